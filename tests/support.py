@@ -1,0 +1,57 @@
+"""What every test needs: where things are, and a way to run programs that cannot hang."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("SPV2MIMG_BUILD", ROOT / "build")).resolve()
+SPV2MIMG = BUILD / "spv2mimg"
+MIMG = BUILD / "mimg"
+
+
+def run(*command, status=0, timeout=120, text=True, **options):
+    """Runs a program without a shell. Fails unless it exits with `status` (None: any)."""
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=text,
+                          timeout=timeout, **options)
+    if status is not None and done.returncode != status:
+        raise AssertionError(f"{command[:12]} exited with {done.returncode}, not {status}:\n"
+                             f"{done.stderr[-4000:]}")
+    return done
+
+
+def translate(*arguments, status=0):
+    """The `modules` of spv2mimg's JSON."""
+    return json.loads(run(SPV2MIMG, "--emit", "json", *arguments, status=status).stdout)["modules"]
+
+
+class TestCase(unittest.TestCase):
+    """A test with a scratch folder."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def compile_glsl(self, source, name="shader.frag", flags=("-V",)):
+        path = self.write(name, source)
+        module = path.with_name(path.name + ".spv")
+        done = run("glslangValidator", *flags, path, "-o", module, status=None)
+        self.assertEqual(done.returncode, 0, done.stdout)
+        return module
+
+    def assemble(self, source, name="shader.spv", version="spv1.3"):
+        module = self.folder / name
+        run("spirv-as", "--target-env", version, "-", "-o", module, input=source)
+        return module
