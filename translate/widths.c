@@ -1,0 +1,200 @@
+#include "translate/widths.h"
+
+#include "spirv/number.h"
+
+/* How a group of operands stands to a 16-bit mode. */
+struct fit {
+    bool native;      /* some operand has a 16-bit type */
+    bool converted;   /* some component is widened from 16 bits */
+    const char *wide; /* the first operand that needs 32 bits */
+};
+
+static bool folds(const struct plan *plan)
+{
+    return !(plan->options & SPV2MIMG_LITERAL);
+}
+
+static bool has(const struct plan *plan, enum mimg_feature feature)
+{
+    return plan->target->features & feature;
+}
+
+static bool constant_fits(const struct operand *operand, unsigned component)
+{
+    uint64_t value = operand->value[component];
+    if (!(operand->constant >> component & 1))
+        return false;
+    if (!operand->is_float)
+        return value <= UINT16_MAX;
+    double real = number_to_double(value, operand->bits);
+    double magnitude = real < 0 ? -real : real;
+    /* The hardware may flush a subnormal half. */
+    return number_to_double(number_from_double(real, 16), 16) == real &&
+           (real == 0 || magnitude >= 0x1p-14);
+}
+
+static void add_operand(struct fit *fit, const struct operand *operand, const char *name,
+                        bool may_fold)
+{
+    if (operand->count && operand->bits == 16) {
+        fit->native = true;
+        return;
+    }
+    for (unsigned i = 0; i < operand->count; i++) {
+        if (may_fold && operand->widened >> i & 1)
+            fit->converted = true;
+        else if (!(may_fold && constant_fits(operand, i)) && !fit->wide)
+            fit->wide = name;
+    }
+}
+
+/* Constants alone are no reason for a 16-bit mode: drivers leave such a shader as it is. */
+static bool wants_16(struct fit fit)
+{
+    return fit.native || fit.converted;
+}
+
+static bool fits_16(struct fit fit)
+{
+    return wants_16(fit) && !fit.wide;
+}
+
+static void lose(struct plan *plan, const char *name, const char *mode)
+{
+    plan_remark(plan, name,
+                arena_format(plan->arena, "%s has no %s: the 32-bit form is used, with conversions",
+                             plan->target->name, mode));
+}
+
+/* Why set-up code needs these coordinates at 32 bits, whatever the other operands are. */
+static const char *wide_set_up(const struct plan *plan)
+{
+    const struct access *access = plan->access;
+    if (plan->samples_cube)
+        return "a cube's face is chosen in f32, so the address is widened";
+    if (access->shape == SHAPE_BUFFER)
+        return "a texel buffer's index is always 32-bit";
+    if (access->shape == SHAPE_SUBPASS)
+        return "a subpass coordinate is added to FragCoord at 32 bits";
+    if (plan->adds_offset)
+        return "the offset is added to the coordinates at 32 bits";
+    if (access->action == ACCESS_SAMPLE && !access->operand[ROLE_COORDINATE].is_float)
+        return "integer coordinates are converted to f32";
+    return NULL;
+}
+
+static void explain_mixed(struct plan *plan, struct fit coordinates, const char *wide)
+{
+    bool is_float = plan->access->operand[ROLE_COORDINATE].is_float;
+    const char *small = is_float ? "f16" : "16-bit", *large = is_float ? "f32" : "32-bit";
+    if (fits_16(coordinates))
+        plan_remark(
+            plan, "a16-lost",
+            arena_format(plan->arena, "coordinates are %s but %s is %s", small, wide, large));
+    else if (wants_16(coordinates))
+        plan_remark(plan, "a16-lost",
+                    arena_format(plan->arena, "only some coordinates are %s", small));
+}
+
+static void choose_a16(struct plan *plan, uint32_t variant, struct fit gradients)
+{
+    const struct operand *operand = plan->access->operand;
+    bool fold = folds(plan) && plan->access->action != ACCESS_QUERY_SIZE;
+    struct fit coordinates = {0};
+    /* The quotient of two widened halves is no half. */
+    add_operand(&coordinates, &operand[ROLE_COORDINATE], "a coordinate",
+                fold && !plan->access->projective);
+
+    struct fit all = coordinates;
+    if (variant & MIMG_VARIANT_B || plan->lod_from_bias)
+        add_operand(&all, &operand[ROLE_BIAS], "bias", fold);
+    if (variant & (MIMG_VARIANT_L | MIMG_VARIANT_MIP) || plan->access->action == ACCESS_QUERY_SIZE)
+        add_operand(&all, &operand[ROLE_LOD], "lod", fold);
+    add_operand(&all, &operand[ROLE_MIN_LOD], "min_lod", fold);
+    add_operand(&all, &operand[ROLE_SAMPLE], "the sample index", fold);
+    if (!has(plan, MIMG_HAS_G16)) {
+        all.native |= gradients.native;
+        all.converted |= gradients.converted;
+        all.wide = all.wide ? all.wide : gradients.wide;
+    }
+    if (!wants_16(all))
+        return;
+
+    const char *set_up = wide_set_up(plan);
+    if (!has(plan, MIMG_HAS_A16)) {
+        if (coordinates.native)
+            lose(plan, "a16-lost", "a16");
+    } else if (set_up) {
+        if (coordinates.native)
+            plan_remark(plan, "a16-lost", set_up);
+    } else if (all.wide) {
+        explain_mixed(plan, coordinates, all.wide);
+    } else {
+        plan->a16 = true;
+    }
+}
+
+static void choose_g16(struct plan *plan, struct fit gradients)
+{
+    if (!has(plan, MIMG_HAS_G16)) {
+        plan->g16 = plan->a16;
+        if (gradients.native && !plan->g16)
+            lose(plan, "g16-lost", "g16");
+    } else if (plan->samples_cube) {
+        if (gradients.native)
+            plan_remark(plan, "g16-lost", "a cube's gradients are projected in f32");
+    } else if (wants_16(gradients) && gradients.wide) {
+        plan_remark(plan, "g16-lost", "only some gradients are f16");
+    } else {
+        plan->g16 = fits_16(gradients);
+    }
+}
+
+void choose_address_widths(struct plan *plan, uint32_t variant)
+{
+    struct fit gradients = {0};
+    add_operand(&gradients, &plan->access->operand[ROLE_DDX], "a gradient", folds(plan));
+    add_operand(&gradients, &plan->access->operand[ROLE_DDY], "a gradient", folds(plan));
+    choose_a16(plan, variant, gradients);
+    if (variant & MIMG_VARIANT_D)
+        choose_g16(plan, gradients);
+}
+
+/* d16 saturates integers where a conversion truncates, so only floats fold. */
+static bool stores_16(const struct plan *plan)
+{
+    const struct operand *value = &plan->access->operand[ROLE_VALUE];
+    struct fit fit = {0};
+    add_operand(&fit, value, "the texel", folds(plan) && value->is_float && value->bits == 32);
+    return fits_16(fit);
+}
+
+static bool loads_16(struct plan *plan)
+{
+    const struct access *access = plan->access;
+    if (access->result.bits != 32 || !access->result.is_float)
+        return access->result.bits == 16;
+    if (access->read_as_f16 && !access->read_as_is) {
+        plan->result_folded = has(plan, MIMG_HAS_D16);
+        return true;
+    }
+    if (access->relaxed && plan->options & SPV2MIMG_RELAXED_PRECISION)
+        return true;
+    if (access->read_as_f16 && has(plan, MIMG_HAS_D16))
+        plan_remark(plan, "d16-lost", "the result is converted to f16, but also used as f32");
+    return false;
+}
+
+void choose_data_width(struct plan *plan)
+{
+    const struct access *access = plan->access;
+    bool stores = access->action == ACCESS_STORE;
+    if (!(stores ? stores_16(plan) : loads_16(plan)))
+        return;
+    if (plan->integer_gather && plan->samples_cube)
+        plan_remark(plan, "d16-lost", "this target's integer cube gather is corrected at 32 bits");
+    else if (has(plan, MIMG_HAS_D16))
+        plan->d16 = true;
+    else if ((stores ? access->operand[ROLE_VALUE] : access->result).bits == 16)
+        lose(plan, "d16-lost", "d16");
+}
