@@ -1,0 +1,51 @@
+#include "report/cost.h"
+
+struct amount amount_of(const struct spv2mimg_operation *op, uint64_t executions)
+{
+    if (executions != SPV2MIMG_UNKNOWN)
+        return (struct amount){.known = executions};
+    return (struct amount){.open = op->unknown_loops ? op->unknown_loops : 1};
+}
+
+void amount_add(struct amount *sum, struct amount amount, uint64_t times)
+{
+    sum->known = spv2mimg_count_add(sum->known, spv2mimg_count_multiply(amount.known, times));
+    sum->open = spv2mimg_count_add(sum->open, spv2mimg_count_multiply(amount.open, times));
+}
+
+bool amount_equal(struct amount a, struct amount b)
+{
+    return a.known == b.known && a.open == b.open;
+}
+
+void amount_write(struct text *out, struct amount amount)
+{
+    if (amount.known || !amount.open)
+        text_number(out, amount.known);
+    if (amount.known && amount.open)
+        text_char(out, '+');
+    if (amount.open) {
+        text_number(out, amount.open);
+        text_char(out, '?');
+    }
+}
+
+const char *measure_name(enum measure measure)
+{
+    static const char *const names[] = {
+        [INSTRUCTIONS] = "image instructions",
+        [ADDRESS_DWORDS] = "address dwords",
+        [DATA_DWORDS] = "data dwords",
+        [WATERFALL_LOOPS] = "waterfall loops",
+    };
+    return names[measure];
+}
+
+void cost_add_instruction(struct cost *cost, struct amount weight, uint64_t address_dwords,
+                          uint64_t data_dwords, bool opens_waterfall)
+{
+    amount_add(&cost->of[INSTRUCTIONS], weight, 1);
+    amount_add(&cost->of[ADDRESS_DWORDS], weight, address_dwords);
+    amount_add(&cost->of[DATA_DWORDS], weight, data_dwords);
+    amount_add(&cost->of[WATERFALL_LOOPS], weight, opens_waterfall);
+}

@@ -1,0 +1,35 @@
+/* Cost, as statistics and comparisons count it: instructions and registers, never cycles. */
+#ifndef REPORT_COST_H
+#define REPORT_COST_H
+
+#include "report/text.h"
+
+#include <spv2mimg.h>
+
+/*
+ * A total weighted by executions, written "12", "3?" or "12+3?". Keeping the two parts apart lets
+ * a change show even in a shader that has a loop of unknown count.
+ */
+struct amount {
+    uint64_t known;
+    uint64_t open; /* what has no known count, taken once for each such loop around it */
+};
+
+/* The weight of an operation that has these executions. */
+struct amount amount_of(const struct spv2mimg_operation *op, uint64_t executions);
+void amount_add(struct amount *sum, struct amount amount, uint64_t times);
+bool amount_equal(struct amount a, struct amount b);
+void amount_write(struct text *out, struct amount amount);
+
+enum measure { INSTRUCTIONS, ADDRESS_DWORDS, DATA_DWORDS, WATERFALL_LOOPS, MEASURE_COUNT };
+
+struct cost {
+    struct amount of[MEASURE_COUNT];
+};
+
+/* "address dwords" */
+const char *measure_name(enum measure measure);
+void cost_add_instruction(struct cost *cost, struct amount weight, uint64_t address_dwords,
+                          uint64_t data_dwords, bool opens_waterfall);
+
+#endif

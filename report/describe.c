@@ -1,0 +1,170 @@
+/* The words that several forms use for the same fact. */
+#include "report/forms.h"
+
+#include <assert.h>
+
+const char *source_line(const struct spv2mimg_operation *op, char brief[SOURCE_LINE_CAP])
+{
+    if (!op->source)
+        return NULL;
+    return text_abridge(op->source + strspn(op->source, " \t"), brief, SOURCE_LINE_CAP);
+}
+
+const char *kind_name(enum spv2mimg_kind kind)
+{
+    static const char *const names[] = {
+        [SPV2MIMG_SAMPLE] = "sample",
+        [SPV2MIMG_GATHER] = "gather",
+        [SPV2MIMG_LOAD] = "load",
+        [SPV2MIMG_STORE] = "store",
+        [SPV2MIMG_ATOMIC] = "atomic",
+        [SPV2MIMG_LOD_QUERY] = "lod-query",
+        [SPV2MIMG_SIZE_QUERY] = "size-query",
+        [SPV2MIMG_OTHER] = "other",
+    };
+    return names[kind];
+}
+
+const char *use_name(enum spv2mimg_use use)
+{
+    static const char *const names[] = {
+        [SPV2MIMG_USED] = "used",
+        [SPV2MIMG_UNREAD] = "unread",
+        [SPV2MIMG_UNCALLED] = "uncalled",
+        [SPV2MIMG_RULED_OUT] = "ruled-out",
+        [SPV2MIMG_SPECIALIZED_OUT] = "specialized-out",
+    };
+    return names[use];
+}
+
+const char *dim_name(const struct spv2mimg_instruction *instruction)
+{
+    return instruction->buffer ? NULL : mimg_dim_name((enum mimg_dim)instruction->inst->dim);
+}
+
+void describe_line(struct text *out, const struct report *report,
+                   const struct spv2mimg_operation *op)
+{
+    text_plain(out, report_file(report, op));
+    text_char(out, ':');
+    text_number(out, op->line);
+}
+
+void describe_place(struct text *out, const struct report *report,
+                    const struct spv2mimg_operation *op)
+{
+    if (op->line) {
+        describe_line(out, report, op);
+    } else if (op->function) {
+        text_plain(out, op->function);
+    } else {
+        text_put(out, "word ");
+        text_number(out, op->word);
+    }
+}
+
+void describe_resource(struct text *out, const struct spv2mimg_resource *resource)
+{
+    if (resource->name) {
+        text_plain(out, resource->name);
+    } else {
+        text_char(out, '%');
+        text_number(out, resource->id);
+    }
+    if (resource->has_set) {
+        text_put(out, " (set ");
+        text_number(out, resource->set);
+    }
+    if (resource->has_binding) {
+        text_put(out, resource->has_set ? ", binding " : " (binding ");
+        text_number(out, resource->binding);
+    }
+    if (resource->has_set || resource->has_binding)
+        text_char(out, ')');
+}
+
+void describe_executions(struct text *out, uint64_t executions)
+{
+    text_char(out, 'x');
+    if (executions == SPV2MIMG_UNKNOWN)
+        text_char(out, '?');
+    else
+        text_number(out, executions);
+    if (executions == SPV2MIMG_SATURATED)
+        text_put(out, " or more");
+}
+
+void describe_opcode(struct text *out, const struct spv2mimg_operation *op)
+{
+    text_put(out, op->opcode);
+    if (op->operands[0]) {
+        text_char(out, ' ');
+        text_put(out, op->operands);
+    }
+    if (op->shape) {
+        text_put(out, ", ");
+        text_put(out, op->shape);
+    }
+}
+
+static void describe_part(struct text *out, const struct spv2mimg_part *part)
+{
+    if (!part || !part->role) {
+        text_char(out, '-');
+        return;
+    }
+    text_put(out, part->role);
+    if (part->value || part->formula) {
+        text_char(out, '=');
+        text_put(out, part->value ? part->value : part->formula);
+    }
+}
+
+void describe_registers(struct text *out, const struct spv2mimg_dword *const *dwords, size_t count,
+                        unsigned first)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            text_put(out, "  ");
+        text_char(out, 'v');
+        text_number(out, first + i);
+        if (dwords[i]->halves) {
+            text_put(out, ".lo ");
+            describe_part(out, dwords[i]->low);
+            text_put(out, "  v");
+            text_number(out, first + i);
+            text_put(out, ".hi ");
+            describe_part(out, dwords[i]->high);
+        } else {
+            text_char(out, ' ');
+            describe_part(out, dwords[i]->low);
+        }
+    }
+}
+
+static size_t print(char *text, const struct mimg_target *target, const struct mimg_inst *inst)
+{
+    size_t size = 0;
+    enum mimg_status status = mimg_print(target, inst, text, MIMG_MAX_TEXT, &size);
+    assert(status == MIMG_OK); /* the library has encoded it */
+    (void)status;
+    return size;
+}
+
+void describe_instruction(struct text *out, const struct mimg_target *target,
+                          const struct spv2mimg_instruction *instruction)
+{
+    char *room = text_room(out, MIMG_MAX_TEXT);
+    if (room)
+        out->size += print(room, target, instruction->inst);
+}
+
+void describe_variant(struct text *out, const struct mimg_target *target,
+                      const struct spv2mimg_instruction *instruction)
+{
+    char text[MIMG_MAX_TEXT];
+    print(text, target, instruction->inst);
+    text_bytes(out, text, strcspn(text, " "));
+    const char *last_operand = strrchr(text, ',') + strlen(", ");
+    text_put(out, last_operand + strcspn(last_operand, " "));
+}

@@ -1,0 +1,110 @@
+/* Reads a module, and turns what is wrong with it into messages. */
+#include "report/report.h"
+
+#include "report/assembly.h"
+#include "report/forms.h"
+
+static void write_severity(struct text *out, bool error)
+{
+    text_put(out, ": ");
+    text_styled(out, error ? STYLE_RED : STYLE_YELLOW, error ? "error:" : "warning:");
+    text_char(out, ' ');
+}
+
+/* A compiler's diagnostics follow the first line, indented. */
+static void write_lines(struct text *out, const char *lines)
+{
+    struct text line = {0};
+    while (*lines) {
+        size_t size = strcspn(lines, "\r\n");
+        line.size = 0;
+        text_bytes(&line, lines, size);
+        text_plain(out, text_string(&line));
+        lines += size + strspn(lines + size, "\r\n");
+        text_put(out, *lines ? "\n    " : "\n");
+    }
+    out->failed |= line.failed;
+    text_free(&line);
+}
+
+void report_fail(struct report *report, const char *cause)
+{
+    report->failed = true;
+    report->error = cause;
+    text_plain(report->messages, report->path);
+    write_severity(report->messages, true);
+    write_lines(report->messages, cause);
+}
+
+const struct spv2mimg_module *report_read(struct report *report, const void *bytes, size_t size)
+{
+    const struct spv2mimg_module *module = spv2mimg_read(report->translator, bytes, size);
+    report->operation_count = module->operation_count;
+    if (module->status != SPV2MIMG_OK)
+        report_fail(report, module->error);
+    return module;
+}
+
+const char *report_file(const struct report *report, const struct spv2mimg_operation *op)
+{
+    return op->file && op->file[0] ? op->file : report->path;
+}
+
+static void write_message(const struct report *report, const struct spv2mimg_operation *op,
+                          bool error, const char *cause)
+{
+    struct text *out = report->messages;
+    if (op->line)
+        describe_line(out, report, op);
+    else
+        text_plain(out, report->path);
+    write_severity(out, error);
+    text_plain(out, cause);
+
+    text_format(out, " (%s at word %zu", op->opcode, op->word);
+    if (op->line && strcmp(report_file(report, op), report->path) != 0) {
+        text_put(out, " of ");
+        text_plain(out, report->path);
+    }
+    if (op->function) {
+        text_put(out, ", in ");
+        text_plain(out, op->function);
+    }
+    text_put(out, ")\n");
+}
+
+static void check(struct report *report, const struct spv2mimg_operation *op, bool first_target)
+{
+    /* Damage and warnings are the same on every target, and are told once. */
+    if (op->status == SPV2MIMG_UNSUPPORTED) {
+        if (!report->records_refusals) {
+            report->refused = true;
+            write_message(report, op, true, op->error);
+        }
+    } else if (op->status != SPV2MIMG_OK) {
+        if (first_target || !report->failed)
+            write_message(report, op, true, op->error);
+        report->failed = true;
+    }
+    for (size_t i = 0; first_target && i < op->remark_count; i++)
+        if (op->remarks[i]->warning)
+            write_message(report, op, false, op->remarks[i]->text);
+}
+
+const struct spv2mimg_operation *report_translate(struct report *report, size_t target,
+                                                  size_t index)
+{
+    const struct spv2mimg_operation *op =
+        spv2mimg_translate(report->translator, report->targets.items[target], index);
+    if (report->assembly && !op->line)
+        op = assembly_locate(report->assembly, op, report->path);
+
+    if (target >= report->targets_checked) {
+        check(report, op, target == 0);
+        if (index + 1 == report->operation_count)
+            report->targets_checked = target + 1;
+    } else if (op->status == SPV2MIMG_NO_MEMORY) {
+        check(report, op, false);
+    }
+    return op;
+}

@@ -1,0 +1,75 @@
+/* One module on its way to an output form. Nothing in report/ opens a file or exits. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "report/text.h"
+
+#include <spv2mimg.h>
+
+struct targets {
+    const struct mimg_target **items;
+    size_t count;
+};
+
+struct assembly;
+struct stats;
+
+struct report {
+    /* The caller sets these, and leaves the rest zero. */
+    struct spv2mimg *translator;
+    struct targets targets;
+    const char *path;
+    size_t ordinal;            /* of the input, which keeps labels apart */
+    struct text *messages;     /* errors and warnings */
+    struct stats *stats;       /* where the stats form gathers its totals */
+    struct assembly *assembly; /* the text that the module was assembled from, or NULL */
+    bool records_refusals;     /* an operation that a target lacks is no trouble */
+
+    const char *error; /* why the module, or part of it, could not be read */
+    size_t operation_count;
+    bool failed;  /* the input is unreadable or damaged, or memory ran out */
+    bool refused; /* a target lacks an operation, and that is trouble */
+
+    size_t targets_checked; /* the messages of these are out */
+};
+
+/* Reads a module, whose bytes must outlive the report. */
+const struct spv2mimg_module *report_read(struct report *report, const void *bytes, size_t size);
+/* Instead of report_read, for an input that gave no module. The cause may have several lines. */
+void report_fail(struct report *report, const char *cause);
+/*
+ * spv2mimg_translate, for the target with that index. The first pass over a target's operations,
+ * which must be in order, also writes their messages.
+ */
+const struct spv2mimg_operation *report_translate(struct report *report, size_t target,
+                                                  size_t index);
+
+/* The file that the operation's line is in. */
+const char *report_file(const struct report *report, const struct spv2mimg_operation *op);
+
+/* An output is form_begin, then form_write for each module, then form_end. */
+struct form {
+    const char *name, *suffix;
+    bool one_target;         /* an output holds only one */
+    bool routines;           /* it needs SPV2MIMG_ROUTINES */
+    bool records_refusals;   /* as in struct report */
+    bool gathers;            /* it writes nothing before form_end, and needs report.stats */
+    const char *head, *tail; /* of the whole output */
+    const char *separator;   /* between two writes */
+    /* One of these two is set. */
+    void (*write_target)(struct text *out, struct report *report, size_t target);
+    void (*write_all)(struct text *out, struct report *report);
+};
+
+/* NULL for an unknown name. */
+const struct form *form_find(const char *name);
+/* NULL past the last. The first is the default. */
+const struct form *form_at(size_t index);
+
+void form_begin(const struct form *form, struct text *out);
+/* `first`: of this output. Only a one_target form reads `target`; the others write all. */
+void form_write(const struct form *form, struct text *out, struct report *report, size_t target,
+                bool first);
+void form_end(const struct form *form, struct text *out, struct stats *stats);
+
+#endif
