@@ -21,8 +21,32 @@ extern "C" {
 
 enum mimg_status {
     MIMG_OK,
-    MIMG_NO_OPCODE, /* the target lacks the opcode */
-    MIMG_NO_FLAG,   /* the target or the opcode lacks a modifier */
+    MIMG_NO_OPCODE,     /* the target lacks the opcode */
+    MIMG_NO_FLAG,       /* the target or the opcode lacks a modifier */
+    MIMG_NO_FORM,       /* the modifiers call for a number of registers that LLVM cannot assemble */
+    MIMG_NO_ROOM,       /* the caller's buffer is too small */
+    MIMG_UNKNOWN_SHAPE, /* the address depends on a dim that is not given */
+    MIMG_BAD_DIM,
+    MIMG_BAD_DMASK,
+    MIMG_BAD_CACHE_POLICY,
+    MIMG_BAD_OFFSET,
+    MIMG_BAD_DATA_SIZE,
+    MIMG_BAD_ADDRESS_SIZE,
+    MIMG_BAD_ADDRESS_LIST,
+    MIMG_BAD_DESCRIPTOR_SIZE,
+    MIMG_REGISTER_OUT_OF_RANGE,
+    MIMG_REGISTER_MISALIGNED,
+    /* Words */
+    MIMG_OTHER_INSTRUCTION,
+    MIMG_TRUNCATED,
+    MIMG_RESERVED_BITS,
+    /* Text */
+    MIMG_EMPTY, /* a blank line, or only a comment */
+    MIMG_UNKNOWN_MNEMONIC,
+    MIMG_BAD_OPERAND,
+    MIMG_MISSING_OPERAND,
+    MIMG_UNKNOWN_MODIFIER,
+    MIMG_REPEATED_MODIFIER,
 };
 
 const char *mimg_status_text(enum mimg_status status);
@@ -50,6 +74,14 @@ enum mimg_feature {
     MIMG_HAS_PARTIAL_NSA = 1 << 7,
     MIMG_HAS_D16_GATHER_BUG = 1 << 8, /* a d16 gather occupies its unpacked size */
     MIMG_HAS_D16_STORE_BUG = 1 << 9,  /* a d16 store occupies its unpacked size */
+    MIMG_HAS_LONG_NSA_BUG = 1 << 10,  /* over 5 scattered addresses are unstable */
+    MIMG_HAS_ALL_SAMPLING = 1 << 11,  /* without it, bare image_sample alone takes a sampler */
+    MIMG_HAS_GATHER4H = 1 << 12,
+    MIMG_HAS_MSAA_LOAD = 1 << 13,
+    MIMG_HAS_BVH = 1 << 14,
+    MIMG_HAS_BUFFER_FADD = 1 << 15,
+    MIMG_HAS_BUFFER_FADD_RETURN = 1 << 16,
+    MIMG_HAS_BUFFER_F64 = 1 << 17, /* GFX9's 64-bit float add, min and max */
 };
 
 /* Owned by the library. */
@@ -88,6 +120,17 @@ enum mimg_operation {
     MIMG_ATOMIC_FMAX,
     MIMG_ATOMIC_FADD,
     MIMG_ATOMIC_PK_ADD_F16,
+    MIMG_ATOMIC_PK_ADD_BF16,
+    MIMG_ATOMIC_RSUB,
+    MIMG_ATOMIC_INC,
+    MIMG_ATOMIC_DEC,
+    MIMG_ATOMIC_FCMPSWAP,
+    MIMG_GATHER4H,
+    MIMG_MSAA_LOAD,
+    MIMG_BVH,
+    MIMG_BVH64,
+    MIMG_BVH_DUAL,
+    MIMG_BVH8,
 };
 
 /* The suffixes of a mnemonic. */
@@ -101,6 +144,9 @@ enum mimg_variant {
     MIMG_VARIANT_O = 1 << 6,
     MIMG_VARIANT_G16 = 1 << 7,
     MIMG_VARIANT_MIP = 1 << 8,
+    MIMG_VARIANT_CD = 1 << 9,
+    MIMG_VARIANT_PCK = 1 << 10,
+    MIMG_VARIANT_SGN = 1 << 11,
 };
 
 struct mimg_opcode;
@@ -116,7 +162,14 @@ const struct mimg_opcode *mimg_image_opcode(const struct mimg_target *target,
 const struct mimg_opcode *mimg_buffer_opcode(const struct mimg_target *target,
                                              enum mimg_operation operation, unsigned dmask,
                                              bool d16);
+/* Every opcode of every target; NULL past the last. */
+const struct mimg_opcode *mimg_opcode_at(size_t index);
+bool mimg_has_opcode(const struct mimg_target *target, const struct mimg_opcode *opcode);
 const char *mimg_mnemonic(const struct mimg_target *target, const struct mimg_opcode *opcode);
+enum mimg_operation mimg_opcode_operation(const struct mimg_opcode *opcode);
+/* enum mimg_variant; 0 for a texel buffer. */
+uint32_t mimg_opcode_variant(const struct mimg_opcode *opcode);
+bool mimg_opcode_is_buffer(const struct mimg_opcode *opcode);
 
 /* Instructions */
 
@@ -144,6 +197,17 @@ enum mimg_flag {
     MIMG_D16 = 1 << 5,
     MIMG_TFE = 1 << 6,
     MIMG_DA = 1 << 7,
+    MIMG_R128 = 1 << 8,
+    MIMG_LWE = 1 << 9,
+    MIMG_SCC = 1 << 10,
+    MIMG_NV = 1 << 11,
+    MIMG_ACC = 1 << 12,       /* gfx90a: the data is in accumulation registers, a[0:3] */
+    MIMG_NO_RETURN = 1 << 13, /* a sample whose data is `off` */
+    /*
+     * Set by mimg_decode on words that break an assembler's rule, such as a gather of two channels.
+     * They print as LLVM disassembles them and encode to the same words; mimg_check names the rule.
+     */
+    MIMG_VERBATIM = 1 << 14,
 };
 
 /* GFX12's cache policy: the values of the `th` and `scope` fields that have a use here. */
@@ -151,6 +215,11 @@ enum { MIMG_TH_ATOMIC_RETURN = 1, MIMG_TH_NT_RT = 4 };
 enum { MIMG_SCOPE_CU, MIMG_SCOPE_SE, MIMG_SCOPE_DEV, MIMG_SCOPE_SYS };
 
 enum { MIMG_MAX_ADDRESS = 13, MIMG_MAX_WORDS = 5, MIMG_MAX_TEXT = 320 };
+
+/* A scalar range starts at n for s[n:m], and at MIMG_TTMP + n for ttmp[n:m]. */
+enum { MIMG_TTMP = 0x100 };
+/* A buffer's soffset is 0 for none (`0`; GFX12: `null`), else MIMG_SOFFSET + the field's value. */
+enum { MIMG_SOFFSET = 0x100 };
 
 /* Consecutive registers. */
 struct mimg_range {
@@ -166,6 +235,7 @@ struct mimg_inst {
     uint8_t address_count; /* 1: contiguous; more: scattered (NSA) */
     struct mimg_range address[MIMG_MAX_ADDRESS];
     struct mimg_range resource, sampler; /* scalar registers; no sampler: count 0 */
+    uint32_t offset, soffset;            /* texel buffers, whose `idxen` is implied */
     uint32_t reserved[8];
 };
 
@@ -179,6 +249,18 @@ void mimg_set_address(const struct mimg_target *target, struct mimg_inst *inst, 
                       unsigned dwords);
 /* How many entries a scattered address of this opcode may safely have; 1 without NSA. */
 unsigned mimg_scatter_limit(const struct mimg_target *target, const struct mimg_opcode *opcode);
+/* The first rule that the instruction breaks. Encoding, printing and parsing apply the same. */
+enum mimg_status mimg_check(const struct mimg_target *target, const struct mimg_inst *inst);
+
+/* What assembles, but is unsafe on the chip. */
+enum mimg_warning {
+    MIMG_WARNING_LONG_NSA = 1 << 0,
+    MIMG_WARNING_DLC_WRITE = 1 << 1,
+};
+
+/* A set of enum mimg_warning. */
+uint32_t mimg_warnings(const struct mimg_target *target, const struct mimg_inst *inst);
+const char *mimg_warning_text(enum mimg_warning warning);
 
 /* Layouts */
 
@@ -217,6 +299,22 @@ enum mimg_role {
     MIMG_ROLE_VALUE_HIGH,
     MIMG_ROLE_COMPARATOR,
     MIMG_ROLE_COMPARATOR_HIGH,
+    /* Ray tracing. */
+    MIMG_ROLE_NODE,
+    MIMG_ROLE_NODE_HIGH,
+    MIMG_ROLE_EXTENT,
+    MIMG_ROLE_INSTANCE_MASK,
+    MIMG_ROLE_ORIGIN_X,
+    MIMG_ROLE_ORIGIN_Y,
+    MIMG_ROLE_ORIGIN_Z,
+    MIMG_ROLE_DIRECTION_X,
+    MIMG_ROLE_DIRECTION_Y,
+    MIMG_ROLE_DIRECTION_Z,
+    MIMG_ROLE_INVERSE_X,
+    MIMG_ROLE_INVERSE_Y,
+    MIMG_ROLE_INVERSE_Z,
+    MIMG_ROLE_NODE_OFFSET,
+    MIMG_ROLE_INTERSECTION,
 };
 
 /* "min_lod"; NULL for MIMG_ROLE_NONE. */
@@ -234,7 +332,10 @@ struct mimg_layout {
     uint32_t reserved[4];
 };
 
-/* Reads opcode, dim, dmask and flags, and no register. */
+/*
+ * Reads opcode, dim, dmask and flags, and no register. With MIMG_UNKNOWN_SHAPE the layout still
+ * holds all of the data, and the start of the address: offset, bias and dref.
+ */
 enum mimg_status mimg_layout(const struct mimg_target *target, const struct mimg_inst *inst,
                              struct mimg_layout *layout);
 

@@ -1,0 +1,244 @@
+/*
+ * The rules, in two tiers. The first is what words and text can hold at all; the second is what
+ * LLVM's assembler asks besides, which a MIMG_VERBATIM instruction is spared.
+ */
+#include "internal.h"
+
+#define TRY(check)                                                                                 \
+    do {                                                                                           \
+        enum mimg_status failure = (check);                                                        \
+        if (failure != MIMG_OK)                                                                    \
+            return failure;                                                                        \
+    } while (0)
+
+/* What words and text can hold */
+
+uint32_t mimg_opcode_flags(const struct mimg_opcode *opcode)
+{
+    uint32_t flags = FIELD_FLAGS;
+    if (opcode->traits & TRAIT_BVH)
+        return opcode->operation == MIMG_BVH || opcode->operation == MIMG_BVH64 ? MIMG_A16 : 0;
+    if (!(opcode->traits & TRAIT_D16))
+        flags &= ~(uint32_t)MIMG_D16;
+    if ((opcode->traits & TRAIT_BUFFER) && opcode->operation != MIMG_LOAD)
+        flags &= ~(uint32_t)MIMG_TFE;
+    return flags;
+}
+
+static enum mimg_status fit_flags(const struct mimg_target *target, const struct format *format,
+                                  const struct mimg_inst *inst)
+{
+    const struct mimg_opcode *opcode = inst->opcode;
+    uint32_t flags = inst->flags & ~(uint32_t)MIMG_VERBATIM;
+    if (opcode->operation == MIMG_SAMPLE && target->generation >= MIMG_GFX10)
+        flags &= ~(uint32_t)MIMG_NO_RETURN;
+    if ((opcode->traits & TRAIT_BUFFER) && (opcode->traits & TRAIT_D16))
+        flags ^= MIMG_D16; /* required, and held by the opcode instead of a field */
+    if (flags & ~mimg_opcode_flags(opcode))
+        return MIMG_NO_FLAG;
+    for (; flags; flags &= flags - 1)
+        if (!has_field(format, lowest_bit(flags)))
+            return MIMG_NO_FLAG;
+    return MIMG_OK;
+}
+
+/* All that mimg_layout reads. */
+static enum mimg_status fit_modifiers(const struct mimg_target *target, const struct format *format,
+                                      const struct mimg_inst *inst)
+{
+    const struct mimg_opcode *opcode = inst->opcode;
+    TRY(fit_flags(target, format, inst));
+    if (inst->dim > MIMG_DIM_UNKNOWN)
+        return MIMG_BAD_DIM;
+    if (opcode->traits & (TRAIT_BUFFER | TRAIT_BVH))
+        return inst->dmask == opcode->dmask ? MIMG_OK : MIMG_BAD_DMASK;
+    if (inst->dim == MIMG_DIM_UNKNOWN && has_field(format, FIELD_DIM))
+        return MIMG_BAD_DIM;
+    return inst->dmask <= field_max(format, FIELD_DMASK) ? MIMG_OK : MIMG_BAD_DMASK;
+}
+
+static enum mimg_status fit_cache_policy(const struct format *format, const struct mimg_inst *inst)
+{
+    if (inst->th == 0 && inst->scope == 0)
+        return MIMG_OK;
+    if (!has_field(format, FIELD_TH) || (inst->opcode->traits & TRAIT_BVH))
+        return MIMG_NO_FLAG;
+    return inst->th < TH_COUNT && inst->scope < SCOPE_COUNT ? MIMG_OK : MIMG_BAD_CACHE_POLICY;
+}
+
+static enum mimg_status fit_offsets(const struct mimg_target *target, const struct format *format,
+                                    const struct mimg_inst *inst)
+{
+    if (inst->offset == 0 && inst->soffset == 0)
+        return MIMG_OK;
+    if (!has_field(format, FIELD_OFFSET))
+        return MIMG_NO_FLAG;
+    unsigned code = soffset_code(target, inst);
+    if (inst->offset > field_max(format, FIELD_OFFSET) || code > field_max(format, FIELD_SOFFSET))
+        return MIMG_BAD_OFFSET;
+    return mimg_scalar(target, code).kind == SCALAR_INVALID ? MIMG_BAD_OFFSET : MIMG_OK;
+}
+
+static enum mimg_status fit_vgprs(const struct mimg_target *target, struct mimg_range range)
+{
+    if (range.first >= VGPR_COUNT || range.first + range.count > VGPR_COUNT)
+        return MIMG_REGISTER_OUT_OF_RANGE;
+    if ((target->features & MIMG_HAS_EVEN_VGPRS) && range.count > 1 && range.first % 2)
+        return MIMG_REGISTER_MISALIGNED;
+    return MIMG_OK;
+}
+
+static enum mimg_status fit_descriptor(const struct mimg_target *target, struct mimg_range range,
+                                       unsigned dwords, unsigned sgprs)
+{
+    unsigned ttmps = generation_of(target)->ttmps;
+    unsigned end = range.first < MIMG_TTMP ? sgprs : MIMG_TTMP + ttmps;
+    if (range.count != dwords)
+        return MIMG_BAD_DESCRIPTOR_SIZE;
+    if (dwords == 0)
+        return MIMG_OK;
+    if (range.first % 4)
+        return MIMG_REGISTER_MISALIGNED;
+    return range.first + dwords <= end ? MIMG_OK : MIMG_REGISTER_OUT_OF_RANGE;
+}
+
+static enum mimg_status fit_registers(const struct mimg_target *target, const struct format *format,
+                                      const struct mimg_inst *inst, unsigned sgprs)
+{
+    if (inst->address_count == 0 || inst->address_count > format->slots)
+        return MIMG_BAD_ADDRESS_LIST;
+    TRY(fit_vgprs(target, inst->data));
+    for (unsigned i = 0; i < inst->address_count; i++)
+        TRY(fit_vgprs(target, inst->address[i]));
+    TRY(fit_descriptor(target, inst->resource, resource_dwords(inst->opcode), sgprs));
+    return fit_descriptor(target, inst->sampler, sampler_dwords(inst->opcode), sgprs);
+}
+
+static enum mimg_status fit(const struct mimg_target *target, const struct mimg_inst *inst,
+                            unsigned sgprs)
+{
+    if (!mimg_has_opcode(target, inst->opcode))
+        return MIMG_NO_OPCODE;
+    const struct format *format = format_of(target, inst->opcode);
+    TRY(fit_modifiers(target, format, inst));
+    TRY(fit_cache_policy(format, inst));
+    TRY(fit_offsets(target, format, inst));
+    return fit_registers(target, format, inst, sgprs);
+}
+
+/* What the assembler asks */
+
+static enum mimg_status check_modifiers(const struct mimg_target *target,
+                                        const struct mimg_inst *inst)
+{
+    const struct mimg_opcode *opcode = inst->opcode;
+    unsigned dmask = inst->dmask;
+    if (inst->flags & MIMG_NV)
+        return MIMG_NO_FLAG;
+    if ((opcode->needs & MIMG_HAS_BUFFER_FADD) && (inst->flags & MIMG_GLC) &&
+        !(target->features & MIMG_HAS_BUFFER_FADD_RETURN))
+        return MIMG_NO_FLAG;
+    if (opcode->operation == MIMG_MSAA_LOAD && inst->dim != MIMG_DIM_2D_MSAA &&
+        inst->dim != MIMG_DIM_2D_MSAA_ARRAY)
+        return MIMG_BAD_DIM;
+    if (gathers(target, opcode) && (dmask == 0 || (dmask & (dmask - 1))))
+        return MIMG_BAD_DMASK;
+    if ((opcode->traits & TRAIT_ATOMIC) && dmask != 0x1 && dmask != 0x3 && dmask != 0xf)
+        return MIMG_BAD_DMASK;
+    return MIMG_OK;
+}
+
+static enum mimg_status check_cache_policy(const struct mimg_inst *inst)
+{
+    enum access access = access_of(inst->opcode);
+    bool valid = access != ACCESS_LOAD || inst->th != TH_LOAD_RESERVED;
+    if (access == ACCESS_ATOMIC && (inst->th & MIMG_TH_ATOMIC_RETURN))
+        valid =
+            !(inst->th & TH_CASCADE) && (inst->th != TH_BYPASS || inst->scope != MIMG_SCOPE_SYS);
+    return valid ? MIMG_OK : MIMG_BAD_CACHE_POLICY;
+}
+
+static enum mimg_status check_list(const struct mimg_target *target, const struct mimg_inst *inst,
+                                   unsigned dwords)
+{
+    uint8_t sizes[MIMG_MAX_ADDRESS];
+    unsigned total = 0;
+    bool as_split = inst->address_count == mimg_split_address(target, inst, dwords, sizes);
+    for (unsigned i = 0; i < inst->address_count; i++) {
+        total += inst->address[i].count;
+        as_split = as_split && inst->address[i].count == sizes[i];
+    }
+    if (total != dwords)
+        return MIMG_BAD_ADDRESS_SIZE;
+    return as_split ? MIMG_OK : MIMG_BAD_ADDRESS_LIST;
+}
+
+static enum mimg_status check_address(const struct mimg_target *target,
+                                      const struct mimg_inst *inst, unsigned dwords)
+{
+    const struct mimg_opcode *opcode = inst->opcode;
+    bool contiguous = inst->address_count == 1 && target->generation < MIMG_GFX12;
+    uint32_t sizes = mimg_address_sizes(opcode, contiguous);
+    unsigned given = inst->address[0].count;
+
+    if (target->generation < MIMG_GFX10 && !(opcode->traits & TRAIT_BUFFER))
+        return has_size(sizes, given) ? MIMG_OK : MIMG_BAD_ADDRESS_SIZE;
+    if (!contiguous)
+        return has_size(sizes, dwords) ? check_list(target, inst, dwords) : MIMG_NO_FORM;
+    bool padded = given == 8 && dwords >= 5 && dwords < 8;
+    if (given != dwords && !padded)
+        return MIMG_BAD_ADDRESS_SIZE;
+    return has_size(sizes, given) ? MIMG_OK : MIMG_NO_FORM;
+}
+
+enum mimg_status mimg_check(const struct mimg_target *target, const struct mimg_inst *inst)
+{
+    struct mimg_layout layout;
+    TRY(fit(target, inst, generation_of(target)->sgprs));
+    TRY(check_modifiers(target, inst));
+    TRY(check_cache_policy(inst));
+    mimg_lay_out(target, inst, &layout);
+    if (!has_size(mimg_data_sizes(target, inst->opcode), layout.data_dwords))
+        return MIMG_NO_FORM;
+    if (inst->data.count != layout.data_dwords)
+        return MIMG_BAD_DATA_SIZE;
+    return check_address(target, inst, layout.address_dwords);
+}
+
+enum mimg_status mimg_admit(const struct mimg_target *target, const struct mimg_inst *inst)
+{
+    enum { DISASSEMBLED_SGPRS = 106 }; /* on every generation */
+    if (inst->flags & MIMG_VERBATIM)
+        return fit(target, inst, DISASSEMBLED_SGPRS);
+    return mimg_check(target, inst);
+}
+
+enum mimg_status mimg_layout(const struct mimg_target *target, const struct mimg_inst *inst,
+                             struct mimg_layout *layout)
+{
+    *layout = (struct mimg_layout){0};
+    if (!mimg_has_opcode(target, inst->opcode))
+        return MIMG_NO_OPCODE;
+    TRY(fit_modifiers(target, format_of(target, inst->opcode), inst));
+    TRY(check_modifiers(target, inst));
+    bool whole = mimg_lay_out(target, inst, layout);
+    if (!has_size(mimg_data_sizes(target, inst->opcode), layout->data_dwords))
+        return MIMG_NO_FORM;
+    if (!whole)
+        return MIMG_UNKNOWN_SHAPE;
+    uint32_t sizes = mimg_address_sizes(inst->opcode, target->generation < MIMG_GFX12);
+    return has_size(sizes, layout->address_dwords) ? MIMG_OK : MIMG_NO_FORM;
+}
+
+/* The sources are in docs/targets.md, under Errata. */
+uint32_t mimg_warnings(const struct mimg_target *target, const struct mimg_inst *inst)
+{
+    uint32_t warnings = 0;
+    if (target->generation != MIMG_GFX10 || !inst->opcode)
+        return 0;
+    if (inst->address_count > mimg_scatter_limit(target, inst->opcode))
+        warnings |= MIMG_WARNING_LONG_NSA;
+    if ((inst->flags & MIMG_DLC) && access_of(inst->opcode) != ACCESS_LOAD)
+        warnings |= MIMG_WARNING_DLC_WRITE;
+    return warnings;
+}
