@@ -1,0 +1,8 @@
+"""Mesa's RADV, a production Vulkan driver, as the judge of which instruction is chosen.
+
+driver.py runs it with no GPU, and differences.py compares its instructions with ours.
+"""
+
+from .driver import FAMILIES, assemble, seconds_to_compile
+
+__all__ = ["FAMILIES", "assemble", "seconds_to_compile"]
