@@ -52,6 +52,11 @@ static void seek(struct assembly *assembly, size_t word)
     }
 }
 
+void assembly_begin(struct assembly *assembly, const char *text, const void *module, size_t size)
+{
+    *assembly = (struct assembly){text, module, .word_count = size / sizeof(uint32_t)};
+}
+
 const struct spv2mimg_operation *
 assembly_locate(struct assembly *assembly, const struct spv2mimg_operation *op, const char *path)
 {

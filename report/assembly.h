@@ -21,6 +21,8 @@ struct assembly {
     char source[SOURCE_LINE_CAP + 1];
 };
 
+/* `module` is what spirv-as made of the text, and is aligned for words. */
+void assembly_begin(struct assembly *assembly, const char *text, const void *module, size_t size);
 /* A copy of the operation with its place, valid until the next call. Quick in module order. */
 const struct spv2mimg_operation *
 assembly_locate(struct assembly *assembly, const struct spv2mimg_operation *op, const char *path);

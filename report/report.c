@@ -4,7 +4,7 @@
 #include "report/assembly.h"
 #include "report/forms.h"
 
-static void write_severity(struct text *out, bool error)
+void report_severity(struct text *out, bool error)
 {
     text_put(out, ": ");
     text_styled(out, error ? STYLE_RED : STYLE_YELLOW, error ? "error:" : "warning:");
@@ -32,7 +32,7 @@ void report_fail(struct report *report, const char *cause)
     report->failed = true;
     report->error = cause;
     text_plain(report->messages, report->path);
-    write_severity(report->messages, true);
+    report_severity(report->messages, true);
     write_lines(report->messages, cause);
 }
 
@@ -58,7 +58,7 @@ static void write_message(const struct report *report, const struct spv2mimg_ope
         describe_line(out, report, op);
     else
         text_plain(out, report->path);
-    write_severity(out, error);
+    report_severity(out, error);
     text_plain(out, cause);
 
     text_format(out, " (%s at word %zu", op->opcode, op->word);

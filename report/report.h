@@ -47,6 +47,9 @@ const struct spv2mimg_operation *report_translate(struct report *report, size_t 
 /* The file that the operation's line is in. */
 const char *report_file(const struct report *report, const struct spv2mimg_operation *op);
 
+/* The ": error: " or ": warning: " between a message's place and its cause. */
+void report_severity(struct text *out, bool error);
+
 /* An output is form_begin, then form_write for each module, then form_end. */
 struct form {
     const char *name, *suffix;

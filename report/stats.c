@@ -115,7 +115,8 @@ static void gather_operation(struct report *report, size_t target, size_t index,
     for (size_t i = 0; i < op->instruction_count; i++) {
         const struct spv2mimg_instruction *instruction = op->instructions[i];
         const struct mimg_inst *inst = instruction->inst;
-        one = (struct variant){mimg_mnemonic(report->targets.items[target], inst->opcode), 1, {0}};
+        one = (struct variant){.places = 1};
+        one.mnemonic = mimg_mnemonic(report->targets.items[target], inst->opcode);
         cost_add_instruction(&one.cost, amount_of(op, op->executions), instruction->address_dwords,
                              instruction->data_dwords, op->waterfall && i == 0);
         add_to_variant(&whole, &one);

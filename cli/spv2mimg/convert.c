@@ -1,0 +1,173 @@
+#include "cli/spv2mimg/convert.h"
+
+#include "cli/spv2mimg/message.h"
+#include "cli/spv2mimg/output.h"
+#include "report/assembly.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+static void note_specs(struct outcome *outcome, const bool *used, size_t count)
+{
+    if (!used || count == 0)
+        return;
+    if (!outcome->specs_used)
+        outcome->specs_used = calloc(count, sizeof *outcome->specs_used);
+    outcome->no_memory |= !outcome->specs_used;
+    for (size_t i = 0; outcome->specs_used && i < count; i++)
+        outcome->specs_used[i] |= used[i];
+}
+
+static void read_module(struct converter *c, const struct input *input, struct report *report,
+                        struct assembly *assembly)
+{
+    struct loader *loader = &c->loader;
+    if (!report->translator) {
+        report_fail(report, NO_MEMORY);
+        return;
+    }
+    if (!load(loader, c->options, input)) {
+        report_fail(report, loader_cause(loader));
+        return;
+    }
+    const struct text *bytes = loader->module;
+    const struct spv2mimg_module *module = report_read(report, bytes->bytes, bytes->size);
+    note_specs(&c->outcome, module->specs_used, c->options->library.spec_count);
+    if (loader->assembly) {
+        assembly_begin(assembly, loader->assembly, bytes->bytes, bytes->size);
+        report->assembly = assembly;
+    }
+    if (c->options->validate && !report->failed && !validate(loader))
+        report_fail(report, loader_cause(loader));
+}
+
+static int open_with_parents(struct output *output, struct text *path)
+{
+    int error = output_open(output, text_string(path));
+    if (error != ENOENT)
+        return error;
+    output_close(output, false);
+    error = make_parents(path->bytes);
+    output_open(output, text_string(path));
+    if (error)
+        output->error = error;
+    return output->error;
+}
+
+/* Returns 0 or the errno. */
+static int write_file(struct converter *c, struct report *report, size_t target)
+{
+    const struct form *form = c->options->form;
+    struct output output;
+    struct text *out = &c->file_text;
+    if (open_with_parents(&output, &c->file_path) == 0) {
+        *out = (struct text){out->bytes, 0, out->capacity, .drain = output_write, .owner = &output};
+        form_begin(form, out);
+        form_write(form, out, report, target, true);
+        form_end(form, out, report->stats);
+        text_flush(out);
+        stats_free(report->stats);
+        out->owner = NULL;
+        if (out->failed)
+            output.error = ENOMEM;
+    }
+    return output_close(&output, !(report->failed && output.exists));
+}
+
+/* Returns whether all were written. */
+static bool write_files(struct converter *c, const struct input *input, struct report *report)
+{
+    const struct form *form = c->options->form;
+    const char *folder = c->options->out_dir;
+    struct text *path = &c->file_path;
+    if (report->failed && report->operation_count == 0)
+        return true;
+
+    for (size_t target = 0; target < (form->one_target ? report->targets.count : 1); target++) {
+        path->size = 0;
+        text_format(path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+                    input->name);
+        if (form->one_target)
+            text_format(path, ".%s", report->targets.items[target]->name);
+        text_format(path, ".%s", form->suffix);
+
+        int error = path->failed ? ENOMEM : write_file(c, report, target);
+        if (error) {
+            text_plain(report->messages, path->failed ? input->path : text_string(path));
+            report_severity(report->messages, true);
+            text_format(report->messages, "cannot write: %s\n", strerror(error));
+            return false;
+        }
+    }
+    return true;
+}
+
+static size_t *count_for(struct outcome *outcome, const struct report *report, bool written)
+{
+    if (report->failed || !written)
+        return &outcome->failed;
+    if (report->refused)
+        return &outcome->refused;
+    return report->operation_count ? &outcome->converted : &outcome->without_operations;
+}
+
+void convert(struct converter *converter, const struct input *input, struct text *out,
+             struct text *messages)
+{
+    const struct options *options = converter->options;
+    struct outcome *outcome = &converter->outcome;
+    if (!converter->translator)
+        converter->translator = spv2mimg_create(&options->library);
+
+    struct assembly assembly;
+    struct report report = {
+        .translator = converter->translator,
+        .targets = options->targets,
+        .path = input->path,
+        .ordinal = input->ordinal,
+        .messages = messages,
+        .stats = &outcome->stats,
+        .records_refusals = options_tally(options) || options->form->records_refusals,
+    };
+    read_module(converter, input, &report, &assembly);
+
+    bool written = true;
+    if (options_tally(options))
+        tally_add_report(&outcome->tally, &report, input->name);
+    if (options->out_dir)
+        written = write_files(converter, input, &report);
+    else if (options->form)
+        form_write(options->form, out, &report, 0, input->ordinal == 0);
+    ++*count_for(outcome, &report, written);
+    loader_trim(&converter->loader);
+}
+
+void converter_free(struct converter *converter)
+{
+    if (converter->translator)
+        spv2mimg_destroy(converter->translator);
+    loader_free(&converter->loader);
+    text_free(&converter->file_path);
+    text_free(&converter->file_text);
+}
+
+void outcome_merge(struct outcome *into, struct outcome *from, const struct options *options)
+{
+    into->converted += from->converted;
+    into->without_operations += from->without_operations;
+    into->failed += from->failed;
+    into->refused += from->refused;
+    note_specs(into, from->specs_used, options->library.spec_count);
+    stats_merge(&into->stats, &from->stats);
+    tally_merge(&into->tally, &from->tally);
+    into->no_memory |= from->no_memory || into->stats.failed || into->tally.failed;
+    outcome_free(from);
+}
+
+void outcome_free(struct outcome *outcome)
+{
+    free(outcome->specs_used);
+    stats_free(&outcome->stats);
+    tally_free(&outcome->tally);
+    *outcome = (struct outcome){0};
+}

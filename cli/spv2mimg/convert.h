@@ -1,0 +1,36 @@
+/* One input, from its file to its outputs and its part of the totals. */
+#ifndef CLI_CONVERT_H
+#define CLI_CONVERT_H
+
+#include "cli/spv2mimg/load.h"
+#include "report/stats.h"
+#include "report/tally.h"
+
+/* What is left of the inputs when their output is written. Start from {0}. */
+struct outcome {
+    size_t converted, without_operations, failed, refused; /* each input is in one */
+    bool *specs_used;                                      /* by any input; NULL: none is */
+    struct stats stats;
+    struct tally tally;
+    bool no_memory; /* some of the above, or of the output, was lost */
+};
+
+/* Moves `from` into `into`. */
+void outcome_merge(struct outcome *into, struct outcome *from, const struct options *options);
+void outcome_free(struct outcome *outcome);
+
+/* One thread's state. Start from {options}. */
+struct converter {
+    const struct options *options;
+    struct spv2mimg *translator;
+    struct loader loader;
+    struct text file_path, file_text; /* for --out-dir */
+    struct outcome outcome;
+};
+
+void convert(struct converter *converter, const struct input *input, struct text *out,
+             struct text *messages);
+/* Frees all but the outcome. */
+void converter_free(struct converter *converter);
+
+#endif

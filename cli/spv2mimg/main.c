@@ -1,0 +1,257 @@
+/* spv2mimg: a run from the options to the exit status. */
+#include "cli/spv2mimg/console.h"
+#include "cli/spv2mimg/message.h"
+#include "cli/spv2mimg/pool.h"
+#include "report/baseline.h"
+#include "report/compare.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct run {
+    const struct options *options;
+    struct baseline_settings settings;
+    struct output output;   /* -o, or standard output */
+    struct outcome outcome; /* of the inputs; with --diff, of both sides but for its tally */
+    struct tally before;    /* the baseline, or the old side of --diff */
+};
+
+/* Outputs */
+
+static struct text text_for(const struct options *options, struct output *output)
+{
+    return (struct text){
+        .colour = wants_colour(options, output->fd), .drain = output_write, .owner = output};
+}
+
+static void finish_text(struct text *text, struct output *output)
+{
+    text_flush(text);
+    text_free(text);
+    if (text->failed && !output->error)
+        output->error = ENOMEM;
+}
+
+static bool close_output(struct output *output, bool keep)
+{
+    int error = output_close(output, keep);
+    return !error || complain(output->path ? output->path : PROGRAM, "cannot write%s: %s",
+                              output->path ? "" : " to standard output", strerror(error));
+}
+
+static bool spares_inputs(const struct options *options, const char *path)
+{
+    struct stat output, input;
+    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return true;
+    for (size_t i = 0; i < options->inputs.count; i++)
+        if (stat(options->inputs.items[i], &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return complain(path, "the output would replace an input");
+    return true;
+}
+
+/* Conversion */
+
+static size_t count_inputs(const struct outcome *o)
+{
+    return o->converted + o->without_operations + o->failed + o->refused;
+}
+
+/* Returns false if there was no shader, or the results have holes. */
+static bool convert_inputs(struct run *run, const char *const *inputs, size_t count)
+{
+    const struct options *options = run->options;
+    struct walk walk;
+    walk_begin(&walk, options, inputs, count, options->out_dir || options_tally(options));
+    pool_run(options, &walk, &run->output, &run->outcome);
+    walk_end(&walk);
+    tally_sort(&run->outcome.tally);
+    if (run->outcome.no_memory)
+        return complain(PROGRAM, NO_MEMORY);
+    return walk.found > 0 || complain(count == 1 ? inputs[0] : PROGRAM, "no shader found");
+}
+
+static bool convert_with_form(struct run *run)
+{
+    const struct options *options = run->options;
+    const struct form *form = options->out_dir ? NULL : options->form;
+    struct text out = text_for(options, &run->output);
+    if (form)
+        form_begin(form, &out);
+    finish_text(&out, &run->output);
+    bool whole = convert_inputs(run, options->inputs.items, options->inputs.count);
+    if (form)
+        form_end(form, &out, &run->outcome.stats);
+    finish_text(&out, &run->output);
+    return whole;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool convert_both_sides(struct run *run)
+{
+    const char *const *sides = run->options->inputs.items;
+    for (size_t i = 0; i < 2; i++)
+        if (strcmp(sides[i], "-") != 0 && access(sides[i], F_OK) != 0)
+            return complain(sides[i], "%s", strerror(errno));
+    if (is_folder(sides[0]) != is_folder(sides[1]))
+        return complain(PROGRAM, "--diff compares two shaders or two folders, not one of each");
+
+    if (!convert_inputs(run, &sides[0], 1))
+        return false;
+    tally_merge(&run->before, &run->outcome.tally);
+    if (!convert_inputs(run, &sides[1], 1))
+        return false;
+    /* Two files are one shader, whatever they are called. */
+    if (!is_folder(sides[0]) && !run->before.failed) {
+        free(run->before.shaders[0].name);
+        run->before.shaders[0].name = strdup(run->outcome.tally.shaders[0].name);
+        run->before.failed = !run->before.shaders[0].name;
+    }
+    return !run->before.failed || complain(PROGRAM, NO_MEMORY);
+}
+
+static bool write_closing_messages(const struct run *run)
+{
+    const struct options *options = run->options;
+    const struct outcome *o = &run->outcome;
+    struct text messages = {.colour = wants_colour(options, STDERR_FILENO)};
+    for (size_t i = 0; i < options->library.spec_count; i++) {
+        if ((o->specs_used && o->specs_used[i]) || o->failed == count_inputs(o))
+            continue;
+        text_put(&messages, PROGRAM);
+        report_severity(&messages, false);
+        text_format(&messages, "--spec %u: no input has a specialization constant with this id\n",
+                    options->specs[i].id);
+    }
+
+    size_t failed = o->failed + o->refused;
+    if (options->out_dir || (count_inputs(o) > 1 && (failed || isatty(STDERR_FILENO))))
+        text_format(&messages,
+                    PROGRAM ": %zu converted, %zu without image operations, %zu failed\n",
+                    o->converted, o->without_operations, failed);
+    return print_messages(&messages);
+}
+
+/* Baselines */
+
+static bool read_baseline(struct run *run)
+{
+    const char *path = run->options->baseline;
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!file)
+        return complain(path, "cannot read the baseline: %s", strerror(errno));
+    struct text messages = {.colour = wants_colour(run->options, STDERR_FILENO)};
+    bool read = baseline_read(file, path, &run->settings, &run->before, &messages);
+    fclose(file);
+    return print_messages(&messages) && read;
+}
+
+static bool save_baseline(struct run *run)
+{
+    const char *path = run->options->save_baseline;
+    if (run->outcome.failed)
+        return complain(path, "not saved, because an input failed");
+    struct output output;
+    struct text out = {.drain = output_write, .owner = &output};
+    if (output_open(&output, path) == 0)
+        baseline_write(&out, &run->settings, &run->outcome.tally);
+    finish_text(&out, &output);
+    return close_output(&output, true);
+}
+
+static enum exit_status write_comparison(struct run *run)
+{
+    const struct options *options = run->options;
+    const char *actions = getenv("GITHUB_ACTIONS");
+    struct comparison comparison = {
+        .targets = options->targets,
+        .annotate = actions && strcmp(actions, "true") == 0,
+        .worse_only = options->worse_only,
+    };
+    struct output output;
+    output_open(&output, options->form ? NULL : options->output);
+    struct text out = text_for(options, &output);
+    bool fails = compare(&comparison, &out, &run->before, &run->outcome.tally);
+    finish_text(&out, &output);
+    if (!close_output(&output, !(run->outcome.failed && output.exists)))
+        return EXIT_TROUBLE;
+    return fails ? EXIT_DIFFERENT : EXIT_FINE;
+}
+
+/* The run */
+
+static bool convert_all(struct run *run)
+{
+    const struct options *options = run->options;
+    bool whole = output_open(&run->output, options->form ? options->output : NULL) == 0 &&
+                 (options->diff ? convert_both_sides(run) : convert_with_form(run));
+    bool spared = whole && run->outcome.failed && run->output.exists;
+    if (!close_output(&run->output, whole && !spared))
+        return false;
+    if (spared)
+        complain(options->output, "not replaced, because an input failed");
+    return whole && write_closing_messages(run);
+}
+
+static enum exit_status run_steps(struct run *run)
+{
+    const struct options *options = run->options;
+    if (!spares_inputs(options, options->output) || !spares_inputs(options, options->save_baseline))
+        return EXIT_TROUBLE;
+    if (options->output || options->out_dir || options->save_baseline)
+        output_catch_signals();
+    if ((options->baseline && !read_baseline(run)) || !convert_all(run))
+        return EXIT_TROUBLE;
+
+    enum exit_status status = options_compare(options) ? write_comparison(run) : EXIT_FINE;
+    if (options->save_baseline && (status == EXIT_TROUBLE || !save_baseline(run)))
+        return EXIT_TROUBLE;
+    return run->outcome.failed || run->outcome.refused ? EXIT_TROUBLE : status;
+}
+
+static enum exit_status run_with(const struct options *options)
+{
+    struct text described = {0};
+    options_describe(options, &described);
+    struct run run = {options, .settings = {options->targets, text_string(&described)}};
+
+    enum exit_status status = EXIT_TROUBLE;
+    if (described.failed)
+        complain(PROGRAM, NO_MEMORY);
+    else if (options->save_baseline && described.size + strlen("options\r") > BASELINE_MAX_LINE)
+        complain(PROGRAM, "the options are too long for a baseline's line of %d bytes",
+                 BASELINE_MAX_LINE);
+    else
+        status = run_steps(&run);
+    outcome_free(&run.outcome);
+    tally_free(&run.before);
+    text_free(&described);
+    return status;
+}
+
+static enum exit_status show_information(const struct options *options)
+{
+    struct output output;
+    output_open(&output, NULL);
+    struct text out = text_for(options, &output);
+    write_information(options, &out);
+    finish_text(&out, &output);
+    return close_output(&output, true) ? EXIT_FINE : EXIT_TROUBLE;
+}
+
+int main(int argc, char **argv)
+{
+    struct options options;
+    enum exit_status status = EXIT_TROUBLE;
+    if (options_parse(&options, argc, argv))
+        status = options.action == RUN ? run_with(&options) : show_information(&options);
+    options_free(&options);
+    return (int)status;
+}

@@ -1,0 +1,54 @@
+/* The command line. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "cli/spv2mimg/shader_name.h"
+#include "report/report.h"
+
+enum { MAX_JOBS = 256 };
+
+enum colour { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
+
+struct words {
+    const char **items;
+    size_t count, capacity;
+};
+
+struct options {
+    struct words inputs, includes, excludes;
+    size_t jobs; /* 0: one for each core */
+
+    struct targets targets;
+    size_t target_capacity;
+    struct spv2mimg_options library;
+    struct spv2mimg_spec *specs; /* sorted by id */
+    size_t spec_capacity;
+
+    enum language language; /* LANGUAGE_UNKNOWN: by each file's name */
+    const char *stage;
+    struct words include_folders, defines, compiler_options;
+    bool validate;
+
+    const struct form *form; /* NULL when only a baseline or a comparison is wanted */
+    const char *output, *out_dir;
+    enum colour colour;
+
+    const char *save_baseline, *baseline;
+    bool diff, worse_only, has_fail_on;
+
+    enum { RUN, SHOW_HELP, SHOW_VERSION, SHOW_TARGETS } action;
+};
+
+/* Complains and returns false if they are wrong. Free the options either way. */
+bool options_parse(struct options *options, int argc, char **argv);
+void options_free(struct options *options);
+
+bool options_compare(const struct options *options);
+bool options_tally(const struct options *options);
+/* Those that can change a tally, as struct baseline_settings has them. */
+void options_describe(const struct options *options, struct text *out);
+
+/* The text of --help, --version or --list-targets. */
+void write_information(const struct options *options, struct text *out);
+
+#endif

@@ -1,0 +1,12 @@
+/* Converts the inputs of a walk on several threads, and writes the results in input order. */
+#ifndef CLI_POOL_H
+#define CLI_POOL_H
+
+#include "cli/spv2mimg/convert.h"
+#include "cli/spv2mimg/output.h"
+
+/* Adds to the outcome. Stops early if the output cannot be written. */
+void pool_run(const struct options *options, struct walk *walk, struct output *output,
+              struct outcome *outcome);
+
+#endif

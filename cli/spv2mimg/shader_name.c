@@ -1,0 +1,58 @@
+#include "cli/spv2mimg/shader_name.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* The short names count only before a language's suffix, as in x.ps.hlsl: x.cs is C#. */
+static const struct {
+    char name[6], short_name[3];
+} stages[] = {
+    {"vert", "vs"}, {"tesc", "hs"}, {"tese", "ds"}, {"geom", "gs"}, {"frag", "ps"},
+    {"frag", "fs"}, {"comp", "cs"}, {"mesh", "ms"}, {"task", "as"}, {"rgen", ""},
+    {"rint", ""},   {"rahit", ""},  {"rchit", ""},  {"rmiss", ""},  {"rcall", ""},
+};
+enum { STAGE_COUNT = sizeof stages / sizeof *stages };
+
+static const char languages[][7] = {
+    [LANGUAGE_SPIRV] = "spv",
+    [LANGUAGE_ASSEMBLY] = "spvasm",
+    [LANGUAGE_GLSL] = "glsl",
+    [LANGUAGE_HLSL] = "hlsl",
+};
+
+static int is_word(const char *text, size_t size, const char *word)
+{
+    return size > 0 && size == strlen(word) && strncasecmp(text, word, size) == 0;
+}
+
+const char *find_stage(const char *name, size_t size)
+{
+    for (size_t i = 0; i < STAGE_COUNT; i++)
+        if (is_word(name, size, stages[i].name) || is_word(name, size, stages[i].short_name))
+            return stages[i].name;
+    return NULL;
+}
+
+/* Where the suffix of the first `size` bytes starts, after its dot; `size` without one. */
+static size_t find_suffix(const char *name, size_t size)
+{
+    size_t at = size;
+    while (at > 0 && name[at - 1] != '.' && name[at - 1] != '/')
+        at--;
+    return at > 0 && name[at - 1] == '.' ? at : size;
+}
+
+struct shader_name parse_shader_name(const char *name)
+{
+    size_t size = strlen(name), suffix = find_suffix(name, size);
+    for (enum language language = LANGUAGE_SPIRV; language <= LANGUAGE_HLSL; language++) {
+        if (!is_word(name + suffix, size - suffix, languages[language]))
+            continue;
+        size_t stem = suffix - 1, inner = find_suffix(name, stem);
+        const char *stage =
+            language >= LANGUAGE_GLSL ? find_stage(name + inner, stem - inner) : NULL;
+        return (struct shader_name){language, stage, stem};
+    }
+    const char *stage = size - suffix > 2 ? find_stage(name + suffix, size - suffix) : NULL;
+    return (struct shader_name){LANGUAGE_UNKNOWN, stage, size};
+}

@@ -1,0 +1,19 @@
+/* What a file's name says about the shader in it. */
+#ifndef CLI_SHADER_NAME_H
+#define CLI_SHADER_NAME_H
+
+#include <stddef.h>
+
+enum language { LANGUAGE_UNKNOWN, LANGUAGE_SPIRV, LANGUAGE_ASSEMBLY, LANGUAGE_GLSL, LANGUAGE_HLSL };
+
+struct shader_name {
+    enum language language; /* unknown for x.frag, which may be either */
+    const char *stage;      /* as glslang spells it, or NULL */
+    size_t stem;            /* the name's length without the language's suffix */
+};
+
+struct shader_name parse_shader_name(const char *name);
+/* The stage with that name, or NULL. */
+const char *find_stage(const char *name, size_t size);
+
+#endif

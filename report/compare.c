@@ -1,0 +1,206 @@
+/* Pairs the shaders of two tallies, and words what changes.c finds in each. */
+#include "report/compare.h"
+
+#include "report/changes.h"
+
+struct writer {
+    struct comparison *comparison;
+    struct text *out;
+    struct changes changes;
+    struct text message;
+};
+
+static const char *verb_of(const void *before, const void *after)
+{
+    return !before ? "added" : !after ? "removed" : "changed";
+}
+
+/* "0.1|0.2" becomes " (set 0, binding 1 or set 0, binding 2)". */
+static void write_slot(struct text *out, const char *slot)
+{
+    if (strcmp(slot, "-.-") == 0)
+        return;
+    text_put(out, " (set ");
+    for (; *slot; slot++) {
+        if (*slot == '.' || *slot == '|')
+            text_put(out, *slot == '.' ? ", binding " : " or set ");
+        else
+            text_char(out, *slot);
+    }
+    text_char(out, ')');
+}
+
+static void write_resource(struct text *out, const struct entry *entry)
+{
+    text_plain(out, entry->label[0] ? entry->label : "unnamed image");
+    write_slot(out, entry->slot);
+}
+
+static void write_side(struct text *out, enum style style, const char *lead,
+                       const struct entry *entry)
+{
+    if (!entry)
+        return;
+    text_style(out, style);
+    text_put(out, lead);
+    entry_write(out, entry);
+    text_style(out, STYLE_NONE);
+    text_char(out, '\n');
+}
+
+static void write_change(struct text *out, const struct change *change)
+{
+    const struct entry *entry = change_entry(change);
+    text_format(out, "  %-8s", verb_of(change->before, change->after));
+    text_plain(out, entry->file);
+    for (size_t i = 0; i < ENTRY_LINES && entry->lines[i]; i++)
+        text_format(out, "%c%u", i ? ',' : ':', entry->lines[i]);
+    if (entry->lines[0])
+        text_put(out, "  ");
+    write_resource(out, entry);
+    text_char(out, '\n');
+    write_side(out, STYLE_RED, "    - ", change->before);
+    write_side(out, STYLE_GREEN, "    + ", change->after);
+}
+
+static void write_total(struct text *out, const char *name, struct amount before,
+                        struct amount after)
+{
+    if (amount_equal(before, after))
+        return;
+    text_format(out, "  %s: ", name);
+    amount_write(out, before);
+    text_put(out, " -> ");
+    amount_write(out, after);
+    if (before.open == after.open) {
+        bool rose = after.known > before.known;
+        text_put(out, rose ? " (+" : " (-");
+        text_number(out, rose ? after.known - before.known : before.known - after.known);
+        text_char(out, ')');
+    }
+    text_char(out, '\n');
+}
+
+static void write_totals(struct text *out, const struct totals *before, const struct totals *after)
+{
+    static const char *const apart[] = {
+        [REFUSED] = "refused", [QUERY] = "size queries", [UNUSED] = "unused"};
+    for (enum measure i = 0; i < MEASURE_COUNT; i++)
+        write_total(out, measure_name(i), before->cost.of[i], after->cost.of[i]);
+    for (size_t i = REFUSED; i < LEDGER_COUNT; i++)
+        write_total(out, apart[i], before->ledgers[i], after->ledgers[i]);
+}
+
+/* GitHub's workflow commands escape with percent signs, and more in a property than in the text. */
+static void write_percent_escaped(struct text *out, const char *text, const char *special)
+{
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || strchr(special, *text))
+            text_format(out, "%%%02X", (unsigned)*text);
+        else
+            text_char(out, *text);
+    }
+}
+
+static void write_annotation(struct writer *w, const char *level, const char *file, uint32_t line)
+{
+    while (strncmp(file, "./", 2) == 0)
+        file += 2;
+    text_format(w->out, "::%s file=", level);
+    write_percent_escaped(w->out, file, "%:,");
+    if (line)
+        text_format(w->out, ",line=%u", line);
+    text_put(w->out, ",title=spv2mimg::");
+    write_percent_escaped(w->out, text_string(&w->message), "%");
+    text_char(w->out, '\n');
+}
+
+static void annotate(struct writer *w, const struct shader *shader, const struct change *change,
+                     bool worse)
+{
+    const struct entry *entry = change_entry(change);
+    w->message.size = 0;
+    text_format(&w->message, "%s on %s: ", verb_of(change->before, change->after),
+                entry->target->name);
+    write_resource(&w->message, entry);
+    text_char(&w->message, '\n');
+    write_side(&w->message, STYLE_NONE, "- ", change->before);
+    write_side(&w->message, STYLE_NONE, "+ ", change->after);
+    w->message.size -= w->message.size > 0; /* the last newline */
+
+    bool fails = !w->comparison->worse_only || (worse && change_is_dearer(change));
+    const char *level = fails ? "error" : "notice";
+    /* What was removed has no line in the new source. */
+    if (!change->after || !entry->lines[0])
+        write_annotation(w, level, shader->path, 0);
+    for (size_t i = 0; change->after && i < ENTRY_LINES && entry->lines[i]; i++)
+        write_annotation(w, level, entry->file, entry->lines[i]);
+}
+
+static void write_heading(struct text *out, const char *verb, const struct shader *shader,
+                          const struct mimg_target *target, const char *worse)
+{
+    text_style(out, STYLE_BOLD);
+    text_format(out, "%s ", verb);
+    text_plain(out, shader->name);
+    text_format(out, " on %s", target->name);
+    if (worse) {
+        text_style(out, STYLE_RED);
+        text_format(out, ": worse (%s)", worse);
+    }
+    text_style(out, STYLE_NONE);
+    text_char(out, '\n');
+}
+
+static void compare_shader(struct writer *w, const struct shader *before,
+                           const struct shader *after)
+{
+    struct comparison *c = w->comparison;
+    const struct shader *shader = after ? after : before;
+    bool differs = false, is_worse = false;
+    for (size_t target = 0; target < c->targets.count; target++) {
+        changes_find(&w->changes, before, after, c->targets.items[target]);
+        if (w->changes.count == 0)
+            continue;
+        const char *worse = changes_worse(&w->changes);
+        write_heading(w->out, verb_of(before, after), shader, c->targets.items[target], worse);
+        for (size_t i = 0; i < w->changes.count; i++)
+            write_change(w->out, &w->changes.items[i]);
+        write_totals(w->out, &w->changes.before, &w->changes.after);
+
+        /* GitHub shows only a few annotations, so further targets add theirs only with news. */
+        if (c->annotate && (!differs || (worse && !is_worse)))
+            for (size_t i = 0; i < w->changes.count; i++)
+                annotate(w, shader, &w->changes.items[i], worse != NULL);
+        text_char(w->out, '\n');
+        differs = true;
+        is_worse |= worse != NULL;
+    }
+    *(!before ? &c->added : !after ? &c->removed : &c->changed) += differs;
+    c->worse += is_worse;
+}
+
+bool compare(struct comparison *comparison, struct text *out, const struct tally *before,
+             const struct tally *after)
+{
+    struct writer w = {comparison, .out = out};
+    for (size_t i = 0, j = 0; i < before->count || j < after->count;) {
+        int order = i == before->count  ? 1
+                    : j == after->count ? -1
+                                        : strcmp(before->shaders[i].name, after->shaders[j].name);
+        const struct shader *old = order <= 0 ? &before->shaders[i++] : NULL;
+        const struct shader *new = order >= 0 ? &after->shaders[j++] : NULL;
+        if (!(old && old->failed) && !(new &&new->failed))
+            compare_shader(&w, old, new);
+    }
+    out->failed |= w.changes.failed || w.message.failed;
+    changes_free(&w.changes);
+    text_free(&w.message);
+
+    if (comparison->changed + comparison->added + comparison->removed == 0)
+        return false;
+    text_plural(out, comparison->changed, "shader");
+    text_format(out, " changed, %zu added, %zu removed; %zu worse\n", comparison->added,
+                comparison->removed, comparison->worse);
+    return !comparison->worse_only || comparison->worse > 0;
+}
