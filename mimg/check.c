@@ -1,15 +1,8 @@
 /*
  * The rules, in two tiers. The first is what words and text can hold at all; the second is what
- * LLVM's assembler asks besides, which a MIMG_VERBATIM instruction is spared.
+ * LLVM's assembler asks besides, which an instruction with a broken_rule is spared.
  */
 #include "internal.h"
-
-#define TRY(check)                                                                                 \
-    do {                                                                                           \
-        enum mimg_status failure = (check);                                                        \
-        if (failure != MIMG_OK)                                                                    \
-            return failure;                                                                        \
-    } while (0)
 
 /* What words and text can hold */
 
@@ -29,8 +22,8 @@ static enum mimg_status fit_flags(const struct mimg_target *target, const struct
                                   const struct mimg_inst *inst)
 {
     const struct mimg_opcode *opcode = inst->opcode;
-    uint32_t flags = inst->flags & ~(uint32_t)MIMG_VERBATIM;
-    if (opcode->operation == MIMG_SAMPLE && target->generation >= MIMG_GFX10)
+    uint32_t flags = inst->flags;
+    if (may_return_nothing(target, opcode))
         flags &= ~(uint32_t)MIMG_NO_RETURN;
     if ((opcode->traits & TRAIT_BUFFER) && (opcode->traits & TRAIT_D16))
         flags ^= MIMG_D16; /* required, and held by the opcode instead of a field */
@@ -79,7 +72,7 @@ static enum mimg_status fit_offsets(const struct mimg_target *target, const stru
     return mimg_scalar(target, code).kind == SCALAR_INVALID ? MIMG_BAD_OFFSET : MIMG_OK;
 }
 
-static enum mimg_status fit_vgprs(const struct mimg_target *target, struct mimg_range range)
+enum mimg_status mimg_fit_vgprs(const struct mimg_target *target, struct mimg_range range)
 {
     if (range.first >= VGPR_COUNT || range.first + range.count > VGPR_COUNT)
         return MIMG_REGISTER_OUT_OF_RANGE;
@@ -88,8 +81,8 @@ static enum mimg_status fit_vgprs(const struct mimg_target *target, struct mimg_
     return MIMG_OK;
 }
 
-static enum mimg_status fit_descriptor(const struct mimg_target *target, struct mimg_range range,
-                                       unsigned dwords, unsigned sgprs)
+enum mimg_status mimg_fit_descriptor(const struct mimg_target *target, struct mimg_range range,
+                                     unsigned dwords, unsigned sgprs)
 {
     unsigned ttmps = generation_of(target)->ttmps;
     unsigned end = range.first < MIMG_TTMP ? sgprs : MIMG_TTMP + ttmps;
@@ -107,11 +100,11 @@ static enum mimg_status fit_registers(const struct mimg_target *target, const st
 {
     if (inst->address_count == 0 || inst->address_count > format->slots)
         return MIMG_BAD_ADDRESS_LIST;
-    TRY(fit_vgprs(target, inst->data));
+    TRY(mimg_fit_vgprs(target, inst->data));
     for (unsigned i = 0; i < inst->address_count; i++)
-        TRY(fit_vgprs(target, inst->address[i]));
-    TRY(fit_descriptor(target, inst->resource, resource_dwords(inst->opcode), sgprs));
-    return fit_descriptor(target, inst->sampler, sampler_dwords(inst->opcode), sgprs);
+        TRY(mimg_fit_vgprs(target, inst->address[i]));
+    TRY(mimg_fit_descriptor(target, inst->resource, resource_dwords(inst->opcode), sgprs));
+    return mimg_fit_descriptor(target, inst->sampler, sampler_dwords(inst->opcode), sgprs);
 }
 
 static enum mimg_status fit(const struct mimg_target *target, const struct mimg_inst *inst,
@@ -208,7 +201,7 @@ enum mimg_status mimg_check(const struct mimg_target *target, const struct mimg_
 enum mimg_status mimg_admit(const struct mimg_target *target, const struct mimg_inst *inst)
 {
     enum { DISASSEMBLED_SGPRS = 106 }; /* on every generation */
-    if (inst->flags & MIMG_VERBATIM)
+    if (inst->broken_rule)
         return fit(target, inst, DISASSEMBLED_SGPRS);
     return mimg_check(target, inst);
 }

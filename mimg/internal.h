@@ -6,6 +6,13 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+#define TRY(check)                                                                                 \
+    do {                                                                                           \
+        enum mimg_status failure = (check);                                                        \
+        if (failure != MIMG_OK)                                                                    \
+            return failure;                                                                        \
+    } while (0)
+
 enum { VGPR_COUNT = 256 };
 
 /* Bit formats: format.c */
@@ -90,6 +97,15 @@ static inline unsigned lowest_bit(uint32_t set)
 #endif
 }
 
+/* The highest bit of a set that is not empty. */
+static inline unsigned highest_bit(uint32_t set)
+{
+    unsigned bit = 0;
+    while (set >>= 1)
+        bit++;
+    return bit;
+}
+
 /* Generations: target.c */
 
 enum { NUMBERING_COUNT = 5 };
@@ -142,6 +158,12 @@ static inline bool gathers(const struct mimg_target *target, const struct mimg_o
            (opcode->operation == MIMG_MSAA_LOAD && target->generation >= MIMG_GFX11);
 }
 
+static inline bool may_return_nothing(const struct mimg_target *target,
+                                      const struct mimg_opcode *opcode)
+{
+    return opcode->operation == MIMG_SAMPLE && target->generation >= MIMG_GFX10;
+}
+
 static inline const struct format *format_of(const struct mimg_target *target,
                                              const struct mimg_opcode *opcode)
 {
@@ -159,6 +181,14 @@ static inline unsigned resource_dwords(const struct mimg_opcode *opcode)
 static inline unsigned sampler_dwords(const struct mimg_opcode *opcode)
 {
     return opcode->traits & TRAIT_SAMPLER ? 4 : 0;
+}
+
+/* A buffer instruction repeats the data size that its opcode holds. */
+static inline void repeat_buffer_size(struct mimg_inst *inst)
+{
+    inst->dmask = inst->opcode->dmask;
+    if (inst->opcode->traits & TRAIT_D16)
+        inst->flags |= MIMG_D16;
 }
 
 /* Roles and sizes: layout.c. These judge nothing, but need an opcode and a dim of the enum. */
@@ -183,7 +213,10 @@ static inline bool has_size(uint32_t sizes, unsigned size)
 
 /* The flags that the words of this opcode can hold. */
 uint32_t mimg_opcode_flags(const struct mimg_opcode *opcode);
-/* mimg_check; but of a MIMG_VERBATIM instruction, only that words and text can hold it. */
+enum mimg_status mimg_fit_vgprs(const struct mimg_target *target, struct mimg_range range);
+enum mimg_status mimg_fit_descriptor(const struct mimg_target *target, struct mimg_range range,
+                                     unsigned dwords, unsigned sgprs);
+/* mimg_check; but with a broken_rule, only that words and text can hold the instruction. */
 enum mimg_status mimg_admit(const struct mimg_target *target, const struct mimg_inst *inst);
 
 /* Words: encode.c */
@@ -209,7 +242,7 @@ struct name {
 enum access { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC, ACCESS_COUNT };
 enum { TH_COUNT = 8, TH_BYPASS = 3, TH_CASCADE = 4, TH_LOAD_RESERVED = 7, SCOPE_COUNT = 4 };
 
-extern const struct name mimg_field_names[FIELD_ADDRESS + 1];
+extern const struct name mimg_field_names[FIELD_COUNT];
 extern const struct name mimg_dim_names[MIMG_DIM_UNKNOWN + 1];
 extern const struct name mimg_scope_names[SCOPE_COUNT];
 
@@ -233,6 +266,14 @@ struct scalar {
 };
 
 struct scalar mimg_scalar(const struct mimg_target *target, unsigned code);
+
+/* The code of that operand, of which a SCALAR_NAMED one gives its text; -1 if there is none. */
+int mimg_scalar_code(const struct mimg_target *target, struct scalar scalar);
+
+static inline uint32_t soffset_of_code(const struct mimg_target *target, unsigned code)
+{
+    return code == generation_of(target)->no_soffset_code ? 0 : MIMG_SOFFSET + code;
+}
 
 static inline unsigned soffset_code(const struct mimg_target *target, const struct mimg_inst *inst)
 {

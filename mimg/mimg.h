@@ -19,6 +19,8 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
+#define MIMG_VERSION "1.0.0"
+
 enum mimg_status {
     MIMG_OK,
     MIMG_NO_OPCODE,     /* the target lacks the opcode */
@@ -203,11 +205,6 @@ enum mimg_flag {
     MIMG_NV = 1 << 11,
     MIMG_ACC = 1 << 12,       /* gfx90a: the data is in accumulation registers, a[0:3] */
     MIMG_NO_RETURN = 1 << 13, /* a sample whose data is `off` */
-    /*
-     * Set by mimg_decode on words that break an assembler's rule, such as a gather of two channels.
-     * They print as LLVM disassembles them and encode to the same words; mimg_check names the rule.
-     */
-    MIMG_VERBATIM = 1 << 14,
 };
 
 /* GFX12's cache policy: the values of the `th` and `scope` fields that have a use here. */
@@ -236,7 +233,13 @@ struct mimg_inst {
     struct mimg_range address[MIMG_MAX_ADDRESS];
     struct mimg_range resource, sampler; /* scalar registers; no sampler: count 0 */
     uint32_t offset, soffset;            /* texel buffers, whose `idxen` is implied */
-    uint32_t reserved[8];
+    /*
+     * enum mimg_status. mimg_decode sets it for words that LLVM disassembles but would not
+     * assemble, such as a gather of two channels. They then print as in LLVM, and encode to the
+     * same words.
+     */
+    uint32_t broken_rule;
+    uint32_t reserved[7];
 };
 
 /* Sets dim, and before GFX10 the `da` flag that goes with it. */
@@ -347,6 +350,43 @@ enum mimg_status mimg_encode(const struct mimg_target *target, const struct mimg
 /* Writes LLVM's text and a NUL, and sets *len to the text's length. MIMG_MAX_TEXT is enough. */
 enum mimg_status mimg_print(const struct mimg_target *target, const struct mimg_inst *inst,
                             char *text, size_t cap, size_t *len);
+/*
+ * Decodes the first instruction of `count` words. *len is its length in words, also on failure,
+ * where it is 1 if the first word does not tell. With MIMG_RESERVED_BITS, inst is what the other
+ * bits say. Before GFX10, dim is MIMG_DIM_UNKNOWN and the address has the opcode's least size.
+ */
+enum mimg_status mimg_decode(const struct mimg_target *target, const uint32_t *words, size_t count,
+                             struct mimg_inst *inst, size_t *len);
+
+/* Bytes of a text. */
+struct mimg_span {
+    size_t start, length;
+};
+
+/*
+ * Parses one line, which needs no NUL. On failure, inst holds what was read, and *fault (which may
+ * be NULL) is the part to blame, of length 0 if there is no one part.
+ */
+enum mimg_status mimg_parse(const struct mimg_target *target, const char *text, size_t length,
+                            struct mimg_inst *inst, struct mimg_span *fault);
+
+/* Bit fields */
+
+struct mimg_field {
+    const char *name; /* "dmask"; "reserved" for the bits between the fields */
+    uint32_t value;
+    uint8_t lsb, width; /* counted from bit 0 of the first word */
+    uint32_t reserved[4];
+};
+
+enum { MIMG_MAX_FIELDS = 48 };
+
+/*
+ * Splits the first instruction of `count` words into fields, lowest first, even if it does not
+ * decode. Writes at most cap fields and sets *len. MIMG_MAX_FIELDS is enough.
+ */
+enum mimg_status mimg_fields(const struct mimg_target *target, const uint32_t *words, size_t count,
+                             struct mimg_field *fields, size_t cap, size_t *len);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

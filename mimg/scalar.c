@@ -1,6 +1,8 @@
 /* The scalar operand codes, which a buffer's soffset uses in full. */
 #include "internal.h"
 
+#include <string.h>
+
 enum { CODE_ZERO = 128, LARGEST_INTEGER = 64, LEAST_INTEGER = -16 };
 
 static const struct {
@@ -62,4 +64,29 @@ struct scalar mimg_scalar(const struct mimg_target *target, unsigned code)
             target->generation <= named[i].last)
             return (struct scalar){SCALAR_NAMED, 0, &named[i].name};
     return (struct scalar){SCALAR_INVALID, 0, NULL};
+}
+
+static bool same_scalar(struct scalar a, struct scalar b)
+{
+    if (a.kind != b.kind)
+        return false;
+    return a.kind == SCALAR_NAMED ? strcmp(a.name->text, b.name->text) == 0 : a.number == b.number;
+}
+
+int mimg_scalar_code(const struct mimg_target *target, struct scalar scalar)
+{
+    const struct generation *generation = generation_of(target);
+    int code = scalar.number;
+    if (scalar.kind == SCALAR_NAMED) {
+        for (size_t i = 0; i < COUNT_OF(named); i++)
+            if (strcmp(named[i].name.text, scalar.name->text) == 0 &&
+                same_scalar(mimg_scalar(target, named[i].code), scalar))
+                return named[i].code;
+        return -1;
+    }
+    if (scalar.kind == SCALAR_TTMP)
+        code += generation->ttmp_code;
+    if (scalar.kind == SCALAR_INTEGER)
+        code = CODE_ZERO + (code >= 0 ? code : LARGEST_INTEGER - code);
+    return same_scalar(mimg_scalar(target, (unsigned)code), scalar) ? code : -1;
 }

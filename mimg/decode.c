@@ -1,0 +1,223 @@
+/* Words to instruction, and words to bit fields. */
+#include "internal.h"
+
+#include <string.h>
+
+/* One instruction's words, with zeros after them so that every field can be read. */
+struct code {
+    const struct format *format;
+    uint32_t words[MIMG_MAX_WORDS];
+    size_t length;
+};
+
+static uint32_t bits_at(const struct code *code, unsigned lsb, unsigned width)
+{
+    return code->words[lsb / 32] >> lsb % 32 & ((UINT32_C(1) << width) - 1);
+}
+
+static uint32_t get(const struct code *code, enum field field)
+{
+    return bits_at(code, code->format->fields[field].lsb, code->format->fields[field].width);
+}
+
+/* The first word tells the format and the length. */
+static enum mimg_status take_words(const struct mimg_target *target, const uint32_t *words,
+                                   size_t count, struct code *code)
+{
+    *code = (struct code){.length = 1};
+    if (count == 0)
+        return MIMG_TRUNCATED;
+    code->words[0] = words[0];
+    for (unsigned kind = 0; kind < FORMAT_KIND_COUNT; kind++) {
+        code->format = mimg_format(target, kind);
+        if (get(code, FIELD_ENCODING) != code->format->encoding)
+            continue;
+        code->length = code->format->words + get(code, FIELD_NSA);
+        if (code->length > count)
+            return MIMG_TRUNCATED;
+        memcpy(code->words, words, code->length * sizeof *words);
+        return MIMG_OK;
+    }
+    return MIMG_OTHER_INSTRUCTION;
+}
+
+static enum mimg_status read_opcode(const struct mimg_target *target, const struct code *code,
+                                    struct mimg_inst *inst)
+{
+    bool buffer = has_field(code->format, FIELD_IDXEN);
+    uint32_t high = get(code, FIELD_OP_HIGH) << code->format->fields[FIELD_OP].width;
+    inst->opcode = mimg_numbered_opcode(target, buffer, (uint8_t)(high | get(code, FIELD_OP)));
+    if (buffer && (!inst->opcode || !get(code, FIELD_IDXEN) || get(code, FIELD_OFFEN)))
+        return MIMG_OTHER_INSTRUCTION;
+    if (!inst->opcode || format_of(target, inst->opcode) != code->format)
+        return MIMG_NO_OPCODE;
+    return MIMG_OK;
+}
+
+/* Reads only what the opcode has. Any other bit shows when the words are packed again. */
+static void read_modifiers(const struct mimg_target *target, const struct code *code,
+                           struct mimg_inst *inst)
+{
+    for (unsigned field = 0; field < FLAG_FIELD_COUNT; field++)
+        inst->flags |= get(code, field) << field;
+    inst->flags &= mimg_opcode_flags(inst->opcode);
+    inst->dim = MIMG_DIM_UNKNOWN;
+    if (inst->opcode->traits & TRAIT_BVH)
+        return;
+    inst->th = (uint8_t)get(code, FIELD_TH);
+    inst->scope = (uint8_t)get(code, FIELD_SCOPE);
+    if (inst->opcode->traits & TRAIT_BUFFER) {
+        repeat_buffer_size(inst);
+        inst->offset = get(code, FIELD_OFFSET);
+        inst->soffset = soffset_of_code(target, get(code, FIELD_SOFFSET));
+        return;
+    }
+    inst->dmask = (uint8_t)get(code, FIELD_DMASK);
+    if (has_field(code->format, FIELD_DIM))
+        inst->dim = (uint8_t)get(code, FIELD_DIM);
+}
+
+static struct mimg_range read_descriptor(const struct mimg_target *target, const struct code *code,
+                                         enum field field, unsigned dwords)
+{
+    enum { NO_SUCH_REGISTER = MIMG_TTMP - 4 };
+    if (dwords == 0)
+        return (struct mimg_range){0, 0};
+    unsigned first = get(code, field) << code->format->scalar_shift;
+    struct scalar scalar = mimg_scalar(target, first);
+    if (scalar.kind == SCALAR_TTMP)
+        first = MIMG_TTMP + (unsigned)scalar.number;
+    else if (first >= MIMG_TTMP)
+        first = NO_SUCH_REGISTER;
+    return (struct mimg_range){(uint16_t)first, (uint16_t)dwords};
+}
+
+static bool is_scattered(const struct mimg_target *target, const struct code *code)
+{
+    return get(code, FIELD_NSA) || target->generation >= MIMG_GFX12;
+}
+
+/* The address slots that lie within the words. */
+static unsigned slots_present(const struct code *code)
+{
+    return has_field(code->format, FIELD_NSA) ? 1 + 4 * get(code, FIELD_NSA) : code->format->slots;
+}
+
+static void read_vgprs(const struct mimg_target *target, const struct code *code,
+                       struct mimg_inst *inst, unsigned data_dwords, unsigned address_dwords)
+{
+    uint8_t sizes[MIMG_MAX_ADDRESS] = {(uint8_t)address_dwords};
+    inst->data = (struct mimg_range){(uint16_t)get(code, FIELD_DATA), (uint16_t)data_dwords};
+    inst->address_count = 1;
+    if (is_scattered(target, code))
+        inst->address_count = (uint8_t)mimg_split_address(target, inst, address_dwords, sizes);
+    memset(inst->address, 0, sizeof inst->address);
+    for (unsigned i = 0; i < inst->address_count; i++)
+        inst->address[i] = (struct mimg_range){(uint16_t)get(code, FIELD_ADDRESS + i), sizes[i]};
+}
+
+/* Why the registers cannot have the sizes that the modifiers call for, or MIMG_OK. */
+static enum mimg_status size_fault(const struct mimg_target *target, const struct code *code,
+                                   const struct mimg_inst *inst, unsigned address_dwords)
+{
+    uint32_t address_sizes = mimg_address_sizes(inst->opcode, !is_scattered(target, code));
+    if (!has_size(mimg_data_sizes(target, inst->opcode), inst->data.count) ||
+        !has_size(address_sizes, address_dwords))
+        return MIMG_NO_FORM;
+    if (get(code, FIELD_NSA) &&
+        (inst->address_count == 1 || inst->address_count > slots_present(code)))
+        return MIMG_BAD_ADDRESS_SIZE;
+    TRY(mimg_fit_vgprs(target, inst->data));
+    return mimg_fit_vgprs(target, inst->address[inst->address_count - 1]);
+}
+
+/* LLVM's disassembler starts from one form of each opcode, and stays there when no other fits. */
+static void read_default_vgprs(const struct mimg_target *target, const struct code *code,
+                               struct mimg_inst *inst)
+{
+    bool scattered = is_scattered(target, code);
+    uint32_t sizes = mimg_address_sizes(inst->opcode, !scattered);
+    uint32_t within_slots = sizes & ((UINT32_C(2) << slots_present(code)) - 1);
+    unsigned data = lowest_bit(mimg_data_sizes(target, inst->opcode) & ~UINT32_C(1));
+    if (inst->opcode->operation == MIMG_MSAA_LOAD && gathers(target, inst->opcode))
+        data = 4;
+    read_vgprs(target, code, inst, data, scattered ? highest_bit(within_slots) : lowest_bit(sizes));
+}
+
+static enum mimg_status read_registers(const struct mimg_target *target, const struct code *code,
+                                       struct mimg_inst *inst)
+{
+    struct mimg_layout layout;
+    inst->resource = read_descriptor(target, code, FIELD_RESOURCE, resource_dwords(inst->opcode));
+    inst->sampler = read_descriptor(target, code, FIELD_SAMPLER, sampler_dwords(inst->opcode));
+    if (!mimg_lay_out(target, inst, &layout))
+        layout.address_dwords = (uint8_t)lowest_bit(mimg_address_sizes(inst->opcode, true));
+    read_vgprs(target, code, inst, layout.data_dwords, layout.address_dwords);
+
+    enum mimg_status fault = size_fault(target, code, inst, layout.address_dwords);
+    if (fault == MIMG_OK) {
+        inst->broken_rule = mimg_check(target, inst);
+    } else if (inst->opcode->traits & (TRAIT_BUFFER | TRAIT_BVH)) {
+        return fault;
+    } else {
+        read_default_vgprs(target, code, inst);
+        inst->broken_rule = fault;
+    }
+    return inst->broken_rule ? mimg_admit(target, inst) : MIMG_OK;
+}
+
+enum mimg_status mimg_decode(const struct mimg_target *target, const uint32_t *words, size_t count,
+                             struct mimg_inst *inst, size_t *len)
+{
+    struct code code;
+    uint32_t packed[MIMG_MAX_WORDS] = {0};
+    enum mimg_status status = take_words(target, words, count, &code);
+    *inst = (struct mimg_inst){0};
+    *len = code.length;
+    TRY(status);
+    TRY(read_opcode(target, &code, inst));
+    read_modifiers(target, &code, inst);
+    TRY(read_registers(target, &code, inst));
+    mimg_pack(target, inst, packed);
+    return memcmp(packed, code.words, sizeof packed) == 0 ? MIMG_OK : MIMG_RESERVED_BITS;
+}
+
+/* FIELD_COUNT if none starts there. */
+static unsigned field_starting_at(const struct format *format, unsigned bit)
+{
+    unsigned field = 0;
+    while (field < FIELD_COUNT && !(has_field(format, field) && format->fields[field].lsb == bit))
+        field++;
+    return field;
+}
+
+static struct mimg_field describe_field(const struct code *code, unsigned lsb)
+{
+    unsigned field = field_starting_at(code->format, lsb), width = 1;
+    if (field < FIELD_COUNT)
+        width = code->format->fields[field].width;
+    else
+        while ((lsb + width) % 32 && field_starting_at(code->format, lsb + width) == FIELD_COUNT)
+            width++;
+    return (struct mimg_field){
+        .name = field < FIELD_COUNT ? mimg_field_names[field].text : "reserved",
+        .value = bits_at(code, lsb, width),
+        .lsb = (uint8_t)lsb,
+        .width = (uint8_t)width,
+    };
+}
+
+enum mimg_status mimg_fields(const struct mimg_target *target, const uint32_t *words, size_t count,
+                             struct mimg_field *fields, size_t cap, size_t *len)
+{
+    struct code code;
+    size_t found = 0;
+    TRY(take_words(target, words, count, &code));
+    for (unsigned lsb = 0; lsb < 32 * code.length; lsb += fields[found++].width) {
+        if (found == cap)
+            return MIMG_NO_ROOM;
+        fields[found] = describe_field(&code, lsb);
+    }
+    *len = found;
+    return MIMG_OK;
+}

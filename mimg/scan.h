@@ -1,0 +1,150 @@
+/* The tokens of a line of assembly, for parse.c. */
+#ifndef MIMG_SCAN_H
+#define MIMG_SCAN_H
+
+#include "internal.h"
+
+#include <string.h>
+
+struct scanner {
+    const char *at, *end;
+};
+
+struct word {
+    const char *text;
+    size_t length;
+};
+
+/* Larger than any field, and small enough to add to. */
+enum { NUMBER_LIMIT = 1 << 26 };
+
+/* NUL at the end. */
+static inline char peek(const struct scanner *scanner)
+{
+    if (scanner->at == scanner->end)
+        return '\0';
+    return *scanner->at;
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_word_character(char c)
+{
+    /* A bit for each of . 0-9 A-Z _ a-z */
+    static const uint64_t set[4] = {UINT64_C(0x03ff400000000000), UINT64_C(0x07fffffe87fffffe)};
+    return set[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
+}
+
+static inline bool starts_with(struct word word, const char *prefix)
+{
+    return word.length >= strlen(prefix) && memcmp(word.text, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool equals(struct word word, const char *text)
+{
+    return word.length == strlen(text) && starts_with(word, text);
+}
+
+static inline bool is_name(struct word word, const struct name *name)
+{
+    return word.length == name->length && word.text[0] == name->text[0] &&
+           memcmp(word.text, name->text, word.length) == 0;
+}
+
+static inline bool drop_prefix(struct word *word, const char *prefix)
+{
+    if (!starts_with(*word, prefix))
+        return false;
+    *word = (struct word){word->text + strlen(prefix), word->length - strlen(prefix)};
+    return true;
+}
+
+static inline bool take_text(struct scanner *scanner, const char *text)
+{
+    if (!starts_with((struct word){scanner->at, (size_t)(scanner->end - scanner->at)}, text))
+        return false;
+    scanner->at += strlen(text);
+    return true;
+}
+
+/* Passes a comment, or a no-break space from a web page. False if neither is next. */
+static inline bool skip_unusual_blank(struct scanner *scanner)
+{
+    struct scanner rest = *scanner;
+    if (take_text(&rest, ";") || take_text(&rest, "//")) {
+        rest.at = rest.end;
+    } else if (take_text(&rest, "/*")) {
+        while (!take_text(&rest, "*/"))
+            if (rest.at++ == rest.end)
+                return false;
+    } else if (!take_text(&rest, "\xc2\xa0")) {
+        return false;
+    }
+    *scanner = rest;
+    return true;
+}
+
+static inline void skip_blanks(struct scanner *scanner)
+{
+    for (;;) {
+        char c = peek(scanner);
+        if (c == ' ' || (c >= '\t' && c <= '\r'))
+            scanner->at++;
+        else if ((c != ';' && c != '/' && c != '\xc2') || !skip_unusual_blank(scanner))
+            return;
+    }
+}
+
+/* Takes a mark that may follow blanks. Takes nothing if it is not next. */
+static inline bool take(struct scanner *scanner, char mark)
+{
+    struct scanner rest = *scanner;
+    if (peek(&rest) != mark)
+        skip_blanks(&rest);
+    if (peek(&rest) != mark)
+        return false;
+    scanner->at = rest.at + 1;
+    return true;
+}
+
+static inline struct word take_word(struct scanner *scanner)
+{
+    const char *start = scanner->at, *at = start;
+    while (at < scanner->end && is_word_character(*at))
+        at++;
+    scanner->at = at;
+    return (struct word){start, (size_t)(at - start)};
+}
+
+/* Takes digits up to the end of a word. A number past NUMBER_LIMIT is NUMBER_LIMIT. */
+static inline bool take_digits(struct scanner *scanner, unsigned base, unsigned *number)
+{
+    const char *start = scanner->at, *at = start;
+    unsigned value = 0;
+    for (; at < scanner->end && is_word_character(*at); at++) {
+        unsigned digit = is_digit(*at) ? (unsigned)(*at - '0') : (unsigned)(*at | 0x20) - 'a' + 10;
+        if (digit >= base)
+            return false;
+        value = value * base + digit;
+        value = value < NUMBER_LIMIT ? value : NUMBER_LIMIT;
+    }
+    scanner->at = at;
+    *number = value;
+    return at > start;
+}
+
+/* As in C, with 0b besides. */
+static inline bool take_number(struct scanner *scanner, unsigned *number)
+{
+    skip_blanks(scanner);
+    if (peek(scanner) != '0')
+        return take_digits(scanner, 10, number);
+    if (take_text(scanner, "0x") || take_text(scanner, "0X"))
+        return take_digits(scanner, 16, number);
+    return take_digits(scanner, take_text(scanner, "0b") ? 2 : 8, number);
+}
+
+#endif
