@@ -1,0 +1,91 @@
+/* mimg encode: lines of assembly to lines with their encodings. */
+#include "job.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/*
+ * `mimg decode` also prints words that no assembler gives, and so that no text can ask for. Such a
+ * line passes if it is unedited: if its text is what the words in its comment decode to.
+ */
+static bool pass_decoded_line(struct job *job, size_t number, struct text line)
+{
+    uint8_t bytes[(MIMG_MAX_WORDS + 1) * WORD_BYTES];
+    uint32_t words[MIMG_MAX_WORDS];
+    char text[MIMG_MAX_TEXT];
+    struct mimg_inst inst;
+    struct hex hex;
+    struct text bad_token;
+    size_t filled = 0, count, length;
+
+    if (!memchr(line.at, ';', (size_t)(line.end - line.at)) || !open_hex(line, &hex, &bad_token))
+        return false;
+    while (filled + WORD_BYTES <= sizeof bytes && next_hex_bytes(&hex, bytes + filled, &count))
+        filled += count;
+    if (mimg_decode(job->target, words, words_of_bytes(bytes, filled, words), &inst, &count) ||
+        !inst.broken_rule || mimg_print(job->target, &inst, text, sizeof text, &length))
+        return false;
+    if ((size_t)(line.end - line.at) < length + 2 || memcmp(line.at, text, length) != 0 ||
+        memcmp(line.at + length, " ;", 2) != 0)
+        return false;
+    write_instruction(job, number, &inst, words, count);
+    return true;
+}
+
+/* The registers that a wrong size should have been; 0 if there is no one answer. */
+static unsigned registers_needed(const struct job *job, const struct mimg_inst *inst,
+                                 enum mimg_status fault)
+{
+    struct mimg_layout layout;
+    if (fault != MIMG_BAD_DATA_SIZE && fault != MIMG_BAD_ADDRESS_SIZE)
+        return 0;
+    enum mimg_status status = mimg_layout(job->target, inst, &layout);
+    if (fault == MIMG_BAD_DATA_SIZE)
+        return layout.data_dwords;
+    return status == MIMG_OK && job->target->generation >= MIMG_GFX10 ? layout.address_dwords : 0;
+}
+
+static void report_fault(struct job *job, size_t number, const struct mimg_inst *inst,
+                         enum mimg_status status, struct text culprit)
+{
+    char detail[64] = "";
+    unsigned needed = registers_needed(job, inst, status);
+    if (needed)
+        snprintf(detail, sizeof detail, " (it needs %u register%s)", needed, needed > 1 ? "s" : "");
+    else if (status == MIMG_NO_OPCODE || status == MIMG_NO_FLAG || status == MIMG_BAD_ADDRESS_LIST)
+        snprintf(detail, sizeof detail, " (%s)", job->target->name);
+    if (culprit.at == culprit.end)
+        report(job, number, SEVERITY_ERROR, "%s%s", mimg_status_text(status), detail);
+    else
+        report(job, number, SEVERITY_ERROR, "'%s': %s%s", quote(culprit).text,
+               mimg_status_text(status), detail);
+}
+
+static void encode_line(struct job *job, size_t number, struct text line)
+{
+    struct mimg_inst inst;
+    struct mimg_span fault = {0, 0};
+    uint32_t words[MIMG_MAX_WORDS];
+    size_t count = 0;
+
+    enum mimg_status status =
+        mimg_parse(job->target, line.at, (size_t)(line.end - line.at), &inst, &fault);
+    if (status == MIMG_OK)
+        status = mimg_encode(job->target, &inst, words, MIMG_MAX_WORDS, &count);
+    /* LLVM prints some senseless values of th under the names of sensible ones. */
+    if (status == MIMG_EMPTY ||
+        ((status != MIMG_OK || inst.th) && pass_decoded_line(job, number, line)))
+        return;
+    struct text culprit = {line.at + fault.start, line.at + fault.start + fault.length};
+    if (status == MIMG_OK)
+        write_instruction(job, number, &inst, words, count);
+    else if (fault.length != strlen(".text") || memcmp(culprit.at, ".text", fault.length) != 0)
+        report_fault(job, number, &inst, status,
+                     culprit); /* llvm-mc's output may open with .text */
+}
+
+void encode_lines(struct job *job, struct lines *lines)
+{
+    for (struct text line; next_line(job, lines, &line);)
+        encode_line(job, lines->number, line);
+}

@@ -1,0 +1,140 @@
+/*
+ * Machine code as people paste it:
+ *
+ *   [0x08,0x0f,0x80,0xf0,0x00,0x00,0x40,0x00]    bytes, with or without brackets, commas and 0x
+ *   0010: f0800f08 00400000                      dwords, with or without an address
+ *   080f80f000004000                             a string of bytes, as in spv2mimg's JSON
+ *   image_sample ... ; f0800f08 00400000         any of these in a disassembler's comment
+ */
+#include "job.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { DWORD_DIGITS = 8 };
+
+static size_t length_of(struct text text)
+{
+    return (size_t)(text.end - text.at);
+}
+
+static bool is_separator(char c)
+{
+    return c == ' ' || c == ',' || c == '[' || c == ']' || (c >= '\t' && c <= '\r');
+}
+
+/* Empty at the end. */
+static struct text next_token(struct text *rest)
+{
+    const char *at = rest->at;
+    while (at < rest->end && is_separator(*at))
+        at++;
+    struct text token = {at, at};
+    while (token.end < rest->end && !is_separator(*token.end))
+        token.end++;
+    rest->at = token.end;
+    return token;
+}
+
+static bool drop_0x(struct text *token)
+{
+    bool prefixed = length_of(*token) > 2 && token->at[0] == '0' && (token->at[1] | 0x20) == 'x';
+    token->at += prefixed ? 2 : 0;
+    return prefixed;
+}
+
+static uint32_t value_of(const char *digits, size_t count)
+{
+    uint32_t value = 0;
+    for (size_t i = 0; i < count; i++)
+        value = value << 4 | (uint32_t)((digits[i] & 0xf) + (digits[i] > '9' ? 9 : 0));
+    return value;
+}
+
+static const char *find_comment(struct text line)
+{
+    const char *at = line.at;
+    while (at < line.end && *at != ';' && *at != '#' &&
+           !(*at == '/' && at + 1 < line.end && at[1] == '/'))
+        at++;
+    return at;
+}
+
+static bool is_assembly(struct text line)
+{
+    struct text first = next_token(&line);
+    return memchr(first.at, '_', length_of(first)) && (*first.at == 'i' || *first.at == 'b');
+}
+
+/* The line without its comment, or the comment alone; and then without a label. */
+static struct text hex_part(struct text line)
+{
+    struct text part = {line.at, find_comment(line)};
+    if (part.end < line.end && is_assembly(part)) {
+        part = (struct text){part.end + (*part.end == '/' ? 2 : 1), line.end};
+        part.end = find_comment(part);
+    }
+    struct text rest = part, label = next_token(&rest);
+    return label.at < label.end && label.end[-1] == ':' ? rest : part;
+}
+
+enum token_kind { TOKEN_BAD, TOKEN_BYTE, TOKEN_SHORT_NUMBER, TOKEN_DWORD, TOKEN_BYTE_STRING };
+
+/* Without 0x, only the length tells the byte order, so any other length is refused. */
+static enum token_kind classify(struct text token)
+{
+    bool prefixed = drop_0x(&token);
+    size_t digits = length_of(token);
+    for (const char *at = token.at; at < token.end; at++)
+        if (!isxdigit((unsigned char)*at))
+            return TOKEN_BAD;
+    if (prefixed && digits <= DWORD_DIGITS)
+        return digits <= 2 ? TOKEN_SHORT_NUMBER : TOKEN_DWORD;
+    if (digits == 2)
+        return TOKEN_BYTE;
+    if (prefixed || digits % DWORD_DIGITS)
+        return TOKEN_BAD;
+    return digits == DWORD_DIGITS ? TOKEN_DWORD : TOKEN_BYTE_STRING;
+}
+
+bool open_hex(struct text line, struct hex *hex, struct text *bad_token)
+{
+    struct text rest = hex_part(line);
+    bool bytes = false;
+    *hex = (struct hex){.rest = rest, .bracketed = memchr(rest.at, '[', length_of(rest))};
+    while (*bad_token = next_token(&rest), length_of(*bad_token) > 0) {
+        enum token_kind kind = classify(*bad_token);
+        hex->dwords |= kind == TOKEN_DWORD;
+        bytes |= kind == TOKEN_BYTE || kind == TOKEN_BYTE_STRING;
+        if (kind == TOKEN_BAD || (bytes && hex->dwords))
+            return false;
+    }
+    return true;
+}
+
+bool next_hex_bytes(struct hex *hex, uint8_t bytes[WORD_BYTES], size_t *count)
+{
+    struct text rest = hex->rest;
+    while (rest.at < rest.end && is_separator(*rest.at))
+        rest.at++;
+    drop_0x(&rest);
+    size_t digits = 0, most = hex->dwords ? DWORD_DIGITS : 2;
+    while (digits < most && digits < length_of(rest) && !is_separator(rest.at[digits]))
+        digits++;
+    hex->rest.at = rest.at + digits;
+
+    uint32_t value = value_of(rest.at, digits);
+    *count = most / 2;
+    for (size_t i = 0; i < *count; i++)
+        bytes[i] = (uint8_t)(value >> 8 * i);
+    return digits > 0;
+}
+
+size_t words_of_bytes(const uint8_t *bytes, size_t count, uint32_t words[MIMG_MAX_WORDS])
+{
+    size_t length = count / WORD_BYTES < MIMG_MAX_WORDS ? count / WORD_BYTES : MIMG_MAX_WORDS;
+    for (size_t i = 0; i < length; i++, bytes += WORD_BYTES)
+        words[i] = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
+                   (uint32_t)bytes[3] << 24;
+    return length;
+}

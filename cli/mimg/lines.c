@@ -1,0 +1,81 @@
+/* Reads a file line by line, in memory of a fixed size. */
+#include "job.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { READ_BYTES = 1 << 16 };
+
+void start_lines(struct lines *lines, int file)
+{
+    lines->file = file;
+    lines->number = 0;
+    lines->at_eof = false;
+    lines->unread = (struct text){lines->buffer, lines->buffer};
+}
+
+static size_t unread_bytes(const struct lines *lines)
+{
+    return (size_t)(lines->unread.end - lines->unread.at);
+}
+
+/* Moves the unfinished line to the front of the buffer, and reads on. */
+static void refill(struct job *job, struct lines *lines)
+{
+    size_t kept = unread_bytes(lines), room = sizeof lines->buffer - kept;
+    ssize_t count;
+    memmove(lines->buffer, lines->unread.at, kept);
+    flush_output(job); /* someone may be typing */
+    do
+        count = read(lines->file, lines->buffer + kept, room < READ_BYTES ? room : READ_BYTES);
+    while (count < 0 && errno == EINTR);
+    if (count < 0)
+        report(job, 0, SEVERITY_ERROR, "cannot read: %s", strerror(errno));
+    lines->at_eof = count <= 0;
+    lines->unread = (struct text){lines->buffer, lines->buffer + kept + (count > 0 ? count : 0)};
+}
+
+/* A line ends in LF, CRLF or CR. False if more input is needed to tell where. */
+static bool split_line(struct lines *lines, struct text *line)
+{
+    const char *start = lines->unread.at, *limit = lines->unread.end;
+    const char *feed = memchr(start, '\n', unread_bytes(lines));
+    const char *end = memchr(start, '\r', (size_t)((feed ? feed : limit) - start));
+    if (!feed && (!end || end + 1 == limit) && !lines->at_eof)
+        return false;
+    if (!end)
+        end = feed ? feed : limit;
+    *line = (struct text){start, end};
+    if (end + 1 == feed)
+        end = feed;
+    lines->unread.at = end < limit ? end + 1 : limit;
+    return true;
+}
+
+static bool begins(struct text text, const char *mark)
+{
+    return (size_t)(text.end - text.at) >= strlen(mark) && memcmp(text.at, mark, strlen(mark)) == 0;
+}
+
+bool next_line(struct job *job, struct lines *lines, struct text *line)
+{
+    while (!split_line(lines, line)) {
+        if (unread_bytes(lines) == sizeof lines->buffer) {
+            report(job, lines->number + 1, SEVERITY_ERROR,
+                   "the line is longer than %d bytes; the rest of the file is not read",
+                   MAX_LINE_BYTES);
+            return false;
+        }
+        refill(job, lines);
+    }
+    if (line->at == lines->unread.end && lines->at_eof)
+        return false;
+    if (lines->number++ == 0 && (begins(*line, "\xff\xfe") || begins(*line, "\xfe\xff"))) {
+        report(job, 0, SEVERITY_ERROR, "the file is in UTF-16; save it as UTF-8");
+        return false;
+    }
+    if (begins(*line, "\xef\xbb\xbf"))
+        line->at += strlen("\xef\xbb\xbf");
+    return true;
+}
