@@ -31,7 +31,7 @@ static void find_opcode(struct assembly_cursor *at)
             at->token += strcspn(at->token, "\n");
         else if (strchr(" \t\r\n", *at->token))
             step(at);
-        else if (strncmp(at->token, "Op", 2) == 0 && isupper((unsigned char)at->token[2]))
+        else if (starts_with(at->token, "Op") && isupper((unsigned char)at->token[2]))
             return;
         else
             skip_token(at);
@@ -63,7 +63,7 @@ assembly_locate(struct assembly *assembly, const struct spv2mimg_operation *op, 
     seek(assembly, op->word);
     const struct assembly_cursor *at = &assembly->cursor;
     /* An instruction written as raw words (!0x...) puts the two out of step. */
-    if (at->word != op->word || strncmp(at->token, op->opcode, strlen(op->opcode)) != 0)
+    if (at->word != op->word || !starts_with(at->token, op->opcode))
         return op;
 
     text_abridge(at->line_start, assembly->source, sizeof assembly->source);

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #define MAGIC "spv2mimg baseline "
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t\r"
 
 /* Writing */
@@ -80,7 +79,7 @@ static bool damaged(struct reader *r, const char *cause)
 
 static bool skip_prefix(char **text, const char *prefix)
 {
-    bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+    bool found = starts_with(*text, prefix);
     if (found)
         *text += strlen(prefix);
     return found;
@@ -141,6 +140,11 @@ static bool read_number(char **text, uint64_t most, uint64_t *number)
     return *number <= most;
 }
 
+static bool read_count(char **text, uint64_t most, uint64_t *count)
+{
+    return read_number(text, most, count) && *count > 0;
+}
+
 static bool read_version(struct reader *r)
 {
     uint64_t version;
@@ -150,7 +154,7 @@ static bool read_version(struct reader *r)
         return fail(r, "the baseline is empty");
     if (!skip_prefix(&r->line, MAGIC))
         return fail(r, "not a spv2mimg baseline: it does not start with '" MAGIC "1'");
-    if (!read_number(&r->line, UINT64_MAX, &version) || version == 0 || r->line[0])
+    if (!read_count(&r->line, UINT64_MAX, &version) || r->line[0])
         return damaged(r, "its version is not a number from 1 up");
     if (version <= BASELINE_VERSION)
         return true;
@@ -237,28 +241,34 @@ static bool is_slot(char *word)
     return word[0] == '\0';
 }
 
+/* What amount_write wrote, after an x. */
 static bool read_weight(char *word, struct amount *weight)
 {
-    uint64_t first;
-    if (!skip_prefix(&word, "x") || !read_number(&word, SPV2MIMG_SATURATED, &first))
+    uint64_t number, nesting = 1;
+    if (!skip_prefix(&word, "x") || !read_count(&word, SPV2MIMG_SATURATED, &number))
         return false;
-    if (strcmp(word, "?") == 0) {
-        weight->open = first;
-        return true;
+    if (word[0] != '?') {
+        weight->known = number;
+        if (word[0] == '\0')
+            return true;
+        if (!skip_prefix(&word, "+") || !read_count(&word, SPV2MIMG_SATURATED, &number))
+            return false;
     }
-    weight->known = first;
-    return word[0] == '\0' ||
-           (skip_prefix(&word, "+") && read_number(&word, SPV2MIMG_SATURATED, &weight->open) &&
-            strcmp(word, "?") == 0);
+    if (!skip_prefix(&word, "?") ||
+        (skip_prefix(&word, "^") && !read_count(&word, UINT32_MAX, &nesting)))
+        return false;
+    weight->open = number;
+    weight->nesting = (uint32_t)nesting;
+    return word[0] == '\0';
 }
 
 static bool read_dwords(char *word, const char *key, uint32_t *dwords)
 {
     uint64_t number;
-    if (!skip_prefix(&word, key) || !read_number(&word, UINT8_MAX, &number))
+    if (!skip_prefix(&word, key) || !read_count(&word, UINT8_MAX, &number))
         return false;
     *dwords = (uint32_t)number;
-    return number > 0 && word[0] == '\0';
+    return word[0] == '\0';
 }
 
 /* The rest of what entry_write wrote, after the weight. */
@@ -275,7 +285,7 @@ static bool read_variant(struct reader *r, struct entry *entry)
     for (; word[0] && !strchr(word, '='); word = next_word(&r->line))
         text_format(&r->scratch, "%s%s", r->scratch.size ? " " : "", word);
     entry->variant = text_string(&r->scratch);
-    if (strncmp(entry->variant, "Op", 2) == 0)
+    if (starts_with(entry->variant, "Op"))
         return word[0] == '\0';
 
     if (!entry->variant[0] || !read_dwords(word, "address=", &entry->address_dwords) ||

@@ -67,14 +67,21 @@ static void pair_within_slot(struct change *items, size_t count)
     }
 }
 
+/* How many of the changes, from the first on, share its slot. */
+static size_t count_in_slot(const struct change *items, size_t count)
+{
+    size_t size = 1;
+    while (size < count && order_slots(change_entry(items), change_entry(&items[size])) == 0)
+        size++;
+    return size;
+}
+
 static void pair_up(struct changes *changes)
 {
     struct change *items = changes->items;
-    for (size_t first = 0, end = 0; first < changes->count; first = end) {
-        while (end < changes->count &&
-               order_slots(change_entry(&items[first]), change_entry(&items[end])) == 0)
-            end++;
-        pair_within_slot(items + first, end - first);
+    for (size_t first = 0, size; first < changes->count; first += size) {
+        size = count_in_slot(items + first, changes->count - first);
+        pair_within_slot(items + first, size);
     }
     size_t kept = 0;
     for (size_t i = 0; i < changes->count; i++)
@@ -94,13 +101,51 @@ void changes_find(struct changes *changes, const struct shader *before, const st
         struct change change = {order <= 0 ? *old.next++ : NULL, order >= 0 ? *new.next++ : NULL};
         add_to_totals(&changes->before, change.before);
         add_to_totals(&changes->after, change.after);
-        if (order != 0 || !amount_equal(change.before->weight, change.after->weight))
+        if (order != 0 || order_amounts(change.before->weight, change.after->weight) != 0)
             add_change(changes, change);
     }
     pair_up(changes);
 }
 
-static const char *costs_more(const struct cost *before, const struct cost *after)
+/* Judging */
+
+static bool is_more(struct amount before, struct amount after)
+{
+    return after.open > before.open || after.known + after.open > before.known + before.open;
+}
+
+static bool is_new_refusal(const struct change *change)
+{
+    const struct entry *before = change->before, *after = change->after;
+    return after && after->ledger == REFUSED &&
+           (!before || order_keys(before, after) != 0 || is_more(before->weight, after->weight));
+}
+
+/* Whether some of it moved into one more loop of unknown count. */
+static bool entered_loop(struct amount before, struct amount after)
+{
+    return (after.open > before.open && after.known < before.known) ||
+           (before.nesting > 0 && after.nesting > before.nesting);
+}
+
+/*
+ * Adds one slot's changes to the two costs. Where a loop's count became known, or a refusal was
+ * lifted, the old cost is unknown: the figure rises, but nothing shows that more is done.
+ */
+static void add_comparable(struct cost *before, struct cost *after, struct totals old,
+                           struct totals new)
+{
+    bool left_loop = entered_loop(new.ledgers[COUNTED], old.ledgers[COUNTED]);
+    bool lifted = is_more(new.ledgers[REFUSED], old.ledgers[REFUSED]);
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+        if (lifted || (left_loop && old.cost.of[i].open > 0))
+            old.cost.of[i] = new.cost.of[i] = (struct amount){0};
+    cost_add(before, &old.cost);
+    cost_add(after, &new.cost);
+}
+
+/* A gain elsewhere in the shader makes up for a higher cost, but not for the first two harms. */
+const char *why_worse(const struct change *items, size_t count)
 {
     static const char *const reasons[] = {
         [INSTRUCTIONS] = "more image instructions",
@@ -108,47 +153,23 @@ static const char *costs_more(const struct cost *before, const struct cost *afte
         [DATA_DWORDS] = "more data dwords",
         [WATERFALL_LOOPS] = "more waterfall loops",
     };
-    if (after->of[INSTRUCTIONS].open > before->of[INSTRUCTIONS].open)
-        return "more image instructions in loops of unknown count";
-    /* When a loop's count becomes known, the known part rises though nothing need run more. */
-    bool became_known = after->of[INSTRUCTIONS].open < before->of[INSTRUCTIONS].open;
+    struct cost before = {0}, after = {0};
+    for (size_t i = 0; i < count;) {
+        struct totals old = {0}, new = {0};
+        for (size_t end = i + count_in_slot(items + i, count - i); i < end; i++) {
+            if (is_new_refusal(&items[i]))
+                return "a new refusal";
+            add_to_totals(&old, items[i].before);
+            add_to_totals(&new, items[i].after);
+        }
+        if (entered_loop(old.ledgers[COUNTED], new.ledgers[COUNTED]))
+            return "an operation entered a loop of unknown count";
+        add_comparable(&before, &after, old, new);
+    }
     for (size_t i = 0; i < MEASURE_COUNT; i++)
-        if (after->of[i].open > before->of[i].open ||
-            (after->of[i].known > before->of[i].known && !became_known))
+        if (is_more(before.of[i], after.of[i]))
             return reasons[i];
     return NULL;
-}
-
-/* The two kinds of harm that a gain elsewhere in the shader does not make up for. */
-static const char *harm_of(const struct change *change)
-{
-    const struct entry *before = change->before, *after = change->after;
-    if (!after)
-        return NULL;
-    bool same_key = before && order_keys(before, after) == 0;
-    if (after->ledger == REFUSED && (!same_key || after->weight.known > before->weight.known ||
-                                     after->weight.open > before->weight.open))
-        return "a new refusal";
-    if (after->ledger == COUNTED && same_key && after->weight.open > before->weight.open &&
-        after->weight.known < before->weight.known)
-        return "an operation entered a loop of unknown count";
-    return NULL;
-}
-
-const char *changes_worse(const struct changes *changes)
-{
-    for (size_t i = 0; i < changes->count; i++)
-        if (harm_of(&changes->items[i]))
-            return harm_of(&changes->items[i]);
-    return costs_more(&changes->before.cost, &changes->after.cost);
-}
-
-bool change_is_dearer(const struct change *change)
-{
-    struct totals before = {0}, after = {0};
-    add_to_totals(&before, change->before);
-    add_to_totals(&after, change->after);
-    return harm_of(change) || costs_more(&before.cost, &after.cost);
 }
 
 void changes_free(struct changes *changes)

@@ -25,12 +25,10 @@ struct changes {
 /* Either shader may be NULL. */
 void changes_find(struct changes *changes, const struct shader *before, const struct shader *after,
                   const struct mimg_target *target);
-/* The first reason why they are for the worse, or NULL. */
-const char *changes_worse(const struct changes *changes);
 /* The entry that says where it is: the newer. */
 const struct entry *change_entry(const struct change *change);
-/* Whether this one, taken alone, adds to a cost. */
-bool change_is_dearer(const struct change *change);
+/* The first reason why these changes, taken together, are for the worse, or NULL. */
+const char *why_worse(const struct change *items, size_t count);
 void changes_free(struct changes *changes);
 
 #endif

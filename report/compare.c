@@ -1,13 +1,17 @@
-/* Pairs the shaders of two tallies, and words what changes.c finds in each. */
+/* Words what changes.c finds in each pair of shaders. */
 #include "report/compare.h"
 
 #include "report/changes.h"
+#include "report/pairs.h"
+
+#include <stdlib.h>
 
 struct writer {
-    struct comparison *comparison;
+    const struct comparison *comparison;
     struct text *out;
     struct changes changes;
     struct text message;
+    size_t changed, added, removed, renamed, worse; /* shaders */
 };
 
 static const char *verb_of(const void *before, const void *after)
@@ -66,13 +70,13 @@ static void write_change(struct text *out, const struct change *change)
 static void write_total(struct text *out, const char *name, struct amount before,
                         struct amount after)
 {
-    if (amount_equal(before, after))
+    if (order_amounts(before, after) == 0)
         return;
     text_format(out, "  %s: ", name);
     amount_write(out, before);
     text_put(out, " -> ");
     amount_write(out, after);
-    if (before.open == after.open) {
+    if (before.open == after.open && before.nesting == after.nesting) {
         bool rose = after.known > before.known;
         text_put(out, rose ? " (+" : " (-");
         text_number(out, rose ? after.known - before.known : before.known - after.known);
@@ -104,7 +108,7 @@ static void write_percent_escaped(struct text *out, const char *text, const char
 
 static void write_annotation(struct writer *w, const char *level, const char *file, uint32_t line)
 {
-    while (strncmp(file, "./", 2) == 0)
+    while (starts_with(file, "./"))
         file += 2;
     text_format(w->out, "::%s file=", level);
     write_percent_escaped(w->out, file, "%:,");
@@ -128,7 +132,7 @@ static void annotate(struct writer *w, const struct shader *shader, const struct
     write_side(&w->message, STYLE_NONE, "+ ", change->after);
     w->message.size -= w->message.size > 0; /* the last newline */
 
-    bool fails = !w->comparison->worse_only || (worse && change_is_dearer(change));
+    bool fails = !w->comparison->worse_only || (worse && why_worse(change, 1));
     const char *level = fails ? "error" : "notice";
     /* What was removed has no line in the new source. */
     if (!change->after || !entry->lines[0])
@@ -152,17 +156,31 @@ static void write_heading(struct text *out, const char *verb, const struct shade
     text_char(out, '\n');
 }
 
-static void compare_shader(struct writer *w, const struct shader *before,
-                           const struct shader *after)
+static void write_renaming(struct writer *w, const struct pair *pair)
 {
-    struct comparison *c = w->comparison;
-    const struct shader *shader = after ? after : before;
+    w->message.size = 0;
+    text_put(&w->message, "renamed ");
+    text_plain(&w->message, pair->before->name);
+    text_put(&w->message, " to ");
+    text_plain(&w->message, pair->after->name);
+    text_styled(w->out, STYLE_BOLD, text_string(&w->message));
+    text_put(w->out, ": the same instructions\n");
+    if (w->comparison->annotate)
+        write_annotation(w, w->comparison->worse_only ? "notice" : "error", pair->after->path, 0);
+    text_char(w->out, '\n');
+    w->renamed++;
+}
+
+static void write_shader(struct writer *w, const struct pair *pair)
+{
+    const struct comparison *c = w->comparison;
+    const struct shader *before = pair->before, *after = pair->after, *shader = pair_shader(pair);
     bool differs = false, is_worse = false;
     for (size_t target = 0; target < c->targets.count; target++) {
         changes_find(&w->changes, before, after, c->targets.items[target]);
         if (w->changes.count == 0)
             continue;
-        const char *worse = changes_worse(&w->changes);
+        const char *worse = why_worse(w->changes.items, w->changes.count);
         write_heading(w->out, verb_of(before, after), shader, c->targets.items[target], worse);
         for (size_t i = 0; i < w->changes.count; i++)
             write_change(w->out, &w->changes.items[i]);
@@ -176,31 +194,41 @@ static void compare_shader(struct writer *w, const struct shader *before,
         differs = true;
         is_worse |= worse != NULL;
     }
-    *(!before ? &c->added : !after ? &c->removed : &c->changed) += differs;
-    c->worse += is_worse;
+    *(!before ? &w->added : !after ? &w->removed : &w->changed) += differs;
+    w->worse += is_worse;
 }
 
-bool compare(struct comparison *comparison, struct text *out, const struct tally *before,
+static void write_summary(const struct writer *w)
+{
+    text_plural(w->out, w->changed, "shader");
+    text_format(w->out, " changed, %zu added, %zu removed", w->added, w->removed);
+    if (w->renamed)
+        text_format(w->out, ", %zu renamed", w->renamed);
+    if (w->worse)
+        text_format(w->out, "; %zu worse", w->worse);
+    text_char(w->out, '\n');
+}
+
+bool compare(const struct comparison *comparison, struct text *out, const struct tally *before,
              const struct tally *after)
 {
     struct writer w = {comparison, .out = out};
-    for (size_t i = 0, j = 0; i < before->count || j < after->count;) {
-        int order = i == before->count  ? 1
-                    : j == after->count ? -1
-                                        : strcmp(before->shaders[i].name, after->shaders[j].name);
-        const struct shader *old = order <= 0 ? &before->shaders[i++] : NULL;
-        const struct shader *new = order >= 0 ? &after->shaders[j++] : NULL;
-        if (!(old && old->failed) && !(new &&new->failed))
-            compare_shader(&w, old, new);
+    size_t count;
+    struct pair *pairs = pair_shaders(before, after, &count);
+    for (size_t i = 0; i < count; i++) {
+        const struct pair *pair = &pairs[i];
+        if (pair->before && pair->after && strcmp(pair->before->name, pair->after->name) != 0)
+            write_renaming(&w, pair);
+        else
+            write_shader(&w, pair);
     }
-    out->failed |= w.changes.failed || w.message.failed;
+    out->failed |= !pairs || w.changes.failed || w.message.failed;
+    free(pairs);
     changes_free(&w.changes);
     text_free(&w.message);
 
-    if (comparison->changed + comparison->added + comparison->removed == 0)
+    if (w.changed + w.added + w.removed + w.renamed == 0)
         return false;
-    text_plural(out, comparison->changed, "shader");
-    text_format(out, " changed, %zu added, %zu removed; %zu worse\n", comparison->added,
-                comparison->removed, comparison->worse);
-    return !comparison->worse_only || comparison->worse > 0;
+    write_summary(&w);
+    return !comparison->worse_only || w.worse > 0;
 }

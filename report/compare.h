@@ -5,19 +5,16 @@
 #include "report/tally.h"
 
 struct comparison {
-    /* The caller sets these, and leaves the rest zero. */
     struct targets targets;
     bool annotate;   /* also write GitHub Actions' workflow commands */
     bool worse_only; /* only a change for the worse fails */
-
-    size_t changed, added, removed, worse; /* shaders */
 };
 
 /*
  * Writes what differs between two sorted tallies, and nothing if they agree. A shader that failed
  * on either side is left out. Returns whether the comparison fails.
  */
-bool compare(struct comparison *comparison, struct text *out, const struct tally *before,
+bool compare(const struct comparison *comparison, struct text *out, const struct tally *before,
              const struct tally *after);
 
 #endif

@@ -1,21 +1,27 @@
 #include "report/cost.h"
 
+#include "report/array.h"
+
 struct amount amount_of(const struct spv2mimg_operation *op, uint64_t executions)
 {
     if (executions != SPV2MIMG_UNKNOWN)
         return (struct amount){.known = executions};
-    return (struct amount){.open = op->unknown_loops ? op->unknown_loops : 1};
+    return (struct amount){.open = 1, .nesting = op->unknown_loops ? op->unknown_loops : 1};
 }
 
 void amount_add(struct amount *sum, struct amount amount, uint64_t times)
 {
     sum->known = spv2mimg_count_add(sum->known, spv2mimg_count_multiply(amount.known, times));
     sum->open = spv2mimg_count_add(sum->open, spv2mimg_count_multiply(amount.open, times));
+    if (times > 0 && amount.nesting > sum->nesting)
+        sum->nesting = amount.nesting;
 }
 
-bool amount_equal(struct amount a, struct amount b)
+int order_amounts(struct amount a, struct amount b)
 {
-    return a.known == b.known && a.open == b.open;
+    if (a.nesting != b.nesting)
+        return THREE_WAY(a.nesting, b.nesting);
+    return a.open != b.open ? THREE_WAY(a.open, b.open) : THREE_WAY(a.known, b.known);
 }
 
 void amount_write(struct text *out, struct amount amount)
@@ -28,6 +34,10 @@ void amount_write(struct text *out, struct amount amount)
         text_number(out, amount.open);
         text_char(out, '?');
     }
+    if (amount.nesting > 1) {
+        text_char(out, '^');
+        text_number(out, amount.nesting);
+    }
 }
 
 const char *measure_name(enum measure measure)
@@ -39,6 +49,12 @@ const char *measure_name(enum measure measure)
         [WATERFALL_LOOPS] = "waterfall loops",
     };
     return names[measure];
+}
+
+void cost_add(struct cost *sum, const struct cost *more)
+{
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+        amount_add(&sum->of[i], more->of[i], 1);
 }
 
 void cost_add_instruction(struct cost *cost, struct amount weight, uint64_t address_dwords,

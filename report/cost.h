@@ -7,18 +7,21 @@
 #include <spv2mimg.h>
 
 /*
- * A total weighted by executions, written "12", "3?" or "12+3?". Keeping the two parts apart lets
- * a change show even in a shader that has a loop of unknown count.
+ * A total weighted by executions: a known part, and one that the trips of unknown loops multiply.
+ * It is written "12", "12+3?" or, in two such loops, "3?^2". Keeping the parts apart lets a change
+ * show even in a shader that has a loop of unknown count.
  */
 struct amount {
     uint64_t known;
-    uint64_t open; /* what has no known count, taken once for each such loop around it */
+    uint64_t open;    /* if each loop of unknown count ran once */
+    uint32_t nesting; /* the most such loops around any of it; 0 exactly when open is */
 };
 
 /* The weight of an operation that has these executions. */
 struct amount amount_of(const struct spv2mimg_operation *op, uint64_t executions);
 void amount_add(struct amount *sum, struct amount amount, uint64_t times);
-bool amount_equal(struct amount a, struct amount b);
+/* The smaller first. What has no bound is larger than all that has. */
+int order_amounts(struct amount a, struct amount b);
 void amount_write(struct text *out, struct amount amount);
 
 enum measure { INSTRUCTIONS, ADDRESS_DWORDS, DATA_DWORDS, WATERFALL_LOOPS, MEASURE_COUNT };
@@ -29,6 +32,7 @@ struct cost {
 
 /* "address dwords" */
 const char *measure_name(enum measure measure);
+void cost_add(struct cost *sum, const struct cost *more);
 void cost_add_instruction(struct cost *cost, struct amount weight, uint64_t address_dwords,
                           uint64_t data_dwords, bool opens_waterfall);
 

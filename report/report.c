@@ -47,7 +47,10 @@ const struct spv2mimg_module *report_read(struct report *report, const void *byt
 
 const char *report_file(const struct report *report, const struct spv2mimg_operation *op)
 {
-    return op->file && op->file[0] ? op->file : report->path;
+    if (!op->line)
+        return NULL;
+    bool named = op->file && op->file[0] && !(report->piped && strcmp(op->file, "stdin") == 0);
+    return named ? op->file : report->path;
 }
 
 static void write_message(const struct report *report, const struct spv2mimg_operation *op,

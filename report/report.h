@@ -23,6 +23,7 @@ struct report {
     struct text *messages;     /* errors and warnings */
     struct stats *stats;       /* where the stats form gathers its totals */
     struct assembly *assembly; /* the text that the module was assembled from, or NULL */
+    bool piped;                /* glslang read the source from standard input */
     bool records_refusals;     /* an operation that a target lacks is no trouble */
 
     const char *error; /* why the module, or part of it, could not be read */
@@ -44,7 +45,7 @@ void report_fail(struct report *report, const char *cause);
 const struct spv2mimg_operation *report_translate(struct report *report, size_t target,
                                                   size_t index);
 
-/* The file that the operation's line is in. */
+/* The file that the operation's line is in; NULL without a line. */
 const char *report_file(const struct report *report, const struct spv2mimg_operation *op);
 
 /* The ": error: " or ": warning: " between a message's place and its cause. */

@@ -36,8 +36,7 @@ struct target_stats {
 static void add_to_variant(struct variant *sum, const struct variant *more)
 {
     sum->places += more->places;
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
-        amount_add(&sum->cost.of[i], more->cost.of[i], 1);
+    cost_add(&sum->cost, &more->cost);
 }
 
 static bool add_variant(struct target_stats *totals, const struct variant *more)
@@ -57,15 +56,12 @@ static bool add_variant(struct target_stats *totals, const struct variant *more)
     return true;
 }
 
-/* The dearer first. What has no bound is dearer than all that has. */
+/* The dearer first. */
 static int order_costs(const struct cost *a, const struct cost *b)
 {
     int order = 0;
-    for (size_t i = 0; i < MEASURE_COUNT && order == 0; i++) {
-        order = THREE_WAY(b->of[i].open, a->of[i].open);
-        if (order == 0)
-            order = THREE_WAY(b->of[i].known, a->of[i].known);
-    }
+    for (size_t i = 0; i < MEASURE_COUNT && order == 0; i++)
+        order = order_amounts(b->of[i], a->of[i]);
     return order;
 }
 
@@ -289,7 +285,7 @@ static void write_target(struct text *out, struct target_stats *totals)
         text_format(out, "  %s\n", text_string(&totals->dearest[i].description));
     }
     if (all.cost.of[INSTRUCTIONS].open)
-        text_put(out, "\nN? is in loops of unknown count, and is counted once for each.\n");
+        text_put(out, "\nN? is N for each trip of a loop of unknown count, N?^2 in two such.\n");
 }
 
 void stats_write(struct text *out, struct stats *stats)

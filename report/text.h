@@ -10,6 +10,14 @@
 #include <stdint.h>
 #include <string.h>
 
+/* What Windows editors put first in a UTF-8 file. */
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static inline bool starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
 struct text {
     char *bytes;
     size_t size, capacity;

@@ -33,6 +33,7 @@ static void read_module(struct converter *c, const struct input *input, struct r
     const struct text *bytes = loader->module;
     const struct spv2mimg_module *module = report_read(report, bytes->bytes, bytes->size);
     note_specs(&c->outcome, module->specs_used, c->options->library.spec_count);
+    report->piped = loader->piped;
     if (loader->assembly) {
         assembly_begin(assembly, loader->assembly, bytes->bytes, bytes->size);
         report->assembly = assembly;

@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 enum { KEPT_CAPACITY = 512 << 10, SNIFFED_BYTES = 512 };
 
 static bool fail(struct loader *loader, const char *cause)
@@ -33,6 +31,9 @@ static bool read_input(struct loader *loader, const struct input *input)
     if (error == EFBIG)
         text_format(&loader->cause, "the file is larger than the limit of %zu MiB",
                     SPV2MIMG_MAX_MODULE_SIZE >> 20);
+    else if (error == TOO_DEEP)
+        text_format(&loader->cause, "folders are nested deeper than the limit of %d",
+                    MAX_FOLDER_DEPTH);
     else if (error)
         fail(loader, error == ENOMEM ? NO_MEMORY : strerror(error));
     return !error;
@@ -49,12 +50,7 @@ static bool is_text(const struct text *file)
     return file->size > 0;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-/* Neither glslang nor spirv-as takes the mark that Windows editors put first. */
+/* Neither glslang nor spirv-as takes a byte order mark. */
 static size_t mark_size(struct text *file)
 {
     return starts_with(text_string(file), BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
@@ -170,15 +166,15 @@ static bool compile(struct loader *loader, const struct options *options, const 
     };
     struct command command = {0};
     size_t mark = mark_size(&loader->file);
-    bool piped = mark > 0 || !input->regular;
-    if (piped) {
+    loader->piped = mark > 0 || !input->regular;
+    if (loader->piped) {
         add(&command, "--stdin");
         add_own_folder(&command, input->path);
         tool.input = loader->file.bytes + mark;
         tool.input_size = loader->file.size - mark;
     }
     add_options(&command, options, name);
-    if (!piped)
+    if (!loader->piped)
         add_joined(&command, input->path[0] == '-' ? "./" : "", input->path);
 
     tool.arguments = split(&command);
@@ -222,6 +218,7 @@ bool load(struct loader *loader, const struct options *options, const struct inp
     loader->cause.failed = false;
     loader->module = &loader->file;
     loader->assembly = NULL;
+    loader->piped = false;
     if (!read_input(loader, input))
         return false;
     if (is_text(&loader->file))

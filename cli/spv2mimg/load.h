@@ -10,6 +10,7 @@ struct loader {
     struct text cause;    /* why the last call failed */
     struct text *module;  /* one of the above */
     const char *assembly; /* the text that the module was assembled from, or NULL */
+    bool piped;           /* glslang read the source from standard input */
 };
 
 bool load(struct loader *loader, const struct options *options, const struct input *input);

@@ -109,12 +109,17 @@ static void forget_temporary(struct output *output)
     free(output->temporary);
 }
 
+static bool names_descriptor(const char *path)
+{
+    return starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/");
+}
+
 static int open_path(struct output *output, const char *path)
 {
     struct stat old;
     bool found = stat(path, &old) == 0;
     /* Appending keeps what a redirection of /dev/stdout has already put in a file. */
-    if (found && (!S_ISREG(old.st_mode) || strcmp(path, "/dev/stdout") == 0)) {
+    if (found && (!S_ISREG(old.st_mode) || names_descriptor(path))) {
         output->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
         return output->fd < 0 ? errno : 0;
     }

@@ -162,12 +162,14 @@ static bool may_enter(struct walk *walk, struct file_id id, bool through_link)
     return true;
 }
 
-/* Returns 0 or the errno. */
+/* Returns 0, the errno or TOO_DEEP. */
 static int enter(struct walk *walk, const struct stat *status, bool through_link)
 {
     struct folder folder = {.id = {status->st_dev, status->st_ino}};
     if (!may_enter(walk, folder.id, through_link))
         return 0;
+    if (walk->depth > MAX_FOLDER_DEPTH)
+        return TOO_DEEP;
     struct folder *folders =
         array_grow(walk->folders, walk->depth, &walk->folder_capacity, sizeof *folders);
     if (!folders)

@@ -6,12 +6,14 @@
 
 #include <sys/stat.h>
 
+enum { MAX_FOLDER_DEPTH = 256, TOO_DEEP = -1 };
+
 struct input {
     const char *path; /* "-" is standard input */
     const char *name; /* relative to the inputs; "" unless the walk was asked for names */
     size_t ordinal;
     bool regular; /* a regular file, so a short read is its end */
-    int error;    /* the errno, if this is a folder or an argument that cannot be read */
+    int error;    /* the errno or TOO_DEEP, for a folder or an argument that cannot be read */
 };
 
 struct file_id {
