@@ -1,5 +1,6 @@
 // The 5x5 box blur from nine gathers. They cover 6x6 texels, so the last row and column weigh 0.
 // EXECUTIONS: 9
+// RUN: spv2mimg %module | FileCheck %s
 #version 450
 layout(binding = 0) uniform sampler2D occlusion;
 layout(push_constant) uniform Screen { vec2 texel; };

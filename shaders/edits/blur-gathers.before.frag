@@ -1,5 +1,6 @@
 // A 5x5 box blur of ambient occlusion, one sample a texel.
 // EXECUTIONS: 25
+// RUN: spv2mimg %module | FileCheck %s
 #version 450
 layout(binding = 0) uniform sampler2D occlusion;
 layout(push_constant) uniform Screen { vec2 texel; };

@@ -1,5 +1,6 @@
 // A 9x9 box blur of ambient occlusion, one sample a texel.
 // EXECUTIONS: 81
+// RUN: spv2mimg %module | FileCheck %s
 #version 450
 layout(binding = 0) uniform sampler2D occlusion;
 layout(push_constant) uniform Screen { vec2 texel; };

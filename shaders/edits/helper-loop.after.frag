@@ -1,6 +1,7 @@
 // Parallax mapping in eight steps. The two colour maps share a helper, so there is one place fewer
 // that samples, and nearly three times the work.
 // EXECUTIONS: 11
+// RUN: spv2mimg %module | FileCheck %s
 #version 450
 layout(binding = 0) uniform sampler2D albedo;
 layout(binding = 1) uniform sampler2D occlusion;

@@ -1,5 +1,6 @@
 // Parallax mapping in one step: a height, then the three maps of the material.
 // EXECUTIONS: 4
+// RUN: spv2mimg %module | FileCheck %s
 #version 450
 layout(binding = 0) uniform sampler2D albedo;
 layout(binding = 1) uniform sampler2D occlusion;

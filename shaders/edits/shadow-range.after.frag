@@ -1,5 +1,6 @@
 // Deferred lighting: three G-buffer samples, and a 5x5 shadow filter for each of six lights.
 // EXECUTIONS: 153
+// RUN: spv2mimg %module | FileCheck %s
 #version 450
 layout(binding = 0) uniform sampler2D positions;
 layout(binding = 1) uniform sampler2D normals;
