@@ -42,6 +42,13 @@ const char *dim_name(const struct spv2mimg_instruction *instruction)
     return instruction->buffer ? NULL : mimg_dim_name((enum mimg_dim)instruction->inst->dim);
 }
 
+struct labelled_routine label_routine(const struct report *report, size_t target, size_t index,
+                                      const struct spv2mimg_operation *op)
+{
+    return (struct labelled_routine){op->routine, report->targets.items[target], report->ordinal,
+                                     index};
+}
+
 void describe_line(struct text *out, const struct report *report,
                    const struct spv2mimg_operation *op)
 {
@@ -63,7 +70,7 @@ void describe_place(struct text *out, const struct report *report,
     }
 }
 
-void describe_resource(struct text *out, const struct spv2mimg_resource *resource)
+void describe_name(struct text *out, const struct spv2mimg_resource *resource)
 {
     if (resource->name) {
         text_plain(out, resource->name);
@@ -71,6 +78,26 @@ void describe_resource(struct text *out, const struct spv2mimg_resource *resourc
         text_char(out, '%');
         text_number(out, resource->id);
     }
+}
+
+static void describe_slot_part(struct text *out, bool known, uint32_t number)
+{
+    if (known)
+        text_number(out, number);
+    else
+        text_char(out, '-');
+}
+
+void describe_slot(struct text *out, const struct spv2mimg_resource *resource)
+{
+    describe_slot_part(out, resource->has_set, resource->set);
+    text_char(out, '.');
+    describe_slot_part(out, resource->has_binding, resource->binding);
+}
+
+void describe_resource(struct text *out, const struct spv2mimg_resource *resource)
+{
+    describe_name(out, resource);
     if (resource->has_set) {
         text_put(out, " (set ");
         text_number(out, resource->set);

@@ -3,6 +3,7 @@
 #define REPORT_FORMS_H
 
 #include "report/report.h"
+#include "report/routine.h"
 
 void write_listing(struct text *out, struct report *report, size_t target);
 void write_asm(struct text *out, struct report *report, size_t target);
@@ -25,6 +26,9 @@ const char *use_name(enum spv2mimg_use use);
 /* NULL for a texel buffer. */
 const char *dim_name(const struct spv2mimg_instruction *instruction);
 
+struct labelled_routine label_routine(const struct report *report, size_t target, size_t index,
+                                      const struct spv2mimg_operation *op);
+
 /* The hardware's words are little-endian. */
 static inline uint8_t instruction_byte(const struct spv2mimg_instruction *instruction, size_t at)
 {
@@ -37,6 +41,10 @@ void describe_line(struct text *out, const struct report *report,
 /* That, or else the function, or else the word offset. */
 void describe_place(struct text *out, const struct report *report,
                     const struct spv2mimg_operation *op);
+/* "albedo", or without a name "%12" */
+void describe_name(struct text *out, const struct spv2mimg_resource *resource);
+/* "0.1": the set and the binding, with "-" for one that it lacks. */
+void describe_slot(struct text *out, const struct spv2mimg_resource *resource);
 /* "albedo (set 0, binding 1)" */
 void describe_resource(struct text *out, const struct spv2mimg_resource *resource);
 /* "x27", "x?" */

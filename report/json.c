@@ -155,6 +155,10 @@ static void write_operation(struct text *out, struct report *report, size_t targ
         write_instruction(out, report->targets.items[target], op->instructions[i]);
     }
     text_char(out, ']');
+    if (report->routines) {
+        text_put(out, KEY("routine"));
+        write_routine_json(out, label_routine(report, target, index, op));
+    }
     text_char(out, '}');
 }
 

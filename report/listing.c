@@ -41,17 +41,16 @@ static void write_frequency(struct text *out, const struct spv2mimg_operation *o
 {
     if (op->executions == 0 || (op->executions == 1 && !op->loop_depth && !op->under_branch))
         return;
-    text_put(out, "  ");
+    text_put(out, ": ");
     describe_executions(out, op->executions);
     if (op->loop_depth) {
         text_put(out, ", in ");
         text_plural(out, op->loop_depth, "loop");
     }
-    if (op->unknown_loops) {
-        text_put(out, " (");
-        text_number(out, op->unknown_loops);
-        text_put(out, " of unknown count)");
-    }
+    if (op->unknown_loops && op->unknown_loops < op->loop_depth)
+        text_format(out, ", %u", op->unknown_loops);
+    if (op->unknown_loops)
+        text_put(out, " of unknown count");
     if (op->under_branch)
         text_put(out, ", under a branch");
 }
@@ -165,6 +164,7 @@ void write_asm(struct text *out, struct report *report, size_t target)
     for (size_t index = 0; index < report->operation_count; index++) {
         const struct spv2mimg_operation *op = report_translate(report, target, index);
         write_operation_comment(out, report, op);
+        write_routine_asm(out, label_routine(report, target, index, op));
     }
 }
 

@@ -23,6 +23,7 @@ struct report {
     struct text *messages;     /* errors and warnings */
     struct stats *stats;       /* where the stats form gathers its totals */
     struct assembly *assembly; /* the text that the module was assembled from, or NULL */
+    bool routines;             /* the translator builds them */
     bool piped;                /* glslang read the source from standard input */
     bool records_refusals;     /* an operation that a target lacks is no trouble */
 

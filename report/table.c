@@ -17,6 +17,27 @@ struct table {
     size_t *widths;
 };
 
+/* "albedo (0.1) +2" */
+static void describe_resources(struct text *cell, const struct spv2mimg_operation *op)
+{
+    if (op->resource_count == 0)
+        return;
+    describe_name(cell, op->resources[0]);
+    text_put(cell, " (");
+    describe_slot(cell, op->resources[0]);
+    text_char(cell, ')');
+    if (op->resource_count > 1)
+        text_format(cell, " +%zu", op->resource_count - 1);
+}
+
+/* "Fetch 2D array". The operands show in the instructions beside it. */
+static void describe_operation(struct text *cell, const struct spv2mimg_operation *op)
+{
+    text_put(cell, op->opcode + strlen(starts_with(op->opcode, "OpImage") ? "OpImage" : "Op"));
+    if (op->shape)
+        text_format(cell, " %s", op->shape);
+}
+
 static void describe_modes(struct text *cell, const struct mimg_target *target,
                            const struct spv2mimg_instruction *instruction)
 {
@@ -73,12 +94,9 @@ static enum style fill_cell(struct table *table, size_t column, size_t index)
     if (column == PLACE) {
         describe_place(cell, table->report, op);
     } else if (column == RESOURCE) {
-        if (op->resource_count > 0)
-            describe_resource(cell, op->resources[0]);
-        if (op->resource_count > 1)
-            text_format(cell, " +%zu", op->resource_count - 1);
+        describe_resources(cell, op);
     } else if (column == OPERATION) {
-        describe_opcode(cell, op);
+        describe_operation(cell, op);
     } else if (column == RUNS && op->use != SPV2MIMG_USED) {
         text_put(cell, "unused");
     } else if (column == RUNS) {

@@ -53,14 +53,6 @@ static void choose(struct choice *choice, const struct spv2mimg_resource *resour
     choice->items[at] = resource;
 }
 
-static void write_slot_part(struct text *out, bool known, uint32_t number)
-{
-    if (known)
-        text_number(out, number);
-    else
-        text_char(out, '-');
-}
-
 static void write_slot(struct text *out, const struct choice *choice)
 {
     out->size = 0;
@@ -69,9 +61,7 @@ static void write_slot(struct text *out, const struct choice *choice)
     for (size_t i = 0; i < choice->count; i++) {
         if (i > 0)
             text_char(out, '|');
-        write_slot_part(out, choice->items[i]->has_set, choice->items[i]->set);
-        text_char(out, '.');
-        write_slot_part(out, choice->items[i]->has_binding, choice->items[i]->binding);
+        describe_slot(out, choice->items[i]);
     }
 }
 

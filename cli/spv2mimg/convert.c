@@ -128,6 +128,7 @@ void convert(struct converter *converter, const struct input *input, struct text
         .ordinal = input->ordinal,
         .messages = messages,
         .stats = &outcome->stats,
+        .routines = options->library.flags & SPV2MIMG_ROUTINES,
         .records_refusals = options_tally(options) || options->form->records_refusals,
     };
     read_module(converter, input, &report, &assembly);
