@@ -1,4 +1,4 @@
-"""The project's own shaders as modules. Compiling is slow, so the build folder keeps the results."""
+"""The project's own shaders as modules. Compiling is slow, so the build folder keeps them."""
 
 import hashlib
 import os

@@ -7,8 +7,8 @@ import os
 import struct
 from pathlib import Path
 
-GRAMMAR = json.loads(Path(os.environ.get("SPIRV_HEADERS", "/usr/include"),
-                          "spirv/unified1/spirv.core.grammar.json").read_text())
+GRAMMAR_FOLDER = Path(os.environ.get("SPIRV_HEADERS", "/usr/include"), "spirv/unified1")
+GRAMMAR = json.loads((GRAMMAR_FOLDER / "spirv.core.grammar.json").read_text())
 OPCODES = {entry["opname"]: entry["opcode"] for entry in GRAMMAR["instructions"]}
 ENUMERANTS = {f"{kind['kind']}.{entry['enumerant']}": int(str(entry["value"]), 0)
               for kind in GRAMMAR["operand_kinds"] for entry in kind.get("enumerants", ())}

@@ -1,0 +1,146 @@
+"""Many programs as one shader, since glslang's start costs more than a program does."""
+
+import collections
+import itertools
+import math
+import os
+import random
+import re
+
+import shaders
+import support
+
+from .interpreter import Interpreter
+
+# For a longer search: SPV2MIMG_SEED=7 make test ONLY=dataflow
+SEED = int(os.environ.get("SPV2MIMG_SEED", 0))
+STEPS = 20000
+PREAMBLE = """#version 450
+#extension GL_ARB_sparse_texture2 : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_spirv_intrinsics : require
+flat in int selector;
+flat in ivec4 choice;   // each from 0 to 3
+in vec4 noise;
+out vec4 result;
+struct Inner { vec2 pair[2]; float single; };
+struct Outer { vec4 whole; Inner inner; };
+"""
+
+
+class Program:
+    """Declarations that end with a function `void NAME()`. Its other names start with NAME_.
+
+    The word ID becomes a specialization id of its own.
+    """
+
+    def __init__(self, name, rng):
+        self.name, self.rng = name, rng
+        self.declarations = []
+        self.known = {}     # what the generator knows of each image, by name
+        self.count = 0
+
+    def fresh(self, stem):
+        self.count += 1
+        return f"{self.name}_{stem}{self.count}"
+
+    def declare(self, stem, text):
+        """Adds a global or a function, with a fresh name in the place of each @."""
+        name = self.fresh(stem)
+        self.declarations.append(text.replace("@", name))
+        return name
+
+    def image(self):
+        return self.declare("map", "uniform sampler2D @;")
+
+    def finish(self, body):
+        self.declarations.append(f"void {self.name}() {{\n{body}\n}}")
+
+    def __str__(self):
+        return "\n".join(self.declarations)
+
+
+class Batch:
+    """A module of programs, with spv2mimg's operations by id."""
+
+    def __init__(self, programs, path):
+        self.programs, self.path = programs, path
+        self.interpreter = Interpreter(path.read_bytes())
+        (module,) = support.translate(path)
+        self.operations = {operation["id"]: operation for operation in module["operations"]}
+        self.by_image = collections.defaultdict(list)
+        for operation in module["operations"]:
+            for resource in operation["resources"]:
+                self.by_image[resource["name"]].append((operation, resource))
+
+    def run(self, index, inputs, disturbed=lambda operation: 0, steps=STEPS):
+        """The outputs of one program, and the (operation id, image, lod) of each of its samples.
+
+        A texel depends on the image and the coordinate, but for the components in disturbed(id).
+        """
+        samples = []
+
+        def sample(operation, image, coordinate, lod):
+            samples.append((operation, image, lod))
+            phase = int(re.search(r"\d+$", image)[0]) + 3 * coordinate[0] + 5 * coordinate[1]
+            phase += lod or 0
+            wave = [math.sin(phase + 1.3 * i) if math.isfinite(phase) else 0.5 for i in range(4)]
+            return tuple(0.37 - value if disturbed(operation) >> i & 1 else value
+                         for i, value in enumerate(wave))
+        return self.interpreter.run({**inputs, "selector": index}, sample, steps), samples
+
+    def broken_claims(self, samples):
+        """What spv2mimg says about counts, images and lods that this run shows to be false."""
+        def too_low(claim, count):
+            return claim["executions"] is not None and claim["executions"] < count
+
+        for id, count in collections.Counter(id for id, _, _ in samples).items():
+            operation = self.operations[id]
+            if too_low(operation, count) or operation["use"] not in ("used", "unread"):
+                yield f"%{id} ran {count} times, not {operation['executions']}"
+        for (id, image), count in collections.Counter(sample[:2] for sample in samples).items():
+            if all(resource["name"] != image or too_low(resource, count)
+                   for resource in self.operations[id]["resources"]):
+                yield f"%{id} read {image} {count} times"
+        for id, _, lod in set(samples):
+            (instruction,) = self.operations[id]["instructions"]
+            claimed = "0" if "_lz" in instruction["mnemonic"] else (
+                instruction["address_values"][-1][0] if lod is not None else None)
+            if claimed and "x" not in claimed and not abs(float(claimed) - lod) < 1e-5:
+                yield f"%{id} had lod {lod}, not {claimed}"
+
+    def blame(self, index, problem):
+        return f"{problem}, in {self.path}:\n{self.programs[index]}"
+
+
+def random_inputs(rng):
+    return {"choice": [rng.randrange(4) for _ in range(4)],
+            "noise": [rng.uniform(-1, 1) for _ in range(4)]}
+
+
+def joined(programs):
+    ids = itertools.count()
+    text = re.sub(r"\bID\b", lambda _: str(next(ids)), "\n".join(map(str, programs)))
+    cases = "".join(f"case {index}: {program.name}(); break;\n"
+                    for index, program in enumerate(programs))
+    main = f"void main() {{\nresult = vec4(0);\nswitch (selector) {{\n{cases}}}\n}}\n"
+    return f"{PREAMBLE}{text}\n{main}"
+
+
+def batches(generate, count, size, folder):
+    """Yields each of `count` shaders as glslang compiles it, and then after spirv-opt -O."""
+    for number in range(count):
+        programs = [Program(f"p{index}", random.Random(f"{SEED} {number} {index}"))
+                    for index in range(size)]
+        for program in programs:
+            generate(program)
+        source = folder / f"{generate.__name__}.frag"
+        source.write_text(joined(programs))
+        module = shaders.module(source)
+        yield Batch(programs, module)
+        yield Batch(programs, shaders.optimised(module))
+
+
+def summary(problems):
+    """A failure's message: the shortest programs explain the most."""
+    return "\n\n".join([f"{len(problems)} problems", *sorted(problems, key=len)[:3]])

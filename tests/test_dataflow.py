@@ -1,0 +1,62 @@
+"""Random data flow behind samples: dmask is never too narrow, and no wider than it must be."""
+
+import support
+from generators import batch, chains, tangles
+
+RUNS = 4
+
+
+def fetched(operation):
+    return 0 if operation["unused"] else operation["instructions"][0]["dmask"]
+
+
+def unsound(shader, index, fetched=fetched):
+    """Runs a program twice for each input, the second time with garbage outside dmask."""
+    for _ in range(RUNS):
+        inputs = batch.random_inputs(shader.programs[index].rng)
+        outputs, samples = shader.run(index, inputs)
+        disturbed, _ = shader.run(index, inputs, lambda id: ~fetched(shader.operations[id]))
+        problems = list(shader.broken_claims(samples))
+        if repr(outputs) != repr(disturbed):    # repr, because NaN is not equal to itself
+            masks = {image: hex(fetched(shader.operations[id])) for id, image, _ in samples}
+            problems.append(f"a component outside {masks} changed the output")
+        if problems:
+            return [shader.blame(index, f"{problems[0]} with {inputs}")]
+    return []
+
+
+def too_wide(shader, index):
+    for image, known in shader.programs[index].known.items():
+        for operation, _ in shader.by_image[image]:
+            # A sparse sample of which only the status is read must still fetch something.
+            allowed = known or operation["instructions"][0]["tfe"]
+            if fetched(operation) & ~allowed:
+                yield shader.blame(index, f"dmask {fetched(operation):#x} exceeds {known:#x}")
+
+
+class DataFlowTest(support.TestCase):
+    def test_chains_get_the_components_that_they_need_and_no_more(self):
+        problems = []
+        for shader in batch.batches(chains.chain, 4, 100, self.folder):
+            for index in range(len(shader.programs)):
+                problems += [*unsound(shader, index), *too_wide(shader, index)]
+        self.assertFalse(len(problems), batch.summary(problems))
+
+    def test_nothing_outside_dmask_changes_the_output_of_a_tangle(self):
+        problems, narrowed = [], 0
+        for shader in batch.batches(tangles.tangle, 5, 25, self.folder):
+            narrowed += sum(0 < fetched(one) < 0xf for one in shader.operations.values())
+            for index in range(len(shader.programs)):
+                problems += unsound(shader, index)
+        self.assertFalse(len(problems), batch.summary(problems))
+        self.assertGreater(narrowed, 100)
+
+    def test_a_dmask_that_lacks_a_component_is_caught(self):
+        def without_lowest(operation):
+            return fetched(operation) & fetched(operation) - 1
+
+        shader = next(batch.batches(chains.chain, 1, 100, self.folder))
+        needy = [index for index, program in enumerate(shader.programs)
+                 if any(program.known.values())]
+        caught = [index for index in needy if unsound(shader, index, without_lowest)]
+        self.assertGreater(len(caught), 0.8 * len(needy))
