@@ -13,9 +13,20 @@ uint32_t mimg_opcode_flags(const struct mimg_opcode *opcode)
         return opcode->operation == MIMG_BVH || opcode->operation == MIMG_BVH64 ? MIMG_A16 : 0;
     if (!(opcode->traits & TRAIT_D16))
         flags &= ~(uint32_t)MIMG_D16;
-    if ((opcode->traits & TRAIT_BUFFER) && opcode->operation != MIMG_LOAD)
+    if ((opcode->traits & TRAIT_BUFFER) && (opcode->traits & TRAIT_ATOMIC))
         flags &= ~(uint32_t)MIMG_TFE;
     return flags;
+}
+
+uint32_t mimg_unencoded_flags(const struct mimg_target *target, const struct mimg_opcode *opcode)
+{
+    if (!(opcode->traits & TRAIT_BUFFER) || !(opcode->traits & TRAIT_ATOMIC))
+        return 0;
+    if (target->generation == MIMG_GFX10)
+        return MIMG_DLC;
+    bool is_float =
+        opcode->operation >= MIMG_ATOMIC_FMIN && opcode->operation <= MIMG_ATOMIC_PK_ADD_BF16;
+    return is_float ? MIMG_SCC : 0;
 }
 
 static enum mimg_status fit_flags(const struct mimg_target *target, const struct format *format,
@@ -23,6 +34,8 @@ static enum mimg_status fit_flags(const struct mimg_target *target, const struct
 {
     const struct mimg_opcode *opcode = inst->opcode;
     uint32_t flags = inst->flags;
+    if (has_field(format, FIELD_SPARE) || has_field(format, FIELD_FORMAT))
+        flags &= ~(uint32_t)MIMG_SPARE_BIT;
     if (may_return_nothing(target, opcode))
         flags &= ~(uint32_t)MIMG_NO_RETURN;
     if ((opcode->traits & TRAIT_BUFFER) && (opcode->traits & TRAIT_D16))
@@ -72,43 +85,53 @@ static enum mimg_status fit_offsets(const struct mimg_target *target, const stru
     return mimg_scalar(target, code).kind == SCALAR_INVALID ? MIMG_BAD_OFFSET : MIMG_OK;
 }
 
-enum mimg_status mimg_fit_vgprs(const struct mimg_target *target, struct mimg_range range)
+/* The sizes of the register files. */
+struct files {
+    unsigned vgprs, sgprs, ttmps;
+    bool has_null;
+};
+
+static struct files files_of(const struct mimg_target *target)
 {
-    if (range.first >= VGPR_COUNT || range.first + range.count > VGPR_COUNT)
+    const struct generation *generation = generation_of(target);
+    return (struct files){VGPR_COUNT, generation->sgprs, generation->ttmps, false};
+}
+
+static enum mimg_status fit_vgprs(const struct mimg_target *target, struct files files,
+                                  struct mimg_range range)
+{
+    if (range.first >= VGPR_COUNT || range.first + range.count > files.vgprs)
         return MIMG_REGISTER_OUT_OF_RANGE;
     if ((target->features & MIMG_HAS_EVEN_VGPRS) && range.count > 1 && range.first % 2)
         return MIMG_REGISTER_MISALIGNED;
     return MIMG_OK;
 }
 
-enum mimg_status mimg_fit_descriptor(const struct mimg_target *target, struct mimg_range range,
-                                     unsigned dwords, unsigned sgprs)
+static enum mimg_status fit_descriptor(struct files files, struct mimg_range range, unsigned dwords)
 {
-    unsigned ttmps = generation_of(target)->ttmps;
-    unsigned end = range.first < MIMG_TTMP ? sgprs : MIMG_TTMP + ttmps;
+    unsigned end = range.first < MIMG_TTMP ? files.sgprs : MIMG_TTMP + files.ttmps;
     if (range.count != dwords)
         return MIMG_BAD_DESCRIPTOR_SIZE;
-    if (dwords == 0)
+    if (dwords == 0 || (range.first == MIMG_NULL && files.has_null))
         return MIMG_OK;
     if (range.first % 4)
         return MIMG_REGISTER_MISALIGNED;
     return range.first + dwords <= end ? MIMG_OK : MIMG_REGISTER_OUT_OF_RANGE;
 }
 
-static enum mimg_status fit_registers(const struct mimg_target *target, const struct format *format,
-                                      const struct mimg_inst *inst, unsigned sgprs)
+enum mimg_status mimg_fit_vgprs(const struct mimg_target *target, struct mimg_range range)
 {
-    if (inst->address_count == 0 || inst->address_count > format->slots)
-        return MIMG_BAD_ADDRESS_LIST;
-    TRY(mimg_fit_vgprs(target, inst->data));
-    for (unsigned i = 0; i < inst->address_count; i++)
-        TRY(mimg_fit_vgprs(target, inst->address[i]));
-    TRY(mimg_fit_descriptor(target, inst->resource, resource_dwords(inst->opcode), sgprs));
-    return mimg_fit_descriptor(target, inst->sampler, sampler_dwords(inst->opcode), sgprs);
+    return fit_vgprs(target, files_of(target), range);
 }
 
-static enum mimg_status fit(const struct mimg_target *target, const struct mimg_inst *inst,
-                            unsigned sgprs)
+enum mimg_status mimg_fit_descriptor(const struct mimg_target *target, struct mimg_range range,
+                                     unsigned dwords)
+{
+    return fit_descriptor(files_of(target), range, dwords);
+}
+
+static enum mimg_status fit(const struct mimg_target *target, struct files files,
+                            const struct mimg_inst *inst)
 {
     if (!mimg_has_opcode(target, inst->opcode))
         return MIMG_NO_OPCODE;
@@ -116,7 +139,13 @@ static enum mimg_status fit(const struct mimg_target *target, const struct mimg_
     TRY(fit_modifiers(target, format, inst));
     TRY(fit_cache_policy(format, inst));
     TRY(fit_offsets(target, format, inst));
-    return fit_registers(target, format, inst, sgprs);
+    if (inst->address_count == 0 || inst->address_count > format->slots)
+        return MIMG_BAD_ADDRESS_LIST;
+    TRY(fit_vgprs(target, files, inst->data));
+    for (unsigned i = 0; i < inst->address_count; i++)
+        TRY(fit_vgprs(target, files, inst->address[i]));
+    TRY(fit_descriptor(files, inst->resource, resource_dwords(inst->opcode)));
+    return fit_descriptor(files, inst->sampler, sampler_dwords(inst->opcode));
 }
 
 /* What the assembler asks */
@@ -126,7 +155,12 @@ static enum mimg_status check_modifiers(const struct mimg_target *target,
 {
     const struct mimg_opcode *opcode = inst->opcode;
     unsigned dmask = inst->dmask;
+    if (inst->flags & MIMG_SPARE_BIT)
+        return MIMG_RESERVED_BITS;
     if (inst->flags & MIMG_NV)
+        return MIMG_NO_FLAG;
+    if ((inst->flags & MIMG_TFE) && (opcode->traits & TRAIT_BUFFER) &&
+        opcode->operation == MIMG_STORE)
         return MIMG_NO_FLAG;
     if ((opcode->needs & MIMG_HAS_BUFFER_FADD) && (inst->flags & MIMG_GLC) &&
         !(target->features & MIMG_HAS_BUFFER_FADD_RETURN))
@@ -136,7 +170,9 @@ static enum mimg_status check_modifiers(const struct mimg_target *target,
         return MIMG_BAD_DIM;
     if (gathers(target, opcode) && (dmask == 0 || (dmask & (dmask - 1))))
         return MIMG_BAD_DMASK;
-    if ((opcode->traits & TRAIT_ATOMIC) && dmask != 0x1 && dmask != 0x3 && dmask != 0xf)
+    /* LLVM 22 counts a sample that returns nothing among the atomics. */
+    bool atomic = (opcode->traits & TRAIT_ATOMIC) || (inst->flags & MIMG_NO_RETURN);
+    if (atomic && dmask != 0x1 && dmask != 0x3 && dmask != 0xf)
         return MIMG_BAD_DMASK;
     return MIMG_OK;
 }
@@ -152,18 +188,26 @@ static enum mimg_status check_cache_policy(const struct mimg_inst *inst)
 }
 
 static enum mimg_status check_list(const struct mimg_target *target, const struct mimg_inst *inst,
-                                   unsigned dwords)
+                                   unsigned dwords, uint32_t forms)
 {
     uint8_t sizes[MIMG_MAX_ADDRESS];
     unsigned total = 0;
-    bool as_split = inst->address_count == mimg_split_address(target, inst, dwords, sizes);
-    for (unsigned i = 0; i < inst->address_count; i++) {
+    for (unsigned i = 0; i < inst->address_count; i++)
         total += inst->address[i].count;
-        as_split = as_split && inst->address[i].count == sizes[i];
-    }
-    if (total != dwords)
+    /* Where each address has a slot and none is spare, LLVM lets the last range be too long. */
+    bool padded = total > dwords && (inst->opcode->traits & TRAIT_SAMPLER) &&
+                  (target->features & MIMG_HAS_PARTIAL_NSA) &&
+                  dwords == format_of(target, inst->opcode)->slots && has_size(forms, total);
+    if (total != dwords && !padded)
         return MIMG_BAD_ADDRESS_SIZE;
-    return as_split ? MIMG_OK : MIMG_BAD_ADDRESS_LIST;
+    if (!has_size(forms, total))
+        return MIMG_NO_FORM;
+    if (inst->address_count != mimg_split_address(target, inst, total, sizes))
+        return MIMG_BAD_ADDRESS_LIST;
+    for (unsigned i = 0; i < inst->address_count; i++)
+        if (inst->address[i].count != sizes[i])
+            return MIMG_BAD_ADDRESS_LIST;
+    return MIMG_OK;
 }
 
 static enum mimg_status check_address(const struct mimg_target *target,
@@ -177,7 +221,7 @@ static enum mimg_status check_address(const struct mimg_target *target,
     if (target->generation < MIMG_GFX10 && !(opcode->traits & TRAIT_BUFFER))
         return has_size(sizes, given) ? MIMG_OK : MIMG_BAD_ADDRESS_SIZE;
     if (!contiguous)
-        return has_size(sizes, dwords) ? check_list(target, inst, dwords) : MIMG_NO_FORM;
+        return check_list(target, inst, dwords, sizes);
     bool padded = given == 8 && dwords >= 5 && dwords < 8;
     if (given != dwords && !padded)
         return MIMG_BAD_ADDRESS_SIZE;
@@ -187,7 +231,9 @@ static enum mimg_status check_address(const struct mimg_target *target,
 enum mimg_status mimg_check(const struct mimg_target *target, const struct mimg_inst *inst)
 {
     struct mimg_layout layout;
-    TRY(fit(target, inst, generation_of(target)->sgprs));
+    TRY(fit(target, files_of(target), inst));
+    if (inst->soffset && mimg_scalar(target, soffset_code(target, inst)).foreign)
+        return MIMG_BAD_OFFSET;
     TRY(check_modifiers(target, inst));
     TRY(check_cache_policy(inst));
     mimg_lay_out(target, inst, &layout);
@@ -200,10 +246,11 @@ enum mimg_status mimg_check(const struct mimg_target *target, const struct mimg_
 
 enum mimg_status mimg_admit(const struct mimg_target *target, const struct mimg_inst *inst)
 {
-    enum { DISASSEMBLED_SGPRS = 106 }; /* on every generation */
-    if (inst->broken_rule)
-        return fit(target, inst, DISASSEMBLED_SGPRS);
-    return mimg_check(target, inst);
+    if (!inst->broken_rule)
+        return mimg_check(target, inst);
+    /* LLVM's disassembler has the same files on every target, and lets a range run past v255. */
+    struct files files = {VGPR_COUNT + 16, 106, 16, target->generation >= MIMG_GFX11};
+    return fit(target, files, inst);
 }
 
 enum mimg_status mimg_layout(const struct mimg_target *target, const struct mimg_inst *inst,
@@ -226,12 +273,15 @@ enum mimg_status mimg_layout(const struct mimg_target *target, const struct mimg
 /* The sources are in docs/targets.md, under Errata. */
 uint32_t mimg_warnings(const struct mimg_target *target, const struct mimg_inst *inst)
 {
-    uint32_t warnings = 0;
-    if (target->generation != MIMG_GFX10 || !inst->opcode)
+    if (!inst->opcode)
         return 0;
+    uint32_t unencoded = inst->flags & mimg_unencoded_flags(target, inst->opcode);
+    uint32_t warnings = unencoded ? MIMG_WARNING_UNENCODED_FLAG : 0;
+    if (target->generation != MIMG_GFX10)
+        return warnings;
     if (inst->address_count > mimg_scatter_limit(target, inst->opcode))
         warnings |= MIMG_WARNING_LONG_NSA;
-    if ((inst->flags & MIMG_DLC) && access_of(inst->opcode) != ACCESS_LOAD)
+    if ((inst->flags & ~unencoded & MIMG_DLC) && access_of(inst->opcode) != ACCESS_LOAD)
         warnings |= MIMG_WARNING_DLC_WRITE;
     return warnings;
 }

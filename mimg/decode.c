@@ -60,7 +60,10 @@ static void read_modifiers(const struct mimg_target *target, const struct code *
 {
     for (unsigned field = 0; field < FLAG_FIELD_COUNT; field++)
         inst->flags |= get(code, field) << field;
-    inst->flags &= mimg_opcode_flags(inst->opcode);
+    inst->flags &= mimg_opcode_flags(inst->opcode) & ~mimg_unencoded_flags(target, inst->opcode);
+    if (get(code, FIELD_SPARE) ||
+        (has_field(code->format, FIELD_FORMAT) && !get(code, FIELD_FORMAT)))
+        inst->flags |= MIMG_SPARE_BIT;
     inst->dim = MIMG_DIM_UNKNOWN;
     if (inst->opcode->traits & TRAIT_BVH)
         return;
@@ -87,6 +90,8 @@ static struct mimg_range read_descriptor(const struct mimg_target *target, const
     struct scalar scalar = mimg_scalar(target, first);
     if (scalar.kind == SCALAR_TTMP)
         first = MIMG_TTMP + (unsigned)scalar.number;
+    else if (first == NULL_CODE && target->generation >= MIMG_GFX11)
+        first = MIMG_NULL;
     else if (first >= MIMG_TTMP)
         first = NO_SUCH_REGISTER;
     return (struct mimg_range){(uint16_t)first, (uint16_t)dwords};
@@ -103,66 +108,91 @@ static unsigned slots_present(const struct code *code)
     return has_field(code->format, FIELD_NSA) ? 1 + 4 * get(code, FIELD_NSA) : code->format->slots;
 }
 
+struct dwords {
+    unsigned data, address;
+};
+
 static void read_vgprs(const struct mimg_target *target, const struct code *code,
-                       struct mimg_inst *inst, unsigned data_dwords, unsigned address_dwords)
+                       struct mimg_inst *inst, struct dwords dwords)
 {
-    uint8_t sizes[MIMG_MAX_ADDRESS] = {(uint8_t)address_dwords};
-    inst->data = (struct mimg_range){(uint16_t)get(code, FIELD_DATA), (uint16_t)data_dwords};
+    uint8_t sizes[MIMG_MAX_ADDRESS] = {(uint8_t)dwords.address};
+    inst->data = (struct mimg_range){(uint16_t)get(code, FIELD_DATA), (uint16_t)dwords.data};
     inst->address_count = 1;
     if (is_scattered(target, code))
-        inst->address_count = (uint8_t)mimg_split_address(target, inst, address_dwords, sizes);
+        inst->address_count = (uint8_t)mimg_split_address(target, inst, dwords.address, sizes);
     memset(inst->address, 0, sizeof inst->address);
     for (unsigned i = 0; i < inst->address_count; i++)
         inst->address[i] = (struct mimg_range){(uint16_t)get(code, FIELD_ADDRESS + i), sizes[i]};
 }
 
-/* Why the registers cannot have the sizes that the modifiers call for, or MIMG_OK. */
-static enum mimg_status size_fault(const struct mimg_target *target, const struct code *code,
-                                   const struct mimg_inst *inst, unsigned address_dwords)
-{
-    uint32_t address_sizes = mimg_address_sizes(inst->opcode, !is_scattered(target, code));
-    if (!has_size(mimg_data_sizes(target, inst->opcode), inst->data.count) ||
-        !has_size(address_sizes, address_dwords))
-        return MIMG_NO_FORM;
-    if (get(code, FIELD_NSA) &&
-        (inst->address_count == 1 || inst->address_count > slots_present(code)))
-        return MIMG_BAD_ADDRESS_SIZE;
-    TRY(mimg_fit_vgprs(target, inst->data));
-    return mimg_fit_vgprs(target, inst->address[inst->address_count - 1]);
-}
-
 /* LLVM's disassembler starts from one form of each opcode, and stays there when no other fits. */
-static void read_default_vgprs(const struct mimg_target *target, const struct code *code,
-                               struct mimg_inst *inst)
+static struct dwords default_form(const struct mimg_target *target, const struct code *code,
+                                  const struct mimg_opcode *opcode)
 {
     bool scattered = is_scattered(target, code);
-    uint32_t sizes = mimg_address_sizes(inst->opcode, !scattered);
+    uint32_t sizes = mimg_address_sizes(opcode, !scattered);
     uint32_t within_slots = sizes & ((UINT32_C(2) << slots_present(code)) - 1);
-    unsigned data = lowest_bit(mimg_data_sizes(target, inst->opcode) & ~UINT32_C(1));
-    if (inst->opcode->operation == MIMG_MSAA_LOAD && gathers(target, inst->opcode))
+    unsigned data = lowest_bit(mimg_data_sizes(target, opcode) & ~UINT32_C(1));
+    if (opcode->operation == MIMG_MSAA_LOAD && gathers(target, opcode))
         data = 4;
-    read_vgprs(target, code, inst, data, scattered ? highest_bit(within_slots) : lowest_bit(sizes));
+    return (struct dwords){data, scattered ? highest_bit(within_slots) : lowest_bit(sizes)};
+}
+
+/* Why LLVM cannot go from that form to the one that the modifiers call for, or MIMG_OK. */
+static enum mimg_status resize_fault(const struct mimg_target *target, const struct code *code,
+                                     const struct mimg_inst *inst, struct dwords from,
+                                     struct dwords to)
+{
+    uint32_t address_sizes = mimg_address_sizes(inst->opcode, !is_scattered(target, code));
+    if (!has_size(mimg_data_sizes(target, inst->opcode), to.data) ||
+        !has_size(address_sizes, to.address))
+        return MIMG_NO_FORM;
+    if (to.data != from.data)
+        TRY(mimg_fit_vgprs(target, inst->data));
+    if (to.address != from.address)
+        TRY(mimg_fit_vgprs(target, inst->address[inst->address_count - 1]));
+    return MIMG_OK;
+}
+
+static bool list_fits_words(const struct code *code, const struct mimg_inst *inst)
+{
+    return !get(code, FIELD_NSA) ||
+           (inst->address_count > 1 && inst->address_count <= slots_present(code));
+}
+
+/* Gives the rule that the sizes break, or MIMG_OK. */
+static enum mimg_status read_sized_vgprs(const struct mimg_target *target, const struct code *code,
+                                         struct mimg_inst *inst)
+{
+    struct mimg_layout layout;
+    bool shape_known = mimg_lay_out(target, inst, &layout);
+    struct dwords needed = {layout.data_dwords, layout.address_dwords};
+    if (inst->opcode->traits & (TRAIT_BUFFER | TRAIT_BVH)) {
+        read_vgprs(target, code, inst, needed);
+        return MIMG_OK;
+    }
+    struct dwords fallback = default_form(target, code, inst->opcode);
+    if (!shape_known)
+        needed.address = fallback.address;
+    read_vgprs(target, code, inst, needed);
+    enum mimg_status fault = list_fits_words(code, inst)
+                                 ? resize_fault(target, code, inst, fallback, needed)
+                                 : MIMG_BAD_ADDRESS_SIZE;
+    if (fault != MIMG_OK)
+        read_vgprs(target, code, inst, fallback);
+    return fault;
 }
 
 static enum mimg_status read_registers(const struct mimg_target *target, const struct code *code,
                                        struct mimg_inst *inst)
 {
-    struct mimg_layout layout;
     inst->resource = read_descriptor(target, code, FIELD_RESOURCE, resource_dwords(inst->opcode));
     inst->sampler = read_descriptor(target, code, FIELD_SAMPLER, sampler_dwords(inst->opcode));
-    if (!mimg_lay_out(target, inst, &layout))
-        layout.address_dwords = (uint8_t)lowest_bit(mimg_address_sizes(inst->opcode, true));
-    read_vgprs(target, code, inst, layout.data_dwords, layout.address_dwords);
-
-    enum mimg_status fault = size_fault(target, code, inst, layout.address_dwords);
-    if (fault == MIMG_OK) {
+    inst->broken_rule = read_sized_vgprs(target, code, inst);
+    if (!list_fits_words(code, inst))
+        return MIMG_BAD_ADDRESS_SIZE;
+    if (inst->broken_rule == MIMG_OK)
         inst->broken_rule = mimg_check(target, inst);
-    } else if (inst->opcode->traits & (TRAIT_BUFFER | TRAIT_BVH)) {
-        return fault;
-    } else {
-        read_default_vgprs(target, code, inst);
-        inst->broken_rule = fault;
-    }
     return inst->broken_rule ? mimg_admit(target, inst) : MIMG_OK;
 }
 

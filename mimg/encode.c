@@ -14,7 +14,9 @@ static uint32_t descriptor_field(const struct mimg_target *target, const struct 
                                  struct mimg_range range)
 {
     uint32_t code = range.count ? range.first : 0;
-    if (code >= MIMG_TTMP)
+    if (code == MIMG_NULL)
+        code = NULL_CODE;
+    else if (code >= MIMG_TTMP)
         code = code - MIMG_TTMP + generation_of(target)->ttmp_code;
     return code >> format->scalar_shift;
 }
@@ -23,9 +25,12 @@ static void put_modifiers(uint32_t *words, const struct mimg_target *target,
                           const struct format *format, const struct mimg_inst *inst)
 {
     uint32_t flags = inst->flags & FIELD_FLAGS;
+    bool spare = inst->flags & MIMG_SPARE_BIT;
+    put(words, format, FIELD_SPARE, spare);
     if (inst->opcode->traits & TRAIT_BUFFER) {
+        flags &= ~mimg_unencoded_flags(target, inst->opcode);
         put(words, format, FIELD_IDXEN, 1);
-        put(words, format, FIELD_FORMAT, 1); /* unused; LLVM avoids 0, the invalid format */
+        put(words, format, FIELD_FORMAT, !spare); /* unused; LLVM avoids 0, the invalid format */
         put(words, format, FIELD_OFFSET, inst->offset);
         put(words, format, FIELD_SOFFSET, soffset_code(target, inst));
     } else if (inst->opcode->traits & TRAIT_BVH) {

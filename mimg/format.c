@@ -42,9 +42,9 @@ static const struct format formats[] = {
     /* encoding, words, slots, scalar shift, fields */
     [MIMG_6] = {0x3c, 2, 1, 2, {MIMG_UP_TO_10, BIT(DA, 14), BIT(R128, 15), BIT(TFE, 16)}},
     [MIMG_8] = {0x3c, 2, 1, 2, {
-        MIMG_UP_TO_10, BIT(DA, 14), BIT(R128, 15), BIT(TFE, 16), BIT(D16, 63)}},
+        MIMG_UP_TO_10, BIT(SPARE, 7), BIT(DA, 14), BIT(R128, 15), BIT(TFE, 16), BIT(D16, 63)}},
     [MIMG_9] = {0x3c, 2, 1, 2, {
-        MIMG_UP_TO_10, BIT(DA, 14), BIT(A16, 15), BIT(TFE, 16), BIT(D16, 63)}},
+        MIMG_UP_TO_10, BIT(SPARE, 7), BIT(DA, 14), BIT(A16, 15), BIT(TFE, 16), BIT(D16, 63)}},
     [MIMG_90A] = {0x3c, 2, 1, 2, {
         MIMG_UP_TO_10, BIT(SCC, 7), BIT(DA, 14), BIT(A16, 15), BIT(ACC, 16), BIT(D16, 63)}},
     [MIMG_10] = {0x3c, 2, 13, 2, {
@@ -62,7 +62,8 @@ static const struct format formats[] = {
         IMAGES_OF_12, BIT(TFE, 3), BIT(UNORM, 13), BIT(LWE, 40), AT(SAMPLER, 55, 9)}},
 
     [MUBUF_6] = {0x38, 2, 1, 2, {MUBUF_UP_TO_10, AT(OP, 18, 7), BIT(SLC, 54), BIT(TFE, 55)}},
-    [MUBUF_8] = {0x38, 2, 1, 2, {MUBUF_UP_TO_10, BIT(SLC, 17), AT(OP, 18, 7), BIT(TFE, 55)}},
+    [MUBUF_8] = {0x38, 2, 1, 2, {
+        MUBUF_UP_TO_10, BIT(SPARE, 15), BIT(SLC, 17), AT(OP, 18, 7), BIT(TFE, 55)}},
     [MUBUF_90A] = {0x38, 2, 1, 2, {
         MUBUF_UP_TO_10, BIT(SCC, 15), BIT(SLC, 17), AT(OP, 18, 7), BIT(ACC, 55)}},
     [MUBUF_10] = {0x38, 2, 1, 2, {

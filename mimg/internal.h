@@ -14,6 +14,8 @@
     } while (0)
 
 enum { VGPR_COUNT = 256 };
+/* The operand code of `null` from GFX11 on. Before, it is no place for a descriptor. */
+enum { NULL_CODE = 124 };
 
 /* Bit formats: format.c */
 
@@ -49,6 +51,7 @@ enum field {
     FIELD_IDXEN,
     FIELD_OFFEN,
     FIELD_FORMAT,
+    FIELD_SPARE,   /* MIMG_SPARE_BIT, which on GFX12 is a FIELD_FORMAT of 0 instead */
     FIELD_ADDRESS, /* and one more for each further slot */
     FIELD_COUNT = FIELD_ADDRESS + MIMG_MAX_ADDRESS,
 };
@@ -211,11 +214,13 @@ static inline bool has_size(uint32_t sizes, unsigned size)
 
 /* Rules: check.c */
 
-/* The flags that the words of this opcode can hold. */
+/* The flags that this opcode can have, where its format has them. */
 uint32_t mimg_opcode_flags(const struct mimg_opcode *opcode);
+/* Of those, the flags that LLVM reads and prints, but leaves out of the words. */
+uint32_t mimg_unencoded_flags(const struct mimg_target *target, const struct mimg_opcode *opcode);
 enum mimg_status mimg_fit_vgprs(const struct mimg_target *target, struct mimg_range range);
 enum mimg_status mimg_fit_descriptor(const struct mimg_target *target, struct mimg_range range,
-                                     unsigned dwords, unsigned sgprs);
+                                     unsigned dwords);
 /* mimg_check; but with a broken_rule, only that words and text can hold the instruction. */
 enum mimg_status mimg_admit(const struct mimg_target *target, const struct mimg_inst *inst);
 
@@ -263,12 +268,15 @@ struct scalar {
     enum scalar_kind kind;
     int number;              /* of the register, or the integer */
     const struct name *name; /* SCALAR_NAMED */
+    bool foreign;            /* another generation's name, which LLVM prints but does not read */
 };
 
 struct scalar mimg_scalar(const struct mimg_target *target, unsigned code);
 
-/* The code of that operand, of which a SCALAR_NAMED one gives its text; -1 if there is none. */
-int mimg_scalar_code(const struct mimg_target *target, struct scalar scalar);
+/* Each is -1 if the operand has no code. */
+int mimg_register_code(const struct mimg_target *target, bool ttmp, unsigned number);
+int mimg_integer_code(uint64_t value);
+int mimg_name_code(const struct mimg_target *target, const char *text, size_t length);
 
 static inline uint32_t soffset_of_code(const struct mimg_target *target, unsigned code)
 {

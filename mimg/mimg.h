@@ -43,7 +43,7 @@ enum mimg_status {
     MIMG_TRUNCATED,
     MIMG_RESERVED_BITS,
     /* Text */
-    MIMG_EMPTY, /* a blank line, or only a comment */
+    MIMG_EMPTY, /* a blank line, or only labels and comments */
     MIMG_UNKNOWN_MNEMONIC,
     MIMG_BAD_OPERAND,
     MIMG_MISSING_OPERAND,
@@ -205,6 +205,8 @@ enum mimg_flag {
     MIMG_NV = 1 << 11,
     MIMG_ACC = 1 << 12,       /* gfx90a: the data is in accumulation registers, a[0:3] */
     MIMG_NO_RETURN = 1 << 13, /* a sample whose data is `off` */
+    MIMG_SPARE_BIT =
+        1 << 14, /* with a broken_rule: a reserved bit that LLVM keeps but never shows */
 };
 
 /* GFX12's cache policy: the values of the `th` and `scope` fields that have a use here. */
@@ -215,6 +217,8 @@ enum { MIMG_MAX_ADDRESS = 13, MIMG_MAX_WORDS = 5, MIMG_MAX_TEXT = 320 };
 
 /* A scalar range starts at n for s[n:m], and at MIMG_TTMP + n for ttmp[n:m]. */
 enum { MIMG_TTMP = 0x100 };
+/* With a broken_rule, a descriptor may be `null`, which starts here. */
+enum { MIMG_NULL = 0x200 };
 /* A buffer's soffset is 0 for none (`0`; GFX12: `null`), else MIMG_SOFFSET + the field's value. */
 enum { MIMG_SOFFSET = 0x100 };
 
@@ -255,10 +259,11 @@ unsigned mimg_scatter_limit(const struct mimg_target *target, const struct mimg_
 /* The first rule that the instruction breaks. Encoding, printing and parsing apply the same. */
 enum mimg_status mimg_check(const struct mimg_target *target, const struct mimg_inst *inst);
 
-/* What assembles, but is unsafe on the chip. */
+/* What assembles, but is unsafe on the chip or is not what it seems. */
 enum mimg_warning {
     MIMG_WARNING_LONG_NSA = 1 << 0,
     MIMG_WARNING_DLC_WRITE = 1 << 1,
+    MIMG_WARNING_UNENCODED_FLAG = 1 << 2, /* in the text, but as in LLVM not in the words */
 };
 
 /* A set of enum mimg_warning. */

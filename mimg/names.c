@@ -31,6 +31,7 @@ const struct name mimg_field_names[FIELD_COUNT] = {
     [FIELD_IDXEN] = NAME("idxen"),
     [FIELD_OFFEN] = NAME("offen"),
     [FIELD_FORMAT] = NAME("format"),
+    [FIELD_SPARE] = NAME("reserved"),
     [FIELD_ADDRESS] = NAME("vaddr0"),
     NAME("vaddr1"),
     NAME("vaddr2"),
@@ -165,7 +166,7 @@ const char *mimg_status_text(enum mimg_status status)
         [MIMG_TRUNCATED] = "the instruction is cut short",
         [MIMG_RESERVED_BITS] = "reserved or fixed bits have the wrong value",
         [MIMG_EMPTY] = "there is no instruction",
-        [MIMG_UNKNOWN_MNEMONIC] = "unknown mnemonic",
+        [MIMG_UNKNOWN_MNEMONIC] = "unknown mnemonic: not an image or texel-buffer instruction",
         [MIMG_BAD_OPERAND] = "malformed operand, or the wrong kind of register",
         [MIMG_MISSING_OPERAND] = "an operand is missing",
         [MIMG_UNKNOWN_MODIFIER] = "unknown modifier",
@@ -181,6 +182,8 @@ const char *mimg_warning_text(enum mimg_warning warning)
         return "over 5 scattered (NSA) addresses are unstable on this target";
     case MIMG_WARNING_DLC_WRITE:
         return "dlc on a store or an atomic can hang GFX10";
+    case MIMG_WARNING_UNENCODED_FLAG:
+        return "dlc or scc is left out of this atomic's words, as LLVM leaves it out";
     }
     return "unknown warning";
 }

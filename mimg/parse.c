@@ -1,7 +1,7 @@
 /*
  * LLVM's text to instruction.
  *
- *   line     = mnemonic data address resource [sampler | soffset] modifier*
+ *   line     = (label ":")* mnemonic data address resource [sampler | soffset] modifier*
  *   modifier = flag | "no" flag | key ":" value
  *
  * As in LLVM, a comma between two of these is optional.
@@ -20,9 +20,10 @@ struct parser {
     const struct mimg_target *target;
     const struct format *format;
     struct mimg_inst *inst;
-    const char *item;          /* the start of the operand or modifier being read */
-    struct word data, address; /* to blame for a wrong size */
-    uint32_t given;            /* a bit for each enum field that a modifier has named */
+    const char *item; /* the start of the operand or modifier being read */
+    uint32_t given;   /* a bit for each enum field that a modifier has named */
+    struct word data, address, dmask, dim, th; /* to blame once the whole line is read */
+    struct word th_value;
 };
 
 _Static_assert(FIELD_ADDRESS <= 32, "a set of modifiers fits in a word");
@@ -51,18 +52,37 @@ static struct word item_so_far(const struct parser *p)
 
 /* Mnemonic */
 
+/* LLVM reads a mnemonic in any case, and with the suffix that asks for the plain encoding. */
+static enum mimg_status find_unusual_mnemonic(struct parser *p, struct word word)
+{
+    static const char suffix[] = "_e32";
+    char lower[MNEMONIC_SIZE + sizeof suffix];
+    size_t length = word.length;
+    if (length > sizeof lower || length < strlen(suffix))
+        return MIMG_UNKNOWN_MNEMONIC;
+    for (size_t i = 0; i < length; i++) {
+        char c = word.text[i];
+        lower[i] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+    }
+    if (memcmp(lower + length - strlen(suffix), suffix, strlen(suffix)) == 0)
+        length -= strlen(suffix);
+    return mimg_named_opcode(p->target, lower, length, &p->inst->opcode);
+}
+
+/* Passes any labels before it. */
 static enum mimg_status parse_mnemonic(struct parser *p)
 {
-    struct word word = take_word(&p->in);
+    struct word word;
+    do {
+        skip_blanks(&p->in);
+        p->item = p->in.at;
+        if (p->in.at == p->in.end || peek(&p->in) == '#')
+            return MIMG_EMPTY;
+        word = take_word(&p->in);
+    } while (word.length > 0 && take(&p->in, ':'));
     enum mimg_status status =
         mimg_named_opcode(p->target, word.text, word.length, &p->inst->opcode);
-    if (status != MIMG_UNKNOWN_MNEMONIC || word.length > MNEMONIC_SIZE)
-        return status;
-    char lower[MNEMONIC_SIZE];
-    for (size_t i = 0; i < word.length; i++)
-        lower[i] =
-            (char)(word.text[i] + (word.text[i] >= 'A' && word.text[i] <= 'Z' ? 'a' - 'A' : 0));
-    return mimg_named_opcode(p->target, lower, word.length, &p->inst->opcode);
+    return status == MIMG_UNKNOWN_MNEMONIC ? find_unusual_mnemonic(p, word) : status;
 }
 
 /* Registers */
@@ -85,22 +105,23 @@ static bool take_file(struct scanner *in, enum file *file)
 /* v4 | v[4] | v[4:7] */
 static enum mimg_status parse_range(struct scanner *in, struct registers *range)
 {
-    unsigned last;
+    uint64_t first, last;
     skip_blanks(in);
     if (!take_file(in, &range->file))
         return MIMG_BAD_OPERAND;
-    if (!take(in, '[')) {
-        if (!take_digits(in, 10, &range->first))
+    if (take_digits(in, 10, &first)) {
+        if (is_word_character(peek(in)))
             return MIMG_BAD_OPERAND;
-        last = range->first;
+        last = first;
     } else {
-        if (!take_number(in, &range->first))
+        if (!take(in, '[') || !take_number(in, &first))
             return MIMG_BAD_OPERAND;
-        last = range->first;
-        if ((take(in, ':') && !take_number(in, &last)) || !take(in, ']') || last < range->first)
+        last = first;
+        if ((take(in, ':') && !take_number(in, &last)) || !take(in, ']') || last < first)
             return MIMG_BAD_OPERAND;
     }
-    range->count = last - range->first + 1;
+    range->first = (unsigned)first;
+    range->count = (unsigned)(last - first + 1);
     return last < VGPR_COUNT ? MIMG_OK : MIMG_REGISTER_OUT_OF_RANGE;
 }
 
@@ -110,13 +131,15 @@ static enum mimg_status parse_registers(struct scanner *in, struct registers *ra
     if (!take(in, '['))
         return parse_range(in, range);
     TRY(parse_range(in, range));
-    while (take(in, ',')) {
+    bool consecutive = range->count == 1;
+    while (consecutive && take(in, ',')) {
         struct registers next;
         TRY(parse_range(in, &next));
-        if (next.file != range->file || next.first != range->first + range->count)
-            return MIMG_BAD_ADDRESS_LIST;
-        range->count += next.count;
+        consecutive = next.file == range->file && next.first == range->first + range->count++ &&
+                      next.count == 1;
     }
+    if (!consecutive)
+        return MIMG_BAD_ADDRESS_LIST;
     return take(in, ']') ? MIMG_OK : MIMG_BAD_OPERAND;
 }
 
@@ -185,36 +208,36 @@ static enum mimg_status parse_descriptor(struct parser *p, struct mimg_range *de
     if (range.file != FILE_SGPR && range.file != FILE_TTMP)
         return MIMG_BAD_OPERAND;
     *descriptor = range_of(range);
-    return mimg_fit_descriptor(p->target, *descriptor, dwords, generation_of(p->target)->sgprs);
+    return mimg_fit_descriptor(p->target, *descriptor, dwords);
 }
 
-/* s4 | ttmp4 | an integer | a name such as m0 or 0.5 */
-static enum mimg_status parse_soffset(struct parser *p)
+/* s4 | ttmp4 | an integer | a name such as m0 or 0.5. Gives its code, or -1. */
+static int take_scalar(struct parser *p)
 {
     struct registers range;
-    struct name name = {{0}, 0};
-    struct scalar scalar = {SCALAR_NAMED, 0, &name};
-    unsigned number;
+    uint64_t number;
+    struct scanner as_register = p->in, as_integer = p->in;
+
+    if (parse_range(&as_register, &range) == MIMG_OK) {
+        p->in = as_register;
+        if (range.count != 1 || (range.file != FILE_SGPR && range.file != FILE_TTMP))
+            return -1;
+        return mimg_register_code(p->target, range.file == FILE_TTMP, range.first);
+    }
+    if (take_number(&as_integer, &number)) {
+        p->in = as_integer;
+        return mimg_integer_code(number);
+    }
+    take(&p->in, '-');
+    take_word(&p->in);
+    return mimg_name_code(p->target, p->item, item_so_far(p).length);
+}
+
+static enum mimg_status parse_soffset(struct parser *p)
+{
     if (!next_item(p))
         return MIMG_MISSING_OPERAND;
-
-    struct scanner as_register = p->in, as_integer = p->in;
-    bool negative = take(&as_integer, '-');
-    if (parse_range(&as_register, &range) == MIMG_OK && range.file >= FILE_SGPR &&
-        range.count == 1) {
-        scalar = (struct scalar){range.file == FILE_SGPR ? SCALAR_SGPR : SCALAR_TTMP,
-                                 (int)range.first, NULL};
-        p->in = as_register;
-    } else if (take_number(&as_integer, &number)) {
-        scalar = (struct scalar){SCALAR_INTEGER, negative ? -(int)number : (int)number, NULL};
-        p->in = as_integer;
-    } else {
-        take(&p->in, '-');
-        take_word(&p->in);
-        struct word word = item_so_far(p);
-        memcpy(name.text, word.text, word.length < sizeof name.text ? word.length : 0);
-    }
-    int code = mimg_scalar_code(p->target, scalar);
+    int code = take_scalar(p);
     if (code < 0 || (unsigned)code > field_max(p->format, FIELD_SOFFSET))
         return MIMG_BAD_OFFSET;
     p->inst->soffset = soffset_of_code(p->target, (unsigned)code);
@@ -242,13 +265,14 @@ static enum mimg_status parse_dim(struct parser *p)
 {
     struct word value = take_value(p);
     drop_prefix(&value, "SQ_RSRC_IMG_");
+    p->dim = item_so_far(p);
     p->inst->dim = (uint8_t)index_of(value, mimg_dim_names, MIMG_DIM_UNKNOWN);
     return p->inst->dim < MIMG_DIM_UNKNOWN ? MIMG_OK : MIMG_BAD_DIM;
 }
 
 static enum mimg_status parse_scope(struct parser *p)
 {
-    unsigned scope;
+    uint64_t scope;
     if (!take_number(&p->in, &scope))
         scope = index_of(take_value(p), mimg_scope_names, SCOPE_COUNT);
     p->inst->scope = (uint8_t)scope;
@@ -277,26 +301,28 @@ static enum mimg_status resolve_th(struct mimg_inst *inst, struct word value)
     return MIMG_BAD_CACHE_POLICY;
 }
 
-static enum mimg_status parse_value(struct parser *p, enum field field, struct word *th)
+static enum mimg_status parse_value(struct parser *p, enum field field)
 {
-    unsigned number = 0;
+    uint64_t number = 0;
     switch (field) {
     case FIELD_DIM:
         return parse_dim(p);
     case FIELD_SCOPE:
         return parse_scope(p);
     case FIELD_TH:
-        *th = take_value(p);
+        p->th_value = take_value(p);
+        p->th = item_so_far(p);
         return MIMG_OK;
     case FIELD_DMASK:
         if (!take_number(&p->in, &number) || number > field_max(p->format, field))
             return MIMG_BAD_DMASK;
         p->inst->dmask = (uint8_t)number;
+        p->dmask = item_so_far(p);
         return MIMG_OK;
     default:
         if (!take_number(&p->in, &number) || number > field_max(p->format, field))
             return MIMG_BAD_OFFSET;
-        p->inst->offset = number;
+        p->inst->offset = (uint32_t)number;
         return MIMG_OK;
     }
 }
@@ -310,16 +336,19 @@ static enum field field_named(struct word word, const uint8_t *candidates, size_
     return FIELD_COUNT;
 }
 
-static enum mimg_status note_modifier(struct parser *p, enum field field, bool opcode_has_it)
+static enum mimg_status note_once(struct parser *p, enum field field)
 {
-    if (field == FIELD_COUNT)
-        return MIMG_UNKNOWN_MODIFIER;
-    if (!has_field(p->format, field) || !opcode_has_it)
-        return MIMG_NO_FLAG;
     if (was_given(p, field))
         return MIMG_REPEATED_MODIFIER;
     p->given |= UINT32_C(1) << field;
     return MIMG_OK;
+}
+
+static enum mimg_status note_modifier(struct parser *p, enum field field, bool opcode_has_it)
+{
+    if (field == FIELD_COUNT)
+        return MIMG_UNKNOWN_MODIFIER;
+    return has_field(p->format, field) && opcode_has_it ? note_once(p, field) : MIMG_NO_FLAG;
 }
 
 static enum mimg_status parse_flag(struct parser *p, struct word word)
@@ -330,7 +359,10 @@ static enum mimg_status parse_flag(struct parser *p, struct word word)
     bool set = !drop_prefix(&word, "no");
     enum field field = field_named(word, flags, COUNT_OF(flags));
     uint32_t flag = field < FLAG_FIELD_COUNT ? UINT32_C(1) << field : 0;
-    TRY(note_modifier(p, field, !(flag & ~mimg_opcode_flags(p->inst->opcode))));
+    bool opcode_has_it = !(flag & ~mimg_opcode_flags(p->inst->opcode));
+    if (field == FIELD_D16 && !set && opcode_has_it && !has_field(p->format, FIELD_IDXEN))
+        return note_once(p, field); /* LLVM takes nod16 even before GFX8 */
+    TRY(note_modifier(p, field, opcode_has_it));
     if (field == FIELD_OFFEN || (field == FIELD_IDXEN && !set))
         return MIMG_OTHER_INSTRUCTION;
     p->inst->flags |= set ? flag : 0;
@@ -340,26 +372,24 @@ static enum mimg_status parse_flag(struct parser *p, struct word word)
 static enum mimg_status parse_modifiers(struct parser *p)
 {
     static const uint8_t keys[] = {FIELD_DMASK, FIELD_DIM, FIELD_TH, FIELD_SCOPE, FIELD_OFFSET};
-    struct word th = {0};
     while (next_item(p)) {
         struct word word = take_word(&p->in);
         if (take(&p->in, ':')) {
             enum field field = field_named(word, keys, COUNT_OF(keys));
             TRY(note_modifier(p, field, !(p->inst->opcode->traits & TRAIT_BVH)));
-            TRY(parse_value(p, field, &th));
+            TRY(parse_value(p, field));
         } else {
             TRY(parse_flag(p, word));
         }
     }
     if (has_field(p->format, FIELD_IDXEN) && !was_given(p, FIELD_IDXEN))
         return MIMG_OTHER_INSTRUCTION;
-    return th.text ? resolve_th(p->inst, th) : MIMG_OK;
+    return p->th.text ? resolve_th(p->inst, p->th_value) : MIMG_OK;
 }
 
 /* The line */
 
-/* Older LLVM wrote 16 registers for an address of 9 or more. Gives it the size that LLVM 22 takes.
- */
+/* Older LLVM wrote 16 registers for an address of 9 or more, which LLVM 22 no longer takes. */
 static void trim_padding(const struct mimg_target *target, struct mimg_inst *inst)
 {
     struct mimg_layout layout;
@@ -375,10 +405,6 @@ static void trim_padding(const struct mimg_target *target, struct mimg_inst *ins
 static enum mimg_status parse_line(struct parser *p)
 {
     struct mimg_inst *inst = p->inst;
-    skip_blanks(&p->in);
-    p->item = p->in.at;
-    if (p->in.at == p->in.end || peek(&p->in) == '#')
-        return MIMG_EMPTY;
     TRY(parse_mnemonic(p));
     p->format = format_of(p->target, inst->opcode);
     TRY(parse_data(p));
@@ -397,13 +423,22 @@ static enum mimg_status parse_line(struct parser *p)
 
 static struct word culprit(struct parser *p, enum mimg_status status)
 {
-    if (status == MIMG_BAD_DATA_SIZE)
-        return p->data;
-    if ((status == MIMG_BAD_ADDRESS_SIZE || status == MIMG_BAD_ADDRESS_LIST) && p->address.text)
-        return p->address;
-    while (p->in.at < p->in.end && !strchr(" \t\r\n,;", *p->in.at))
+    struct word earlier = {0};
+    while (p->in.at < p->in.end && !memchr(" \t\r\n,;", *p->in.at, strlen(" \t\r\n,;")))
         p->in.at++;
-    return item_so_far(p);
+    if (p->in.at > p->item)
+        return item_so_far(p);
+    if (status == MIMG_BAD_DATA_SIZE)
+        earlier = p->data;
+    else if (status == MIMG_BAD_ADDRESS_SIZE || status == MIMG_BAD_ADDRESS_LIST)
+        earlier = p->address;
+    else if (status == MIMG_BAD_DMASK)
+        earlier = p->dmask;
+    else if (status == MIMG_BAD_DIM)
+        earlier = p->dim;
+    else if (status == MIMG_BAD_CACHE_POLICY)
+        earlier = p->th;
+    return earlier.text ? earlier : item_so_far(p);
 }
 
 enum mimg_status mimg_parse(const struct mimg_target *target, const char *text, size_t length,

@@ -53,6 +53,8 @@ static char *put_address(char *out, const struct mimg_inst *inst)
 
 static char *put_descriptor(char *out, struct mimg_range range)
 {
+    if (range.first == MIMG_NULL)
+        return PUT(out, "null");
     if (range.first >= MIMG_TTMP)
         return put_indices(PUT(out, "ttmp"), range.first - (unsigned)MIMG_TTMP, range.count);
     return put_indices(PUT(out, "s"), range.first, range.count);

@@ -1,7 +1,5 @@
 /* The scalar operand codes, which a buffer's soffset uses in full. */
-#include "internal.h"
-
-#include <string.h>
+#include "scan.h"
 
 enum { CODE_ZERO = 128, LARGEST_INTEGER = 64, LEAST_INTEGER = -16 };
 
@@ -27,6 +25,8 @@ static const struct {
     {125, 11, 12, NAME("m0")},
     {126, 6, 12, NAME("exec_lo")},
     {127, 6, 12, NAME("exec_hi")},
+    {230, 0, 0, NAME("src_flat_scratch_base_lo")},
+    {231, 0, 0, NAME("src_flat_scratch_base_hi")},
     {235, 9, 11, NAME("src_shared_base")},
     {236, 9, 11, NAME("src_shared_limit")},
     {237, 9, 11, NAME("src_private_base")},
@@ -46,47 +46,57 @@ static const struct {
     {253, 6, 11, NAME("src_scc")},
 };
 
+static bool is_native(const struct mimg_target *target, size_t row)
+{
+    return named[row].first <= target->generation && target->generation <= named[row].last;
+}
+
 struct scalar mimg_scalar(const struct mimg_target *target, unsigned code)
 {
     const struct generation *generation = generation_of(target);
     int ttmp = (int)code - generation->ttmp_code, integer = (int)code - CODE_ZERO;
 
     if (code < generation->sgprs)
-        return (struct scalar){SCALAR_SGPR, (int)code, NULL};
+        return (struct scalar){.kind = SCALAR_SGPR, .number = (int)code};
     if (ttmp >= 0 && ttmp < generation->ttmps)
-        return (struct scalar){SCALAR_TTMP, ttmp, NULL};
+        return (struct scalar){.kind = SCALAR_TTMP, .number = ttmp};
     if (integer >= 0 && integer <= LARGEST_INTEGER)
-        return (struct scalar){SCALAR_INTEGER, integer, NULL};
+        return (struct scalar){.kind = SCALAR_INTEGER, .number = integer};
     if (integer > LARGEST_INTEGER && LARGEST_INTEGER - integer >= LEAST_INTEGER)
-        return (struct scalar){SCALAR_INTEGER, LARGEST_INTEGER - integer, NULL};
-    for (size_t i = 0; i < COUNT_OF(named); i++)
-        if (named[i].code == code && named[i].first <= target->generation &&
-            target->generation <= named[i].last)
-            return (struct scalar){SCALAR_NAMED, 0, &named[i].name};
-    return (struct scalar){SCALAR_INVALID, 0, NULL};
+        return (struct scalar){.kind = SCALAR_INTEGER, .number = LARGEST_INTEGER - integer};
+
+    struct scalar scalar = {.kind = SCALAR_INVALID, .foreign = true};
+    for (size_t i = 0; i < COUNT_OF(named) && scalar.foreign; i++)
+        if (named[i].code == code && (!scalar.name || is_native(target, i)))
+            scalar = (struct scalar){SCALAR_NAMED, 0, &named[i].name, !is_native(target, i)};
+    return scalar;
 }
 
-static bool same_scalar(struct scalar a, struct scalar b)
-{
-    if (a.kind != b.kind)
-        return false;
-    return a.kind == SCALAR_NAMED ? strcmp(a.name->text, b.name->text) == 0 : a.number == b.number;
-}
-
-int mimg_scalar_code(const struct mimg_target *target, struct scalar scalar)
+int mimg_register_code(const struct mimg_target *target, bool ttmp, unsigned number)
 {
     const struct generation *generation = generation_of(target);
-    int code = scalar.number;
-    if (scalar.kind == SCALAR_NAMED) {
-        for (size_t i = 0; i < COUNT_OF(named); i++)
-            if (strcmp(named[i].name.text, scalar.name->text) == 0 &&
-                same_scalar(mimg_scalar(target, named[i].code), scalar))
-                return named[i].code;
-        return -1;
+    if (ttmp)
+        return number < generation->ttmps ? generation->ttmp_code + (int)number : -1;
+    return number < generation->sgprs ? (int)number : -1;
+}
+
+int mimg_integer_code(uint64_t value)
+{
+    if (value <= LARGEST_INTEGER)
+        return CODE_ZERO + (int)value;
+    /* A negative one may be written in 32 bits, as 0xffffffff. */
+    uint64_t magnitude = value <= UINT32_MAX ? UINT32_MAX - value + 1 : 0 - value;
+    return magnitude <= -LEAST_INTEGER ? CODE_ZERO + LARGEST_INTEGER + (int)magnitude : -1;
+}
+
+int mimg_name_code(const struct mimg_target *target, const char *text, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        struct word word = {text, length}, known = {named[i].name.text, named[i].name.length};
+        if (!starts_with(word, "src_"))
+            drop_prefix(&known, "src_"); /* it is optional */
+        if (is_native(target, i) && known.length == length && memcmp(known.text, text, length) == 0)
+            return named[i].code;
     }
-    if (scalar.kind == SCALAR_TTMP)
-        code += generation->ttmp_code;
-    if (scalar.kind == SCALAR_INTEGER)
-        code = CODE_ZERO + (code >= 0 ? code : LARGEST_INTEGER - code);
-    return same_scalar(mimg_scalar(target, (unsigned)code), scalar) ? code : -1;
+    return -1;
 }

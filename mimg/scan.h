@@ -1,4 +1,4 @@
-/* The tokens of a line of assembly, for parse.c. */
+/* The tokens of a line of assembly. */
 #ifndef MIMG_SCAN_H
 #define MIMG_SCAN_H
 
@@ -14,9 +14,6 @@ struct word {
     const char *text;
     size_t length;
 };
-
-/* Larger than any field, and small enough to add to. */
-enum { NUMBER_LIMIT = 1 << 26 };
 
 /* NUL at the end. */
 static inline char peek(const struct scanner *scanner)
@@ -119,17 +116,21 @@ static inline struct word take_word(struct scanner *scanner)
     return (struct word){start, (size_t)(at - start)};
 }
 
-/* Takes digits up to the end of a word. A number past NUMBER_LIMIT is NUMBER_LIMIT. */
-static inline bool take_digits(struct scanner *scanner, unsigned base, unsigned *number)
+/* 16 or more for any other character. */
+static inline unsigned digit_value(char c)
+{
+    return is_digit(c) ? (unsigned)(c - '0') : (unsigned char)((c | 0x20) - 'a') + 10u;
+}
+
+/* False without a digit, and for a number of over 60 bits, which no field could use. */
+static inline bool take_digits(struct scanner *scanner, unsigned base, uint64_t *number)
 {
     const char *start = scanner->at, *at = start;
-    unsigned value = 0;
-    for (; at < scanner->end && is_word_character(*at); at++) {
-        unsigned digit = is_digit(*at) ? (unsigned)(*at - '0') : (unsigned)(*at | 0x20) - 'a' + 10;
-        if (digit >= base)
+    uint64_t value = 0;
+    for (; at < scanner->end && digit_value(*at) < base; at++) {
+        value = value * base + digit_value(*at);
+        if (value >> 60)
             return false;
-        value = value * base + digit;
-        value = value < NUMBER_LIMIT ? value : NUMBER_LIMIT;
     }
     scanner->at = at;
     *number = value;
@@ -137,14 +138,38 @@ static inline bool take_digits(struct scanner *scanner, unsigned base, unsigned 
 }
 
 /* As in C, with 0b besides. */
-static inline bool take_number(struct scanner *scanner, unsigned *number)
+static inline bool take_literal(struct scanner *scanner, uint64_t *number)
 {
-    skip_blanks(scanner);
+    unsigned base = 8;
     if (peek(scanner) != '0')
-        return take_digits(scanner, 10, number);
-    if (take_text(scanner, "0x") || take_text(scanner, "0X"))
-        return take_digits(scanner, 16, number);
-    return take_digits(scanner, take_text(scanner, "0b") ? 2 : 8, number);
+        base = 10;
+    else if (take_text(scanner, "0x") || take_text(scanner, "0X"))
+        base = 16;
+    else if (take_text(scanner, "0b") || take_text(scanner, "0B"))
+        base = 2;
+    if (!take_digits(scanner, base, number))
+        return false;
+    while ((peek(scanner) | 0x20) == 'u' || (peek(scanner) | 0x20) == 'l')
+        scanner->at++;
+    return !is_word_character(peek(scanner));
+}
+
+bool mimg_take_expression(struct scanner *in, uint64_t *value);
+
+/* A negative value comes as a very large one. */
+static inline bool take_number(struct scanner *scanner, uint64_t *number)
+{
+    /* Nearly every number is a bare literal, with a mark or a word after it. */
+    struct scanner rest = *scanner;
+    if (take_literal(&rest, number)) {
+        char next = peek(&rest);
+        if (next == ':' || next == ']' ||
+            (next == ' ' && rest.end - rest.at > 1 && is_word_character(rest.at[1]))) {
+            *scanner = rest;
+            return true;
+        }
+    }
+    return mimg_take_expression(scanner, number);
 }
 
 #endif

@@ -8,7 +8,6 @@
 #include "job.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 /* Judging one instruction takes its own words and those of one more. */
@@ -80,13 +79,18 @@ static unsigned first_stray_bit(const struct job *job, const struct decoded *dec
 
 static void report_fault(struct job *job, size_t line, const struct decoded *decoded)
 {
-    char detail[32];
-    if (decoded->status == MIMG_RESERVED_BITS)
-        snprintf(detail, sizeof detail, "bit %u", first_stray_bit(job, decoded));
+    char text[MIMG_MAX_TEXT];
+    size_t length;
+    bool only_reserved =
+        decoded->status == MIMG_RESERVED_BITS &&
+        mimg_print(job->target, &decoded->inst, text, sizeof text, &length) == MIMG_OK;
+    if (only_reserved)
+        report(job, line, SEVERITY_ERROR, "%08" PRIx32 ": %s (bit %u); the other bits say: %s",
+               decoded->words[0], mimg_status_text(decoded->status), first_stray_bit(job, decoded),
+               text);
     else
-        snprintf(detail, sizeof detail, "%s", job->target->name);
-    report(job, line, SEVERITY_ERROR, "%08" PRIx32 ": %s (%s)", decoded->words[0],
-           mimg_status_text(decoded->status), detail);
+        report(job, line, SEVERITY_ERROR, "%08" PRIx32 ": %s (%s)", decoded->words[0],
+               mimg_status_text(decoded->status), job->target->name);
     if (job->fields && decoded->count > 1) {
         write_format(job, "; line %zu does not decode\n", line);
         write_fields(job, decoded->words, decoded->count);

@@ -61,6 +61,13 @@ static void report_fault(struct job *job, size_t number, const struct mimg_inst 
                mimg_status_text(status), detail);
 }
 
+/* The output of llvm-mc may start with .text. */
+static bool opens_section(enum mimg_status status, struct text word)
+{
+    return status == MIMG_UNKNOWN_MNEMONIC && (size_t)(word.end - word.at) == strlen(".text") &&
+           memcmp(word.at, ".text", strlen(".text")) == 0;
+}
+
 static void encode_line(struct job *job, size_t number, struct text line)
 {
     struct mimg_inst inst;
@@ -79,9 +86,8 @@ static void encode_line(struct job *job, size_t number, struct text line)
     struct text culprit = {line.at + fault.start, line.at + fault.start + fault.length};
     if (status == MIMG_OK)
         write_instruction(job, number, &inst, words, count);
-    else if (fault.length != strlen(".text") || memcmp(culprit.at, ".text", fault.length) != 0)
-        report_fault(job, number, &inst, status,
-                     culprit); /* llvm-mc's output may open with .text */
+    else if (!opens_section(status, culprit))
+        report_fault(job, number, &inst, status, culprit);
 }
 
 void encode_lines(struct job *job, struct lines *lines)

@@ -83,7 +83,7 @@ static void report_warnings(struct job *job, size_t line, const struct mimg_inst
         if (warnings & warning)
             report(job, line, SEVERITY_WARNING, "%s", mimg_warning_text(warning));
     if (inst->broken_rule)
-        report(job, line, SEVERITY_WARNING, "no assembler gives these words: %s",
+        report(job, line, SEVERITY_WARNING, "llvm-mc would not assemble these words: %s",
                mimg_status_text(inst->broken_rule));
 }
 
