@@ -1,0 +1,70 @@
+#include "translate/routine/cube.h"
+
+/* The last cube of the largest array, 8192 faces. A much larger layer would round the face away. */
+enum { LAST_LAYER = 1364 };
+
+struct face {
+    struct value id, sc, tc, ma; /* ma is twice the major component, with its sign */
+    struct value scale;          /* 1 / |ma| */
+};
+
+static struct value f32(double real)
+{
+    return float_constant(real, 32);
+}
+
+/*
+ * The derivative of sc / |ma| is (dsc - sc * d|ma| / |ma|) / |ma|, and the same for tc. Without
+ * their signs, dsc is -dz on an x face and else dx, and dtc is dz on a y face and else -dy. The
+ * face's sign is in dtc on a y face and in dsc on the others, so it moves into the two scales:
+ *
+ *     ds = s_scale * (dsc - sc * stretch),  stretch = 2 * s_scale * the major axis's derivative
+ *     dt = t_scale * (dtc - tc * stretch)
+ */
+static void project_gradients(struct code *code, struct face face, struct slots *slots)
+{
+    struct value signed_scale = build1(code, OP_RCP, face.ma);
+    struct value on_x = build2(code, OP_LESS, face.id, f32(2));
+    struct value on_y =
+        build2(code, OP_LESS, absolute(build2(code, OP_ADD, face.id, f32(-2.5))), f32(1));
+    struct value s_scale = build_select(code, on_y, face.scale, signed_scale);
+    struct value t_scale = build_select(code, on_y, signed_scale, face.scale);
+    struct value doubled = build2(code, OP_MUL, s_scale, f32(-2));
+
+    for (unsigned role = MIMG_ROLE_DSDX; role <= MIMG_ROLE_DSDY; role += 3) {
+        struct value *gradient = &slots->role[role];
+        struct value dx = gradient[0], dy = gradient[1], dz = gradient[2];
+        struct value major = build_select(code, on_x, dx, build_select(code, on_y, dy, dz));
+        struct value stretch = build2(code, OP_MUL, major, doubled);
+        struct value dsc = build_select(code, on_x, negated(dz), dx);
+        struct value dtc = build_select(code, on_y, dz, negated(dy));
+        gradient[0] = build2(code, OP_MUL, s_scale, build3(code, OP_MAD, face.sc, stretch, dsc));
+        gradient[1] = build2(code, OP_MUL, t_scale, build3(code, OP_MAD, face.tc, stretch, dtc));
+    }
+}
+
+void project_on_cube(struct code *code, struct slots *slots)
+{
+    struct value *slot = slots->role;
+    struct value x = slot[MIMG_ROLE_S], y = slot[MIMG_ROLE_T], z = slot[MIMG_ROLE_R];
+    struct face face;
+    face.ma = build3(code, OP_CUBE_MA, x, y, z);
+    face.scale = build1(code, OP_RCP, absolute(face.ma));
+    face.sc = build3(code, OP_CUBE_SC, x, y, z);
+    face.tc = build3(code, OP_CUBE_TC, x, y, z);
+    face.id = build3(code, OP_CUBE_ID, x, y, z);
+    if (slot[MIMG_ROLE_DSDX].kind)
+        project_gradients(code, face, slots);
+
+    /* The hardware wants both in [1, 2]. */
+    slot[MIMG_ROLE_S] = build3(code, OP_MAD, face.sc, face.scale, f32(1.5));
+    slot[MIMG_ROLE_T] = build3(code, OP_MAD, face.tc, face.scale, f32(1.5));
+    slot[MIMG_ROLE_FACE] = face.id;
+    if (slot[MIMG_ROLE_LAYER].kind) {
+        struct value layer =
+            build3(code, OP_MEDIAN, slot[MIMG_ROLE_LAYER], f32(0), f32(LAST_LAYER));
+        slot[MIMG_ROLE_FACE] =
+            is_constant(layer) ? build2(code, OP_ADD, build2(code, OP_MUL, layer, f32(8)), face.id)
+                               : build3(code, OP_MAD, layer, f32(8), face.id);
+    }
+}

@@ -1,0 +1,190 @@
+#include "translate/routine/issue.h"
+
+#include <assert.h>
+
+/* The waterfall loop */
+
+static struct value exec_mask(struct code *code)
+{
+    return fixed_registers(code, VALUE_SCALAR, EXEC_REGISTER, code->isa.mask_dwords);
+}
+
+static void read_first_lane(struct code *code, struct descriptor descriptor)
+{
+    for (unsigned i = 0; i < descriptor.lanes.count; i++)
+        emit(code, OP_FIRST_LANE, part_of(descriptor.uniform, i, 1),
+             part_of(descriptor.lanes, i, 1), NO_VALUE);
+}
+
+static void keep_matching_lanes(struct code *code, struct waterfall *loop,
+                                struct descriptor descriptor)
+{
+    for (unsigned i = 0; i < descriptor.lanes.count; i += 2) {
+        struct value match = build2(code, OP_EQUAL_64, part_of(descriptor.uniform, i, 2),
+                                    part_of(descriptor.lanes, i, 2));
+        if (loop->lanes_left.kind) {
+            struct value exec = exec_mask(code);
+            emit(code, OP_MASK_AND, exec, exec, match);
+        } else {
+            loop->lanes_left = new_variables(code, VALUE_SCALAR, code->isa.mask_dwords);
+            emit(code, OP_MASK_NARROW, loop->lanes_left, match, NO_VALUE);
+        }
+    }
+}
+
+static void start_waterfall(struct code *code, struct waterfall *loop)
+{
+    struct descriptor image = loop->inputs->image, sampler = loop->inputs->sampler;
+    if (loop->all_lanes.kind || (!image.lanes.kind && !sampler.lanes.kind))
+        return;
+    code->purpose = SPV2MIMG_FOR_LOOP;
+    loop->all_lanes = new_variables(code, VALUE_SCALAR, code->isa.mask_dwords);
+    emit(code, OP_MASK_MOVE, loop->all_lanes, exec_mask(code), NO_VALUE);
+    uint32_t first = code->operations.count;
+    read_first_lane(code, image);
+    read_first_lane(code, sampler);
+    keep_matching_lanes(code, loop, image);
+    keep_matching_lanes(code, loop, sampler);
+    code->operations.at[first].starts_loop = true;
+    code->purpose = SPV2MIMG_FOR_SET_UP;
+}
+
+void end_waterfall(struct code *code, const struct waterfall *loop)
+{
+    if (loop->all_lanes.kind) {
+        struct value exec = exec_mask(code);
+        code->purpose = SPV2MIMG_FOR_LOOP;
+        emit(code, OP_MASK_XOR, exec, exec, loop->lanes_left);
+        emit(code, OP_REPEAT, NO_VALUE, NO_VALUE, NO_VALUE);
+        emit(code, OP_MASK_MOVE, exec, loop->all_lanes, NO_VALUE);
+    }
+    code->purpose = SPV2MIMG_FOR_RESULT;
+}
+
+/* Registers in a row */
+
+static struct value packed(struct code *code, const struct slots *slots, struct mimg_dword dword)
+{
+    struct value low = slots->role[dword.role[0]];
+    assert(low.kind);
+    return dword.role[1] ? build_pack(code, low, slots->role[dword.role[1]]) : low;
+}
+
+/* Copying from the last copy lets four gathers share their coordinates' registers. */
+static struct value last_copy(const struct code *code, struct value value)
+{
+    for (uint32_t i = 0; i < code->operations.count && is_vector(value); i++) {
+        const struct operation *operation = &code->operations.at[i];
+        if (operation->opcode == OP_MOVE && is_vector(operation->source[0]) &&
+            operation->source[0].n == value.n)
+            value = operation->result;
+    }
+    return value;
+}
+
+/* The allocator makes most of these moves vanish. Last first, so that a row can shift up. */
+static void fill_row(struct code *code, struct value row, const struct value *values,
+                     unsigned count)
+{
+    for (unsigned i = count; i-- > 0;)
+        emit(code, OP_MOVE, part_of(row, i, 1), last_copy(code, values[i]), NO_VALUE);
+}
+
+/* How many of the address's first dwords may lie anywhere. */
+static unsigned scattered_dwords(const struct mimg_target *target, const struct plan_step *step)
+{
+    unsigned dwords = step->layout.address_dwords;
+    unsigned limit = mimg_scatter_limit(target, step->inst.opcode);
+    if (dwords <= limit)
+        return dwords;
+    return target->features & MIMG_HAS_PARTIAL_NSA ? limit - 1 : 0;
+}
+
+static void build_address(struct code *code, const struct inputs *inputs, const struct slots *slots,
+                          struct operation *access)
+{
+    const struct mimg_layout *layout = &access->step->layout;
+    struct value dwords[MIMG_MAX_ADDRESS] = {{0}};
+    for (unsigned i = 0; i < layout->address_dwords; i++)
+        dwords[i] = layout->address[i].role[0] == MIMG_ROLE_OFFSET
+                        ? build_offset(code, inputs, access->step->offset)
+                        : packed(code, slots, layout->address[i]);
+
+    unsigned scattered = scattered_dwords(code->plan->target, access->step);
+    if (scattered < layout->address_dwords) {
+        access->source[scattered] =
+            new_variables(code, VALUE_VECTOR, layout->address_dwords - scattered);
+        fill_row(code, access->source[scattered], dwords + scattered,
+                 layout->address_dwords - scattered);
+    }
+    for (unsigned i = 0; i < scattered; i++)
+        access->source[i] = in_vgpr(code, dwords[i]);
+    access->source_count = scattered + (scattered < layout->address_dwords);
+}
+
+/* With either d16 bug, the data takes as many registers as it would unpacked. */
+static unsigned spare_dwords(const struct code *code, const struct plan_step *step)
+{
+    enum mimg_operation operation = mimg_opcode_operation(step->inst.opcode);
+    uint32_t bug = operation == MIMG_GATHER4 ? MIMG_HAS_D16_GATHER_BUG
+                   : operation == MIMG_STORE ? MIMG_HAS_D16_STORE_BUG
+                                             : 0;
+    unsigned spare = 0;
+    for (unsigned i = 0; i < step->layout.data_dwords && code->plan->target->features & bug; i++)
+        spare += step->layout.data[i].role[1] != MIMG_ROLE_NONE;
+    return spare;
+}
+
+static void build_data(struct code *code, const struct slots *slots, struct operation *access)
+{
+    const struct access *spirv = code->plan->access;
+    const struct mimg_layout *layout = &access->step->layout;
+    struct value row =
+        new_variables(code, VALUE_VECTOR, layout->data_dwords + spare_dwords(code, access->step));
+    bool writes = access_writes(spirv);
+    if (!writes || output_components(spirv))
+        access->result = row;
+    if (!writes && !(access->step->inst.flags & MIMG_TFE))
+        return;
+
+    /* With tfe the hardware writes either the texel or the status, so both start as zero. */
+    struct value dwords[MIMG_MAX_ADDRESS] = {{0}};
+    for (unsigned i = 0; i < layout->data_dwords; i++)
+        dwords[i] = writes ? packed(code, slots, layout->data[i]) : constant(0);
+    fill_row(code, row, dwords, layout->data_dwords);
+    access->data = row;
+}
+
+struct reply issue(struct code *code, struct waterfall *loop, const struct plan_step *step,
+                   const struct slots *slots)
+{
+    struct operation access = {OP_ACCESS, SPV2MIMG_FOR_ACCESS, .step = step};
+    build_address(code, loop->inputs, slots, &access);
+    build_data(code, slots, &access);
+    start_waterfall(code, loop);
+    access.keeps_address = loop->all_lanes.kind || code->plan->form == PLAN_FOUR_GATHERS;
+    VECTOR_PUSH(code->arena, code->operations, access);
+    return (struct reply){step, access.result};
+}
+
+void wait_for(struct code *code, struct reply last)
+{
+    enum opcode wait = step_has_sampler(last.step)          ? OP_WAIT_SAMPLE
+                       : !access_writes(code->plan->access) ? OP_WAIT_LOAD
+                       : last.data.kind                     ? OP_WAIT_ATOMIC
+                                                            : OP_WAIT_STORE;
+    emit(code, wait, NO_VALUE, NO_VALUE, NO_VALUE);
+}
+
+struct value reply_value(struct code *code, struct reply reply, enum mimg_role role)
+{
+    const struct mimg_layout *layout = &reply.step->layout;
+    unsigned i = 0;
+    while (layout->data[i].role[0] != role && layout->data[i].role[1] != role) {
+        i++;
+        assert(i < layout->data_dwords);
+    }
+    struct value dword = part_of(reply.data, i, 1);
+    return layout->data[i].role[0] == role ? dword
+                                           : build2(code, OP_SHIFT_RIGHT, constant(16), dword);
+}
