@@ -19,7 +19,7 @@ static bool has(const struct set_up *s, enum access_role role)
 static struct value operand_as(const struct set_up *s, enum access_role role, unsigned i,
                                struct type type)
 {
-    return convert(s->code, s->inputs->operand[role][i], type);
+    return build_conversion(s->code, s->inputs->operand[role][i], type);
 }
 
 static struct value scalar_or_zero(const struct set_up *s, enum access_role role)

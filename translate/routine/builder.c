@@ -10,7 +10,7 @@ struct value float_constant(double real, unsigned bits)
     return constant((uint32_t)number_from_double(real, bits));
 }
 
-struct value negated(struct value value)
+struct value negated_value(struct value value)
 {
     if (is_constant(value))
         return constant(value.n ^ SIGN_BIT);
@@ -18,7 +18,7 @@ struct value negated(struct value value)
     return value;
 }
 
-struct value absolute(struct value value)
+struct value absolute_value(struct value value)
 {
     if (is_constant(value))
         return constant(value.n & ~SIGN_BIT);
@@ -53,8 +53,8 @@ static struct operation *append(struct code *code, struct operation operation)
     return &code->operations.at[code->operations.count - 1];
 }
 
-struct operation *emit(struct code *code, enum opcode opcode, struct value result, struct value a,
-                       struct value b)
+struct operation *add_code(struct code *code, enum opcode opcode, struct value result,
+                           struct value a, struct value b)
 {
     unsigned count = b.kind ? 2 : a.kind ? 1 : 0;
     return append(code, (struct operation){opcode, .result = result, .source_count = count,
@@ -183,7 +183,7 @@ struct value build3(struct code *code, enum opcode opcode, struct value a, struc
     struct operation operation = {opcode, .source_count = count, .source = {a, b, c}};
     uint32_t folded;
     if (is_constant(a) && b.kind <= VALUE_CONSTANT && c.kind <= VALUE_CONSTANT &&
-        fold(opcode, (const uint32_t[]){a.n, b.n, c.n}, &folded))
+        fold_constants(opcode, (const uint32_t[]){a.n, b.n, c.n}, &folded))
         return constant(folded);
     struct value same = unchanged_source(&operation);
     if (same.kind)

@@ -17,8 +17,8 @@ static inline struct value constant(uint32_t bits)
 /* An f16 or an f32. */
 struct value float_constant(double real, unsigned bits);
 /* Of an f32. Only an arithmetic operation or a select may read these. */
-struct value negated(struct value value);
-struct value absolute(struct value value);
+struct value negated_value(struct value value);
+struct value absolute_value(struct value value);
 
 struct value new_variables(struct code *code, enum value_kind kind, unsigned count);
 struct value fixed_registers(struct code *code, enum value_kind kind, unsigned first,
@@ -37,7 +37,7 @@ struct value build_pack(struct code *code, struct value low, struct value high);
 struct value in_vgpr(struct code *code, struct value value);
 
 /* Adds the operation just as it is given. The pointer holds until the next one is added. */
-struct operation *emit(struct code *code, enum opcode opcode, struct value result, struct value a,
-                       struct value b);
+struct operation *add_code(struct code *code, enum opcode opcode, struct value result,
+                           struct value a, struct value b);
 
 #endif

@@ -127,6 +127,6 @@ static inline bool step_has_sampler(const struct plan_step *step)
 void remove_dead_code(struct code *code);
 void allocate_registers(struct code *code);
 void avoid_hazards(struct code *code);
-const struct spv2mimg_routine *publish(const struct code *code);
+const struct spv2mimg_routine *publish_routine(const struct code *code);
 
 #endif

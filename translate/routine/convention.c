@@ -37,7 +37,7 @@ static const char *type_name(struct type type)
     return names[type.bits / 32][type.is_float ? 2 : type.is_signed];
 }
 
-struct value convert(struct code *code, struct number number, struct type to)
+struct value build_conversion(struct code *code, struct number number, struct type to)
 {
     struct type from = number.type;
     struct value value = number.low;
@@ -220,8 +220,8 @@ static struct value add_output(struct code *code, struct spv2mimg_parameter abou
 void output_status(struct code *code, struct value status)
 {
     struct spv2mimg_parameter about = {"status", -1, .type = "u32"};
-    emit(code, OP_MOVE, add_output(code, about, result_dwords(code->plan->access), 1), status,
-         NO_VALUE);
+    add_code(code, OP_MOVE, add_output(code, about, result_dwords(code->plan->access), 1), status,
+             NO_VALUE);
 }
 
 void output_component(struct code *code, unsigned component, struct value low, struct value high)
@@ -234,6 +234,6 @@ void output_component(struct code *code, unsigned component, struct value low, s
                                        type_name(type), plan->result_folded, NULL};
     struct value registers = add_output(code, about, component * dwords, dwords);
     if (dwords > 1)
-        emit(code, OP_MOVE, part_of(registers, 1, 1), high, NO_VALUE);
-    emit(code, OP_MOVE, part_of(registers, 0, 1), low, NO_VALUE);
+        add_code(code, OP_MOVE, part_of(registers, 1, 1), high, NO_VALUE);
+    add_code(code, OP_MOVE, part_of(registers, 0, 1), low, NO_VALUE);
 }

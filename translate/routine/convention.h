@@ -32,7 +32,7 @@ struct inputs {
 
 void declare_inputs(struct code *code, struct inputs *inputs);
 /* The low dword of the number in another type, of at most 32 bits. */
-struct value convert(struct code *code, struct number number, struct type to);
+struct value build_conversion(struct code *code, struct number number, struct type to);
 /* One dword, from wherever the descriptor arrives. */
 struct value descriptor_dword(struct descriptor descriptor, unsigned dword);
 

@@ -26,7 +26,7 @@ static void project_gradients(struct code *code, struct face face, struct slots 
     struct value signed_scale = build1(code, OP_RCP, face.ma);
     struct value on_x = build2(code, OP_LESS, face.id, f32(2));
     struct value on_y =
-        build2(code, OP_LESS, absolute(build2(code, OP_ADD, face.id, f32(-2.5))), f32(1));
+        build2(code, OP_LESS, absolute_value(build2(code, OP_ADD, face.id, f32(-2.5))), f32(1));
     struct value s_scale = build_select(code, on_y, face.scale, signed_scale);
     struct value t_scale = build_select(code, on_y, signed_scale, face.scale);
     struct value doubled = build2(code, OP_MUL, s_scale, f32(-2));
@@ -36,8 +36,8 @@ static void project_gradients(struct code *code, struct face face, struct slots 
         struct value dx = gradient[0], dy = gradient[1], dz = gradient[2];
         struct value major = build_select(code, on_x, dx, build_select(code, on_y, dy, dz));
         struct value stretch = build2(code, OP_MUL, major, doubled);
-        struct value dsc = build_select(code, on_x, negated(dz), dx);
-        struct value dtc = build_select(code, on_y, dz, negated(dy));
+        struct value dsc = build_select(code, on_x, negated_value(dz), dx);
+        struct value dtc = build_select(code, on_y, dz, negated_value(dy));
         gradient[0] = build2(code, OP_MUL, s_scale, build3(code, OP_MAD, face.sc, stretch, dsc));
         gradient[1] = build2(code, OP_MUL, t_scale, build3(code, OP_MAD, face.tc, stretch, dtc));
     }
@@ -49,7 +49,7 @@ void project_on_cube(struct code *code, struct slots *slots)
     struct value x = slot[MIMG_ROLE_S], y = slot[MIMG_ROLE_T], z = slot[MIMG_ROLE_R];
     struct face face;
     face.ma = build3(code, OP_CUBE_MA, x, y, z);
-    face.scale = build1(code, OP_RCP, absolute(face.ma));
+    face.scale = build1(code, OP_RCP, absolute_value(face.ma));
     face.sc = build3(code, OP_CUBE_SC, x, y, z);
     face.tc = build3(code, OP_CUBE_TC, x, y, z);
     face.id = build3(code, OP_CUBE_ID, x, y, z);

@@ -120,7 +120,7 @@ static bool fold_bits(enum opcode opcode, uint32_t a, uint32_t b, uint32_t c, ui
     }
 }
 
-bool fold(enum opcode opcode, const uint32_t source[3], uint32_t *result)
+bool fold_constants(enum opcode opcode, const uint32_t source[3], uint32_t *result)
 {
     bool halves = opcode_is(opcode, ON_HALVES);
     unsigned from = halves || opcode == OP_F32_FROM_F16 ? 16 : 32;

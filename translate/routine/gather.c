@@ -20,16 +20,16 @@ struct scaled_cube {
 static void flip_number_format(struct code *code, const struct inputs *inputs, struct value flip)
 {
     struct value dword = part_of(inputs->image.uniform, 1, 1);
-    emit(code, OP_S_XOR, dword, dword, flip);
+    add_code(code, OP_S_XOR, dword, dword, flip);
 }
 
 static struct scaled_cube start_scaled_cube(struct code *code, const struct inputs *inputs)
 {
     struct value format = new_variables(code, VALUE_SCALAR, 1);
     struct scaled_cube cube = {.flip = new_variables(code, VALUE_SCALAR, 1)};
-    emit(code, OP_S_FIELD, format, part_of(inputs->image.uniform, 1, 1), constant(DATA_FORMAT));
-    emit(code, OP_S_EQUAL, NO_VALUE, format, constant(FORMAT_8_8_8_8));
-    emit(code, OP_S_SELECT, cube.flip, constant(INTEGER_TO_SCALED), constant(0));
+    add_code(code, OP_S_FIELD, format, part_of(inputs->image.uniform, 1, 1), constant(DATA_FORMAT));
+    add_code(code, OP_S_EQUAL, NO_VALUE, format, constant(FORMAT_8_8_8_8));
+    add_code(code, OP_S_SELECT, cube.flip, constant(INTEGER_TO_SCALED), constant(0));
     flip_number_format(code, inputs, cube.flip);
     cube.applies = build2(code, OP_EQUAL, format, constant(FORMAT_8_8_8_8));
     return cube;
@@ -61,8 +61,8 @@ static struct scaled_cube shift_by_half_a_texel(struct code *code, struct waterf
         return cube;
     }
     struct slots level_zero = {.role[MIMG_ROLE_LOD] = constant(0)};
-    struct reply size = issue(code, loop, &code->plan->step[0], &level_zero);
-    wait_for(code, size);
+    struct reply size = issue_step(code, loop, &code->plan->step[0], &level_zero);
+    wait_for_replies(code, size);
     if (code->plan->samples_cube) {
         cube = start_scaled_cube(code, loop->inputs);
         shift = build_select(code, cube.applies, constant(0), shift);
@@ -90,7 +90,7 @@ static struct gathered issue_gathers(struct code *code, struct waterfall *loop,
     for (const struct plan_step *step = plan->step; step < plan->step + plan->step_count; step++) {
         if (!step_has_sampler(step))
             continue;
-        reply = issue(code, loop, step, slots);
+        reply = issue_step(code, loop, step, slots);
         for (unsigned i = 0; i < 4; i++) {
             /* A gather's last texel is the one at its offset. */
             if (step->offset == ROLE_OFFSET || step->offset == ROLE_OFFSETS + i) {
@@ -99,7 +99,7 @@ static struct gathered issue_gathers(struct code *code, struct waterfall *loop,
             }
         }
     }
-    wait_for(code, reply);
+    wait_for_replies(code, reply);
     return gathered;
 }
 

@@ -34,12 +34,12 @@ static bool writes_scalar(const struct code *code, const struct operation *opera
 
 static void add_wait(struct code *code, enum opcode wait)
 {
-    emit(code, wait, NO_VALUE, NO_VALUE, NO_VALUE);
+    add_code(code, wait, NO_VALUE, NO_VALUE, NO_VALUE);
 }
 
 static void add_wait_states(struct code *code, unsigned count)
 {
-    emit(code, OP_NOP, NO_VALUE, constant(count - 1), NO_VALUE);
+    add_code(code, OP_NOP, NO_VALUE, constant(count - 1), NO_VALUE);
 }
 
 /* The n-th last of the operations so far, from 0; NULL past the first, or at an access. */

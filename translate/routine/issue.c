@@ -12,8 +12,8 @@ static struct value exec_mask(struct code *code)
 static void read_first_lane(struct code *code, struct descriptor descriptor)
 {
     for (unsigned i = 0; i < descriptor.lanes.count; i++)
-        emit(code, OP_FIRST_LANE, part_of(descriptor.uniform, i, 1),
-             part_of(descriptor.lanes, i, 1), NO_VALUE);
+        add_code(code, OP_FIRST_LANE, part_of(descriptor.uniform, i, 1),
+                 part_of(descriptor.lanes, i, 1), NO_VALUE);
 }
 
 static void keep_matching_lanes(struct code *code, struct waterfall *loop,
@@ -24,10 +24,10 @@ static void keep_matching_lanes(struct code *code, struct waterfall *loop,
                                     part_of(descriptor.lanes, i, 2));
         if (loop->lanes_left.kind) {
             struct value exec = exec_mask(code);
-            emit(code, OP_MASK_AND, exec, exec, match);
+            add_code(code, OP_MASK_AND, exec, exec, match);
         } else {
             loop->lanes_left = new_variables(code, VALUE_SCALAR, code->isa.mask_dwords);
-            emit(code, OP_MASK_NARROW, loop->lanes_left, match, NO_VALUE);
+            add_code(code, OP_MASK_NARROW, loop->lanes_left, match, NO_VALUE);
         }
     }
 }
@@ -39,7 +39,7 @@ static void start_waterfall(struct code *code, struct waterfall *loop)
         return;
     code->purpose = SPV2MIMG_FOR_LOOP;
     loop->all_lanes = new_variables(code, VALUE_SCALAR, code->isa.mask_dwords);
-    emit(code, OP_MASK_MOVE, loop->all_lanes, exec_mask(code), NO_VALUE);
+    add_code(code, OP_MASK_MOVE, loop->all_lanes, exec_mask(code), NO_VALUE);
     uint32_t first = code->operations.count;
     read_first_lane(code, image);
     read_first_lane(code, sampler);
@@ -54,9 +54,9 @@ void end_waterfall(struct code *code, const struct waterfall *loop)
     if (loop->all_lanes.kind) {
         struct value exec = exec_mask(code);
         code->purpose = SPV2MIMG_FOR_LOOP;
-        emit(code, OP_MASK_XOR, exec, exec, loop->lanes_left);
-        emit(code, OP_REPEAT, NO_VALUE, NO_VALUE, NO_VALUE);
-        emit(code, OP_MASK_MOVE, exec, loop->all_lanes, NO_VALUE);
+        add_code(code, OP_MASK_XOR, exec, exec, loop->lanes_left);
+        add_code(code, OP_REPEAT, NO_VALUE, NO_VALUE, NO_VALUE);
+        add_code(code, OP_MASK_MOVE, exec, loop->all_lanes, NO_VALUE);
     }
     code->purpose = SPV2MIMG_FOR_RESULT;
 }
@@ -87,7 +87,7 @@ static void fill_row(struct code *code, struct value row, const struct value *va
                      unsigned count)
 {
     for (unsigned i = count; i-- > 0;)
-        emit(code, OP_MOVE, part_of(row, i, 1), last_copy(code, values[i]), NO_VALUE);
+        add_code(code, OP_MOVE, part_of(row, i, 1), last_copy(code, values[i]), NO_VALUE);
 }
 
 /* How many of the address's first dwords may lie anywhere. */
@@ -155,8 +155,8 @@ static void build_data(struct code *code, const struct slots *slots, struct oper
     access->data = row;
 }
 
-struct reply issue(struct code *code, struct waterfall *loop, const struct plan_step *step,
-                   const struct slots *slots)
+struct reply issue_step(struct code *code, struct waterfall *loop, const struct plan_step *step,
+                        const struct slots *slots)
 {
     struct operation access = {OP_ACCESS, SPV2MIMG_FOR_ACCESS, .step = step};
     build_address(code, loop->inputs, slots, &access);
@@ -167,13 +167,13 @@ struct reply issue(struct code *code, struct waterfall *loop, const struct plan_
     return (struct reply){step, access.result};
 }
 
-void wait_for(struct code *code, struct reply last)
+void wait_for_replies(struct code *code, struct reply last)
 {
     enum opcode wait = step_has_sampler(last.step)          ? OP_WAIT_SAMPLE
                        : !access_writes(code->plan->access) ? OP_WAIT_LOAD
                        : last.data.kind                     ? OP_WAIT_ATOMIC
                                                             : OP_WAIT_STORE;
-    emit(code, wait, NO_VALUE, NO_VALUE, NO_VALUE);
+    add_code(code, wait, NO_VALUE, NO_VALUE, NO_VALUE);
 }
 
 struct value reply_value(struct code *code, struct reply reply, enum mimg_role role)

@@ -17,10 +17,10 @@ struct reply {
 };
 
 /* Packs the step's address and data, starts the loop if it has not started, and adds the step. */
-struct reply issue(struct code *code, struct waterfall *loop, const struct plan_step *step,
-                   const struct slots *slots);
+struct reply issue_step(struct code *code, struct waterfall *loop, const struct plan_step *step,
+                        const struct slots *slots);
 /* For all that was issued since the last wait, which must be of the same kind as `last`. */
-void wait_for(struct code *code, struct reply last);
+void wait_for_replies(struct code *code, struct reply last);
 void end_waterfall(struct code *code, const struct waterfall *loop);
 
 /* One channel, texel or status of a reply. A 16-bit one is in the low half. */

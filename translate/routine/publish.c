@@ -190,7 +190,7 @@ static bool takes_derivatives(const struct plan *plan)
     return false;
 }
 
-const struct spv2mimg_routine *publish(const struct code *code)
+const struct spv2mimg_routine *publish_routine(const struct code *code)
 {
     const struct spv2mimg_statement **statements =
         ARENA_ARRAY(code->arena, const struct spv2mimg_statement *, code->operations.count);

@@ -12,7 +12,7 @@ static void output_converted(struct code *code, unsigned component, struct value
 {
     struct type to = output_type(code->plan);
     struct number number = {{(uint8_t)bits, to.is_float, to.is_signed}, .low = value};
-    output_component(code, component, convert(code, number, to), constant(0));
+    output_component(code, component, build_conversion(code, number, to), constant(0));
 }
 
 void output_texel(struct code *code, unsigned component, struct value texel)

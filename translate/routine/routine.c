@@ -6,8 +6,8 @@
 static void build_one_step(struct code *code, const struct inputs *inputs, struct slots *slots)
 {
     struct waterfall loop = {.inputs = inputs};
-    struct reply reply = issue(code, &loop, &code->plan->step[0], slots);
-    wait_for(code, reply);
+    struct reply reply = issue_step(code, &loop, &code->plan->step[0], slots);
+    wait_for_replies(code, reply);
     end_waterfall(code, &loop);
     output_reply(code, inputs, reply);
 }
@@ -34,10 +34,10 @@ const struct spv2mimg_routine *routine_build(const struct plan *plan)
     declare_inputs(&code, &inputs);
     build_body(&code, &inputs);
     code.purpose = SPV2MIMG_FOR_RETURN;
-    emit(&code, OP_RETURN, NO_VALUE, inputs.return_address, NO_VALUE);
+    add_code(&code, OP_RETURN, NO_VALUE, inputs.return_address, NO_VALUE);
 
     remove_dead_code(&code);
     allocate_registers(&code);
     avoid_hazards(&code);
-    return publish(&code);
+    return publish_routine(&code);
 }
