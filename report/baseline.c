@@ -285,10 +285,15 @@ static bool read_variant(struct reader *r, struct entry *entry)
     for (; word[0] && !strchr(word, '='); word = next_word(&r->line))
         text_format(&r->scratch, "%s%s", r->scratch.size ? " " : "", word);
     entry->variant = text_string(&r->scratch);
+    for (const char *c = entry->variant; *c; c++)
+        if (!isprint((unsigned char)*c))
+            return false;
     if (starts_with(entry->variant, "Op"))
         return word[0] == '\0';
 
-    if (!entry->variant[0] || !read_dwords(word, "address=", &entry->address_dwords) ||
+    bool instruction =
+        starts_with(entry->variant, "image_") || starts_with(entry->variant, "buffer_");
+    if (!instruction || !read_dwords(word, "address=", &entry->address_dwords) ||
         !read_dwords(next_word(&r->line), "data=", &entry->data_dwords))
         return false;
     word = next_word(&r->line);

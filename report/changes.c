@@ -12,6 +12,12 @@ static const struct entry *peek(struct span span)
     return span.next != span.end ? *span.next : NULL;
 }
 
+static void skip(struct span *span, const struct entry *taken)
+{
+    if (taken)
+        span->next++;
+}
+
 static struct span span_of(const struct shader *shader, const struct mimg_target *target)
 {
     if (!shader || shader->count == 0)
@@ -97,11 +103,16 @@ void changes_find(struct changes *changes, const struct shader *before, const st
     changes->count = 0;
     changes->before = changes->after = (struct totals){0};
     while (peek(old) || peek(new)) {
-        int order = !peek(old) ? 1 : !peek(new) ? -1 : order_keys(peek(old), peek(new));
-        struct change change = {order <= 0 ? *old.next++ : NULL, order >= 0 ? *new.next++ : NULL};
+        struct change change = {peek(old), peek(new)};
+        int order = change.before && change.after ? order_keys(change.before, change.after) : 0;
+        if (order != 0)
+            *(order < 0 ? &change.after : &change.before) = NULL;
+        skip(&old, change.before);
+        skip(&new, change.after);
         add_to_totals(&changes->before, change.before);
         add_to_totals(&changes->after, change.after);
-        if (order != 0 || order_amounts(change.before->weight, change.after->weight) != 0)
+        if (!change.before || !change.after ||
+            order_amounts(change.before->weight, change.after->weight) != 0)
             add_change(changes, change);
     }
     pair_up(changes);
