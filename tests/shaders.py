@@ -1,8 +1,6 @@
-"""The project's own shaders as modules. Compiling is slow, so the build folder keeps them."""
+"""The project's own shaders as modules."""
 
-import hashlib
-import os
-
+import cache
 import support
 
 FOLDER = support.ROOT / "shaders"
@@ -26,16 +24,12 @@ def compiler(source):
 
 def made(command, source):
     """The output of `command source -o OUTPUT`."""
-    digest = hashlib.sha256(repr(command).encode() + source.read_bytes()).hexdigest()[:16]
-    output = support.BUILD / "test-modules" / f"{source.name}.{digest}.spv"
-    if not output.exists():
-        output.parent.mkdir(parents=True, exist_ok=True)
-        partial = output.with_suffix(f".{os.getpid()}")     # Another test may be making it too.
-        done = support.run(*command, source, "-o", partial, status=None)
+    def make(output):
+        done = support.run(*command, source, "-o", output, status=None)
         if done.returncode:
             raise AssertionError(f"{command[0]} failed on {source}:\n{done.stdout}{done.stderr}")
-        partial.replace(output)
-    return output
+    return cache.kept(source.name.removesuffix(".spv") + ".spv",
+                      repr(command).encode() + source.read_bytes(), make)
 
 
 def module(source):

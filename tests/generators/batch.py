@@ -1,5 +1,6 @@
 """Many programs as one shader, since glslang's start costs more than a program does."""
 
+import array
 import collections
 import itertools
 import math
@@ -10,7 +11,7 @@ import re
 import shaders
 import support
 
-from .interpreter import Interpreter
+from .interpreter import Interpreter, decode, text
 
 # For a longer search: SPV2MIMG_SEED=7 make test ONLY=dataflow
 SEED = int(os.environ.get("SPV2MIMG_SEED", 0))
@@ -18,7 +19,6 @@ STEPS = 20000
 PREAMBLE = """#version 450
 #extension GL_ARB_sparse_texture2 : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
-#extension GL_EXT_spirv_intrinsics : require
 flat in int selector;
 flat in ivec4 choice;   // each from 0 to 3
 in vec4 noise;
@@ -44,10 +44,10 @@ class Program:
         self.count += 1
         return f"{self.name}_{stem}{self.count}"
 
-    def declare(self, stem, text):
+    def declare(self, stem, template):
         """Adds a global or a function, with a fresh name in the place of each @."""
         name = self.fresh(stem)
-        self.declarations.append(text.replace("@", name))
+        self.declarations.append(template.replace("@", name))
         return name
 
     def image(self):
@@ -110,7 +110,7 @@ class Batch:
                 yield f"%{id} had lod {lod}, not {claimed}"
 
     def blame(self, index, problem):
-        return f"{problem}, in {self.path}:\n{self.programs[index]}"
+        return f"{problem}, in {self.path.name}:\n{self.programs[index]}"
 
 
 def random_inputs(rng):
@@ -120,11 +120,37 @@ def random_inputs(rng):
 
 def joined(programs):
     ids = itertools.count()
-    text = re.sub(r"\bID\b", lambda _: str(next(ids)), "\n".join(map(str, programs)))
+    body = re.sub(r"\bID\b", lambda _: str(next(ids)), "\n".join(map(str, programs)))
     cases = "".join(f"case {index}: {program.name}(); break;\n"
                     for index, program in enumerate(programs))
     main = f"void main() {{\nresult = vec4(0);\nswitch (selector) {{\n{cases}}}\n}}\n"
-    return f"{PREAMBLE}{text}\n{main}"
+    return f"{PREAMBLE}{body}\n{main}"
+
+
+def with_references(binary):
+    """Makes each call pass the caller's own variable to a parameter named ref..., as Slang does.
+
+    glslang always passes a copy, so two parameters could never be the same variable.
+    """
+    words, instructions = array.array("I", binary), list(decode(binary))
+    names, parameters, loaded_from, copy_of = {}, {}, {}, {}
+    for _, (name, _, result, operands) in instructions:
+        if name == "OpName":
+            names[operands[0]] = text(operands[1:])
+        elif name == "OpFunction":
+            parameters[result] = current = []
+        elif name == "OpFunctionParameter":
+            current.append(names[result])
+        elif name == "OpLoad":
+            loaded_from[result] = operands[0]
+        elif name == "OpStore":
+            copy_of[operands[0]] = loaded_from.get(operands[1])
+    for end, (name, _, _, operands) in instructions:
+        if name == "OpFunctionCall":
+            for at, parameter in enumerate(parameters[operands[0]], end + 1 - len(operands)):
+                if parameter.startswith("ref"):
+                    words[at] = copy_of[words[at]]
+    return words.tobytes()
 
 
 def batches(generate, count, size, folder):
@@ -134,9 +160,10 @@ def batches(generate, count, size, folder):
                     for index in range(size)]
         for program in programs:
             generate(program)
-        source = folder / f"{generate.__name__}.frag"
+        source = folder / f"{generate.__name__}{number}.frag"
         source.write_text(joined(programs))
-        module = shaders.module(source)
+        module = source.with_suffix(".spv")
+        module.write_bytes(with_references(shaders.module(source).read_bytes()))
         yield Batch(programs, module)
         yield Batch(programs, shaders.optimised(module))
 

@@ -66,15 +66,19 @@ def insert(value, path, part):
     return (*value[:at], insert(value[at], path[1:], part), *value[at + 1:])
 
 
+def text(words):
+    return array.array("I", words).tobytes().strip(b"\0").decode()
+
+
 def decode(binary):
-    """Yields (opcode name, type id, result id, the other operands)."""
+    """Yields (where it ends, (opcode name, type id, result id, the other operands))."""
     words, at = array.array("I", binary).tolist(), HEADER_WORDS
     while at < len(words):
         name, kinds = INSTRUCTIONS[words[at] & 0xffff]
         operands = words[at + 1:at + (words[at] >> 16)]
         at += words[at] >> 16
         result_type = operands.pop(0) if "IdResultType" in kinds else 0
-        yield name, result_type, operands.pop(0) if "IdResult" in kinds else 0, operands
+        yield at, (name, result_type, operands.pop(0) if "IdResult" in kinds else 0, operands)
 
 
 class Interpreter:
@@ -84,7 +88,7 @@ class Interpreter:
         self.types, self.values, self.type_of, self.names = {}, {}, {}, {}
         self.functions, self.blocks, self.globals, self.outputs = {}, {}, [], []
         parameters = block = None
-        for instruction in decode(binary):
+        for _, instruction in decode(binary):
             name, result_type, result, operands = instruction
             self.type_of[result] = self.types.get(result_type)
             if name == "OpFunction":
@@ -105,7 +109,7 @@ class Interpreter:
         if name == "OpEntryPoint":
             self.entry = operands[1]
         elif name == "OpName":
-            self.names[operands[0]] = array.array("I", operands[1:]).tobytes().strip(b"\0").decode()
+            self.names[operands[0]] = text(operands[1:])
         elif name.startswith("OpType"):
             self.types[result] = make_type(name, operands, self.types, self.values)
         elif name == "OpVariable":

@@ -237,7 +237,7 @@ TREACHEROUS = [
     "int i = N; for (; i > -M; i--) {} for (; i < 3; i++) BODY",
     # Callees meddle.
     ("void F(inout int i) { if (IF) i--; }", "for (int i = 0; i < N; i++) { BODY F(i); }"),
-    ("void F(spirv_by_reference int i) { i--; }", "for (int i = 0; i < N; i += 2) { BODY F(i); }"),
+    ("void F(int ref) { ref--; }", "for (int i = 0; i < N; i += 2) { BODY F(i); }"),
     ("void F(out int n) { n = N; }", "int n = 1; for (int i = 0; i < n; i++) { BODY F(n); }"),
     ("int G; void F() { G--; }", "for (G = 0; G < N; G += 2) { BODY F(); }"),
     ("int G = 1; void F() { G = N; }", "for (int i = 0; i < G; i++) { BODY F(); }"),
@@ -247,8 +247,8 @@ TREACHEROUS = [
     ("void F(int n) { for (int i = 0; i < n; i++) BODY }", "F(N); F(M);"),
     ("void F(int n) { for (int i = n; i < 9; i++) BODY }", "for (int j = N; j > 0; j--) F(j);"),
     ("int F(int n) { return n + 1; }", "for (int i = F(0); i < F(N); i = F(i)) BODY"),
-    ("void F(spirv_by_reference int i, spirv_by_reference int j) {"
-     " for (i = 0; i < N; i += 2) { BODY j--; } }", "int i = 0, j = 0; F(i, j); F(i, i);"),
+    ("void F(int ref, int ref2) { for (ref = 0; ref < N; ref += 2) { BODY ref2--; } }",
+     "int i = 0, j = 0; F(i, j); F(i, i);"),
 ]
 
 

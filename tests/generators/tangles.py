@@ -6,14 +6,15 @@ LOCALS = """vec4 a = {}, b = {}, list[3] = vec4[](a, vec4(0), b.wzyx);
 Outer s = Outer(b, Inner(vec2[](a.zw, vec2(0)), 0.0)), t = s;
 mat2x4 m = mat2x4(a, vec4(1));
 int k = {};"""
-# A parameter by reference is the caller's own variable, as Slang passes it, so two can be one.
-PASSING = ("", "const", "inout", "out", "spirv_by_reference", "spirv_by_reference")
+# For "ref", see batch.with_references().
+PASSING = ("in", "const", "inout", "out", "ref", "ref")
 
 
 class Function:
     def __init__(self, program, shared, helpers, parameters=()):
         self.program, self.rng, self.helpers = program, program.rng, helpers
-        self.parameters = {f"x{index}": passing for index, passing in enumerate(parameters)}
+        self.parameters = {f"{passing}_{index}": passing
+                           for index, passing in enumerate(parameters)}
         self.is_helper = bool(parameters)
         self.shared = shared
         self.loops = 0
@@ -79,8 +80,8 @@ class Function:
 
     def call(self):
         name, parameters = self.rng.choice(self.helpers)
-        own = [name for name, passing in self.parameters.items() if passing.startswith("spirv")]
-        arguments = [self.pick("a", "a", "b", *own) if passing.startswith("spirv")
+        own = [name for name, passing in self.parameters.items() if passing == "ref"]
+        arguments = [self.pick("a", "a", "b", *own) if passing == "ref"
                      else self.variable() if passing.endswith("out") else self.value(4, 0)
                      for passing in parameters]
         return f"{name}({', '.join(arguments)})"
@@ -143,7 +144,7 @@ def tangle(program):
     for _ in range(rng.randint(0, 2)):
         parameters = rng.choices(PASSING, k=rng.randint(1, 3))
         helper = Function(program, shared, list(helpers), parameters)
-        signature = ", ".join(f"{passing} vec4 {name}"
+        signature = ", ".join(f"{passing.removesuffix('ref')} vec4 {name}"
                               for name, passing in helper.parameters.items())
         body = helper.body(rng.randint(1, 3)) + f"return {helper.value(4, 1)};"
         helpers.append((program.declare("helper", f"vec4 @({signature}) {{\n{body}\n}}"),

@@ -3,6 +3,7 @@
     import matrix
     cases = [case for case in matrix.cases() if case.shape.dim == "Cube"]
     paths = matrix.write(cases, folder)         # folder/00000.spv, ... in the order of `cases`
+    folder = matrix.written()                   # the same for all cases, kept in the build folder
     one = matrix.build(matrix.Case("sample", matrix.SHAPES["2D"], lod="bias"))      # bytes
 
 case.py says what a Case is, families.py lists them, and module.py writes one as SPIR-V. None of
@@ -14,7 +15,7 @@ gather with a bias or lod, lod 0 on a Rect image, and implicit LOD in a vertex s
 
 from .case import CONST_OFFSET, FOUR_OFFSETS, SHAPES, Case, Operand, Shape
 from .families import FAMILIES, cases
-from .module import build, write
+from .module import build, write, written
 
 __all__ = ["CONST_OFFSET", "FAMILIES", "FOUR_OFFSETS", "SHAPES", "Case", "Operand", "Shape",
-           "build", "cases", "write"]
+           "build", "cases", "write", "written"]

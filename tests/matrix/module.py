@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+import cache
+
 from .assembler import ENUMERANTS, Assembler, string
 from .case import CONST_OFFSET, FOUR_OFFSETS, VULKAN_MEMORY_OPERANDS
+from .families import cases as every_case
 
 SPIRV_1_6 = 0x10600     # the first with Nontemporal
 ATOMIC_FORMATS = {"f32": "R32f", "i32": "R32i", "u32": "R32ui", "i64": "R64i", "u64": "R64ui"}
@@ -237,3 +240,9 @@ def write(cases, folder):
     for case, path in zip(cases, paths):
         path.write_bytes(build(case))
     return paths
+
+
+def written():
+    """A folder with every case, in order. The first test to ask writes it for all."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return cache.kept("matrix", sources, lambda folder: write(every_case(), folder))

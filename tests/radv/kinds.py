@@ -1,0 +1,143 @@
+"""Every way in which Mesa 22.3's RADV may differ from us. docs/drivers.md gives the causes in full.
+
+A kind rewrites each of an operation's forms into RADV's: none, one, or a line each for several.
+They apply in this order.
+"""
+
+import re
+from typing import Callable, NamedTuple
+
+
+class Kind(NamedTuple):
+    name: str
+    cause: str
+    applies: Callable
+    rewrite: Callable
+
+
+def replace(pattern, replacement):
+    return lambda form, place: re.sub(pattern, replacement, form, count=1)
+
+
+def remove_all(form, place):
+    return ""
+
+
+def arrayed(form, place):
+    if place.generation < 10:
+        return form and form + " da"
+    return re.sub(r"dim:(1D|2D|2D_MSAA)\b", r"dim:\1_ARRAY", form)
+
+
+def mask_load(place):
+    form = "image_load dmask:0x1 unorm" + " dim:2D" * (place.generation >= 10)
+    return arrayed(form, place) if place.has("shape", "array|subpass") else form
+
+
+def with_mask_load(form, place):
+    """The sample index comes out of the mask at 32 bits, so only the mask's load can be a16."""
+    narrow = "a16" in form or place.has("remarks", "coordinates are 16-bit")
+    return f"{mask_load(place)}{' a16' * narrow}\n{form.replace('a16', '')}"
+
+
+def as_plain_access(form, place):
+    if place.has("opcode", "Store"):
+        access, flags = "store", " glc" * (place.generation < 11)
+    else:
+        access, flags = "load", " dlc" * (place.generation == 10)
+        if "glc" not in form:
+            return ""
+    form = re.sub(r"image_atomic_\w+", f"image_{access}", form)
+    channels = "xy" if re.search(r"(_x2|64) ", form) else "x"
+    return re.sub(r"buffer_atomic_\w+", f"buffer_{access}_format_{channels}", form) + flags
+
+
+def is_never_read(place):
+    return not any(other["kind"] != "store" and other["instructions"]
+                   and "Query" not in other["opcode"]
+                   and other["resources"][0]["id"] == place.operation["resources"][0]["id"]
+                   for other in place.neighbours if other["resources"])
+
+
+def gather_has(place, suffixes):
+    return place.has("instructions", rf"'image_gather4(_c)?{suffixes}(_o)?'")
+
+
+# Choices that the project made on purpose, where production compilers differ or need a driver.
+POLICIES = [
+    Kind("size-query", "drivers read sizes and levels from the descriptor",
+         lambda place: place.has("kind", "size-query"), remove_all),
+    Kind("subpass-layer", "Mesa gives every subpass input a layer",
+         lambda place: place.has("shape", "subpass"), arrayed),
+    Kind("fmask", "before GFX11, Mesa loads FMASK first to find a multisample texel",
+         lambda place: place.generation < 11 and place.has("shape", "multisample")
+         and (place.has("opcode", "Image(Sparse)?Fetch")
+              or (place.has("opcode", "Read") and place.has("shape", "subpass"))), with_mask_load),
+    Kind("storage-cube", "Mesa describes a storage cube as a 2D array",
+         lambda place: place.has("kind", "load|store|atomic"), replace("dim:CUBE", "dim:2D_ARRAY")),
+    Kind("64-bit-alpha", "Mesa loads the alpha of a 64-bit texel, which we take to be 1",
+         lambda place: place.has("kind", "load") and place.has("instructions", "r_high"),
+         lambda form, place: form.replace("dmask:0x3", "dmask:0xf").replace("_xy", "_xyzw")),
+    Kind("store-by-value", "Mesa drops the channels of a store that are zero",
+         lambda place: place.shader == "cases/store-trailing-zeros.comp",
+         replace("dmask:0xf", "dmask:0x1")),
+    Kind("implicit-gather", "Mesa 22.3 gathers from level 0 even with ImageGatherBiasLodAMD",
+         lambda place: gather_has(place, "") and not place.has("operands", "Bias"),
+         replace(r"gather4(_c)?", r"\g<0>_lz")),
+    Kind("inlining", "a helper has one instruction for all callers, and Mesa one for each",
+         lambda place: place.shader == "analysis/callers.frag",
+         replace(r"_l (.*)0xb(.*)", r"_l \g<1>0x3\2\nimage_sample_lz \g<1>0x8\2")),
+]
+
+# Where this Mesa is older or less careful than the sources that we follow, or simply other.
+OTHERS = [
+    Kind("rect-unorm", "Vulkan has no Rect images, so RADV leaves unorm to the sampler",
+         lambda place: place.has("shape", "rect") and place.has("kind", "sample|gather"),
+         replace(" unorm", "")),
+    Kind("rect-lod", "Mesa gives a Rect image no level zero in a stage without derivatives",
+         lambda place: place.has("shape", "rect") and place.has("opcode", "Implicit"),
+         replace("_lz", "")),
+    Kind("rect-integer-gather", "Mesa corrects it as it does a 2D one, with the size",
+         lambda place: place.generation == 8 and place.has("instructions", "'s-0.5'"),
+         replace("$", "\nimage_get_resinfo dmask:0x3")),
+    Kind("zero-1d-offset", "Mesa folds a zero offset only if it is a vector",
+         lambda place: place.has("shape", "1D") and place.has("kind", "sample")
+         and place.has("operands", "Offset"), replace(r"(?<!_o) ", "_o ")),
+    Kind("zero-gather-bias", "Mesa folds a zero bias only in a sample",
+         lambda place: gather_has(place, "") and place.has("operands", "Bias"),
+         replace(r"gather4(_c)?", r"\g<0>_b")),
+    Kind("sparse-compare", "Mesa 22.3 counts the status as a channel of a sparse comparison",
+         lambda place: place.has("opcode", "SparseSampleDref"), replace("0x1", "0x3")),
+    Kind("lod-query-layer", "Mesa names the array shape in get_lod, which has no layer",
+         lambda place: place.has("kind", "lod-query") and place.has("shape", "array"), arrayed),
+    Kind("a16-layer", "Mesa rounds a layer in f32 first, which hides the conversion",
+         lambda place: place.has("kind", "sample|gather") and place.has("shape", "array"),
+         replace(" a16", "")),
+    Kind("a16-lod-query", "Mesa folds no conversion into get_lod",
+         lambda place: place.has("kind", "lod-query"), replace(" a16", "")),
+    Kind("a16-signed", "Mesa folds a sign extension too, and LLVM does not",
+         lambda place: place.shader == "analysis/conversions.frag" and place.generation > 8
+         and place.has("opcode", "Fetch"), replace("$", " a16")),
+    Kind("unpacked-d16", "Mesa folds conversions only from GFX9 on",
+         lambda place: place.generation == 8, replace("[ _]d16", "")),
+    Kind("atomic-subtract", "Mesa adds the negated value",
+         lambda place: place.has("kind", "atomic"), replace("atomic_sub", "atomic_add")),
+    Kind("atomic-load-store", "Mesa uses a coherent load or store, and LLPC an atomic",
+         lambda place: place.has("opcode", "Atomic(Load|Store)"), as_plain_access),
+    Kind("buffer-store-width", "Mesa 22.3 pads a buffer's texel to four channels",
+         lambda place: place.has("kind", "store") and not place.has("instructions", "r_high"),
+         replace(r"_x(yz?)? ", "_xyzw ")),
+    Kind("write-only-glc", "Mesa 22.3 writes through when the shader never reads the image",
+         lambda place: place.generation < 11 and place.has("kind", "store")
+         and is_never_read(place), replace("$", " glc")),
+    Kind("nontemporal", "Mesa 22.3 ignores the operand",
+         lambda place: place.has("operands", "Nontemporal"), replace(" slc", "")),
+    Kind("non-private-load", "LLPC counts NonPrivateTexel as coherent; Mesa 22.3 does not",
+         lambda place: place.has("kind", "load") and place.has("operands", "NonPrivate"),
+         replace("( dlc)? glc", "")),
+    Kind("gfx11-fmask", "Mesa 22.3 loads a mask on GFX11, which has none",
+         lambda place: place.generation == 11 and place.has("opcode", "FragmentMask"),
+         lambda form, place: mask_load(place)),
+]
+
+ALL = POLICIES + OTHERS

@@ -1,0 +1,45 @@
+"""Our shaders give the same instructions before and after spirv-opt -O."""
+
+import collections
+
+import shaders
+import support
+from radv import differences
+
+TARGETS = "gfx900,gfx1030"
+# Where the optimised module is rightly different: (only before, only after), as mnemonic and dmask.
+# docs/drivers.md gives the causes.
+DIFFERENT = {
+    "analysis/callers.frag": ({"image_sample_l 0xb"},
+                              {"image_sample_l 0x3", "image_sample_lz 0x8"}),
+}
+
+
+def instructions(module):
+    """Executions by binding and instruction, so that a helper equals its inlined copies."""
+    found = collections.defaultdict(int)
+    for operation in differences.used(module):
+        for resource in operation["resources"] or [{"binding": None, **operation}]:
+            for instruction in operation["instructions"]:
+                key = (resource["binding"], instruction["text"],
+                       f"{instruction['mnemonic']} {instruction['dmask']:#x}")
+                counts = (found[key], resource["executions"])
+                found[key] = None if None in counts else sum(counts)
+    return set(found.items())
+
+
+class OptimisedTest(support.TestCase):
+    def test_instructions_and_counts_stay(self):
+        sources = shaders.sources()
+        paths = [shaders.module(source) for source in sources]
+        for target in TARGETS.split(","):
+            plain = support.translate("-t", target, *paths, status=None)
+            optimised = support.translate("-t", target, *map(shaders.optimised, paths), status=None)
+            for source, *pair in zip(sources, plain, optimised, strict=True):
+                with self.subTest(shaders.name(source), target=target):
+                    self.assertEqual([module["error"] for module in pair], [None, None])
+                    before, after = map(instructions, pair)
+                    changed = tuple({key[2] for key, _ in only}
+                                    for only in (before - after, after - before))
+                    self.assertEqual(changed, DIFFERENT.get(shaders.name(source), (set(), set())),
+                                     f"\nbefore {before - after}\nafter {after - before}")
