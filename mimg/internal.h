@@ -268,7 +268,7 @@ struct scalar {
     enum scalar_kind kind;
     int number;              /* of the register, or the integer */
     const struct name *name; /* SCALAR_NAMED */
-    bool foreign;            /* another generation's name, which LLVM prints but does not read */
+    bool foreign;            /* another target's name, which LLVM prints but does not read */
 };
 
 struct scalar mimg_scalar(const struct mimg_target *target, unsigned code);

@@ -84,6 +84,7 @@ enum mimg_feature {
     MIMG_HAS_BUFFER_FADD = 1 << 15,
     MIMG_HAS_BUFFER_FADD_RETURN = 1 << 16,
     MIMG_HAS_BUFFER_F64 = 1 << 17, /* GFX9's 64-bit float add, min and max */
+    MIMG_HAS_XNACK_MASK = 1 << 18, /* the register, which a buffer's soffset may name */
 };
 
 /* Owned by the library. */

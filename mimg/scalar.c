@@ -46,9 +46,16 @@ static const struct {
     {253, 6, 11, NAME("src_scc")},
 };
 
-static bool is_native(const struct mimg_target *target, size_t row)
+static bool is_of_generation(const struct mimg_target *target, size_t row)
 {
     return named[row].first <= target->generation && target->generation <= named[row].last;
+}
+
+static bool is_native(const struct mimg_target *target, size_t row)
+{
+    struct word name = {named[row].name.text, named[row].name.length};
+    return is_of_generation(target, row) &&
+           ((target->features & MIMG_HAS_XNACK_MASK) || !starts_with(name, "xnack_mask"));
 }
 
 struct scalar mimg_scalar(const struct mimg_target *target, unsigned code)
@@ -67,7 +74,7 @@ struct scalar mimg_scalar(const struct mimg_target *target, unsigned code)
 
     struct scalar scalar = {.kind = SCALAR_INVALID, .foreign = true};
     for (size_t i = 0; i < COUNT_OF(named) && scalar.foreign; i++)
-        if (named[i].code == code && (!scalar.name || is_native(target, i)))
+        if (named[i].code == code && (!scalar.name || is_of_generation(target, i)))
             scalar = (struct scalar){SCALAR_NAMED, 0, &named[i].name, !is_native(target, i)};
     return scalar;
 }

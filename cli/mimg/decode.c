@@ -161,7 +161,7 @@ static void decode_line(struct queue *queue, size_t number, struct text line)
                quote(bad_token).text);
         return;
     }
-    if (hex.bracketed)
+    if (hex.whole)
         drain(queue, 0);
     for (size_t count; next_hex_bytes(&hex, queue->bytes + queue->length, &count);) {
         while (count--)
@@ -169,7 +169,7 @@ static void decode_line(struct queue *queue, size_t number, struct text line)
         if (queue->length + WORD_BYTES > QUEUE_BYTES)
             drain(queue, LOOK_AHEAD);
     }
-    if (hex.bracketed)
+    if (hex.whole)
         drain(queue, 0);
 }
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 /*
- * `mimg decode` also prints words that no assembler gives, and so that no text can ask for. Such a
- * line passes if it is unedited: if its text is what the words in its comment decode to.
+ * `mimg decode` also prints words that no text assembles to. Such a line passes if it is unedited:
+ * if its text is what the words in its comment decode to.
  */
 static bool pass_decoded_line(struct job *job, size_t number, struct text line)
 {
@@ -18,15 +18,14 @@ static bool pass_decoded_line(struct job *job, size_t number, struct text line)
     struct text bad_token;
     size_t filled = 0, count, length;
 
-    if (!memchr(line.at, ';', (size_t)(line.end - line.at)) || !open_hex(line, &hex, &bad_token))
+    if (!memchr(line.at, ';', length_of(line)) || !open_hex(line, &hex, &bad_token))
         return false;
     while (filled + WORD_BYTES <= sizeof bytes && next_hex_bytes(&hex, bytes + filled, &count))
         filled += count;
     if (mimg_decode(job->target, words, words_of_bytes(bytes, filled, words), &inst, &count) ||
         !inst.broken_rule || mimg_print(job->target, &inst, text, sizeof text, &length))
         return false;
-    if ((size_t)(line.end - line.at) < length + 2 || memcmp(line.at, text, length) != 0 ||
-        memcmp(line.at + length, " ;", 2) != 0)
+    if (!text_begins(line, text) || !text_begins((struct text){line.at + length, line.end}, " ;"))
         return false;
     write_instruction(job, number, &inst, words, count);
     return true;
@@ -61,13 +60,6 @@ static void report_fault(struct job *job, size_t number, const struct mimg_inst 
                mimg_status_text(status), detail);
 }
 
-/* The output of llvm-mc may start with .text. */
-static bool opens_section(enum mimg_status status, struct text word)
-{
-    return status == MIMG_UNKNOWN_MNEMONIC && (size_t)(word.end - word.at) == strlen(".text") &&
-           memcmp(word.at, ".text", strlen(".text")) == 0;
-}
-
 static void encode_line(struct job *job, size_t number, struct text line)
 {
     struct mimg_inst inst;
@@ -75,18 +67,16 @@ static void encode_line(struct job *job, size_t number, struct text line)
     uint32_t words[MIMG_MAX_WORDS];
     size_t count = 0;
 
-    enum mimg_status status =
-        mimg_parse(job->target, line.at, (size_t)(line.end - line.at), &inst, &fault);
+    enum mimg_status status = mimg_parse(job->target, line.at, length_of(line), &inst, &fault);
     if (status == MIMG_OK)
         status = mimg_encode(job->target, &inst, words, MIMG_MAX_WORDS, &count);
-    /* LLVM prints some senseless values of th under the names of sensible ones. */
-    if (status == MIMG_EMPTY ||
-        ((status != MIMG_OK || inst.th) && pass_decoded_line(job, number, line)))
+    if (status == MIMG_EMPTY || pass_decoded_line(job, number, line))
         return;
     struct text culprit = {line.at + fault.start, line.at + fault.start + fault.length};
     if (status == MIMG_OK)
         write_instruction(job, number, &inst, words, count);
-    else if (!opens_section(status, culprit))
+    else if (status != MIMG_UNKNOWN_MNEMONIC ||
+             !text_equals(culprit, ".text")) /* llvm-mc writes it */
         report_fault(job, number, &inst, status, culprit);
 }
 

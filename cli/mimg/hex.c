@@ -3,6 +3,7 @@
  *
  *   [0x08,0x0f,0x80,0xf0,0x00,0x00,0x40,0x00]    bytes, with or without brackets, commas and 0x
  *   0010: f0800f08 00400000                      dwords, with or without an address
+ *   {0xf0800f08, 0x400000}                       the same from C, or after .long
  *   080f80f000004000                             a string of bytes, as in spv2mimg's JSON
  *   image_sample ... ; f0800f08 00400000         any of these in a disassembler's comment
  */
@@ -13,14 +14,10 @@
 
 enum { DWORD_DIGITS = 8 };
 
-static size_t length_of(struct text text)
-{
-    return (size_t)(text.end - text.at);
-}
-
 static bool is_separator(char c)
 {
-    return c == ' ' || c == ',' || c == '[' || c == ']' || (c >= '\t' && c <= '\r');
+    return c == ' ' || c == ',' || c == '[' || c == ']' || c == '{' || c == '}' || c == '"' ||
+           (c >= '\t' && c <= '\r');
 }
 
 /* Empty at the end. */
@@ -63,19 +60,31 @@ static const char *find_comment(struct text line)
 static bool is_assembly(struct text line)
 {
     struct text first = next_token(&line);
-    return memchr(first.at, '_', length_of(first)) && (*first.at == 'i' || *first.at == 'b');
+    return memchr(first.at, '_', length_of(first)) && first.end[-1] != ':';
+}
+
+static bool is_label_or_directive(struct text token)
+{
+    static const char *const directives[] = {".byte", ".long"};
+    for (size_t i = 0; i < sizeof directives / sizeof *directives; i++)
+        if (text_equals(token, directives[i]))
+            return true;
+    return token.at < token.end && token.end[-1] == ':';
 }
 
 /* The line without its comment, or the comment alone; and then without a label. */
-static struct text hex_part(struct text line)
+static struct hex hex_part(struct text line)
 {
     struct text part = {line.at, find_comment(line)};
-    if (part.end < line.end && is_assembly(part)) {
+    bool in_comment = part.end < line.end && is_assembly(part);
+    if (in_comment) {
         part = (struct text){part.end + (*part.end == '/' ? 2 : 1), line.end};
         part.end = find_comment(part);
     }
-    struct text rest = part, label = next_token(&rest);
-    return label.at < label.end && label.end[-1] == ':' ? rest : part;
+    struct text rest = part;
+    if (is_label_or_directive(next_token(&rest)))
+        part = rest;
+    return (struct hex){.rest = part, .whole = in_comment || memchr(part.at, '[', length_of(part))};
 }
 
 enum token_kind { TOKEN_BAD, TOKEN_BYTE, TOKEN_SHORT_NUMBER, TOKEN_DWORD, TOKEN_BYTE_STRING };
@@ -90,6 +99,8 @@ static enum token_kind classify(struct text token)
             return TOKEN_BAD;
     if (prefixed && digits <= DWORD_DIGITS)
         return digits <= 2 ? TOKEN_SHORT_NUMBER : TOKEN_DWORD;
+    if (digits == 1 && isdigit((unsigned char)*token.at))
+        return TOKEN_SHORT_NUMBER;
     if (digits == 2)
         return TOKEN_BYTE;
     if (prefixed || digits % DWORD_DIGITS)
@@ -99,9 +110,9 @@ static enum token_kind classify(struct text token)
 
 bool open_hex(struct text line, struct hex *hex, struct text *bad_token)
 {
-    struct text rest = hex_part(line);
+    *hex = hex_part(line);
+    struct text rest = hex->rest;
     bool bytes = false;
-    *hex = (struct hex){.rest = rest, .bracketed = memchr(rest.at, '[', length_of(rest))};
     while (*bad_token = next_token(&rest), length_of(*bad_token) > 0) {
         enum token_kind kind = classify(*bad_token);
         hex->dwords |= kind == TOKEN_DWORD;

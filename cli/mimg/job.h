@@ -4,17 +4,35 @@
 
 #include "mimg.h"
 
+#include <string.h>
+
 enum { MAX_LINE_BYTES = 1 << 20, OUTPUT_BYTES = 1 << 16, WORD_BYTES = 4 };
 
 struct text {
     const char *at, *end;
 };
 
+static inline size_t length_of(struct text text)
+{
+    return (size_t)(text.end - text.at);
+}
+
+static inline bool text_begins(struct text text, const char *start)
+{
+    return length_of(text) >= strlen(start) && memcmp(text.at, start, strlen(start)) == 0;
+}
+
+static inline bool text_equals(struct text text, const char *whole)
+{
+    return length_of(text) == strlen(whole) && text_begins(text, whole);
+}
+
 struct job {
     const struct mimg_target *target;
     const char *path; /* of the input, for messages */
     bool fields;
     bool failed;
+    bool shares_output; /* stdout and stderr go to one place, so their order shows */
     size_t output_length;
     char output[OUTPUT_BYTES];
 };
@@ -44,8 +62,8 @@ bool next_line(struct job *job, struct lines *lines, struct text *line);
 
 struct hex {
     struct text rest;
-    bool dwords;    /* some token is a dword, so a short one is too */
-    bool bracketed; /* its bytes do not run on from or into another line */
+    bool dwords; /* some token is a dword, so a short one is too */
+    bool whole;  /* its bytes do not run on from or into another line */
 };
 
 /* The bytes that a line spells, or the comment of a line of assembly. Else false, and the token. */

@@ -15,15 +15,10 @@ void start_lines(struct lines *lines, int file)
     lines->unread = (struct text){lines->buffer, lines->buffer};
 }
 
-static size_t unread_bytes(const struct lines *lines)
-{
-    return (size_t)(lines->unread.end - lines->unread.at);
-}
-
 /* Moves the unfinished line to the front of the buffer, and reads on. */
 static void refill(struct job *job, struct lines *lines)
 {
-    size_t kept = unread_bytes(lines), room = sizeof lines->buffer - kept;
+    size_t kept = length_of(lines->unread), room = sizeof lines->buffer - kept;
     ssize_t count;
     memmove(lines->buffer, lines->unread.at, kept);
     flush_output(job); /* someone may be typing */
@@ -40,7 +35,7 @@ static void refill(struct job *job, struct lines *lines)
 static bool split_line(struct lines *lines, struct text *line)
 {
     const char *start = lines->unread.at, *limit = lines->unread.end;
-    const char *feed = memchr(start, '\n', unread_bytes(lines));
+    const char *feed = memchr(start, '\n', length_of(lines->unread));
     const char *end = memchr(start, '\r', (size_t)((feed ? feed : limit) - start));
     if (!feed && (!end || end + 1 == limit) && !lines->at_eof)
         return false;
@@ -53,15 +48,10 @@ static bool split_line(struct lines *lines, struct text *line)
     return true;
 }
 
-static bool begins(struct text text, const char *mark)
-{
-    return (size_t)(text.end - text.at) >= strlen(mark) && memcmp(text.at, mark, strlen(mark)) == 0;
-}
-
 bool next_line(struct job *job, struct lines *lines, struct text *line)
 {
     while (!split_line(lines, line)) {
-        if (unread_bytes(lines) == sizeof lines->buffer) {
+        if (length_of(lines->unread) == sizeof lines->buffer) {
             report(job, lines->number + 1, SEVERITY_ERROR,
                    "the line is longer than %d bytes; the rest of the file is not read",
                    MAX_LINE_BYTES);
@@ -71,11 +61,12 @@ bool next_line(struct job *job, struct lines *lines, struct text *line)
     }
     if (line->at == lines->unread.end && lines->at_eof)
         return false;
-    if (lines->number++ == 0 && (begins(*line, "\xff\xfe") || begins(*line, "\xfe\xff"))) {
+    if (lines->number++ == 0 &&
+        (text_begins(*line, "\xff\xfe") || text_begins(*line, "\xfe\xff"))) {
         report(job, 0, SEVERITY_ERROR, "the file is in UTF-16; save it as UTF-8");
         return false;
     }
-    if (begins(*line, "\xef\xbb\xbf"))
+    if (text_begins(*line, "\xef\xbb\xbf"))
         line->at += strlen("\xef\xbb\xbf");
     return true;
 }

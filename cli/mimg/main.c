@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { EXIT_FINE = 0, EXIT_TROUBLE = 2, GO_ON = -1 };
@@ -104,6 +105,13 @@ static int read_arguments(char **argument, struct options *options)
     return status;
 }
 
+static bool stderr_is_stdout(void)
+{
+    struct stat out, err;
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
+           out.st_dev == err.st_dev && out.st_ino == err.st_ino;
+}
+
 static int run(const struct options *options)
 {
     /* Too large for a stack. Only the pages that are used cost anything. */
@@ -124,6 +132,7 @@ static int run(const struct options *options)
     int file = from_stdin ? STDIN_FILENO : open(options->path, O_RDONLY);
     job.path = from_stdin ? "<stdin>" : options->path;
     job.fields = options->fields;
+    job.shares_output = stderr_is_stdout();
     if (file < 0) {
         report(&job, 0, SEVERITY_ERROR, "cannot open: %s", strerror(errno));
         return EXIT_TROUBLE;

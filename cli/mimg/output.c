@@ -7,10 +7,10 @@
 
 void flush_output(struct job *job)
 {
+    fflush(stderr);
     fwrite(job->output, 1, job->output_length, stdout); /* main asks ferror */
     job->output_length = 0;
     fflush(stdout);
-    fflush(stderr);
 }
 
 static char *make_room(struct job *job, size_t bytes)
@@ -34,6 +34,8 @@ void report(struct job *job, size_t line, enum severity severity, const char *fo
 {
     static const char *const names[] = {"note", "warning", "error"};
     va_list arguments;
+    if (job->shares_output)
+        flush_output(job);
     va_start(arguments, format);
     if (line)
         fprintf(stderr, "%s:%zu: %s: ", job->path, line, names[severity]);
@@ -83,7 +85,8 @@ static void report_warnings(struct job *job, size_t line, const struct mimg_inst
         if (warnings & warning)
             report(job, line, SEVERITY_WARNING, "%s", mimg_warning_text(warning));
     if (inst->broken_rule)
-        report(job, line, SEVERITY_WARNING, "llvm-mc would not assemble these words: %s",
+        report(job, line, SEVERITY_WARNING,
+               "llvm-mc would not assemble this text to these words: %s",
                mimg_status_text(inst->broken_rule));
 }
 
