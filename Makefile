@@ -9,7 +9,7 @@ SPIRV_HEADERS ?= /usr/include
 
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 ALL_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I. -Imimg -Itranslate -I$(BUILD)/generated \
-	-idirafter $(SPIRV_HEADERS) $(CPPFLAGS)
+	$(addprefix -isystem ,$(filter-out /usr/include,$(SPIRV_HEADERS))) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNINGS) $(CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
 
@@ -17,6 +17,7 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 MIMG = $(call objects,mimg/*.c)
 LIBRARY = $(call objects,spirv/*.c translate/*.c translate/routine/*.c)
 REPORT = $(call objects,report/*.c)
+GRAMMAR = $(BUILD)/generated/grammar.inc
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 
 .PHONY: all test lint clean
@@ -35,6 +36,11 @@ $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
+$(BUILD)/objects/spirv/grammar.o: $(GRAMMAR)
+$(GRAMMAR): scripts/generate-grammar $(SPIRV_HEADERS)/spirv/unified1/spirv.core.grammar.json
+	@mkdir -p $(@D)
+	$(PYTHON) $^ >$@
+
 $(BUILD)/unit/%: $(BUILD)/objects/tests/unit/%.o $(REPORT) $(LIBRARY) $(MIMG)
 	@mkdir -p $(@D)
 	$(LINK) -lcmocka
@@ -42,7 +48,7 @@ $(BUILD)/unit/%: $(BUILD)/objects/tests/unit/%.o $(REPORT) $(LIBRARY) $(MIMG)
 test: all $(UNIT_TESTS)
 	$(PYTHON) tests/run.py --build $(BUILD) $(ONLY)
 
-lint:
+lint: $(GRAMMAR)
 	scripts/lint $(ALL_CPPFLAGS)
 
 clean:

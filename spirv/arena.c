@@ -16,13 +16,13 @@
 
 enum {
     ALIGNMENT = alignof(uint64_t),
-    SHARED_BLOCK_SIZE = 256 * 1024,
+    SHARED_BLOCK_SIZE = 120 * 1024, /* just under the size that malloc maps apart */
 #ifdef ARENA_SEPARATE
     /* The sanitizer sees an overrun only at the edge of a block. */
     OWN_BLOCK_SIZE = 0,
 #else
     /* From this size, memory gets its own block, which can grow in place and is zeroed lazily. */
-    OWN_BLOCK_SIZE = 64 * 1024,
+    OWN_BLOCK_SIZE = 48 * 1024,
 #endif
 };
 

@@ -1,0 +1,164 @@
+#include "spirv/annotations.h"
+
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
+#include <string.h>
+
+static uint32_t word_of(const struct module *module, const uint32_t *word)
+{
+    return (uint32_t)(word - module->words);
+}
+
+/* NULL for an id that cannot have a note. */
+static struct note *note_for(struct module *module, uint32_t id)
+{
+    if (id >= module->id_count)
+        return NULL;
+    if (module_note(module, id) == module->notes.at) {
+        if (inst_op(module_def(module, id)) == SpvOpExtInstImport)
+            return NULL;
+        module->ids[id].link = module->notes.count & 0xffffff;
+        VECTOR_PUSH(module->arena, module->notes, (struct note){0});
+    }
+    return &module->notes.at[module->ids[id].link];
+}
+
+static void add_flags(struct module *module, uint32_t id, unsigned flags)
+{
+    if (id < module->id_count)
+        module->ids[id].flags |= flags & 0xff;
+}
+
+static void read_numbered_decoration(struct module *module, const uint32_t *inst)
+{
+    struct note *note = inst_length(inst) > 3 ? note_for(module, inst[1]) : NULL;
+    if (!note)
+        return;
+    uint32_t *member = inst[2] == SpvDecorationBinding   ? &note->binding
+                       : inst[2] == SpvDecorationSpecId  ? &note->spec_id
+                       : inst[2] == SpvDecorationBuiltIn ? &note->built_in
+                                                         : &note->set;
+    *member = word_of(module, inst + 3);
+}
+
+static void read_decoration(struct module *module, const uint32_t *inst)
+{
+    switch (inst[2]) {
+    case SpvDecorationDescriptorSet:
+    case SpvDecorationBinding:
+    case SpvDecorationSpecId:
+    case SpvDecorationBuiltIn:
+        read_numbered_decoration(module, inst);
+        break;
+    case SpvDecorationBufferBlock:
+        module->has_buffer_blocks = true;
+        break;
+    case SpvDecorationNonUniform:
+        module->has_nonuniform = true;
+        add_flags(module, inst[1], ID_NONUNIFORM);
+        break;
+    case SpvDecorationRelaxedPrecision:
+        add_flags(module, inst[1], ID_RELAXED);
+        break;
+    case SpvDecorationCoherent:
+    case SpvDecorationVolatile:
+        add_flags(module, inst[1], ID_COHERENT);
+        break;
+    case SpvDecorationFPRoundingMode:
+        add_flags(module, inst[1], ID_ROUNDED);
+        break;
+    case SpvDecorationLinkageAttributes:
+        add_flags(module, inst[1], ID_LINKED);
+        break;
+    default:
+        break;
+    }
+}
+
+static void read_group_decoration(struct module *module, const uint32_t *inst)
+{
+    if (inst[1] >= module->id_count)
+        return;
+    unsigned flags = module->ids[inst[1]].flags & ~(unsigned)(ID_TYPED | ID_GUESSED);
+    struct note group = *module_note(module, inst[1]);
+    for (uint32_t i = 2; i < inst_length(inst); i++) {
+        add_flags(module, inst[i], flags);
+        struct note *note = group.set || group.binding ? note_for(module, inst[i]) : NULL;
+        if (note) {
+            note->set = group.set ? group.set : note->set;
+            note->binding = group.binding ? group.binding : note->binding;
+        }
+    }
+}
+
+static void read_execution_mode(struct module *module, const uint32_t *inst)
+{
+    if (inst[2] == SpvExecutionModeDerivativeGroupQuadsNV ||
+        inst[2] == SpvExecutionModeDerivativeGroupLinearNV)
+        add_flags(module, inst[1], ID_DERIVATIVES);
+    if (inst[2] == SpvExecutionModeRoundingModeRTE || inst[2] == SpvExecutionModeRoundingModeRTZ)
+        module->rounds_halves |= inst_length(inst) > 3 && inst[3] == 16;
+}
+
+static void read_name(struct module *module, const uint32_t *inst)
+{
+    struct note *note = inst_string(inst, 2) ? note_for(module, inst[1]) : NULL;
+    if (note)
+        note->name = word_of(module, inst + 2);
+}
+
+static void read_source(struct module *module, const uint32_t *inst, uint32_t file)
+{
+    struct note *note = note_for(module, file);
+    if (note)
+        note->source = word_of(module, inst);
+}
+
+static enum extension_set classify_set(const char *name)
+{
+    static const char non_semantic[] = "NonSemantic.";
+    if (!name)
+        return SET_OTHER;
+    if (!strcmp(name, "GLSL.std.450"))
+        return SET_GLSL;
+    if (!strcmp(name, "NonSemantic.Shader.DebugInfo.100"))
+        return SET_DEBUG_INFO;
+    bool no_meaning = !strncmp(name, non_semantic, sizeof non_semantic - 1) ||
+                      !strcmp(name, "OpenCL.DebugInfo.100") || !strcmp(name, "DebugInfo");
+    return no_meaning ? SET_NO_MEANING : SET_OTHER;
+}
+
+void read_annotation(struct module *module, const uint32_t *inst)
+{
+    switch (inst_op(inst)) {
+    case SpvOpName:
+        read_name(module, inst);
+        break;
+    case SpvOpDecorate:
+        read_decoration(module, inst);
+        break;
+    case SpvOpGroupDecorate:
+        read_group_decoration(module, inst);
+        break;
+    case SpvOpExecutionMode:
+        read_execution_mode(module, inst);
+        break;
+    case SpvOpCapability:
+        module->gather_bias_lod |= inst[1] == SpvCapabilityImageGatherBiasLodAMD;
+        module->multiview |= inst[1] == SpvCapabilityMultiView;
+        break;
+    case SpvOpExtInstImport:
+        module->ids[inst[1]].link = classify_set(inst_string(inst, 2)) & 0xffffff;
+        break;
+    case SpvOpSource:
+        if (inst_length(inst) > 4)
+            read_source(module, inst, inst[3]);
+        break;
+    case SpvOpExtInst:
+        if (module_link(module, inst[3], SpvOpExtInstImport) == SET_DEBUG_INFO &&
+            inst[4] == NonSemanticShaderDebugInfo100DebugSource && inst_length(inst) > 6)
+            read_source(module, inst, inst[5]);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,60 @@
+/* What SPIRV-Headers' grammar says about each opcode, and how to take an instruction apart. */
+#ifndef SPIRV_GRAMMAR_H
+#define SPIRV_GRAMMAR_H
+
+#include <spirv/unified1/spirv.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum family {
+    FAMILY_UNKNOWN, /* newer than the headers that we were built with */
+    FAMILY_TYPE,
+    FAMILY_PURE, /* the result depends on the operands alone, and nothing else happens */
+    FAMILY_SUBGROUP,
+    FAMILY_ATOMIC,
+    FAMILY_IMAGE,
+    FAMILY_OTHER,
+};
+
+struct grammar {
+    uint16_t name;
+    uint8_t family;
+    bool has_type, has_result;
+    uint8_t least_words;
+    uint8_t leading_ids; /* operands after the result that are surely ids */
+};
+
+enum { GRAMMAR_OPCODES = 8192 };
+
+extern const struct grammar grammar_rows[];
+extern const uint16_t grammar_index[GRAMMAR_OPCODES];
+
+static inline const struct grammar *grammar_of(uint32_t opcode)
+{
+    return &grammar_rows[opcode < GRAMMAR_OPCODES ? grammar_index[opcode] : 0];
+}
+
+/* "" for an unknown opcode. */
+const char *grammar_name(uint32_t opcode);
+
+static inline uint32_t inst_op(const uint32_t *inst)
+{
+    return inst[0] & SpvOpCodeMask;
+}
+
+static inline uint32_t inst_length(const uint32_t *inst)
+{
+    return inst[0] >> SpvWordCountShift;
+}
+
+/* The word of the first operand that is neither the result nor its type. */
+static inline uint32_t inst_first_operand(const uint32_t *inst)
+{
+    const struct grammar *grammar = grammar_of(inst_op(inst));
+    return 1U + grammar->has_type + grammar->has_result;
+}
+
+#define FOR_EACH_INST(inst, begin, end)                                                            \
+    for (const uint32_t *inst = (begin); (inst) < (end); (inst) += inst_length(inst))
+
+#endif

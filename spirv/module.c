@@ -1,0 +1,61 @@
+#include "spirv/module.h"
+
+#include <string.h>
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "strings are read in place, which needs a little-endian host"
+#endif
+
+const uint32_t no_inst[10] = {0};
+
+struct problem problem_at(const struct module *module, struct arena *arena, enum problem_kind kind,
+                          const uint32_t *inst, const char *format, va_list arguments)
+{
+    const char *text = arena_vformat(arena, format, arguments);
+    if (!inst)
+        return (struct problem){kind, text};
+    const char *name = grammar_name(inst_op(inst));
+    if (!*name)
+        name = arena_format(arena, "opcode %u", inst_op(inst));
+    return (struct problem){
+        kind, arena_format(arena, "word %td (%s): %s", inst - module->words, name, text)};
+}
+
+bool module_fail(struct module *module, enum problem_kind kind, const uint32_t *inst,
+                 const char *format, ...)
+{
+    if (!module->problem.kind) {
+        va_list arguments;
+        va_start(arguments, format);
+        module->problem = problem_at(module, module->arena, kind, inst, format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}
+
+const char *inst_string(const uint32_t *inst, uint32_t at)
+{
+    uint32_t length = inst_length(inst);
+    /* The last word of a string holds its NUL, and the padding after that is zero too. */
+    if (at < length &&
+        (inst[length - 1] >> 24 == 0 || memchr(inst + at, 0, (length - at) * sizeof *inst) != NULL))
+        return (const char *)(inst + at);
+    return NULL;
+}
+
+const struct note *module_note(const struct module *module, uint32_t id)
+{
+    uint32_t op = inst_op(module_def(module, id));
+    bool has_note = id < module->id_count && op != SpvOpLabel && op != SpvOpFunction &&
+                    op != SpvOpExtInstImport;
+    return &module->notes.at[has_note ? module->ids[id].link : 0];
+}
+
+uint32_t module_literal(const struct module *module, uint32_t id)
+{
+    const uint32_t *constant = module_def(module, id);
+    if (inst_op(constant) != SpvOpConstant || inst_op(module_type(module, id)) != SpvOpTypeInt ||
+        (inst_length(constant) > 4 && constant[4]))
+        return NONE;
+    return constant[3];
+}

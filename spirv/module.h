@@ -1,0 +1,171 @@
+/*
+ * A SPIR-V module, checked and indexed. After module_read, every instruction lies inside the
+ * module, every one but an image operation has its required operands, and functions and blocks are
+ * whole. What an operand refers to is checked by whoever reads it.
+ */
+#ifndef SPIRV_MODULE_H
+#define SPIRV_MODULE_H
+
+#include "spirv/arena.h"
+#include "spirv/grammar.h"
+
+enum { MODULE_MAX_SIZE = 64 << 20, MODULE_MAX_BOUND = 1 << 24 };
+
+#define NONE UINT32_MAX
+
+enum problem_kind {
+    PROBLEM_NONE,
+    PROBLEM_NOT_SPIRV,
+    PROBLEM_MALFORMED,
+    PROBLEM_UNSUPPORTED,
+    PROBLEM_TOO_LARGE,
+    PROBLEM_NO_ENTRY,
+    PROBLEM_BAD_SPEC,
+};
+
+struct problem {
+    enum problem_kind kind;
+    const char *text;
+};
+
+enum id_flag {
+    ID_TYPED = 1 << 0,   /* word 1 of its definition is its type */
+    ID_GUESSED = 1 << 1, /* it looks like the result of an opcode that we do not know */
+    ID_NONUNIFORM = 1 << 2,
+    ID_RELAXED = 1 << 3,
+    ID_COHERENT = 1 << 4,
+    ID_ROUNDED = 1 << 5,     /* a conversion with a required rounding mode */
+    ID_DERIVATIVES = 1 << 6, /* an entry point that asks for them, outside the fragment stage */
+    ID_LINKED = 1 << 7,
+};
+
+enum extension_set { SET_OTHER, SET_GLSL, SET_DEBUG_INFO, SET_NO_MEANING };
+
+struct id {
+    uint32_t word; /* of its definition; 0 without one */
+    /* A label's block, a function's index, an import's set; otherwise its note, or 0. */
+    unsigned link : 24;
+    unsigned flags : 8;
+};
+
+/* What few ids have. Each member is the word that holds it, or 0. */
+struct note {
+    uint32_t name, set, binding, spec_id, built_in;
+    uint32_t source; /* of a file name: the instruction that has its text */
+};
+
+struct block {
+    uint32_t begin, terminator;
+};
+
+struct function {
+    uint32_t begin, name;
+    uint32_t first_block, block_count; /* no blocks: only declared */
+    uint32_t first_call, call_count;
+    uint32_t first_site, site_count;
+};
+
+struct call {
+    uint32_t word, block, caller, callee;
+};
+
+struct entry_point {
+    uint32_t word, function;
+};
+
+/* The place of an image operation. */
+struct site {
+    uint32_t word, block, function;
+    uint32_t file, line; /* the id of an OpString; both 0 when unknown */
+};
+
+struct module {
+    struct arena *arena;
+    struct problem problem; /* the first one */
+
+    const uint32_t *words, *end;
+    const uint32_t *functions_begin;
+    uint32_t bound;
+    uint32_t id_count; /* the size of ids: under bound when the header overstates it */
+    struct id *ids;
+    VECTOR(struct note) notes;
+
+    VECTOR(struct function) functions;
+    VECTOR(struct block) blocks;
+    VECTOR(struct call) calls;
+    VECTOR(struct entry_point) entry_points;
+    VECTOR(struct site) sites;
+
+    bool has_unknown_opcodes, has_nonuniform;
+    bool has_buffer_blocks; /* so that the Uniform storage class may be written */
+    bool gather_bias_lod, multiview;
+    bool rounds_halves; /* an execution mode fixes how results round to f16 */
+};
+
+/* False, with module->problem, when nothing can be translated. The bytes are used in place. */
+bool module_read(struct module *module, struct arena *arena, const void *bytes, size_t size);
+
+/* Makes "word 12 (OpLoad): ..."; without an instruction, the text alone. */
+struct problem problem_at(const struct module *module, struct arena *arena, enum problem_kind kind,
+                          const uint32_t *inst, const char *format, va_list arguments)
+    __attribute__((format(printf, 5, 0)));
+/* Keeps the module's first problem. Returns false. */
+bool module_fail(struct module *module, enum problem_kind kind, const uint32_t *inst,
+                 const char *format, ...) __attribute__((format(printf, 4, 5)));
+
+/* The string that starts at a word of an instruction, or NULL if it does not end there. */
+const char *inst_string(const uint32_t *inst, uint32_t at);
+
+/* An OpNop, long enough to be read as any type. It stands in for a missing definition. */
+extern const uint32_t no_inst[10];
+
+static inline const uint32_t *module_def(const struct module *module, uint32_t id)
+{
+    return id < module->id_count && module->ids[id].word ? module->words + module->ids[id].word
+                                                         : no_inst;
+}
+
+static inline bool module_flag(const struct module *module, uint32_t id, enum id_flag flag)
+{
+    return id < module->id_count && module->ids[id].flags & flag;
+}
+
+static inline uint32_t module_type_id(const struct module *module, uint32_t id)
+{
+    return module_flag(module, id, ID_TYPED) ? module_def(module, id)[1] : 0;
+}
+
+static inline const uint32_t *module_type(const struct module *module, uint32_t id)
+{
+    return module_def(module, module_type_id(module, id));
+}
+
+/* The link of an id that `op` defines; NONE for any other id. */
+static inline uint32_t module_link(const struct module *module, uint32_t id, SpvOp op)
+{
+    return inst_op(module_def(module, id)) == op ? (uint32_t)module->ids[id].link : NONE;
+}
+
+/* All zero for an id without one. */
+const struct note *module_note(const struct module *module, uint32_t id);
+
+/* The text at a word that a note or a function holds; NULL for word 0 and for "". */
+static inline const char *module_text(const struct module *module, uint32_t word)
+{
+    const char *text = (const char *)(module->words + word);
+    return word && *text ? text : NULL;
+}
+
+/* The value of an integer OpConstant, if it fits; otherwise NONE. */
+uint32_t module_literal(const struct module *module, uint32_t id);
+
+/* Whether the instruction is debug information, which changes nothing. */
+static inline bool module_is_debug(const struct module *module, const uint32_t *inst)
+{
+    if (inst_op(inst) != SpvOpExtInst)
+        return inst_op(inst) == SpvOpLine || inst_op(inst) == SpvOpNoLine;
+    uint32_t set = module_link(module, inst[3], SpvOpExtInstImport);
+    return set == SET_DEBUG_INFO || set == SET_NO_MEANING;
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* The source text that a module carries, by file and line. A file is split when first asked for. */
+#ifndef SPIRV_SOURCE_H
+#define SPIRV_SOURCE_H
+
+#include "spirv/module.h"
+
+struct sources {
+    struct source_file *by_note;
+};
+
+/* Both take the id of an OpString, and return NULL for what the module does not hold. */
+const char *source_file_name(const struct module *module, uint32_t file);
+const char *source_line(struct sources *sources, const struct module *module, uint32_t file,
+                        uint32_t line);
+
+#endif
