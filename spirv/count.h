@@ -37,4 +37,21 @@ static inline uint64_t count_multiply(uint64_t a, uint64_t b)
                                                   : count_min(product, COUNT_SATURATED);
 }
 
+/* A count, and what it would be if each loop of unknown count ran no time, or once. */
+struct runs {
+    uint64_t most, if_never, if_once;
+};
+
+static inline struct runs runs_of(uint64_t count)
+{
+    return count == COUNT_UNKNOWN ? (struct runs){count, 0, 1} : (struct runs){count, count, count};
+}
+
+static inline struct runs runs_combine(uint64_t (*combine)(uint64_t, uint64_t), struct runs a,
+                                       struct runs b)
+{
+    return (struct runs){combine(a.most, b.most), combine(a.if_never, b.if_never),
+                         combine(a.if_once, b.if_once)};
+}
+
 #endif

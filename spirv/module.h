@@ -56,13 +56,13 @@ struct note {
 
 struct block {
     uint32_t begin, terminator;
+    uint32_t first_call, first_site;
 };
 
 struct function {
     uint32_t begin, name;
     uint32_t first_block, block_count; /* no blocks: only declared */
     uint32_t first_call, call_count;
-    uint32_t first_site, site_count;
 };
 
 struct call {
@@ -84,7 +84,7 @@ struct module {
     struct problem problem; /* the first one */
 
     const uint32_t *words, *end;
-    const uint32_t *functions_begin;
+    const uint32_t *declarations, *functions_begin; /* the first type, and the first function */
     uint32_t bound;
     uint32_t id_count; /* the size of ids: under bound when the header overstates it */
     struct id *ids;
@@ -144,6 +144,19 @@ static inline const uint32_t *module_type(const struct module *module, uint32_t 
 static inline uint32_t module_link(const struct module *module, uint32_t id, SpvOp op)
 {
     return inst_op(module_def(module, id)) == op ? (uint32_t)module->ids[id].link : NONE;
+}
+
+/* An unknown instruction outside the functions whose result has no type is taken for one. */
+static inline bool module_is_type(const struct module *module, uint32_t id)
+{
+    return grammar_of(inst_op(module_def(module, id)))->family == FAMILY_TYPE ||
+           (module_flag(module, id, ID_GUESSED) && !module_flag(module, id, ID_TYPED));
+}
+
+static inline bool module_defines_type(const struct module *module, const uint32_t *inst)
+{
+    return inst_length(inst) > 1 && module_def(module, inst[1]) == inst &&
+           module_is_type(module, inst[1]);
 }
 
 /* All zero for an id without one. */

@@ -45,7 +45,8 @@ static bool take_words(struct module *module, const void *bytes, size_t size)
             words[i] = __builtin_bswap32(words[i]);
         module->words = words;
     }
-    module->end = module->functions_begin = module->words + size / sizeof magic;
+    module->end = module->words + size / sizeof magic;
+    module->declarations = module->functions_begin = module->end;
     return true;
 }
 
@@ -105,17 +106,11 @@ static bool define(struct reader *reader, const uint32_t *inst, bool typed)
     return true;
 }
 
-static bool is_type(const struct module *module, uint32_t id)
-{
-    return grammar_of(inst_op(module_def(module, id)))->family == FAMILY_TYPE ||
-           (module_flag(module, id, ID_GUESSED) && !module_flag(module, id, ID_TYPED));
-}
-
 /* An unknown instruction's result is wanted for its type. A real definition overrules the guess. */
 static void guess_result(struct reader *reader, const uint32_t *inst)
 {
     struct module *module = reader->module;
-    bool typed = inst_length(inst) > 2 && is_type(module, inst[1]);
+    bool typed = inst_length(inst) > 2 && module_is_type(module, inst[1]);
     uint32_t result = typed ? inst[2] : inst_length(inst) > 1 && !reader->function ? inst[1] : 0;
     module->has_unknown_opcodes = true;
     if (result && result < module->id_count && !module->ids[result].word) {
@@ -126,7 +121,7 @@ static void guess_result(struct reader *reader, const uint32_t *inst)
 
 static bool takes_image(const struct module *module, const uint32_t *inst)
 {
-    uint32_t at = inst_length(inst) > 1 && is_type(module, inst[1]) ? 3 : 1;
+    uint32_t at = inst_length(inst) > 1 && module_is_type(module, inst[1]) ? 3 : 1;
     uint32_t type = at < inst_length(inst) ? inst_op(module_type(module, inst[at])) : SpvOpNop;
     return type == SpvOpTypeImage || type == SpvOpTypeSampledImage;
 }
@@ -195,7 +190,8 @@ static bool open_block(struct reader *reader, const uint32_t *inst)
     if (!expect_no_block(reader, inst))
         return false;
     module->ids[inst[1]].link = module->blocks.count & 0xffffff;
-    VECTOR_PUSH(module->arena, module->blocks, (struct block){word_of(reader, inst), 0});
+    VECTOR_PUSH(module->arena, module->blocks,
+                (struct block){word_of(reader, inst), 0, module->calls.count, module->sites.count});
     reader->function->block_count++;
     reader->in_block = true;
     reader->last = inst;
@@ -212,8 +208,7 @@ static void open_function(struct reader *reader, const uint32_t *inst)
                 (struct function){.begin = word_of(reader, inst),
                                   .name = module->notes.at[id->link].name,
                                   .first_block = module->blocks.count,
-                                  .first_call = module->calls.count,
-                                  .first_site = module->sites.count});
+                                  .first_call = module->calls.count});
     id->link = (module->functions.count - 1) & 0xffffff;
     reader->function = &module->functions.at[id->link];
 }
@@ -225,12 +220,10 @@ static bool read_in_block(struct reader *reader, const uint32_t *inst, bool is_s
     if (!reader->in_block)
         return MALFORMED(reader, inst, "it is outside any block");
     reader->last = inst;
-    if (is_site) {
+    if (is_site)
         VECTOR_PUSH(
             module->arena, module->sites,
             (struct site){word_of(reader, inst), block, function, reader->file, reader->line});
-        reader->function->site_count++;
-    }
     switch (inst_op(inst)) {
     case SpvOpFunctionCall:
         VECTOR_PUSH(module->arena, module->calls,
@@ -284,6 +277,8 @@ static bool read_outside_functions(struct reader *reader, const uint32_t *inst, 
     struct module *module = reader->module;
     uint32_t op = inst_op(inst);
     bool known = grammar_of(op)->family != FAMILY_UNKNOWN;
+    if (module->declarations == module->end && module_defines_type(module, inst))
+        module->declarations = inst;
     if (op == SpvOpFunction)
         open_function(reader, inst);
     else if (op == SpvOpLabel || (is_site && known))

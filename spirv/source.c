@@ -67,8 +67,8 @@ static void split_lines(const struct module *module, struct source_file *file)
     }
 }
 
-const char *source_line(struct sources *sources, const struct module *module, uint32_t file,
-                        uint32_t line)
+const char *sources_line(struct sources *sources, const struct module *module, uint32_t file,
+                         uint32_t line)
 {
     const struct note *note = module_note(module, file);
     if (!note->source)

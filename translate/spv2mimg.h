@@ -73,7 +73,8 @@ struct spv2mimg_resource {
     uint32_t id;
     bool has_set, has_binding;
     uint32_t set, binding;
-    uint64_t executions, variant_executions; /* the operation's, with this variable */
+    /* The operation's, with this variable. */
+    uint64_t executions, variant_executions, executions_if_never, executions_if_once;
 };
 
 /* What a register, or half of one, holds. */
@@ -153,6 +154,8 @@ struct spv2mimg_operation {
     uint64_t executions;
     /* The same, if no specialization constant ruled out any branch. */
     uint64_t variant_executions;
+    /* variant_executions if each loop of unknown count ran no time, and if it ran once. */
+    uint64_t executions_if_never, executions_if_once;
     /* The loops around it and its callers, and how many of them have no known count. */
     uint32_t loop_depth, unknown_loops;
     bool under_branch;

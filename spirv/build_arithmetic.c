@@ -1,0 +1,223 @@
+/* Which lanes of its operands each lane of an arithmetic result depends on. */
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include "spirv/builder.h"
+
+enum { MAX_OPERANDS = 4 };
+
+enum pattern {
+    NOT_ARITHMETIC,
+    LANE_BY_LANE, /* a scalar operand goes to every lane */
+    ALL_TO_ALL,
+    CROSS_PRODUCT,
+    MATRIX_PRODUCT,
+    TRANSPOSE,
+};
+
+struct formula {
+    struct graph *graph;
+    const struct inst *inst;
+    uint32_t op;
+    const uint32_t *ids;
+    uint32_t count;
+    struct value operand[MAX_OPERANDS];
+};
+
+static enum pattern glsl_pattern(uint32_t op)
+{
+    switch (op) {
+    case GLSLstd450Modf: /* these two write through a pointer */
+    case GLSLstd450Frexp:
+        return NOT_ARITHMETIC;
+    case GLSLstd450Cross:
+        return CROSS_PRODUCT;
+    case GLSLstd450MatrixInverse:
+    case GLSLstd450Normalize:
+    case GLSLstd450FaceForward:
+    case GLSLstd450Reflect:
+    case GLSLstd450Refract:
+    case GLSLstd450InterpolateAtOffset:
+        return ALL_TO_ALL;
+    default:
+        return op < GLSLstd450Count ? LANE_BY_LANE : NOT_ARITHMETIC;
+    }
+}
+
+static enum pattern core_pattern(uint32_t op)
+{
+    switch (op) {
+    case SpvOpVectorTimesMatrix:
+    case SpvOpMatrixTimesVector:
+    case SpvOpMatrixTimesMatrix:
+    case SpvOpOuterProduct:
+        return MATRIX_PRODUCT;
+    case SpvOpTranspose:
+        return TRANSPOSE;
+    default:
+        /* Extensions file stranger things under the same classes. */
+        return grammar_of(op)->family == FAMILY_PURE && op <= SpvOpFwidthCoarse ? LANE_BY_LANE
+                                                                                : NOT_ARITHMETIC;
+    }
+}
+
+static uint32_t lane_of(const struct formula *formula, uint32_t operand, uint32_t lane)
+{
+    struct value value = formula->operand[operand];
+    return value_lane(formula->graph, value, lane < value.count ? lane : lane % value.count);
+}
+
+/* A result that is a pair of vectors, as OpIAddCarry's is, goes round its operands twice. */
+static bool lanes_line_up(const struct formula *formula)
+{
+    uint32_t lanes = formula->inst->lanes;
+    bool pair = inst_op(module_def(formula->graph->module, formula->inst->type)) == SpvOpTypeStruct;
+    for (uint32_t i = 0; i < formula->count; i++) {
+        uint32_t count = formula->operand[i].count;
+        if (count != 1 && count != (pair ? lanes / 2 : lanes))
+            return false;
+    }
+    return true;
+}
+
+/* The node for every lane, without its inputs. It has no width if it must not be folded. */
+static struct node lane_pattern(const struct formula *formula)
+{
+    const struct module *module = formula->graph->module;
+    unsigned bits = type_bits(module, formula->inst->type);
+    unsigned input_bits = type_bits(module, module_type_id(module, formula->ids[0]));
+    uint32_t op = formula->op == SpvOpVectorTimesScalar ? SpvOpFMul : formula->op;
+    if (module_flag(module, formula->inst->id, ID_ROUNDED) ||
+        (op == SpvOpFConvert && bits == 16 && module->rounds_halves))
+        bits = 0;
+    return (struct node){.op = op % OP_LIMIT, .bits = bits & 127, .input_bits = input_bits & 127};
+}
+
+static void build_lane_by_lane(const struct formula *formula, uint32_t *lanes)
+{
+    struct graph *graph = formula->graph;
+    struct node node = lane_pattern(formula);
+    bool keeps_bits = node.op == SpvOpBitcast && formula->operand[0].count == formula->inst->lanes;
+    for (uint32_t lane = 0; lane < formula->inst->lanes; lane++) {
+        struct mixer mixer = {0};
+        for (uint32_t i = 0; i < formula->count; i++)
+            mixer_add(graph, &mixer, lane_of(formula, i, lane));
+        const uint32_t *in = mixer.in;
+        if (keeps_bits) {
+            lanes[lane] = in[0];
+        } else if (node.op == SpvOpSelect && formula->count == 3) {
+            lanes[lane] = graph_select(graph, in[0], in[1], in[2]);
+        } else if (node.bits && node.input_bits && formula->count <= 3 && node.op != SpvOpBitcast) {
+            node.in[0] = in[0], node.in[1] = in[1], node.in[2] = in[2];
+            lanes[lane] = graph_compute(graph, node);
+        } else {
+            lanes[lane] =
+                graph_lanes(graph, mixer_finish(graph, &mixer, node.op), LANE_OF_OTHER, 1);
+        }
+    }
+}
+
+static uint32_t mix_lanes(const struct formula *formula, struct mixer *mixer, uint32_t operand,
+                          uint32_t first, uint32_t stride, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        mixer_add(formula->graph, mixer, lane_of(formula, operand, first + i * stride));
+    return mixer_finish(formula->graph, mixer, formula->op);
+}
+
+static void build_all_to_all(const struct formula *formula, uint32_t *lanes)
+{
+    uint32_t inputs = NO_NODE, count = formula->inst->lanes;
+    for (uint32_t i = 0; i < formula->count; i++)
+        inputs = mix_lanes(formula, &(struct mixer){{inputs}, i > 0}, i, 0, 1,
+                           formula->operand[i].count);
+    uint32_t first =
+        count == 1 ? inputs : graph_lanes(formula->graph, inputs, LANE_OF_FORMULA, count);
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = first + i;
+}
+
+static bool build_cross_product(const struct formula *formula, uint32_t *lanes)
+{
+    if (formula->count != 2 || formula->inst->lanes != 3 || !lanes_line_up(formula))
+        return false;
+    for (uint32_t i = 0; i < 3; i++) {
+        struct mixer mixer = {{lane_of(formula, 0, i + 1), lane_of(formula, 0, i + 2)}, 2};
+        lanes[i] = mix_lanes(formula, &mixer, 1, i + 1, 1, 2);
+    }
+    return true;
+}
+
+static uint32_t row_count(const struct formula *formula)
+{
+    const uint32_t *type = module_def(formula->graph->module, formula->inst->type);
+    if (inst_op(type) == SpvOpTypeMatrix)
+        return type_lanes(formula->graph, type[2]);
+    return formula->op == SpvOpVectorTimesMatrix ? 1 : formula->inst->lanes;
+}
+
+/* Lanes go column by column. A vector on the left is one row, and on the right one column. */
+static bool build_matrix_product(const struct formula *formula, uint32_t *lanes)
+{
+    uint32_t rows = row_count(formula), columns = formula->inst->lanes / rows;
+    uint32_t inner = formula->operand[0].count / rows, left[MAX_LANES];
+    if (formula->count != 2 || formula->operand[0].count != rows * inner ||
+        formula->operand[1].count != inner * columns)
+        return false;
+    for (uint32_t r = 0; r < rows; r++)
+        left[r] = mix_lanes(formula, &(struct mixer){0}, 0, r, rows, inner);
+    for (uint32_t c = 0; c < columns; c++) {
+        uint32_t right = mix_lanes(formula, &(struct mixer){0}, 1, c * inner, 1, inner);
+        for (uint32_t r = 0; r < rows; r++)
+            lanes[c * rows + r] =
+                mixer_finish(formula->graph, &(struct mixer){{left[r], right}, 2}, formula->op);
+    }
+    return true;
+}
+
+static bool build_transpose(const struct formula *formula, uint32_t *lanes)
+{
+    uint32_t count = formula->inst->lanes, rows = row_count(formula);
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = lane_of(formula, 0, i % rows * (count / rows) + i / rows);
+    return formula->operand[0].count == count;
+}
+
+static enum pattern find_pattern(struct formula *formula)
+{
+    const struct inst *inst = formula->inst;
+    if (inst->op != SpvOpExtInst)
+        return core_pattern(inst->op);
+    if (module_link(formula->graph->module, inst->operand[0], SpvOpExtInstImport) != SET_GLSL)
+        return NOT_ARITHMETIC;
+    formula->op = OP_GLSL + inst->operand[1];
+    formula->ids += 2;
+    formula->count -= 2;
+    return glsl_pattern(inst->operand[1]);
+}
+
+bool build_arithmetic(struct builder *builder, const struct inst *inst)
+{
+    struct formula formula = {.graph = builder->graph,
+                              .inst = inst,
+                              .op = inst->op,
+                              .ids = inst->operand,
+                              .count = inst->operand_count};
+    enum pattern pattern = find_pattern(&formula);
+    if (!pattern || !inst->lanes || !formula.count || formula.count > MAX_OPERANDS)
+        return false;
+    for (uint32_t i = 0; i < formula.count; i++) {
+        formula.operand[i] = graph_value(builder->graph, formula.ids[i]);
+        if (!formula.operand[i].count)
+            return false;
+    }
+
+    uint32_t lanes[MAX_LANES];
+    if (pattern == LANE_BY_LANE && lanes_line_up(&formula))
+        build_lane_by_lane(&formula, lanes);
+    else if (!(pattern == CROSS_PRODUCT && build_cross_product(&formula, lanes)) &&
+             !(pattern == MATRIX_PRODUCT && build_matrix_product(&formula, lanes)) &&
+             !(pattern == TRANSPOSE && build_transpose(&formula, lanes)))
+        build_all_to_all(&formula, lanes);
+    define_lanes(builder, inst->id, lanes, inst->lanes);
+    return true;
+}

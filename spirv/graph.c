@@ -1,0 +1,124 @@
+#include "spirv/graph.h"
+
+_Static_assert(sizeof(struct node) == 16, "most of the analysis's memory is nodes");
+
+void graph_start(struct graph *graph)
+{
+    const struct module *module = graph->module;
+    struct arena *arena = module->arena;
+    graph->values = ARENA_ZEROED(arena, struct value, module->id_count);
+    graph->block_gates = ARENA_ZEROED(arena, uint32_t, module->blocks.count);
+    graph->edge_gates = ARENA_ZEROED(arena, uint32_t, graph->cfg->edges.count);
+    graph->functions = ARENA_ZEROED(arena, struct graph_function, module->functions.count);
+    graph->calls = ARENA_ZEROED(arena, struct graph_call, module->calls.count);
+    graph->sites = ARENA_ZEROED(arena, struct graph_site, module->sites.count);
+    /* About what a shader needs, so that the nodes seldom move. */
+    VECTOR_RESERVE(arena, graph->nodes, (uint32_t)(module->end - module->functions_begin) + 64);
+    graph_add(graph, (struct node){.kind = NODE_UNDEFINED});
+    graph_add(graph, (struct node){.kind = NODE_UNDEFINED});
+    graph_add(graph, (struct node){.kind = NODE_UNKNOWN, .varies = true});
+    graph_constant(graph, NODE_CONSTANT, 1);
+}
+
+uint32_t graph_constant(struct graph *graph, enum node_kind kind, uint64_t value)
+{
+    return graph_add(graph, (struct node){.kind = kind & 31,
+                                          .in = {0, (uint32_t)value, (uint32_t)(value >> 32)}});
+}
+
+uint32_t graph_compute(struct graph *graph, struct node node)
+{
+    const struct node *nodes = graph->nodes.at;
+    bool first = nodes[node.in[0]].varies, second = nodes[node.in[1]].varies;
+    bool one_decides = node.op == SpvOpLogicalAnd || node.op == SpvOpLogicalOr;
+    node.kind = NODE_COMPUTE;
+    node.varies = one_decides ? first && second : first || second || nodes[node.in[2]].varies;
+    graph->has_narrowing |= node_narrows_to_half(&node);
+    graph->has_widening |= node.input_bits == 16 && node.bits == 32;
+    return graph_add(graph, node);
+}
+
+uint32_t graph_equals(struct graph *graph, uint32_t node, unsigned bits, uint64_t value)
+{
+    uint32_t constant = graph_constant(graph, NODE_CONSTANT, value);
+    return graph_compute(
+        graph, (struct node){
+                   .op = SpvOpIEqual, .bits = 1, .input_bits = bits & 127, .in = {node, constant}});
+}
+
+uint32_t graph_select(struct graph *graph, uint32_t condition, uint32_t yes, uint32_t no)
+{
+    const struct node *nodes = graph->nodes.at;
+    bool varies = nodes[condition].varies + nodes[yes].varies + nodes[no].varies >= 2;
+    return graph_add(
+        graph, (struct node){.kind = NODE_SELECT, .varies = varies, .in = {condition, yes, no}});
+}
+
+uint32_t graph_lanes(struct graph *graph, uint32_t input, enum lane_origin origin, uint32_t count)
+{
+    uint32_t first = graph->nodes.count;
+    for (uint32_t i = 0; i < count; i++)
+        graph_add(graph,
+                  (struct node){
+                      .kind = NODE_LANE, .varies = true, .op = origin & 7, .in = {input, 0, i}});
+    return first;
+}
+
+uint32_t graph_merges(struct graph *graph, enum node_kind kind, uint32_t detail, uint32_t count)
+{
+    uint32_t first = graph->nodes.count;
+    for (uint32_t i = 0; i < count; i++)
+        graph_add(graph, (struct node){.kind = kind & 31, .in = {0, 0, detail}});
+    return first;
+}
+
+void graph_join(struct graph *graph, uint32_t merge, uint32_t value, uint32_t gate, bool back)
+{
+    uint32_t before = graph->nodes.at[merge].in[0];
+    uint32_t join =
+        graph_add(graph, (struct node){.kind = NODE_JOIN, .op = back, .in = {before, value, gate}});
+    graph->nodes.at[merge].in[0] = join;
+}
+
+void graph_sink(struct graph *graph, uint32_t value, uint32_t gate)
+{
+    budget_spend(graph->budget, 1);
+    if (node_input_count(&graph->nodes.at[value]))
+        VECTOR_PUSH(graph->module->arena, graph->sinks, (struct sink){value, gate});
+}
+
+void mixer_add(struct graph *graph, struct mixer *mixer, uint32_t node)
+{
+    if (mixer->count == 3)
+        *mixer = (struct mixer){{mixer_finish(graph, mixer, SpvOpNop)}, 1};
+    mixer->in[mixer->count++] = node;
+}
+
+uint32_t mixer_finish(struct graph *graph, const struct mixer *mixer, uint32_t op)
+{
+    return graph_add(graph, (struct node){.kind = NODE_MIX,
+                                          .varies = true,
+                                          .op = op % OP_LIMIT,
+                                          .in = {mixer->in[0], mixer->in[1], mixer->in[2]}});
+}
+
+struct users graph_users(const struct graph *graph, struct arena *arena, bool with_varying)
+{
+    const struct node *nodes = graph->nodes.at;
+    uint32_t count = graph->nodes.count, total = 0;
+    uint32_t *start = ARENA_ZEROED(arena, uint32_t, count + 1);
+    for (uint32_t n = 0; n < count; n++)
+        if (with_varying || !nodes[n].varies)
+            for (unsigned i = node_input_count(&nodes[n]); i-- > 0;)
+                start[nodes[n].in[i]]++;
+    for (uint32_t n = 0; n <= count; n++)
+        start[n] = total += start[n];
+
+    /* Each list is filled from its end, which leaves start[n] at its start. */
+    uint32_t *list = ARENA_ARRAY(arena, uint32_t, total);
+    for (uint32_t n = count; n-- > 0;)
+        if (with_varying || !nodes[n].varies)
+            for (unsigned i = node_input_count(&nodes[n]); i-- > 0;)
+                list[--start[nodes[n].in[i]]] = n;
+    return (struct users){start, list};
+}

@@ -1,0 +1,286 @@
+#include "spirv/image.h"
+
+#include <string.h>
+
+#include "spirv/image_checks.h"
+
+enum trait { PROJ = 1, SPARSE = 2, EXPLICIT = 4 };
+
+static const struct opcode {
+    uint16_t op;
+    uint8_t action, traits;
+    uint8_t extra; /* the role of the operand after the coordinate, or ROLE_COUNT */
+} opcodes[] = {
+    {SpvOpImageSampleImplicitLod, ACCESS_SAMPLE, 0, ROLE_COUNT},
+    {SpvOpImageSampleExplicitLod, ACCESS_SAMPLE, EXPLICIT, ROLE_COUNT},
+    {SpvOpImageFetch, ACCESS_LOAD, 0, ROLE_COUNT},
+    {SpvOpImageRead, ACCESS_LOAD, 0, ROLE_COUNT},
+    {SpvOpImageWrite, ACCESS_STORE, 0, ROLE_VALUE},
+    {SpvOpImageSampleDrefImplicitLod, ACCESS_SAMPLE, 0, ROLE_DREF},
+    {SpvOpImageSampleDrefExplicitLod, ACCESS_SAMPLE, EXPLICIT, ROLE_DREF},
+    {SpvOpImageSampleProjImplicitLod, ACCESS_SAMPLE, PROJ, ROLE_COUNT},
+    {SpvOpImageSampleProjExplicitLod, ACCESS_SAMPLE, PROJ | EXPLICIT, ROLE_COUNT},
+    {SpvOpImageSampleProjDrefImplicitLod, ACCESS_SAMPLE, PROJ, ROLE_DREF},
+    {SpvOpImageSampleProjDrefExplicitLod, ACCESS_SAMPLE, PROJ | EXPLICIT, ROLE_DREF},
+    {SpvOpImageGather, ACCESS_GATHER, 0, ROLE_COMPONENT},
+    {SpvOpImageDrefGather, ACCESS_GATHER, 0, ROLE_DREF},
+    {SpvOpImageQuerySizeLod, ACCESS_QUERY_SIZE, 0, ROLE_LOD},
+    {SpvOpImageQuerySize, ACCESS_QUERY_SIZE, 0, ROLE_COUNT},
+    {SpvOpImageQueryLod, ACCESS_QUERY_LOD, 0, ROLE_COUNT},
+    {SpvOpImageQueryLevels, ACCESS_QUERY_LEVELS, 0, ROLE_COUNT},
+    {SpvOpImageQuerySamples, ACCESS_QUERY_SAMPLES, 0, ROLE_COUNT},
+    {SpvOpImageSparseSampleImplicitLod, ACCESS_SAMPLE, SPARSE, ROLE_COUNT},
+    {SpvOpImageSparseSampleExplicitLod, ACCESS_SAMPLE, SPARSE | EXPLICIT, ROLE_COUNT},
+    {SpvOpImageSparseSampleDrefImplicitLod, ACCESS_SAMPLE, SPARSE, ROLE_DREF},
+    {SpvOpImageSparseSampleDrefExplicitLod, ACCESS_SAMPLE, SPARSE | EXPLICIT, ROLE_DREF},
+    {SpvOpImageSparseSampleProjImplicitLod, ACCESS_SAMPLE, SPARSE | PROJ, ROLE_COUNT},
+    {SpvOpImageSparseSampleProjExplicitLod, ACCESS_SAMPLE, SPARSE | PROJ | EXPLICIT, ROLE_COUNT},
+    {SpvOpImageSparseSampleProjDrefImplicitLod, ACCESS_SAMPLE, SPARSE | PROJ, ROLE_DREF},
+    {SpvOpImageSparseSampleProjDrefExplicitLod, ACCESS_SAMPLE, SPARSE | PROJ | EXPLICIT, ROLE_DREF},
+    {SpvOpImageSparseFetch, ACCESS_LOAD, SPARSE, ROLE_COUNT},
+    {SpvOpImageSparseRead, ACCESS_LOAD, SPARSE, ROLE_COUNT},
+    {SpvOpImageSparseGather, ACCESS_GATHER, SPARSE, ROLE_COMPONENT},
+    {SpvOpImageSparseDrefGather, ACCESS_GATHER, SPARSE, ROLE_DREF},
+    {SpvOpFragmentMaskFetchAMD, ACCESS_FRAGMENT_MASK, 0, ROLE_COUNT},
+    {SpvOpFragmentFetchAMD, ACCESS_LOAD, 0, ROLE_SAMPLE},
+};
+
+static const struct atomic {
+    uint16_t op;
+    uint8_t atomic;
+    uint8_t value_at; /* among the operands; 0: the value is `implied` */
+    uint8_t implied;
+} atomics[] = {
+    {SpvOpAtomicLoad, ATOMIC_LOAD, 0, 0},
+    {SpvOpAtomicStore, ATOMIC_STORE, 3, 0},
+    {SpvOpAtomicExchange, ATOMIC_EXCHANGE, 3, 0},
+    {SpvOpAtomicCompareExchange, ATOMIC_COMPARE_EXCHANGE, 4, 0},
+    {SpvOpAtomicCompareExchangeWeak, ATOMIC_COMPARE_EXCHANGE, 4, 0},
+    {SpvOpAtomicIIncrement, ATOMIC_ADD, 0, 1},
+    {SpvOpAtomicIDecrement, ATOMIC_SUB, 0, 1},
+    {SpvOpAtomicIAdd, ATOMIC_ADD, 3, 0},
+    {SpvOpAtomicISub, ATOMIC_SUB, 3, 0},
+    {SpvOpAtomicSMin, ATOMIC_SMIN, 3, 0},
+    {SpvOpAtomicUMin, ATOMIC_UMIN, 3, 0},
+    {SpvOpAtomicSMax, ATOMIC_SMAX, 3, 0},
+    {SpvOpAtomicUMax, ATOMIC_UMAX, 3, 0},
+    {SpvOpAtomicAnd, ATOMIC_AND, 3, 0},
+    {SpvOpAtomicOr, ATOMIC_OR, 3, 0},
+    {SpvOpAtomicXor, ATOMIC_XOR, 3, 0},
+    {SpvOpAtomicFMinEXT, ATOMIC_FMIN, 3, 0},
+    {SpvOpAtomicFMaxEXT, ATOMIC_FMAX, 3, 0},
+    {SpvOpAtomicFAddEXT, ATOMIC_FADD, 3, 0},
+};
+
+/* In the order of their bits, which is that of their ids. */
+static const struct image_operand {
+    uint32_t bit;
+    uint8_t ids;
+    uint8_t role; /* of the first id; ROLE_COUNT if we do not need it */
+    char name[20];
+} image_operands[] = {
+    {SpvImageOperandsBiasMask, 1, ROLE_BIAS, "Bias"},
+    {SpvImageOperandsLodMask, 1, ROLE_LOD, "Lod"},
+    {SpvImageOperandsGradMask, 2, ROLE_DDX, "Grad"},
+    {SpvImageOperandsConstOffsetMask, 1, ROLE_OFFSET, "ConstOffset"},
+    {SpvImageOperandsOffsetMask, 1, ROLE_OFFSET, "Offset"},
+    {SpvImageOperandsConstOffsetsMask, 1, ROLE_OFFSETS, "ConstOffsets"},
+    {SpvImageOperandsSampleMask, 1, ROLE_SAMPLE, "Sample"},
+    {SpvImageOperandsMinLodMask, 1, ROLE_MIN_LOD, "MinLod"},
+    {SpvImageOperandsMakeTexelAvailableMask, 1, ROLE_COUNT, "MakeTexelAvailable"},
+    {SpvImageOperandsMakeTexelVisibleMask, 1, ROLE_COUNT, "MakeTexelVisible"},
+    {SpvImageOperandsNonPrivateTexelMask, 0, ROLE_COUNT, "NonPrivateTexel"},
+    {SpvImageOperandsVolatileTexelMask, 0, ROLE_COUNT, "VolatileTexel"},
+    {SpvImageOperandsSignExtendMask, 0, ROLE_COUNT, "SignExtend"},
+    {SpvImageOperandsZeroExtendMask, 0, ROLE_COUNT, "ZeroExtend"},
+    {SpvImageOperandsNontemporalMask, 0, ROLE_COUNT, "Nontemporal"},
+    {SpvImageOperandsOffsetsMask, 1, ROLE_OFFSETS, "Offsets"},
+};
+
+enum {
+    COHERENT_OPERANDS = SpvImageOperandsMakeTexelAvailableMask |
+                        SpvImageOperandsMakeTexelVisibleMask | SpvImageOperandsNonPrivateTexelMask |
+                        SpvImageOperandsVolatileTexelMask,
+};
+
+static const struct shape {
+    uint8_t shape, dimensions;
+    char name[4][28]; /* plain, arrayed, multisampled, both; "" for what does not exist */
+} shapes[] = {
+    [SpvDim1D] = {SHAPE_1D, 1, {"1D", "1D array"}},
+    [SpvDim2D] = {SHAPE_2D, 2, {"2D", "2D array", "2D multisample", "2D multisample array"}},
+    [SpvDim3D] = {SHAPE_3D, 3, {"3D"}},
+    [SpvDimCube] = {SHAPE_CUBE, 3, {"cube", "cube array"}},
+    [SpvDimRect] = {SHAPE_RECT, 2, {"rect", "rect array"}},
+    [SpvDimBuffer] = {SHAPE_BUFFER, 1, {"buffer"}},
+    [SpvDimSubpassData] = {SHAPE_SUBPASS, 2, {"subpass", "", "multisample subpass"}},
+};
+
+_Static_assert((int)SpvDimSubpassData == SHAPE_SUBPASS && (int)SpvDimCube == SHAPE_CUBE,
+               "image_shape_name finds a shape's row by its number");
+
+#define END(array) ((array) + sizeof(array) / sizeof *(array))
+
+bool image_fail(struct image_op *op, enum problem_kind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    op->problem = problem_at(op->module, op->arena, kind, op->inst, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+const char *image_shape_name(const struct image_op *op)
+{
+    const struct access *access = &op->access;
+    return shapes[access->shape].name[access->arrayed + 2 * access->multisampled];
+}
+
+const char *image_operand_names(const struct image_op *op)
+{
+    if (!op->mask)
+        return "";
+    char *text = arena_alloc(op->arena, sizeof image_operands), *end = text;
+    *text = '\0';
+    for (const struct image_operand *row = image_operands; row < END(image_operands); row++)
+        if (op->mask & row->bit)
+            end = stpcpy(stpcpy(end, end == text ? "" : "|"), row->name);
+    return text;
+}
+
+static bool read_shape(struct image_op *op, const uint32_t *type)
+{
+    struct access *access = &op->access;
+    if (type[3] >= sizeof shapes / sizeof *shapes)
+        return image_fail(op, PROBLEM_UNSUPPORTED, "images of Dim %u are not supported", type[3]);
+    access->shape = shapes[type[3]].shape;
+    access->dimensions = shapes[type[3]].dimensions;
+    access->arrayed = type[5] != 0;
+    access->multisampled = type[6] != 0;
+    access->multiview = access->shape == SHAPE_SUBPASS && op->module->multiview;
+    op->has_shape = *image_shape_name(op) != '\0';
+    return op->has_shape ||
+           image_fail(op, PROBLEM_MALFORMED, "a %s image cannot be %s", shapes[type[3]].name[0],
+                      access->arrayed && !*shapes[type[3]].name[1] ? "arrayed" : "multisampled");
+}
+
+static bool read_image(struct image_op *op, uint32_t id)
+{
+    const struct module *module = op->module;
+    const uint32_t *type = module_type(module, id);
+    op->image = id;
+    if (!image_check_defined(op, id, "image"))
+        return false;
+    if (op->access.action == ACCESS_ATOMIC && inst_op(type) == SpvOpTypePointer)
+        type = module_def(module, type[3]);
+    if (inst_op(type) == SpvOpTypeSampledImage)
+        type = module_def(module, type[2]);
+    else if (access_has_sampler(&op->access))
+        return image_fail(op, PROBLEM_MALFORMED, "%%%u is not a sampled image", id);
+    if (inst_op(type) != SpvOpTypeImage)
+        return image_fail(op, PROBLEM_MALFORMED, "%%%u is not an image", id);
+    return read_shape(op, type);
+}
+
+static bool expect_words(struct image_op *op, uint32_t count, bool exactly)
+{
+    uint32_t length = inst_length(op->inst);
+    if (length < count || (exactly && length > count))
+        return image_fail(op, PROBLEM_MALFORMED, "it has %u words, but its operands take %u",
+                          length, count);
+    return true;
+}
+
+static bool take(struct image_op *op, unsigned role, uint32_t id)
+{
+    op->operand[role] = id;
+    return image_check_defined(op, id, image_role_name(role));
+}
+
+static bool read_image_operands(struct image_op *op, uint32_t at)
+{
+    uint32_t unknown = op->mask = op->inst[at++], end = at;
+    for (const struct image_operand *row = image_operands; row < END(image_operands); row++) {
+        end += op->mask & row->bit ? row->ids : 0;
+        unknown &= ~row->bit;
+    }
+    if (unknown)
+        return image_fail(op, PROBLEM_UNSUPPORTED, "unknown image operand 0x%x", unknown);
+    if (!expect_words(op, end, true))
+        return false;
+    for (const struct image_operand *row = image_operands; at < end; row++) {
+        if (!(op->mask & row->bit))
+            continue;
+        if (row->role < ROLE_COUNT && op->operand[row->role])
+            return image_fail(op, PROBLEM_MALFORMED, "it has two kinds of offset");
+        for (unsigned i = 0; i < row->ids; i++, at++)
+            if (row->role < ROLE_COUNT && !take(op, row->role + i, op->inst[at]))
+                return false;
+    }
+    op->access.coherent = op->mask & COHERENT_OPERANDS;
+    op->access.nontemporal = op->mask & SpvImageOperandsNontemporalMask;
+    return true;
+}
+
+static bool read_operation(struct image_op *op, const struct opcode *row)
+{
+    struct access *access = &op->access;
+    const struct grammar *grammar = grammar_of(row->op);
+    uint32_t at = inst_first_operand(op->inst), fixed = at + grammar->leading_ids;
+    access->action = row->action;
+    access->projective = row->traits & PROJ;
+    access->sparse = row->traits & SPARSE;
+    bool has_mask = access->action <= ACCESS_STORE && row->extra != ROLE_SAMPLE;
+    if (!expect_words(op, fixed, !has_mask) || !read_image(op, op->inst[at++]))
+        return false;
+    if (access->action < ACCESS_QUERY_SIZE && !take(op, ROLE_COORDINATE, op->inst[at++]))
+        return false;
+    if (row->extra < ROLE_COUNT && !take(op, row->extra, op->inst[at]))
+        return false;
+    if (inst_length(op->inst) > fixed && !read_image_operands(op, fixed))
+        return false;
+    return image_check(op, row->traits & EXPLICIT);
+}
+
+static bool read_atomic(struct image_op *op, const struct atomic *row)
+{
+    struct access *access = &op->access;
+    const uint32_t *pointer = op->texel_pointer, *operand = op->inst + inst_first_operand(op->inst);
+    access->action = ACCESS_ATOMIC;
+    access->atomic = row->atomic;
+    access->coherent = true;
+    if (!expect_words(op, grammar_of(row->op)->least_words, true))
+        return false;
+    if (!pointer)
+        return image_fail(op, PROBLEM_UNSUPPORTED,
+                          "%%%u cannot be traced to one OpImageTexelPointer", operand[0]);
+    if (!read_image(op, pointer[3]) || !take(op, ROLE_COORDINATE, pointer[4]) ||
+        (access->multisampled && !take(op, ROLE_SAMPLE, pointer[5])) ||
+        (row->value_at && !take(op, ROLE_VALUE, operand[row->value_at])) ||
+        (row->atomic == ATOMIC_COMPARE_EXCHANGE &&
+         !take(op, ROLE_COMPARATOR, operand[row->value_at + 1])) ||
+        !image_check(op, false))
+        return false;
+    if (!row->value_at) {
+        access->operand[ROLE_VALUE] = access->result;
+        access->operand[ROLE_VALUE].constant = 1;
+        access->operand[ROLE_VALUE].value[0] = row->implied;
+    }
+    return true;
+}
+
+bool image_decode(struct image_op *op)
+{
+    uint32_t opcode = inst_op(op->inst);
+    for (const struct opcode *row = opcodes; row < END(opcodes); row++)
+        if (row->op == opcode)
+            return read_operation(op, row);
+    for (const struct atomic *row = atomics; row < END(atomics); row++)
+        if (row->op == opcode)
+            return read_atomic(op, row);
+    op->access.action = ACCESS_FOREIGN;
+    return image_fail(op, PROBLEM_UNSUPPORTED, "%s",
+                      opcode == SpvOpImageQueryFormat || opcode == SpvOpImageQueryOrder
+                          ? "not supported: the answer comes from the OpenCL runtime"
+                          : "not supported: no AMD instruction is known for this image operation");
+}

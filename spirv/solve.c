@@ -1,0 +1,195 @@
+#include "spirv/solve.h"
+
+#include "spirv/fold.h"
+
+enum { MAX_COPIES = 256 };
+
+struct solver {
+    struct solution *solution;
+    const struct node *nodes;
+    struct users users;
+    struct solve_options options;
+    struct arena *scratch;
+    index_vector work;
+    uint32_t seen; /* the nodes from here on are still to come, so they need no queueing */
+    /* Whatever still has no value is undefined, and what is made from it can be anything. */
+    bool settling;
+};
+
+static uint32_t constant_state(struct solution *solution, uint64_t value)
+{
+    if (value <= 1)
+        return STATE_FALSE + (uint32_t)value;
+    VECTOR_PUSH(solution->graph->module->arena, solution->constants, value);
+    return solution->constants.count - 1;
+}
+
+static uint32_t meet(const struct solution *solution, uint32_t a, uint32_t b)
+{
+    if (a == b || !a || !b)
+        return a ? a : b;
+    bool equal =
+        a > STATE_TRUE && b > STATE_TRUE && solution->constants.at[a] == solution->constants.at[b];
+    return equal ? a : STATE_VARIES;
+}
+
+static uint32_t input_state(const struct solver *solver, uint32_t node)
+{
+    uint32_t state = solver->solution->state[node];
+    return !state && solver->settling ? STATE_VARIES : state;
+}
+
+static uint32_t evaluate_compute(struct solver *solver, const struct node *node)
+{
+    uint64_t in[3] = {0}, result;
+    uint32_t deciding = node->op == SpvOpLogicalAnd  ? STATE_FALSE
+                        : node->op == SpvOpLogicalOr ? STATE_TRUE
+                                                     : NONE;
+    bool waits = false, varies = false;
+    for (unsigned i = 0; i < 3 && node->in[i]; i++) {
+        uint32_t state = input_state(solver, node->in[i]);
+        if (state == deciding)
+            return state;
+        waits |= state == STATE_NONE;
+        varies |= state == STATE_VARIES;
+        in[i] = solver->solution->constants.at[state];
+    }
+    if (waits)
+        return STATE_NONE;
+    return !varies && fold(node, in, &result) ? constant_state(solver->solution, result)
+                                              : STATE_VARIES;
+}
+
+static uint32_t evaluate_edge(const struct solver *solver, uint32_t index)
+{
+    const struct node *node = &solver->nodes[index];
+    if (solver->options.edges)
+        return solver->options.edges->state[index];
+    uint32_t condition = input_state(solver, node->in[1]);
+    bool open = solver->options.every_branch || condition == STATE_VARIES ||
+                (condition && (condition != STATE_FALSE) == node->op);
+    return open && solver->solution->state[node->in[0]] ? STATE_TRUE : STATE_NONE;
+}
+
+static uint32_t evaluate(struct solver *solver, uint32_t index)
+{
+    const struct node *node = &solver->nodes[index];
+    struct solution *solution = solver->solution;
+    const uint32_t *state = solution->state;
+    uint32_t condition;
+    switch (node->kind) {
+    case NODE_SPEC:
+        if (solver->options.any_spec)
+            return STATE_VARIES;
+        return constant_state(solution, node_constant(node));
+    case NODE_CONSTANT:
+        return constant_state(solution, node_constant(node));
+    case NODE_EDGE:
+        return evaluate_edge(solver, index);
+    case NODE_COMPUTE:
+        return evaluate_compute(solver, node);
+    case NODE_SELECT:
+        condition = input_state(solver, node->in[0]);
+        if (condition == STATE_VARIES)
+            return meet(solution, state[node->in[1]], state[node->in[2]]);
+        return condition ? state[node->in[condition == STATE_FALSE ? 2 : 1]] : STATE_NONE;
+    case NODE_JOIN:
+        return meet(solution, state[node->in[0]], state[node->in[2]] ? state[node->in[1]] : 0);
+    default:
+        return state[node->in[0]];
+    }
+}
+
+static void update(struct solver *solver, uint32_t index)
+{
+    uint32_t *state = solver->solution->state, old = state[index];
+    if (old == STATE_VARIES)
+        return;
+    state[index] = solver->nodes[index].varies
+                       ? STATE_VARIES
+                       : meet(solver->solution, old, evaluate(solver, index));
+    if (state[index] == old)
+        return;
+    const struct users *users = &solver->users;
+    for (uint32_t u = users->start[index];
+         u < users->start[index + 1] && users->list[u] < solver->seen; u++)
+        VECTOR_PUSH(solver->scratch, solver->work, users->list[u]);
+}
+
+static void update_and_spread(struct solver *solver, uint32_t index)
+{
+    update(solver, index);
+    while (solver->work.count)
+        update(solver, solver->work.at[--solver->work.count]);
+}
+
+void solve(struct solution *solution, const struct graph *graph, struct users users,
+           struct arena *scratch, struct solve_options options)
+{
+    struct arena *arena = graph->module->arena;
+    struct solver solver = {.solution = solution,
+                            .nodes = graph->nodes.at,
+                            .users = users,
+                            .options = options,
+                            .scratch = scratch};
+    *solution = (struct solution){graph, ARENA_ZEROED(arena, uint32_t, graph->nodes.count), {0}};
+    VECTOR_RESERVE(arena, solution->constants, 64U);
+    for (unsigned state = 0; state <= STATE_TRUE; state++)
+        solution->constants.at[solution->constants.count++] = state == STATE_TRUE;
+
+    while (solver.seen < graph->nodes.count)
+        update_and_spread(&solver, solver.seen++);
+    solver.settling = true;
+    for (uint32_t n = 0; n < graph->nodes.count; n++)
+        if (!solution->state[n])
+            update_and_spread(&solver, n);
+}
+
+unsigned solution_inputs(const struct solution *solution, uint32_t index, uint32_t inputs[3])
+{
+    const struct node *node = &solution->graph->nodes.at[index];
+    unsigned count = node_input_count(node);
+    if (solution_is_constant(solution, index))
+        return 0;
+    inputs[0] = node->in[0], inputs[1] = node->in[1], inputs[2] = node->in[2];
+    if (node->kind == NODE_JOIN)
+        return solution_reaches(solution, node->in[2]) ? 2 : 1;
+    if (node->kind == NODE_SELECT && solution_is_constant(solution, node->in[0])) {
+        inputs[0] = node->in[solution_value(solution, node->in[0]) ? 1 : 2];
+        return 1;
+    }
+    return count;
+}
+
+/* NO_NODE if it has several, or none. A loop's phi may also take itself. */
+static uint32_t only_input(const struct solution *solution, uint32_t merge, unsigned *steps)
+{
+    const struct graph *graph = solution->graph;
+    uint32_t only = NO_NODE;
+    FOR_EACH_JOIN(join, graph, &graph->nodes.at[merge]) {
+        if (++*steps > MAX_COPIES)
+            return NO_NODE;
+        if (!solution_reaches(solution, join->in[2]) || join->in[1] == merge)
+            continue;
+        if (only && only != join->in[1])
+            return NO_NODE;
+        only = join->in[1];
+    }
+    return only;
+}
+
+uint32_t solution_source(const struct solution *solution, uint32_t index)
+{
+    for (unsigned steps = 0; steps < MAX_COPIES; steps++) {
+        const struct node *node = &solution->graph->nodes.at[index];
+        uint32_t inputs[3], source = NO_NODE;
+        if (node->kind == NODE_NONUNIFORM || node->kind == NODE_SELECT)
+            source = solution_inputs(solution, index, inputs) == 1 ? inputs[0] : NO_NODE;
+        else if (node_is_merge(node) && node->kind != NODE_CELL) /* a cell's may be an old value */
+            source = only_input(solution, index, &steps);
+        if (!source)
+            break;
+        index = source;
+    }
+    return index;
+}

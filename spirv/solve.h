@@ -1,0 +1,54 @@
+/*
+ * Which nodes are constant and which gates are reached: Wegman and Zadeck's sparse conditional
+ * constant propagation, across functions. A node only ever goes from no value to one to many.
+ */
+#ifndef SPIRV_SOLVE_H
+#define SPIRV_SOLVE_H
+
+#include "spirv/graph.h"
+
+enum { STATE_NONE, STATE_VARIES, STATE_FALSE, STATE_TRUE };
+
+struct solution {
+    const struct graph *graph;
+    uint32_t *state; /* by node; from STATE_FALSE on, an index into constants */
+    VECTOR(uint64_t) constants;
+};
+
+struct solve_options {
+    bool any_spec;                /* specialization constants may have any value */
+    bool every_branch;            /* no constant rules out a branch */
+    const struct solution *edges; /* if set, the edges that it reaches are the ones reached */
+};
+
+void solve(struct solution *solution, const struct graph *graph, struct users users,
+           struct arena *scratch, struct solve_options options);
+
+static inline bool solution_reaches(const struct solution *solution, uint32_t gate)
+{
+    return solution->state[gate] != STATE_NONE;
+}
+
+static inline bool solution_is_constant(const struct solution *solution, uint32_t node)
+{
+    return solution->state[node] >= STATE_FALSE;
+}
+
+/* Of a constant node. */
+static inline uint64_t solution_value(const struct solution *solution, uint32_t node)
+{
+    return solution->constants.at[solution->state[node]];
+}
+
+static inline bool solution_equals(const struct solution *solution, uint32_t node, uint64_t value)
+{
+    return solution_is_constant(solution, node) && solution_value(solution, node) == value;
+}
+
+/* The inputs that a node's value comes from: none if it is constant. Returns how many. */
+unsigned solution_inputs(const struct solution *solution, uint32_t node, uint32_t inputs[3]);
+
+/* The node that this one is a mere copy of, looking back a bounded way; else the node itself. */
+uint32_t solution_source(const struct solution *solution, uint32_t node);
+
+#endif
