@@ -44,8 +44,9 @@ static struct value coordinate(const struct set_up *s, unsigned i)
     if (s->plan->adds_offset && i < s->access->operand[ROLE_OFFSET].count)
         value = build2(code, OP_ADD_INT, value, operand_as(s, ROLE_OFFSET, i, I32));
     if (s->access->shape == SHAPE_SUBPASS)
-        value = build2(code, OP_ADD_INT, value,
-                       build1(code, OP_I32_FROM_F32, s->inputs->frag_coord[i]));
+        value = build2(
+            code, OP_ADD_INT, value,
+            build_conversion(code, (struct number){F32, .low = s->inputs->frag_coord[i]}, I32));
     return value;
 }
 

@@ -1,7 +1,5 @@
 #include "translate/routine/result.h"
 
-#include "spirv/number.h"
-
 /* Sample i has fragment i. */
 #define IDENTITY_MASK UINT32_C(0x76543210)
 
@@ -23,15 +21,10 @@ void output_texel(struct code *code, unsigned component, struct value texel)
 /* A 64-bit format has one channel, which reads as (x, 0, 0, 1). */
 static void output_wide_texel(struct code *code, unsigned component, struct reply reply)
 {
-    if (component == 0) {
+    if (component == 0)
         output_component(code, 0, part_of(reply.data, 0, 1), part_of(reply.data, 1, 1));
-        return;
-    }
-    uint64_t filler = component == 3;
-    if (code->plan->access->result.is_float)
-        filler = number_from_double((double)filler, 64);
-    output_component(code, component, constant((uint32_t)filler),
-                     constant((uint32_t)(filler >> 32)));
+    else
+        output_component(code, component, constant(component == 3), constant(0));
 }
 
 /* Exact below 2^31. */

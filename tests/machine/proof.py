@@ -1,0 +1,216 @@
+"""Runs a routine on a scene, and checks all that it does."""
+
+import functools
+import re
+
+import support
+
+from . import vulkan
+from .arithmetic import JUNK, encode
+from .rules import check_rules, numbers
+from .scene import ACTIVE, SEEDS, Scene, everywhere
+from .text import EXEC, LABEL, ROUTINE, TARGETS, VGPR, Fault, assemble, parse_routine
+from .texture import TextureUnit, mismatch, statuses, texel_letter, texels
+from .vulkan import Wanted
+from .wave import UNWRITTEN, Wave, joined, merged
+
+RETURN_ADDRESS = 0x123456789ab0
+IDENTITY_MASK = 0x76543210
+# The order of the VGPR inputs, as docs/routines.md gives it.
+ORDER = ("texel comparator offset offset0 offset1 offset2 offset3 bias dref ddx ddy coordinate "
+         "frag_coord sample lod min_lod image fmask sampler").split()
+SCALAR_INPUTS = {"image": 0, "fmask": 0, "sampler": 8, "view_index": 8, "return_address": 30}
+
+
+def in_lanes(values):
+    return merged(ACTIVE, values, UNWRITTEN)
+
+
+@functools.cache
+def dwords_of(lanes, kind):
+    bits = [encode(value, kind) | JUNK * (kind[1:] == "16") for value in lanes]
+    return [in_lanes(tuple(one >> shift & 0xffffffff for one in bits))
+            for shift in range(0, max(int(kind[1:]), 32), 32)]
+
+
+@functools.cache
+def descriptor_dwords(lanes, varying):
+    return [in_lanes(dword) for dword in zip(*lanes)] if varying else lanes[ACTIVE[0]]
+
+
+def check_type(case, parameter, declared):
+    """A case with conversions declares the 16-bit type, and the operation sees the 32-bit one."""
+    seen = declared[0] + "32" if case.converted and declared[1:] == "16" else declared
+    if parameter.folded and seen == declared:
+        raise Fault(f"{parameter.name} has no conversion to fold")
+    if parameter.type[1:] != (declared if parameter.folded else seen)[1:] or (
+            (parameter.type[0] == "f") != (declared[0] == "f")):
+        raise Fault(f"{parameter.name} is given as {parameter.type}")
+
+
+def input_dwords(scene, target, parameter):
+    name = parameter.name
+    if name == "return_address":
+        return RETURN_ADDRESS & 0xffffffff, RETURN_ADDRESS >> 32
+    if name == "view_index":
+        return (scene.view_index,)
+    if name in ("image", "fmask", "sampler"):
+        name = name.replace("fmask", "image")
+        return descriptor_dwords(scene.descriptors(name, target.generation), name in scene.varying)
+    if name != "frag_coord":
+        if name not in scene.declared or (name, parameter.component) in scene.constants:
+            raise Fault(f"{name} is an input, but has no value at run time")
+        check_type(scene.case, parameter, scene.declared[name].type)
+    return dwords_of(scene.operands[name][parameter.component], parameter.type)
+
+
+@functools.cache
+def check_input_places(inputs, data_dwords, even):
+    """The register convention. `data_dwords` are the texel's, the result's and the status's."""
+    vectors = [one for one in inputs if one.registers[0] >= VGPR]
+    if vectors != sorted(vectors, key=lambda one: (ORDER.index(one.name), one.component)):
+        raise Fault("the inputs are out of order")
+    place = data_dwords + data_dwords % 2 * even
+    for one in inputs:
+        first = one.registers[0]
+        if first < VGPR:
+            expected = SCALAR_INPUTS[one.name]
+        elif one.name in ("texel", "comparator"):
+            expected = VGPR + len(one.registers) * (one.component + (one.name == "comparator"))
+        else:
+            place += place % 2 * (even and not one.type)
+            expected, place = VGPR + place, place + len(one.registers)
+        if first != expected:
+            raise Fault(f"{one.name} is not where the convention puts it")
+
+
+def data_dwords(scene):
+    case, dwords = scene.case, 1 + (scene.case.texel[1:] == "64")
+    if case.atomic:
+        return dwords * (1 + ("comparator" in scene.operands))
+    if case.op == "write":
+        return 2 if dwords == 2 else case.components
+    return case.result[1] * (1 + (case.result[0][1:] == "64")) + case.sparse
+
+
+def wanted_result(scene, target, component, offsets, status):
+    """What a component of the result must be, in each lane."""
+    case = scene.case
+    if case.op == "query_size":
+        lods = scene.operands.get("lod", everywhere(0))[0]
+        return [vulkan.size(image, case.shape, lod)[component]
+                for image, lod in zip(scene.images, lods)]
+    if case.op in ("query_levels", "query_samples"):
+        return [getattr(image, case.op[6:]) for image in scene.images]
+    channel = 3 if case.offset == "four" else component     # the texel at (i0, j0)
+    lanes = texels(texel_letter(case), channel, offsets)
+    if case.op == "fragment_mask_fetch":
+        return [IDENTITY_MASK if image.null or target.generation >= 11 else mask
+                for image, mask in zip(scene.images, lanes)]
+    if case.texel[1:] == "64":
+        if component:
+            return everywhere(int(component == 3))[0]
+        lanes = joined(lanes, texels("u", 1, offsets))
+    return [0 if missing else value for value, missing in zip(lanes, status)] if status else lanes
+
+
+def check_outputs(scene, target, routine, wave):
+    case, offsets = scene.case, vulkan.offsets(scene)
+    kind, count = case.result or ("", 0)
+    missing = {("result", i) for i in range(count) if case.used >> i & 1}
+    missing |= {("status", 0)} if case.sparse else set()
+    width = 1 + (kind[1:] == "64")
+    for output in routine.outputs:
+        missing.discard((output.name, output.component))
+        if output.name == "status":
+            place = count * width
+            lanes = [a | b | c | d for a, b, c, d in zip(*map(statuses, offsets))]
+        else:
+            check_type(case, output, kind)
+            place, its_offsets = output.component * width, offsets[output.component]
+            lanes = wanted_result(scene, target, output.component, its_offsets,
+                                  case.sparse and statuses(its_offsets))
+        if output.registers[0] != VGPR + place:
+            raise Fault(f"{output.name} is not where the convention puts it")
+        bits = functools.reduce(joined, map(wave.vector, output.registers))
+        if problem := mismatch(bits, 0, output.type, ACTIVE, Wanted(tuple(lanes))):
+            raise Fault(f"{output.name} {output.component} is {problem}")
+    if missing:
+        raise Fault(f"{missing} are not among the outputs")
+
+
+def check_visits(scene, unit):
+    """Each lane has each access once, with an offset of its own."""
+    if scene.case.offset == "four":
+        return      # The result shows the offsets.
+    wanted = vulkan.offsets(scene)[0]
+    if unit.visits and sorted(lane for lanes, _ in unit.visits for lane in lanes) != list(ACTIVE):
+        raise Fault("a lane is left out, or has its access twice")
+    if any(got[lane] != wanted[lane] for lanes, got in unit.visits for lane in lanes):
+        raise Fault("the offset is wrong")
+    if not unit.visits and scene.case.op in ("write", "atomic"):
+        raise Fault("nothing is written")
+
+
+def check_clobbers(routine, before, after):
+    changed = {number for number, value in after.items() if before.get(number) != value}
+    if stray := changed - routine.clobbers - numbers(routine.outputs):
+        raise Fault(f"registers {sorted(stray)} change, but are no clobbers"
+                    + " (exec)" * (EXEC in stray))
+
+
+def prove(scene, target, routine, address=None):
+    """Raises a Fault unless the routine does to the scene what the specification says."""
+    check_input_places(routine.inputs, data_dwords(scene), target.name == "gfx90a")
+    wave = Wave(target.wave_size, ACTIVE, [
+        pair for parameter in routine.inputs
+        for pair in zip(parameter.registers, input_dwords(scene, target, parameter), strict=True)])
+    before = dict(wave.registers)
+    unit = TextureUnit(scene, target, address or vulkan.address(scene))
+    if wave.run(routine.code, unit) != RETURN_ADDRESS:
+        raise Fault("the routine does not return to its caller")
+    check_visits(scene, unit)
+    check_outputs(scene, target, routine, wave)
+    check_clobbers(routine, before, wave.registers)
+
+
+def routines_by_module(target, folder, options=()):
+    """The text of each module's one routine; None where the target lacks the operation."""
+    done = support.run(support.SPV2MIMG, "--emit", "asm", "-j1", "-t", target, *options, folder,
+                       status=None)
+    trouble = [line for line in done.stderr.splitlines()
+               if f"error: {target} has no " not in line and "warning: " not in line]
+    if done.returncode not in (0, 2) or trouble:
+        raise AssertionError(f"status {done.returncode}: " + "\n".join(trouble[:20]))
+    modules = re.split(r"^; .*: 1 image operation\n", LABEL.sub("routine", done.stdout),
+                       flags=re.MULTILINE)[1:]
+    return [found and found[0] for found in map(ROUTINE.search, modules)]
+
+
+def prove_all(cases, folder, names, options=(), seeds=1):
+    """Assembles and proves the routine of each module in the folder, for each named target.
+
+    Returns how many routines each target has. The seed changes from case to case.
+    """
+    texts = {name: routines_by_module(name, folder, options) for name in names}
+    for name in names:
+        lines = dict.fromkeys("".join(set(filter(None, texts[name]))).splitlines())
+        assemble(name, "\n".join(line for line in lines if line[0] != ";"))
+    parsed, faults = {}, []
+    for index, (case, *row) in enumerate(zip(cases, *texts.values(), strict=True)):
+        for seed in range(index, index + seeds):
+            scene = Scene(case, (seed + seed // len(SEEDS)) % len(SEEDS) if seeds == 1 else
+                          seed % len(SEEDS))
+            address = vulkan.address(scene)
+            for name, text in zip(names, row):
+                try:
+                    if text and (name, text) not in parsed:
+                        parsed[name, text] = parse_routine(text)
+                        check_rules(parsed[name, text], TARGETS[name])
+                    if text:
+                        prove(scene, TARGETS[name], parsed[name, text], address)
+                except Fault as fault:
+                    faults.append(f"{name}, {case}, seed {scene.seed}: {fault}\n{text}")
+    if faults:
+        raise Fault(f"{len(faults)} faults, such as:\n" + "\n".join(faults[::len(faults) // 4 + 1]))
+    return {name: sum(map(bool, texts[name])) for name in names}

@@ -1,0 +1,172 @@
+"""Operations that the matrix lacks: a case, with constants, other types, or other descriptors."""
+
+import itertools
+import random
+from pathlib import Path
+
+import matrix
+from matrix import SHAPES, Case, Operand
+from matrix.assembler import ENUMERANTS
+from matrix.module import Writer
+
+from .scene import SEEDS, Scene
+
+
+class Variant(Case):
+    """A case with some of these set. See variant()."""
+    constants = {}      # from (operand, component) to its value
+    types = {}          # from an operand, or "result", to its scalar type
+    multiview = False
+    run_time_offsets = False    # Offsets in place of ConstOffsets
+    subpass_coordinate = False  # one that is not (0, 0)
+    relaxed = False
+
+    def __str__(self):
+        return f"{super().__str__()} {self.__dict__}"
+
+    @property
+    def operands(self):
+        operands = super().operands
+        extra = [f"offset{i}" for i in range(4)] * self.run_time_offsets
+        for name in extra + ["coordinate"] * self.subpass_coordinate:
+            operands[name] = Operand(name, "i32", 2)
+        return {name: operand._replace(type=self.types.get(name, operand.type))
+                for name, operand in operands.items()}
+
+    @property
+    def result(self):
+        result = super().result
+        return result and (self.types.get("result", result[0]), result[1])
+
+
+def variant(case, **changes):
+    """`varying` names the descriptors that differ between lanes, of "image" and "sampler"."""
+    changed = Variant(*case)
+    changed.__dict__.update(changes)
+    return changed
+
+
+class VariantWriter(Writer):
+    def load_input(self, name, scalar, count):
+        super().load_input(name, scalar, count)
+        constants, wide = self.case.constants, self.operation_type(scalar)
+        if not any((name, i) in constants for i in range(count)):
+            return
+        parts = [self.constant(wide, constants[name, i]) if (name, i) in constants else
+                 self.value("OpCompositeExtract", self.type(wide), self.inputs[name], i)
+                 for i in range(count)]
+        self.inputs[name] = parts[0] if count == 1 else self.value(
+            "OpCompositeConstruct", self.type(wide, count), *parts)
+
+    def image_operands(self):
+        if not self.case.run_time_offsets:
+            return super().image_operands()
+        four = self.declare("OpTypeArray", self.type("i32", 2), self.constant("u32", 4))
+        return [ENUMERANTS["ImageOperands.Offsets"], self.value(
+            "OpCompositeConstruct", four, *[self.inputs[f"offset{i}"] for i in range(4)])]
+
+    def load_descriptor(self, name, kind, binding):
+        array = self.declare("OpTypeArray", kind, self.constant("u32", 8))
+        variable = self.variable(name, "UniformConstant", array, DescriptorSet=0, Binding=binding)
+        varies = name in self.case.varying
+        element = self.value("OpAccessChain", self.pointer("UniformConstant", kind), variable,
+                             self.inputs["index"] if varies else self.constant("u32", 1))
+        loaded = self.value("OpLoad", kind, element)
+        for value in (element, loaded) * varies:
+            self.decorate(value, "NonUniform")
+        return loaded
+
+    def operands(self):
+        operands = super().operands()
+        if hasattr(self.case, "varying"):
+            self.load_input("index", "u32", 1)
+            image = next(made for key, made in self.declared.items() if key[0] == "OpTypeImage")
+            operands[0] = self.value(
+                "OpSampledImage", self.descriptor_type(), self.load_descriptor("image", image, 2),
+                self.load_descriptor("sampler", self.declare("OpTypeSampler"), 3))
+        return operands
+
+    def value(self, opcode, *operands, **options):
+        result = super().value(opcode, *operands, **options)
+        if self.case.relaxed and opcode == self.case.opcode:
+            self.decorate(result, "RelaxedPrecision")
+        return result
+
+    def module(self):
+        if self.case.multiview:
+            self.require("MultiView")
+        return super().module()
+
+
+def write(variants, folder):
+    for index, one in enumerate(variants):
+        Path(folder, f"{index:05}.spv").write_bytes(VariantWriter(one).module())
+
+
+def with_constants(count):
+    """Cases of the matrix in which a few, or most, components are constants from a scene."""
+    rng = random.Random(1)
+    kinds = {}
+    for case in matrix.cases():
+        kinds.setdefault((case.op, case.shape.dim == "Cube", case.lod == "grad", case.proj,
+                          case.stage, case.converted), []).append(case)
+    for cases in itertools.islice(itertools.cycle(kinds.values()), count):
+        case, share = rng.choice(cases), rng.choice((0.3, 0.6, 1))
+        operands, lane = Scene(case, rng.choice(SEEDS)).operands, rng.randrange(8)
+        chosen = {(name, i): operands[name][i][lane] for name, operand in case.operands.items()
+                  for i in range(operand.count) if rng.random() < share}
+        if case.shape.dim == "Cube" and case.has_sampler and 0 < sum(
+                ("coordinate", i) in chosen for i in range(3)) < 3:
+            # With a zero, the lanes' own components could make a direction of no length.
+            chosen = {key: value or 0.25 * (key[0] == "coordinate") for key, value in chosen.items()}
+        if case.operands:
+            yield variant(case, constants=chosen)
+
+
+def with_other_types():
+    for name in "1D 2D 3D 1DArray 2DArray".split():
+        shape = SHAPES[name]
+        for kind in "i32", "i16", "u16":    # OpenCL samples at integer coordinates.
+            case = Case("sample", shape, lod="lod0")
+            yield variant(case, types={"coordinate": kind})
+            yield variant(case, types={"coordinate": kind}, constants={("coordinate", 0): 77})
+        for kinds in itertools.product(("i32", "i16", "u16"), ("i32", "i16")):
+            types = dict(zip(("coordinate", "offset"), kinds))
+            yield variant(Case("fetch", shape, offset="dynamic"), types=types)
+            yield variant(Case("fetch", shape, offset="dynamic"), types=types,
+                          constants={("offset", 0): -32, ("coordinate", 0): 9})
+        yield variant(Case("sample", shape, offset="dynamic"), types={"offset": "i16"})
+    for case, kind, used in itertools.product(
+            (Case("query_size", SHAPES["CubeArray"], lod="lod"), Case("query_levels", SHAPES["2D"]),
+             Case("query_size", SHAPES["1DArray"]), Case("query_size", SHAPES["Buffer"]),
+             Case("query_samples", SHAPES["2DMS"])), ("u16", "u32", "u64"), (0xf, 0x5)):
+        yield variant(case._replace(used=used), types={"result": kind})
+
+
+def with_other_surroundings():
+    for op, shape in (("read", "Subpass"), ("read", "SubpassMS"), ("fragment_fetch", "SubpassMS"),
+                      ("fragment_mask_fetch", "SubpassMS")):
+        yield variant(Case(op, SHAPES[shape]), multiview=True)
+        yield variant(Case(op, SHAPES[shape]), subpass_coordinate=True)
+    for texel, sparse, nonuniform in itertools.product(("f32", "f16", "i32"), *[(False, True)] * 2):
+        yield variant(Case("gather", SHAPES["2DArray"], texel, sparse=sparse, offset="four",
+                           nonuniform=nonuniform), run_time_offsets=True)
+    for bits, bias in itertools.product((16, 32), ("", "bias")):
+        yield variant(Case("sample", SHAPES["2D"], lod=bias, min_lod=True, stage="Vertex",
+                           coord_bits=bits, lod_bits=bits, min_lod_bits=bits))
+    for varying in ("image",), ("sampler",), ("image", "sampler"):
+        for op, shape, texel in (("sample", "2D", "f32"), ("gather", "2D", "u32"),
+                                 ("gather", "CubeArray", "i32"), ("query_lod", "Cube", "f32")):
+            yield variant(Case(op, SHAPES[shape], texel), varying=varying)
+
+
+def in_loops(count):
+    """Cases of every family, with descriptors that differ between lanes."""
+    rng = random.Random(2)
+    for family in matrix.FAMILIES:
+        cases = [case for case in matrix.cases(family) if case.shape.dim != "SubpassData"]
+        for case in rng.sample(cases, min(count, len(cases))):
+            yield variant(case._replace(nonuniform=True))
+    yield variant(Case("fragment_mask_fetch", SHAPES["2DMS"], nonuniform=True))
+    yield variant(Case("query_samples", SHAPES["2DMS"], nonuniform=True))
+    yield variant(Case("query_size", SHAPES["Buffer"], nonuniform=True))

@@ -1,0 +1,50 @@
+"""Runs the routines of operations that the matrix lacks, and of the matrix's under other options."""
+
+import machine
+import matrix
+import support
+from machine import variants
+
+
+class Variants(support.TestCase):
+    def prove(self, cases, *options, seeds=1):
+        cases = list(cases)
+        variants.write(cases, self.folder)
+        counts = machine.prove_all(cases, self.folder, list(machine.TARGETS), options, seeds)
+        self.assertGreater(counts["gfx1030"], 0.9 * len(cases))
+
+    def test_constant_operands(self):
+        self.prove(variants.with_constants(700))
+
+    def test_constant_operands_without_folding(self):
+        self.prove(variants.with_constants(100), "-O0")
+
+    def test_other_types(self):
+        self.prove(variants.with_other_types())
+
+    def test_multiview_run_time_offsets_and_separate_samplers(self):
+        self.prove(variants.with_other_surroundings(), seeds=4)
+
+    def test_waterfall_loops(self):
+        self.prove(variants.in_loops(16))
+
+    def test_relaxed_precision(self):
+        cases = [matrix.Case(op, matrix.SHAPES["2D"], used=used)
+                 for op in ("sample", "gather", "fetch") for used in (0xf, 0x6, 0x8)]
+        self.prove([variants.variant(case, relaxed=True) for case in cases], "--relaxed-precision")
+        listing = support.run(support.SPV2MIMG, "--emit", "asm", "--relaxed-precision", self.folder)
+        self.assertEqual(listing.stdout.count(" d16\n"), len(cases))
+
+    def test_every_edge_value_meets_every_formula(self):
+        """The matrix gives a case one seed. These get all, and so every face, tie and edge."""
+        shapes = matrix.SHAPES
+        cases = [matrix.Case("sample", shapes["CubeArray"], lod="grad"),
+                 matrix.Case("sample", shapes["3D"], proj=True, dref=True, offset="dynamic"),
+                 matrix.Case("sample", shapes["2DArray"], coord_bits=16),
+                 matrix.Case("sample", shapes["1DArray"]),
+                 matrix.Case("gather", shapes["Cube"], "i32"),
+                 matrix.Case("gather", shapes["2D"], "u32", nonuniform=True),
+                 matrix.Case("query_size", shapes["Buffer"]),
+                 matrix.Case("query_size", shapes["CubeArray"], lod="lod"),
+                 matrix.Case("query_samples", shapes["2DMS"])]
+        self.prove(map(variants.variant, cases), seeds=len(machine.SEEDS))
