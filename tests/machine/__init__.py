@@ -11,10 +11,11 @@
     variants.py     operations that the matrix lacks, such as those with constant operands
 """
 
-from .proof import prove, prove_all
+from .proof import assembly_of, check_assembly, prove, prove_all, routines_by_module
 from .rules import check_rules
 from .scene import SEEDS, Scene
 from .text import TARGETS, Fault, assemble, parse_routine, routine_texts
 
-__all__ = ["SEEDS", "TARGETS", "Fault", "Scene", "assemble", "check_rules", "parse_routine",
-           "prove", "prove_all", "routine_texts"]
+__all__ = ["SEEDS", "TARGETS", "Fault", "Scene", "assemble", "assembly_of", "check_assembly",
+           "check_rules", "parse_routine", "prove", "prove_all", "routine_texts",
+           "routines_by_module"]

@@ -1,7 +1,6 @@
 """Runs a routine on a scene, and checks all that it does."""
 
 import functools
-import re
 
 import support
 
@@ -9,7 +8,8 @@ from . import vulkan
 from .arithmetic import JUNK, encode
 from .rules import check_rules, numbers
 from .scene import ACTIVE, SEEDS, Scene, everywhere
-from .text import EXEC, LABEL, ROUTINE, TARGETS, VGPR, Fault, assemble, parse_routine
+from .text import (EXEC, LABEL, ROUTINE, TARGETS, VGPR, Fault, assemble, parse_routine,
+                   routine_texts)
 from .texture import TextureUnit, mismatch, statuses, texel_letter, texels
 from .vulkan import Wanted
 from .wave import UNWRITTEN, Wave, joined, merged
@@ -174,16 +174,21 @@ def prove(scene, target, routine, address=None):
     check_clobbers(routine, before, wave.registers)
 
 
-def routines_by_module(target, folder, options=()):
-    """The text of each module's one routine; None where the target lacks the operation."""
-    done = support.run(support.SPV2MIMG, "--emit", "asm", "-j1", "-t", target, *options, folder,
+def assembly_of(target, *arguments):
+    """The output of `--emit asm`. Its only errors may be operations that the target lacks."""
+    done = support.run(support.SPV2MIMG, "--emit", "asm", "-j1", "-t", target, *arguments,
                        status=None)
     trouble = [line for line in done.stderr.splitlines()
                if f"error: {target} has no " not in line and "warning: " not in line]
     if done.returncode not in (0, 2) or trouble:
         raise AssertionError(f"status {done.returncode}: " + "\n".join(trouble[:20]))
-    modules = re.split(r"^; .*: 1 image operation\n", LABEL.sub("routine", done.stdout),
-                       flags=re.MULTILINE)[1:]
+    return done.stdout
+
+
+def routines_by_module(target, folder, options=()):
+    """The text of each module's one routine; None where the target lacks the operation."""
+    assembly = LABEL.sub("routine", assembly_of(target, *options, folder))
+    modules = assembly.split(": 1 image operation\n")[1:]
     return [found and found[0] for found in map(ROUTINE.search, modules)]
 
 
@@ -214,3 +219,21 @@ def prove_all(cases, folder, names, options=(), seeds=1):
     if faults:
         raise Fault(f"{len(faults)} faults, such as:\n" + "\n".join(faults[::len(faults) // 4 + 1]))
     return {name: sum(map(bool, texts[name])) for name in names}
+
+
+def check_assembly(name, assembly, output):
+    """For real shaders: assembles the text as it stands, and checks each distinct routine's rules.
+
+    Returns the number of routines, each of which is a symbol of the object.
+    """
+    assemble(name, assembly, output)
+    texts = routine_texts(assembly)
+    symbols = support.run("llvm-nm-22", "--defined-only", "--extern-only", output).stdout
+    if len(symbols.splitlines()) != len(texts):
+        raise Fault("the object does not have a symbol for each routine")
+    for text in set(texts):
+        try:
+            check_rules(parse_routine(text), TARGETS[name])
+        except Fault as fault:
+            raise Fault(f"{name}: {fault}\n{text}") from None
+    return len(texts)

@@ -170,7 +170,7 @@ def check_header(routine, target):
 def unrolled(code):
     """The instructions as they run when the loop, if any, goes round twice."""
     units = [instruction.unit for instruction in code]
-    if "label" not in units:
+    if "branch" not in units:
         return code
     start, end = units.index("label"), units.index("branch") + 1
     return code[:start] + code[start + 1:end] + code[start + 1:]

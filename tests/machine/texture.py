@@ -88,7 +88,7 @@ def data_slots(instruction, letter, target):
 @functools.cache
 def unpacked(bits, shift, kind, lanes):
     if any(bits[lane] is None for lane in lanes):
-        raise Fault("an image instruction reads a VGPR that was not written")
+        raise Fault("a VGPR is read, but was not written")
     return tuple(decode(bits[lane] >> shift, kind) if lane in lanes else 0 for lane in LANES)
 
 
