@@ -47,9 +47,9 @@ static void write_constant(struct text *out, uint32_t bits)
     enum { FRACTION_BITS = 23, EXPONENT_OF_HALF = 126 };
     uint32_t power = (bits >> FRACTION_BITS & 0xff) - EXPONENT_OF_HALF;
     const char *sign = bits >> 31 ? "-" : "";
-    if (bits <= 64 || -bits <= 16) {
+    if (bits <= 64 || bits >= (uint32_t)-16) {
         text_put(out, sign);
-        text_number(out, bits >> 31 ? -bits : bits);
+        text_number(out, bits >> 31 ? ~bits + 1 : bits);
     } else if (power < 4 && bits << (32 - FRACTION_BITS) == 0) {
         text_put(out, sign);
         text_put(out, powers[power]);

@@ -1,4 +1,4 @@
-"""Runs the routines of operations that the matrix lacks, and of the matrix's under other options."""
+"""Runs the routines of operations that the matrix lacks, and of its cases under other options."""
 
 import machine
 import matrix

@@ -255,8 +255,9 @@ class TextureUnit:
         absent = statuses(offsets) if "tfe" in instruction.words else ZERO.lanes
         written = {}
         for channel, slot in slots.items():
-            written[slot.register] = packed_into(written.get(slot.register, ZERO.lanes), slot.shift,
-                                                 slot.type, texels(letter, channel, offsets), absent)
+            written[slot.register] = packed_into(
+                written.get(slot.register, ZERO.lanes), slot.shift, slot.type,
+                texels(letter, channel, offsets), absent)
         if "tfe" in instruction.words:
             written[max(written) + 1] = tuple([status or None for status in absent])
         if "gather" in instruction.mnemonic and "d16" in instruction.words and (

@@ -118,7 +118,7 @@ def with_constants(count):
         if case.shape.dim == "Cube" and case.has_sampler and 0 < sum(
                 ("coordinate", i) in chosen for i in range(3)) < 3:
             # With a zero, the lanes' own components could make a direction of no length.
-            chosen = {key: value or 0.25 * (key[0] == "coordinate") for key, value in chosen.items()}
+            chosen = {key: value or 0.25 for key, value in chosen.items()}
         if case.operands:
             yield variant(case, constants=chosen)
 

@@ -142,8 +142,9 @@ struct value build_offset(struct code *code, const struct inputs *inputs, enum a
 {
     unsigned last = code->plan->access->operand[role].count - 1U;
     struct value word = inputs->operand[role][last].low;
-    for (unsigned i = last; i-- > 0;)
+    uint32_t fields = 63;
+    for (unsigned i = last; i-- > 0; fields = fields << 8 | 63)
         word = build3(code, OP_MERGE, constant(63), inputs->operand[role][i].low,
                       build2(code, OP_SHIFT_LEFT, constant(8), word));
-    return build2(code, OP_AND, constant(0x3f3f3fU >> 8 * (2 - last)), word);
+    return build2(code, OP_AND, constant(fields), word);
 }

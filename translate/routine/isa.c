@@ -97,7 +97,7 @@ bool opcode_is(enum opcode opcode, enum trait trait)
 bool is_inline_constant(uint32_t bits)
 {
     uint32_t magnitude = bits & 0x7fffffff;
-    return bits <= 64 || -bits <= 16 || magnitude == 0x3f000000 /* 0.5 */ ||
+    return bits <= 64 || bits >= (uint32_t)-16 || magnitude == 0x3f000000 /* 0.5 */ ||
            magnitude == 0x3f800000 /* 1 */ || magnitude == 0x40000000 /* 2 */ ||
            magnitude == 0x40800000 /* 4 */;
 }
