@@ -1,12 +1,14 @@
 """Runs a routine on a scene, and checks all that it does."""
 
 import functools
+import gc
+import random
 
 import support
 
 from . import vulkan
 from .arithmetic import JUNK, encode
-from .rules import check_rules, numbers
+from .rules import check_registers, check_rules, check_timing
 from .scene import ACTIVE, SEEDS, Scene, everywhere
 from .text import (EXEC, LABEL, ROUTINE, TARGETS, VGPR, Fault, assemble, parse_routine,
                    routine_texts)
@@ -154,19 +156,19 @@ def check_visits(scene, unit):
 
 def check_clobbers(routine, before, after):
     changed = {number for number, value in after.items() if before.get(number) != value}
-    if stray := changed - routine.clobbers - numbers(routine.outputs):
+    if stray := changed - routine.clobbers - routine.output_registers:
         raise Fault(f"registers {sorted(stray)} change, but are no clobbers"
                     + " (exec)" * (EXEC in stray))
 
 
-def prove(scene, target, routine, address=None):
+def prove(scene, target, routine):
     """Raises a Fault unless the routine does to the scene what the specification says."""
     check_input_places(routine.inputs, data_dwords(scene), target.name == "gfx90a")
     wave = Wave(target.wave_size, ACTIVE, [
         pair for parameter in routine.inputs
         for pair in zip(parameter.registers, input_dwords(scene, target, parameter), strict=True)])
     before = dict(wave.registers)
-    unit = TextureUnit(scene, target, address or vulkan.address(scene))
+    unit = TextureUnit(scene, target)
     if wave.run(routine.code, unit) != RETURN_ADDRESS:
         raise Fault("the routine does not return to its caller")
     check_visits(scene, unit)
@@ -192,33 +194,49 @@ def routines_by_module(target, folder, options=()):
     return [found and found[0] for found in map(ROUTINE.search, modules)]
 
 
+def same_run(case, target, routine, text):
+    """A key that two targets share if they would run the routine alike, waits aside."""
+    family = min(max(target.generation, 8), 10)
+    peculiar = case.op.startswith(("query", "fragment")) or (family < 10 and "d16" in text)
+    return (family, peculiar and target, routine.inputs, routine.outputs, routine.clobbers,
+            *[instruction for instruction in routine.code if instruction.unit != "wait"])
+
+
+def faults_in(case, seeds, texts):
+    """Proves a case on each target for which `texts` has its routine."""
+    scenes, proved = [Scene(case, seed % len(SEEDS)) for seed in seeds], set()
+    for name, text in texts.items():
+        try:
+            routine, target = parse_routine(text), TARGETS[name]
+            check_timing(routine, target)
+            if (key := same_run(case, target, routine, text)) not in proved:
+                proved.add(key)
+                check_registers(routine)
+                for scene in scenes:
+                    prove(scene, target, routine)
+        except Fault as fault:
+            yield f"{name}, {case}: {fault}\n{text}"
+
+
 def prove_all(cases, folder, names, options=(), seeds=1):
     """Assembles and proves the routine of each module in the folder, for each named target.
 
-    Returns how many routines each target has. The seed changes from case to case.
+    Returns how many routines each target has. The seeds change from case to case.
     """
-    texts = {name: routines_by_module(name, folder, options) for name in names}
-    for name in names:
-        lines = dict.fromkeys("".join(set(filter(None, texts[name]))).splitlines())
+    columns = [routines_by_module(name, folder, options) for name in names]
+    for name, texts in zip(names, columns):
+        lines = dict.fromkeys("".join(filter(None, texts)).splitlines())
         assemble(name, "\n".join(line for line in lines if line[0] != ";"))
-    parsed, faults = {}, []
-    for index, (case, *row) in enumerate(zip(cases, *texts.values(), strict=True)):
-        for seed in range(index, index + seeds):
-            scene = Scene(case, (seed + seed // len(SEEDS)) % len(SEEDS) if seeds == 1 else
-                          seed % len(SEEDS))
-            address = vulkan.address(scene)
-            for name, text in zip(names, row):
-                try:
-                    if text and (name, text) not in parsed:
-                        parsed[name, text] = parse_routine(text)
-                        check_rules(parsed[name, text], TARGETS[name])
-                    if text:
-                        prove(scene, TARGETS[name], parsed[name, text], address)
-                except Fault as fault:
-                    faults.append(f"{name}, {case}, seed {scene.seed}: {fault}\n{text}")
+    faults, rng = [], random.Random(0)
+    gc.disable()    # It would walk the caches again and again, and find nothing.
+    for case, *texts in zip(cases, *columns, strict=True):
+        first = rng.choice(SEEDS)
+        faults += faults_in(case, range(first, first + seeds),
+                            {name: text for name, text in zip(names, texts) if text})
+    gc.enable()
     if faults:
         raise Fault(f"{len(faults)} faults, such as:\n" + "\n".join(faults[::len(faults) // 4 + 1]))
-    return {name: sum(map(bool, texts[name])) for name in names}
+    return {name: sum(map(bool, texts)) for name, texts in zip(names, columns)}
 
 
 def check_assembly(name, assembly, output):

@@ -7,6 +7,8 @@ from .text import EXEC, SCC, VCC, VGPR, Fault
 
 WAITS = {"vmcnt(0)": "vm", "expcnt(0)": "exp", "s_waitcnt_vscnt": "store",
          "s_wait_storecnt": "store", "s_wait_loadcnt": "load", "s_wait_samplecnt": "sample"}
+SGPRS = frozenset(range(VCC))
+VGPRS = frozenset(range(VGPR, VGPR + 256))
 KEEPS_SCC = ("s_mov", "s_cselect")
 
 
@@ -19,16 +21,19 @@ def numbers(operands):
     return frozenset(number for operand in operands for number in operand.registers)
 
 
+@functools.cache
 def returns_data(instruction):
     if "atomic" in instruction.mnemonic:
         return "glc" in instruction.words or any("RETURN" in word for word in instruction.words)
     return "store" not in instruction.mnemonic
 
 
+@functools.cache
 def sends_data(instruction):
     return "atomic" in instruction.mnemonic or "store" in instruction.mnemonic
 
 
+@functools.cache
 def uses_sampler(instruction):
     return instruction.mnemonic.startswith(("image_sample", "image_gather", "image_get_lod"))
 
@@ -68,7 +73,7 @@ def check_waits(trace, target):
         if instruction.unit == "memory":
             for counter in counters(instruction, target.generation):
                 landing, held = busy.get(counter, (frozenset(), frozenset()))
-                held |= {number for number in reads if number < VGPR or counter == "exp"} | {EXEC}
+                held |= (reads if counter == "exp" else reads & SGPRS) | {EXEC}
                 busy[counter] = (landing | writes, held)
         elif instruction.unit == "wait" and not any(one.constant for one in instruction.sources):
             waited = [WAITS[word] for word in (instruction.mnemonic, *instruction.words)
@@ -82,11 +87,12 @@ def check_descriptor_hazard(trace):
     clock, ready = 0, {}
     for instruction in trace:
         reads, writes = effect(instruction)
-        if instruction.unit == "memory" and any(ready.get(number, 0) > clock for number in reads):
+        if instruction.unit == "memory" and any(ready[one] > clock for one in reads & ready.keys()):
             raise Fault(f"`{instruction.line}` reads its descriptor too soon")
         clock += 1 + (instruction.sources[0].constant if instruction.mnemonic == "s_nop" else 0)
         if instruction.unit == "valu":
-            ready.update((number, clock + 5) for number in writes if number < VGPR)
+            for number in writes & SGPRS:
+                ready[number] = clock + 5
 
 
 def check_long_address_hazard(trace):
@@ -105,7 +111,7 @@ def check_transcendental_hazard(trace):
             ready = {}
         if instruction.unit == "valu":
             reads, writes = effect(instruction)
-            if any(ready.get(number, 0) > clock for number in reads):
+            if ready and any(ready.get(number, 0) > clock for number in reads):
                 raise Fault(f"`{instruction.line}` reads a reciprocal too soon")
             clock += 1
             if instruction.mnemonic.startswith("v_rcp"):
@@ -119,7 +125,8 @@ def check_scalar_write_hazard(trace):
         reads, writes = effect(instruction)
         if instruction.unit == "memory":
             needs = {}
-        needs = {number: wait for number, wait in needs.items() if wait not in instruction.words}
+        elif instruction.unit == "wait":
+            needs = {one: wait for one, wait in needs.items() if wait not in instruction.words}
         for wait in filter(None, map(needs.get, reads)):
             if instruction.unit == "valu" or "sa_sdst" in wait:
                 raise Fault(f"`{instruction.line}` needs {wait}")
@@ -130,14 +137,14 @@ def check_scalar_write_hazard(trace):
 
 
 def check_no_dead_code(routine):
-    live = set(numbers(routine.outputs)) | {number for number in numbers(routine.inputs)
-                                            if number < VGPR}
+    live = set(routine.output_registers | routine.input_registers & SGPRS)
     for instruction in reversed(routine.code):
         reads, writes = effect(instruction)
         if instruction.unit in ("valu", "salu") and EXEC not in writes and (
                 not writes & live or (instruction.mnemonic == "v_mov_b32" and reads == writes)):
             raise Fault(f"`{instruction.line}` is dead")
-        live = live - writes | reads
+        live -= writes
+        live |= reads
 
 
 def check_overlap(routine):
@@ -148,6 +155,7 @@ def check_overlap(routine):
             raise Fault(f"the result of `{instruction.line}` overlaps its address")
 
 
+@functools.cache
 def takes_derivatives(instruction):
     return uses_sampler(instruction) and not {"l", "lz", "d"} & set(instruction.mnemonic.split("_"))
 
@@ -155,10 +163,9 @@ def takes_derivatives(instruction):
 def check_header(routine, target):
     code = [instruction for instruction in routine.code if instruction.unit != "label"]
     accesses = [instruction for instruction in code if instruction.unit == "memory"]
-    declared = numbers(routine.inputs) | numbers(routine.outputs) | routine.clobbers
+    declared = routine.input_registers | routine.output_registers | routine.clobbers
     instructions, _, vgprs, sgprs = routine.size
-    if (instructions, sgprs) != (len(code), sum(number < VCC for number in declared)) or (
-            vgprs != sum(number >= VGPR for number in declared)):
+    if (instructions, vgprs, sgprs) != (len(code), len(declared & VGPRS), len(declared & SGPRS)):
         raise Fault("the header's counts are wrong")
     mode = ("in whole-quad mode" if any(map(takes_derivatives, accesses)) else
             "never in whole-quad mode" if any(map(sends_data, accesses)) else
@@ -176,7 +183,9 @@ def unrolled(code):
     return code[:start] + code[start + 1:end] + code[start + 1:]
 
 
-def check_rules(routine, target):
+def check_timing(routine, target):
+    """All that the waits of a routine have a part in."""
+    check_header(routine, target)
     trace = unrolled(routine.code)
     check_waits(trace, target)
     if target.generation <= 9:
@@ -187,6 +196,13 @@ def check_rules(routine, target):
         check_scalar_write_hazard(trace)
     elif not target.name.startswith("gfx115"):
         check_transcendental_hazard(trace)
+
+
+def check_registers(routine):
     check_no_dead_code(routine)
     check_overlap(routine)
-    check_header(routine, target)
+
+
+def check_rules(routine, target):
+    check_registers(routine)
+    check_timing(routine, target)

@@ -1,5 +1,6 @@
 """Reads the output of `--emit asm`."""
 
+import dataclasses
 import functools
 import os
 import re
@@ -45,7 +46,8 @@ class Operand(NamedTuple):
     flip: int = 0               # and -x flips it
 
 
-class Instruction(NamedTuple):
+@dataclasses.dataclass(frozen=True, eq=False)     # There is one for each distinct line.
+class Instruction:
     line: str
     mnemonic: str
     unit: str           # valu salu memory wait branch return label
@@ -65,6 +67,8 @@ class Parameter(NamedTuple):
 class Routine(NamedTuple):
     inputs: tuple
     outputs: tuple
+    input_registers: frozenset
+    output_registers: frozenset
     clobbers: frozenset
     size: tuple         # instructions, those of set-up, VGPRs, SGPRs
     lanes: str
@@ -122,7 +126,7 @@ def parse_parameters(text):
 
 
 @functools.cache
-def parse_clobbers(text):
+def all_registers(text):
     return frozenset(number for item in text.split(", ") for number in registers(item))
 
 
@@ -132,7 +136,8 @@ def parse_routine(text):
     inputs, outputs, clobbers, size, lanes = [line[14:] for line in lines[:5]]
     if lines[5:7] != [".globl routine", "routine:"]:
         raise Fault("the routine has no global label")
-    return Routine(parse_parameters(inputs), parse_parameters(outputs), parse_clobbers(clobbers),
+    return Routine(parse_parameters(inputs), parse_parameters(outputs),
+                   all_registers(inputs), all_registers(outputs), all_registers(clobbers),
                    tuple(map(int, SIZE.fullmatch(size).groups())), lanes,
                    tuple(map(parse_instruction, lines[7:])))
 

@@ -155,8 +155,8 @@ def shifted(wanted, axis, images, whole_texels, unshifted):
 class TextureUnit:
     """Call it with a wave and an instruction. `visits` collects the lanes of each access."""
 
-    def __init__(self, scene, target, wanted):
-        case = scene.case
+    def __init__(self, scene, target):
+        case, wanted = scene.case, vulkan.address(scene)
         self.scene, self.target, self.wanted = scene, target, dict(wanted)
         self.visits = []
         dim = {"Rect": "2D", "SubpassData": "2D"}.get(case.shape.dim, case.shape.dim.upper())

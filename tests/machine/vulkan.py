@@ -7,7 +7,8 @@ differences. Where the hardware wants a value in another form, a comment says so
 import functools
 from typing import NamedTuple
 
-from .scene import everywhere
+from .arithmetic import rounded
+from .scene import SEEDS, everywhere
 
 # Direction of the major axis: (sc, tc) as signed axes, counted from 1.
 FACES = {1: (-3, -2), -1: (3, -2), 2: (1, 3), -2: (1, -3), 3: (1, -2), -3: (-1, -2)}
@@ -84,6 +85,8 @@ def coordinates(scene):
     coordinate, axes = operands["coordinate"], case.shape.axes
     if case.shape.dim == "Cube" and case.has_sampler:
         return dict(cube_address(coordinate, operands.get("ddx"), operands.get("ddy")))
+    if case.has_sampler and scene.declared["coordinate"].type[0] != "f":
+        coordinate = [each(lambda whole: rounded(whole, "f32"), lanes) for lanes in coordinate]
     wanted = {}
     for i, name in enumerate(("s", "t", "face" if case.shape.dim == "Cube" else "r")[:axes]):
         added = [operands[other][i] for other in ("offset", "frag_coord") if other in operands]
@@ -98,6 +101,7 @@ def coordinates(scene):
     return wanted
 
 
+@functools.lru_cache(maxsize=len(SEEDS))
 def address(scene):
     """What must reach the image instruction, by name, apart from a sampler's offset."""
     case, operands = scene.case, scene.operands
@@ -118,6 +122,7 @@ def by_lane(components):
     return tuple(zip(*components, *everywhere(0, 0, 0)[len(components):]))
 
 
+@functools.lru_cache(maxsize=len(SEEDS))
 def offsets(scene):
     """For each of the result's four components, each lane's (x, y, z) for the sampler to add."""
     operands = scene.operands if scene.case.has_sampler else {}

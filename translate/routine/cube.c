@@ -14,12 +14,12 @@ static struct value f32(double real)
 }
 
 /*
- * The derivative of sc / |ma| is (dsc - sc * d|ma| / |ma|) / |ma|, and the same for tc. Without
- * their signs, dsc is -dz on an x face and else dx, and dtc is dz on a y face and else -dy. The
- * face's sign is in dtc on a y face and in dsc on the others, so it moves into the two scales:
+ * The derivative of sc / |ma| is dsc / |ma| - sc * d|ma| / ma^2, and the same for tc. Without the
+ * face's sign, dsc is -dz on an x face and else dx, and dtc is dz on a y face and else -dy. The
+ * sign belongs to dtc on a y face and to dsc on the others, so it moves into their scales:
  *
- *     ds = s_scale * (dsc - sc * stretch),  stretch = 2 * s_scale * the major axis's derivative
- *     dt = t_scale * (dtc - tc * stretch)
+ *     ds = dsc * s_scale + sc * shrink,  shrink = -2 * d(major component) / (ma * |ma|)
+ *     dt = dtc * t_scale + tc * shrink
  */
 static void project_gradients(struct code *code, struct face face, struct slots *slots)
 {
@@ -29,17 +29,18 @@ static void project_gradients(struct code *code, struct face face, struct slots 
         build2(code, OP_LESS, absolute_value(build2(code, OP_ADD, face.id, f32(-2.5))), f32(1));
     struct value s_scale = build_select(code, on_y, face.scale, signed_scale);
     struct value t_scale = build_select(code, on_y, signed_scale, face.scale);
-    struct value doubled = build2(code, OP_MUL, s_scale, f32(-2));
+    struct value curve =
+        build2(code, OP_MUL, build2(code, OP_MUL, face.scale, signed_scale), f32(-2));
 
     for (unsigned role = MIMG_ROLE_DSDX; role <= MIMG_ROLE_DSDY; role += 3) {
         struct value *gradient = &slots->role[role];
         struct value dx = gradient[0], dy = gradient[1], dz = gradient[2];
         struct value major = build_select(code, on_x, dx, build_select(code, on_y, dy, dz));
-        struct value stretch = build2(code, OP_MUL, major, doubled);
+        struct value shrink = build2(code, OP_MUL, major, curve);
         struct value dsc = build_select(code, on_x, negated_value(dz), dx);
         struct value dtc = build_select(code, on_y, dz, negated_value(dy));
-        gradient[0] = build2(code, OP_MUL, s_scale, build3(code, OP_MAD, face.sc, stretch, dsc));
-        gradient[1] = build2(code, OP_MUL, t_scale, build3(code, OP_MAD, face.tc, stretch, dtc));
+        gradient[0] = build3(code, OP_MAD, face.sc, shrink, build2(code, OP_MUL, dsc, s_scale));
+        gradient[1] = build3(code, OP_MAD, face.tc, shrink, build2(code, OP_MUL, dtc, t_scale));
     }
 }
 

@@ -136,7 +136,8 @@ void build_gather(struct code *code, const struct inputs *inputs, struct slots *
         output_texel(code, i, texel);
     }
     if (cube.applies.kind) {
-        flip_number_format(code, inputs, cube.flip);
+        if (!inputs->image.lanes.kind) /* else the SGPRs are only a copy */
+            flip_number_format(code, inputs, cube.flip);
         end_waterfall(code, &loop);
     }
 }

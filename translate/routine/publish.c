@@ -129,7 +129,10 @@ static void find_uses(const struct code *code, struct uses *uses)
         const struct operation *operation = &code->operations.at[i];
         note_use(code, uses, operation->result, WRITTEN);
         note_use(code, uses, operation->carry, WRITTEN);
-        note_use(code, uses, operation->data, READ);
+        if (operation->data.kind) { /* a store's spare registers count as written */
+            unsigned named = operation->step->layout.data_dwords;
+            note_use(code, uses, part_of(operation->data, named, operation->data.count - named), WRITTEN);
+        }
         uses->scc |= opcode_is(operation->opcode, WRITES_SCC);
     }
 }
