@@ -32,7 +32,7 @@ struct run {
     bool open; /* the last register's upper half is free for the next half */
 };
 
-static void push(struct run *run, unsigned role, bool half)
+static inline void push(struct run *run, unsigned role, bool half)
 {
     if (half && run->open)
         run->dwords[run->count - 1].role[1] = (uint8_t)role;
@@ -42,7 +42,7 @@ static void push(struct run *run, unsigned role, bool half)
 }
 
 /* Consecutive roles that share no register with what follows. */
-static void push_group(struct run *run, unsigned first_role, unsigned count, bool halves)
+static inline void push_group(struct run *run, unsigned first_role, unsigned count, bool halves)
 {
     for (unsigned i = 0; i < count; i++)
         push(run, first_role + i, halves);

@@ -424,7 +424,7 @@ static enum mimg_status parse_line(struct parser *p)
 static struct word culprit(struct parser *p, enum mimg_status status)
 {
     struct word earlier = {0};
-    while (p->in.at < p->in.end && !memchr(" \t\r\n,;", *p->in.at, strlen(" \t\r\n,;")))
+    while (p->in.at < p->in.end && (*p->in.at == '\0' || !strchr(" \t\r\n,;", *p->in.at)))
         p->in.at++;
     if (p->in.at > p->item)
         return item_so_far(p);

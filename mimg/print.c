@@ -14,6 +14,10 @@ static char *put_name(char *out, const struct name *name)
 static char *put_number(char *out, unsigned number)
 {
     char *end = out + 1;
+    if (number < 10) { /* as most register numbers are */
+        *out = (char)('0' + number);
+        return end;
+    }
     for (unsigned rest = number; rest >= 10; rest /= 10)
         end++;
     for (char *digit = end; digit > out; number /= 10)
@@ -75,11 +79,9 @@ static char *put_scalar(char *out, struct scalar scalar)
 
 static char *put_flags(char *out, uint32_t flags, const uint8_t *order, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        /* Writing each name and keeping only some spares a branch that cannot be predicted. */
-        char *end = put_name(PUT(out, " "), &mimg_field_names[order[i]]);
-        out = flags >> order[i] & 1 ? end : out;
-    }
+    for (size_t i = 0; flags && i < count; i++)
+        if (flags >> order[i] & 1)
+            out = put_name(PUT(out, " "), &mimg_field_names[order[i]]);
     return out;
 }
 

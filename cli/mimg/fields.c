@@ -73,9 +73,9 @@ static void write_possible_addresses(struct job *job, const struct mimg_inst *in
 void write_roles(struct job *job, const struct mimg_inst *inst)
 {
     struct mimg_layout layout;
-    enum mimg_status status = inst->broken_rule;
-    if (status == MIMG_OK)
-        status = mimg_layout(job->target, inst, &layout);
+    enum mimg_status status = mimg_layout(job->target, inst, &layout);
+    if (inst->broken_rule)
+        status = inst->broken_rule;
     if (status == MIMG_UNKNOWN_SHAPE) {
         write_possible_addresses(job, inst);
     } else if (status == MIMG_OK) {

@@ -68,5 +68,7 @@ bool next_line(struct job *job, struct lines *lines, struct text *line)
     }
     if (text_begins(*line, "\xef\xbb\xbf"))
         line->at += strlen("\xef\xbb\xbf");
+    if (text_begins(*line, "```")) /* the fence around a paste from a bug report */
+        line->at = line->end;
     return true;
 }
