@@ -1,0 +1,1 @@
+"""What the tests of libmimg and the mimg program share."""
