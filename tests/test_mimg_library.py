@@ -1,0 +1,67 @@
+"""The folder mimg/ taken alone, and the examples of its manual page."""
+
+import re
+import shlex
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+from mimg.tools import code_of, llvm_encode
+from support import MIMG, ROOT, run
+
+MANUAL = (ROOT / "docs/libmimg.md").read_text()
+STRICT = ["-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
+
+
+def block(language):
+    return re.search(rf"^```{language}\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)[1]
+
+
+class Alone(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        cls.folder = Path(shutil.copytree(ROOT / "mimg", Path(scratch.name, "mimg")))
+        # Without PIC, a constant table of pointers is plainly read-only.
+        run("cc", "-std=c11", *STRICT, "-fno-pic", "-r", "-o", "libmimg.o",
+            *cls.folder.glob("*.c"), cwd=cls.folder)
+
+    def test_it_has_no_heap_no_io_no_mutable_global_and_only_names_of_its_own(self):
+        symbols = re.findall(r" (\w) (\S+)$", run("nm", self.folder / "libmimg.o").stdout, re.M)
+        self.assertIn(("T", "mimg_encode"), symbols)
+        for kind, name in symbols:
+            self.assertIn(kind, "UTtRr", name)
+            if kind == "U":
+                self.assertRegex(name, r"^(mem|str(len|cmp|chr)|__stack_chk)")
+            elif kind.isupper():
+                self.assertRegex(name, r"^mimg_")
+
+    def test_the_example_prints_what_the_manual_says_as_c_and_as_cpp(self):
+        for compiler, standard, name in [("cc", "c11", "use.c"), ("c++", "c++11", "use.cc")]:
+            (self.folder / name).write_text(block("c"))
+            run(compiler, f"-std={standard}", *STRICT, "-I.", "-no-pie", name, "libmimg.o", "-o",
+                "example", cwd=self.folder)
+            self.assertEqual(run(self.folder / "example").stdout, block("text"))
+
+
+class Manual(unittest.TestCase):
+    def test_llvm_mc_agrees_with_the_example(self):
+        words, text = block("text").splitlines()[-2:]
+        code = b"".join(bytes.fromhex(word)[::-1] for word in words.split())
+        self.assertEqual(code_of(llvm_encode("gfx1030", [text])[0]), code)
+
+    def test_the_commands_print_what_is_shown(self):
+        shown = re.findall(r"^\$ echo '(.*)' \| mimg (.*)\n(.*\n)", block("console"), re.MULTILINE)
+        self.assertEqual(len(shown), block("console").count("$ "))
+        for text, arguments, output in shown:
+            done = run(MIMG, *shlex.split(arguments), input=text, status=None)
+            self.assertEqual(done.stdout + done.stderr, output)
+
+    def test_it_names_every_call_and_status(self):
+        header = (ROOT / "mimg/mimg.h").read_text()
+        statuses = re.search(r"enum mimg_status \{\s*MIMG_OK(.*?)\}", header, re.DOTALL)[1]
+        names = re.findall(r"\b(mimg_\w+)\(", header) + re.findall(r"MIMG_(\w+),", statuses)
+        self.assertGreater(len(names), 40)
+        self.assertEqual([name for name in names if f"`{name}`" not in MANUAL], [])
