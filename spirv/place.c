@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* An indexed access costs a node for each lane, so longer arrays are folded into one element. */
-enum { MAX_ARRAY_LANES = 32 };
+enum { MAX_ARRAY_LANES = 32, MAX_CHOICES = 4 };
 
 static uint64_t struct_lanes(const struct graph *graph, const uint32_t *inst)
 {
@@ -126,13 +126,30 @@ bool place_enter(struct graph *graph, struct place *place, uint32_t literal, uin
     return true;
 }
 
-/* The condition under which the place starts at `start`. */
+/* A swizzle with an index, `v.yw[i]`, makes the vector's index a choice between constants. */
+static bool may_equal(const struct graph *graph, uint32_t index, uint64_t value)
+{
+    const struct node *nodes = graph->nodes.at;
+    for (unsigned i = 0; i < MAX_CHOICES && nodes[index].kind == NODE_SELECT; i++) {
+        const struct node *choice = &nodes[nodes[index].in[1]];
+        if (choice->kind != NODE_CONSTANT || node_constant(choice) == value)
+            return true;
+        index = nodes[index].in[2];
+    }
+    return index != UNDEFINED_NODE;
+}
+
+/* The condition under which the place starts at `start`; NO_NODE if it never does. */
 static uint32_t starts_at(struct graph *graph, const struct place *place, uint32_t start)
 {
-    if (!place->index_bits || graph->nodes.at[place->index].varies)
+    if (!place->index_bits || place->index == UNDEFINED_NODE)
         return place->index;
-    return graph_equals(graph, place->index, place->index_bits,
-                        (start - place->first) / place->stride);
+    uint32_t number = (start - place->first) / place->stride;
+    if (!may_equal(graph, place->index, number))
+        return NO_NODE;
+    if (graph->nodes.at[place->index].varies)
+        return place->index;
+    return graph_equals(graph, place->index, place->index_bits, number);
 }
 
 static uint32_t next_start(const struct place *place, uint32_t start)
@@ -143,11 +160,12 @@ static uint32_t next_start(const struct place *place, uint32_t start)
 void place_read(struct graph *graph, const struct place *place, const uint32_t *lanes,
                 uint32_t *values)
 {
-    memcpy(values, lanes + place->last, place->count * sizeof *values);
+    for (uint32_t i = 0; i < place->count; i++)
+        values[i] = place->index ? UNDEFINED_NODE : lanes[place->first + i];
     for (uint32_t at = place->first; place->index && at <= place->last;
          at = next_start(place, at)) {
         uint32_t condition = starts_at(graph, place, at);
-        for (uint32_t i = 0; i < place->count; i++)
+        for (uint32_t i = 0; condition && i < place->count; i++)
             values[i] = graph_select(graph, condition, lanes[at + i], values[i]);
     }
 }
@@ -160,7 +178,7 @@ void place_write(struct graph *graph, const struct place *place, uint32_t *lanes
     for (uint32_t at = place->first; place->index && at <= place->last;
          at = next_start(place, at)) {
         uint32_t condition = starts_at(graph, place, at);
-        for (uint32_t i = 0; i < place->count; i++)
+        for (uint32_t i = 0; condition && i < place->count; i++)
             lanes[at + i] = graph_select(graph, condition, values[i], lanes[at + i]);
     }
 }
