@@ -2,11 +2,21 @@
 
 #include "report/array.h"
 
-struct amount amount_of(const struct spv2mimg_operation *op, uint64_t executions)
+struct amount amount_of(const struct spv2mimg_operation *op,
+                        const struct spv2mimg_resource *resource)
 {
+    uint64_t executions = resource ? resource->variant_executions : op->variant_executions;
     if (executions != SPV2MIMG_UNKNOWN)
         return (struct amount){.known = executions};
-    return (struct amount){.open = 1, .nesting = op->unknown_loops ? op->unknown_loops : 1};
+
+    uint64_t never = resource ? resource->executions_if_never : op->executions_if_never;
+    uint64_t once = resource ? resource->executions_if_once : op->executions_if_once;
+    struct amount amount = {.open = 1, .nesting = op->unknown_loops ? op->unknown_loops : 1};
+    if (never < once && once != SPV2MIMG_UNKNOWN) {
+        amount.known = never;
+        amount.open = once - never;
+    }
+    return amount;
 }
 
 void amount_add(struct amount *sum, struct amount amount, uint64_t times)

@@ -17,8 +17,9 @@ struct amount {
     uint32_t nesting; /* the most such loops around any of it; 0 exactly when open is */
 };
 
-/* The weight of an operation that has these executions. */
-struct amount amount_of(const struct spv2mimg_operation *op, uint64_t executions);
+/* How often the operation runs in any variant, on one of its resources or (NULL) on all. */
+struct amount amount_of(const struct spv2mimg_operation *op,
+                        const struct spv2mimg_resource *resource);
 void amount_add(struct amount *sum, struct amount amount, uint64_t times);
 /* The smaller first. What has no bound is larger than all that has. */
 int order_amounts(struct amount a, struct amount b);

@@ -44,6 +44,7 @@ static void write_resources(struct text *out, struct text *field,
 static void write_operation(struct text *out, struct text *field,
                             const struct spv2mimg_operation *op)
 {
+    write_string(out, op->file);
     write_number(out, op->line ? op->line : SPV2MIMG_UNKNOWN);
     write_string(out, op->function);
     write_string(out, op->opcode);
@@ -103,7 +104,6 @@ void write_csv(struct text *out, struct report *report, size_t target)
             write_string(out, report->path);
             write_string(out, report->targets.items[target]->name);
             write_number(out, index);
-            write_string(out, report_file(report, op));
             write_operation(out, &field, op);
             write_instruction(out, report->targets.items[target], op->instructions[i]);
             write_remarks(out, op);

@@ -3,13 +3,6 @@
 
 #include <assert.h>
 
-const char *source_line(const struct spv2mimg_operation *op, char brief[SOURCE_LINE_CAP])
-{
-    if (!op->source)
-        return NULL;
-    return text_abridge(op->source + strspn(op->source, " \t"), brief, SOURCE_LINE_CAP);
-}
-
 const char *kind_name(enum spv2mimg_kind kind)
 {
     static const char *const names[] = {
@@ -49,19 +42,17 @@ struct labelled_routine label_routine(const struct report *report, size_t target
                                      index};
 }
 
-void describe_line(struct text *out, const struct report *report,
-                   const struct spv2mimg_operation *op)
+void describe_line(struct text *out, const struct spv2mimg_operation *op)
 {
-    text_plain(out, report_file(report, op));
+    text_plain(out, op->file);
     text_char(out, ':');
     text_number(out, op->line);
 }
 
-void describe_place(struct text *out, const struct report *report,
-                    const struct spv2mimg_operation *op)
+void describe_place(struct text *out, const struct spv2mimg_operation *op)
 {
     if (op->line) {
-        describe_line(out, report, op);
+        describe_line(out, op);
     } else if (op->function) {
         text_plain(out, op->function);
     } else {

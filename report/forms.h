@@ -15,11 +15,6 @@ void write_table(struct text *out, struct report *report);
 
 extern const char csv_header[];
 
-/* A minified shader is one long line, which must not be repeated whole for each operation. */
-enum { SOURCE_LINE_CAP = 240 };
-
-/* The operation's source line without its indentation, or NULL. */
-const char *source_line(const struct spv2mimg_operation *op, char brief[SOURCE_LINE_CAP]);
 /* The stable names of JSON and CSV. */
 const char *kind_name(enum spv2mimg_kind kind);
 const char *use_name(enum spv2mimg_use use);
@@ -36,11 +31,9 @@ static inline uint8_t instruction_byte(const struct spv2mimg_instruction *instru
 }
 
 /* "shadow.frag:9". The operation must have a line. */
-void describe_line(struct text *out, const struct report *report,
-                   const struct spv2mimg_operation *op);
+void describe_line(struct text *out, const struct spv2mimg_operation *op);
 /* That, or else the function, or else the word offset. */
-void describe_place(struct text *out, const struct report *report,
-                    const struct spv2mimg_operation *op);
+void describe_place(struct text *out, const struct spv2mimg_operation *op);
 /* "albedo", or without a name "%12" */
 void describe_name(struct text *out, const struct spv2mimg_resource *resource);
 /* "0.1": the set and the binding, with "-" for one that it lacks. */

@@ -99,16 +99,14 @@ static void write_instruction(struct text *out, const struct mimg_target *target
     text_char(out, '}');
 }
 
-static void write_origin(struct text *out, const struct report *report,
-                         const struct spv2mimg_operation *op)
+static void write_origin(struct text *out, const struct spv2mimg_operation *op)
 {
-    char brief[SOURCE_LINE_CAP];
     write_number(out, KEY("id"), known_if(op->id, op->id));
     write_number(out, KEY("word"), op->word);
     write_string(out, KEY("function"), op->function);
-    write_string(out, KEY("file"), report_file(report, op));
+    write_string(out, KEY("file"), op->file);
     write_number(out, KEY("line"), known_if(op->line, op->line));
-    write_string(out, KEY("source"), source_line(op, brief));
+    write_string(out, KEY("source"), op->source);
 }
 
 static void write_analysis(struct text *out, const struct spv2mimg_operation *op)
@@ -140,7 +138,7 @@ static void write_operation(struct text *out, struct report *report, size_t targ
     write_string(out, KEY("operands"), op->operands);
     write_string(out, KEY("shape"), op->shape);
     write_string(out, KEY("kind"), kind_name(op->kind));
-    write_origin(out, report, op);
+    write_origin(out, op);
     write_string(out, KEY("error"), op->error);
     write_bool(out, KEY("refused"), op->status == SPV2MIMG_UNSUPPORTED);
     write_analysis(out, op);

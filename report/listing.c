@@ -14,11 +14,10 @@ static void write_resources(struct text *out, const char *lead,
     }
 }
 
-static void write_origin(struct text *out, const struct report *report,
-                         const struct spv2mimg_operation *op)
+static void write_origin(struct text *out, const struct spv2mimg_operation *op)
 {
     text_put(out, "\n; ");
-    describe_place(out, report, op);
+    describe_place(out, op);
     if (op->line && op->function) {
         text_put(out, "  ");
         text_plain(out, op->function);
@@ -27,11 +26,9 @@ static void write_origin(struct text *out, const struct report *report,
     write_resources(out, "  sampler ", op->samplers, op->sampler_count);
     text_char(out, '\n');
 
-    char brief[SOURCE_LINE_CAP];
-    const char *source = source_line(op, brief);
-    if (source && source[0]) {
+    if (op->source && op->source[0]) {
         text_put(out, ";   | ");
-        text_plain(out, source);
+        text_plain(out, op->source);
         text_char(out, '\n');
     }
 }
@@ -76,8 +73,6 @@ static void write_notes(struct text *out, const struct spv2mimg_operation *op)
         write_note(out, STYLE_FAINT, "unused", unused[op->use]);
     if (op->specialized && op->use != SPV2MIMG_SPECIALIZED_OUT)
         write_note(out, STYLE_YELLOW, "specialized", "this rests on a specialization constant");
-    if (op->waterfall)
-        write_note(out, STYLE_YELLOW, "waterfall", "the descriptor differs between lanes");
     for (size_t i = 0; i < op->remark_count; i++) {
         const struct spv2mimg_remark *remark = op->remarks[i];
         write_note(out, STYLE_YELLOW, remark->warning ? "warning" : "remark", remark->text);
@@ -88,13 +83,14 @@ static void write_notes(struct text *out, const struct spv2mimg_operation *op)
         write_note(out, STYLE_RED, "error", op->error);
 }
 
-static void write_operation_comment(struct text *out, const struct report *report,
-                                    const struct spv2mimg_operation *op)
+static void write_operation_comment(struct text *out, const struct spv2mimg_operation *op)
 {
-    write_origin(out, report, op);
+    write_origin(out, op);
     text_put(out, "; ");
     describe_opcode(out, op);
     write_frequency(out, op);
+    if (op->waterfall)
+        text_styled(out, STYLE_YELLOW, "  [waterfall loop]");
     text_char(out, '\n');
     write_notes(out, op);
 }
@@ -106,8 +102,10 @@ static void write_module_comment(struct text *out, const struct report *report, 
     text_plain(out, report->path);
     text_put(out, " on ");
     text_put(out, report->targets.items[target]->name);
-    text_put(out, ": ");
-    text_plural(out, report->operation_count, "image operation");
+    if (report->operation_count > 0 || !report->error) {
+        text_put(out, ": ");
+        text_plural(out, report->operation_count, "image operation");
+    }
     text_style(out, STYLE_NONE);
     text_char(out, '\n');
     if (report->error)
@@ -152,7 +150,7 @@ void write_listing(struct text *out, struct report *report, size_t target)
     write_module_comment(out, report, target);
     for (size_t index = 0; index < report->operation_count; index++) {
         const struct spv2mimg_operation *op = report_translate(report, target, index);
-        write_operation_comment(out, report, op);
+        write_operation_comment(out, op);
         for (size_t i = 0; i < op->instruction_count; i++)
             write_instruction(out, report->targets.items[target], op->instructions[i]);
     }
@@ -163,7 +161,7 @@ void write_asm(struct text *out, struct report *report, size_t target)
     write_module_comment(out, report, target);
     for (size_t index = 0; index < report->operation_count; index++) {
         const struct spv2mimg_operation *op = report_translate(report, target, index);
-        write_operation_comment(out, report, op);
+        write_operation_comment(out, op);
         write_routine_asm(out, label_routine(report, target, index, op));
     }
 }

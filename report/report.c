@@ -1,7 +1,6 @@
 /* Reads a module, and turns what is wrong with it into messages. */
 #include "report/report.h"
 
-#include "report/assembly.h"
 #include "report/forms.h"
 
 void report_severity(struct text *out, bool error)
@@ -45,27 +44,19 @@ const struct spv2mimg_module *report_read(struct report *report, const void *byt
     return module;
 }
 
-const char *report_file(const struct report *report, const struct spv2mimg_operation *op)
-{
-    if (!op->line)
-        return NULL;
-    bool named = op->file && op->file[0] && !(report->piped && strcmp(op->file, "stdin") == 0);
-    return named ? op->file : report->path;
-}
-
 static void write_message(const struct report *report, const struct spv2mimg_operation *op,
                           bool error, const char *cause)
 {
     struct text *out = report->messages;
     if (op->line)
-        describe_line(out, report, op);
+        describe_line(out, op);
     else
         text_plain(out, report->path);
     report_severity(out, error);
     text_plain(out, cause);
 
     text_format(out, " (%s at word %zu", op->opcode, op->word);
-    if (op->line && strcmp(report_file(report, op), report->path) != 0) {
+    if (op->line && strcmp(op->file, report->path) != 0) {
         text_put(out, " of ");
         text_plain(out, report->path);
     }
@@ -99,8 +90,7 @@ const struct spv2mimg_operation *report_translate(struct report *report, size_t 
 {
     const struct spv2mimg_operation *op =
         spv2mimg_translate(report->translator, report->targets.items[target], index);
-    if (report->assembly && !op->line)
-        op = assembly_locate(report->assembly, op, report->path);
+    op = origin_place(&report->origin, op, report->path);
 
     if (target >= report->targets_checked) {
         check(report, op, target == 0);

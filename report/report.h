@@ -2,6 +2,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
+#include "report/origin.h"
 #include "report/text.h"
 
 #include <spv2mimg.h>
@@ -11,7 +12,6 @@ struct targets {
     size_t count;
 };
 
-struct assembly;
 struct stats;
 
 struct report {
@@ -19,13 +19,12 @@ struct report {
     struct spv2mimg *translator;
     struct targets targets;
     const char *path;
-    size_t ordinal;            /* of the input, which keeps labels apart */
-    struct text *messages;     /* errors and warnings */
-    struct stats *stats;       /* where the stats form gathers its totals */
-    struct assembly *assembly; /* the text that the module was assembled from, or NULL */
-    bool routines;             /* the translator builds them */
-    bool piped;                /* glslang read the source from standard input */
-    bool records_refusals;     /* an operation that a target lacks is no trouble */
+    size_t ordinal;        /* of the input, which keeps labels apart */
+    struct text *messages; /* errors and warnings */
+    struct stats *stats;   /* where the stats form gathers its totals */
+    struct origin origin;  /* see there */
+    bool routines;         /* the translator builds them */
+    bool records_refusals; /* an operation that a target lacks is no trouble */
 
     const char *error; /* why the module, or part of it, could not be read */
     size_t operation_count;
@@ -40,14 +39,11 @@ const struct spv2mimg_module *report_read(struct report *report, const void *byt
 /* Instead of report_read, for an input that gave no module. The cause may have several lines. */
 void report_fail(struct report *report, const char *cause);
 /*
- * spv2mimg_translate, for the target with that index. The first pass over a target's operations,
- * which must be in order, also writes their messages.
+ * spv2mimg_translate and origin_place, for the target with that index. The first pass over a
+ * target's operations, which must be in order, also writes their messages.
  */
 const struct spv2mimg_operation *report_translate(struct report *report, size_t target,
                                                   size_t index);
-
-/* The file that the operation's line is in; NULL without a line. */
-const char *report_file(const struct report *report, const struct spv2mimg_operation *op);
 
 /* The ": error: " or ": warning: " between a message's place and its cause. */
 void report_severity(struct text *out, bool error);

@@ -92,11 +92,11 @@ static void describe_dear(struct text *out, const struct report *report, const c
                           const struct spv2mimg_operation *op)
 {
     text_format(out, "%s  ", mnemonic);
-    if (!op->line || strcmp(report_file(report, op), report->path) != 0) {
+    if (!op->line || strcmp(op->file, report->path) != 0) {
         text_plain(out, report->path);
         text_put(out, ": ");
     }
-    describe_place(out, report, op);
+    describe_place(out, op);
     for (size_t i = 0; i < op->resource_count; i++) {
         text_put(out, i ? ", " : "  ");
         describe_resource(out, op->resources[i]);
@@ -108,12 +108,15 @@ static void gather_operation(struct report *report, size_t target, size_t index,
 {
     struct target_stats *totals = &report->stats->targets[target];
     struct variant whole = {0}, one = {0};
+    struct amount weight = op->executions == SPV2MIMG_UNKNOWN
+                               ? amount_of(op, NULL)
+                               : (struct amount){.known = op->executions};
     for (size_t i = 0; i < op->instruction_count; i++) {
         const struct spv2mimg_instruction *instruction = op->instructions[i];
         const struct mimg_inst *inst = instruction->inst;
         one = (struct variant){.places = 1};
         one.mnemonic = mimg_mnemonic(report->targets.items[target], inst->opcode);
-        cost_add_instruction(&one.cost, amount_of(op, op->executions), instruction->address_dwords,
+        cost_add_instruction(&one.cost, weight, instruction->address_dwords,
                              instruction->data_dwords, op->waterfall && i == 0);
         add_to_variant(&whole, &one);
         report->stats->failed |= !add_variant(totals, &one);

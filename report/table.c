@@ -92,7 +92,7 @@ static enum style fill_cell(struct table *table, size_t column, size_t index)
     const struct spv2mimg_operation *op = report_translate(table->report, target, index);
     cell->size = 0;
     if (column == PLACE) {
-        describe_place(cell, table->report, op);
+        describe_place(cell, op);
     } else if (column == RESOURCE) {
         describe_resources(cell, op);
     } else if (column == OPERATION) {

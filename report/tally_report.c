@@ -22,6 +22,11 @@ struct choice {
     size_t count;
 };
 
+static bool amount_is_zero(struct amount amount)
+{
+    return amount.known == 0 && amount.open == 0;
+}
+
 static enum ledger ledger_of(const struct spv2mimg_operation *op)
 {
     /* Teams ship the variants that a specialization constant selects, so those count. */
@@ -95,7 +100,7 @@ static void add_entry(struct tallier *t, struct entry *entry)
 }
 
 static void add_entries(struct tallier *t, const struct spv2mimg_operation *op,
-                        const struct choice *choice, uint64_t executions)
+                        const struct choice *choice, struct amount weight)
 {
     write_slot(&t->slot, choice);
     write_label(&t->label, op->function, choice);
@@ -103,9 +108,9 @@ static void add_entries(struct tallier *t, const struct spv2mimg_operation *op,
         .target = t->target,
         .slot = text_string(&t->slot),
         .ledger = ledger_of(op),
-        .weight = amount_of(op, executions ? executions : 1),
+        .weight = amount_is_zero(weight) ? (struct amount){.known = 1} : weight,
         .label = text_string(&t->label),
-        .file = op->line ? report_file(t->report, op) : "",
+        .file = op->file ? op->file : "",
         .lines = {op->line},
     };
     if (op->instruction_count == 0) {
@@ -128,18 +133,18 @@ static void add_entries(struct tallier *t, const struct spv2mimg_operation *op,
 static void add_operation(struct tallier *t, const struct spv2mimg_operation *op)
 {
     struct choice all = {0};
-    uint64_t sum = 0;
+    struct amount whole = amount_of(op, NULL), sum = {0};
     for (size_t i = 0; i < op->resource_count; i++) {
-        sum = spv2mimg_count_add(sum, op->resources[i]->variant_executions);
+        amount_add(&sum, amount_of(op, op->resources[i]), 1);
         choose(&all, op->resources[i]);
     }
-    bool shared_out = sum == op->variant_executions && sum != 0;
+    bool shared_out = order_amounts(sum, whole) == 0 && !amount_is_zero(sum);
     if (!shared_out)
-        add_entries(t, op, &all, op->variant_executions);
+        add_entries(t, op, &all, whole);
     for (size_t i = 0; shared_out && i < op->resource_count; i++) {
-        const struct spv2mimg_resource *resource = op->resources[i];
-        if (resource->variant_executions != 0)
-            add_entries(t, op, &(struct choice){{resource}, 1}, resource->variant_executions);
+        struct amount share = amount_of(op, op->resources[i]);
+        if (!amount_is_zero(share))
+            add_entries(t, op, &(struct choice){{op->resources[i]}, 1}, share);
     }
 }
 

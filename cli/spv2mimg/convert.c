@@ -2,7 +2,6 @@
 
 #include "cli/spv2mimg/message.h"
 #include "cli/spv2mimg/output.h"
-#include "report/assembly.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,26 +17,20 @@ static void note_specs(struct outcome *outcome, const bool *used, size_t count)
         outcome->specs_used[i] |= used[i];
 }
 
-static void read_module(struct converter *c, const struct input *input, struct report *report,
-                        struct assembly *assembly)
+static void read_module(struct converter *c, const struct input *input, struct report *report)
 {
     struct loader *loader = &c->loader;
     if (!report->translator) {
         report_fail(report, NO_MEMORY);
         return;
     }
-    if (!load(loader, c->options, input)) {
+    if (!load(loader, c->options, input, &report->origin)) {
         report_fail(report, loader_cause(loader));
         return;
     }
     const struct text *bytes = loader->module;
     const struct spv2mimg_module *module = report_read(report, bytes->bytes, bytes->size);
     note_specs(&c->outcome, module->specs_used, c->options->library.spec_count);
-    report->piped = loader->piped;
-    if (loader->assembly) {
-        assembly_begin(assembly, loader->assembly, bytes->bytes, bytes->size);
-        report->assembly = assembly;
-    }
     if (c->options->validate && !report->failed && !validate(loader))
         report_fail(report, loader_cause(loader));
 }
@@ -120,7 +113,6 @@ void convert(struct converter *converter, const struct input *input, struct text
     if (!converter->translator)
         converter->translator = spv2mimg_create(&options->library);
 
-    struct assembly assembly;
     struct report report = {
         .translator = converter->translator,
         .targets = options->targets,
@@ -131,7 +123,7 @@ void convert(struct converter *converter, const struct input *input, struct text
         .routines = options->library.flags & SPV2MIMG_ROUTINES,
         .records_refusals = options_tally(options) || options->form->records_refusals,
     };
-    read_module(converter, input, &report, &assembly);
+    read_module(converter, input, &report);
 
     bool written = true;
     if (options_tally(options))

@@ -56,21 +56,25 @@ static size_t mark_size(struct text *file)
     return starts_with(text_string(file), BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 }
 
-static bool assemble(struct loader *loader)
+static bool assemble(struct loader *loader, struct origin *origin)
 {
     const char *arguments[] = {NULL, "--preserve-numeric-ids", "-o", TOOL_PRODUCT, "-", NULL};
     size_t mark = mark_size(&loader->file);
-    loader->assembly = text_string(&loader->file) + mark;
+    origin->text = text_string(&loader->file) + mark;
     struct tool tool = {
         .name = "spirv-as",
         .package = "SPIRV-Tools",
         .arguments = arguments,
-        .input = loader->assembly,
+        .input = origin->text,
         .input_size = loader->file.size - mark,
         .product = &loader->compiled,
         .log = &loader->log,
     };
-    return tool_run(&tool, &loader->cause);
+    if (!tool_run(&tool, &loader->cause))
+        return false;
+    origin->words = (const void *)loader->compiled.bytes;
+    origin->word_count = loader->compiled.size / sizeof *origin->words;
+    return true;
 }
 
 /* glslang's command line. Its words follow each other in one buffer, each with its NUL. */
@@ -154,8 +158,17 @@ static void add_own_folder(struct command *command, const char *path)
     add(command, ".");
 }
 
+/* Whether glslang can take the path as an argument, and record it without harm. */
+static bool is_plain_path(const char *path)
+{
+    for (const char *c = path; *c; c++)
+        if (*c & 0x80)
+            return false;
+    return path[0] != '-';
+}
+
 static bool compile(struct loader *loader, const struct options *options, const struct input *input,
-                    struct shader_name name)
+                    struct shader_name name, struct origin *origin)
 {
     struct tool tool = {
         .name = "glslangValidator",
@@ -166,24 +179,29 @@ static bool compile(struct loader *loader, const struct options *options, const 
     };
     struct command command = {0};
     size_t mark = mark_size(&loader->file);
-    loader->piped = mark > 0 || !input->regular;
-    if (loader->piped) {
+    const char *text = text_string(&loader->file) + mark;
+    bool piped = mark > 0 || !input->regular || !is_plain_path(input->path);
+    origin->name = piped ? "stdin" : input->path;
+    origin->text = strstr(text, "#line") ? NULL : text;
+    if (piped) {
         add(&command, "--stdin");
         add_own_folder(&command, input->path);
-        tool.input = loader->file.bytes + mark;
+        tool.input = text;
         tool.input_size = loader->file.size - mark;
     }
     add_options(&command, options, name);
-    if (!loader->piped)
-        add_joined(&command, input->path[0] == '-' ? "./" : "", input->path);
+    if (!piped)
+        add(&command, input->path);
 
     tool.arguments = split(&command);
     bool compiled = tool.arguments ? tool_run(&tool, &loader->cause) : fail(loader, NO_MEMORY);
     free(tool.arguments);
     text_free(&command.words);
 
-    /* glslang only warns of this, and writes an empty function. */
-    if (compiled && strstr(text_string(&loader->log), "Entry point not found")) {
+    /* glslang only warns of this, and may write an empty function. */
+    const char *log = text_string(&loader->log);
+    if (strstr(log, "Entry point not found") && !strstr(log, "ERROR")) {
+        loader->cause.size = 0;
         text_format(&loader->cause,
                     "glslang did not find the entry point '%s'; name it with --entry",
                     options->library.entry ? options->library.entry : "main");
@@ -193,7 +211,7 @@ static bool compile(struct loader *loader, const struct options *options, const 
 }
 
 static bool load_text(struct loader *loader, const struct options *options,
-                      const struct input *input)
+                      const struct input *input, struct origin *origin)
 {
     struct shader_name name = parse_shader_name(input->path);
     if (name.language == LANGUAGE_UNKNOWN)
@@ -203,26 +221,26 @@ static bool load_text(struct loader *loader, const struct options *options,
 
     loader->module = &loader->compiled;
     if (name.language == LANGUAGE_ASSEMBLY)
-        return assemble(loader);
+        return assemble(loader, origin);
     if (name.language == LANGUAGE_SPIRV || (name.language == LANGUAGE_UNKNOWN && !name.stage))
         return fail(loader, "not SPIR-V, but a text file; a source needs a name such as x.frag, "
                             "x.frag.hlsl or x.spvasm, or --lang and --stage");
     if (!name.stage)
         return fail(loader, "the name does not tell the shader's stage; give it with --stage");
-    return compile(loader, options, input, name);
+    return compile(loader, options, input, name, origin);
 }
 
-bool load(struct loader *loader, const struct options *options, const struct input *input)
+bool load(struct loader *loader, const struct options *options, const struct input *input,
+          struct origin *origin)
 {
     loader->cause.size = 0;
     loader->cause.failed = false;
     loader->module = &loader->file;
-    loader->assembly = NULL;
-    loader->piped = false;
+    loader->log.size = 0;
     if (!read_input(loader, input))
         return false;
     if (is_text(&loader->file))
-        return load_text(loader, options, input);
+        return load_text(loader, options, input, origin);
     const char *start = text_string(&loader->file);
     if (starts_with(start, "\xff\xfe") || starts_with(start, "\xfe\xff"))
         return fail(loader, "not SPIR-V, but text in UTF-16; save it as UTF-8");

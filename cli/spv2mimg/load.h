@@ -7,13 +7,13 @@
 /* Start from {0}, and use it again for each input. */
 struct loader {
     struct text file, compiled, log;
-    struct text cause;    /* why the last call failed */
-    struct text *module;  /* one of the above */
-    const char *assembly; /* the text that the module was assembled from, or NULL */
-    bool piped;           /* glslang read the source from standard input */
+    struct text cause;   /* why the last call failed */
+    struct text *module; /* one of the above */
 };
 
-bool load(struct loader *loader, const struct options *options, const struct input *input);
+/* For a module made from text, this also fills in the origin. */
+bool load(struct loader *loader, const struct options *options, const struct input *input,
+          struct origin *origin);
 /* Runs spirv-val on the loaded module. */
 bool validate(struct loader *loader);
 const char *loader_cause(struct loader *loader);

@@ -1,0 +1,17 @@
+"""scripts/convert-glslang-tests on the shaders of glslang's Test/ folder."""
+
+import re
+import unittest
+
+import corpora
+
+
+class Convert(unittest.TestCase):
+    def test_every_shader_is_converted_or_told_apart(self):
+        out = corpora.converted()
+        printed = (out / "stdout.txt").read_text()
+        converted, plain, rejected, crashed, failed = map(
+            int, re.findall(r"\d+", printed.splitlines()[-1]))
+        self.assertEqual((converted, plain + rejected + crashed, failed), (187, 10, 0), printed)
+        self.assertEqual(sum("\n; Op" in path.read_text() for path in out.glob("*.s")), converted)
+        self.assertEqual(len(re.findall(r"^  \S+: ", printed, re.MULTILINE)), 10)

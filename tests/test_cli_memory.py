@@ -1,0 +1,63 @@
+"""Failing each allocation of a run in turn gives an error, and never a leak or a wrong output."""
+
+import os
+import re
+import shutil
+
+import sketch
+import support
+from sketch import UNKNOWN, Call
+
+
+class FailingAllocations(sketch.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.heap = self.folder / "failing_heap.so"
+        support.run("cc", "-shared", "-fPIC", "-o", self.heap,
+                    support.ROOT / "tests/memory/failing_heap.c")
+        self.shader("old/a.spv", Call(), Call(binding=1))
+        self.shader("new/a.spv", Call("gathers", loops=(UNKNOWN,)), Call(optional=True))
+
+    def run_failing(self, allocation, arguments, env):
+        """Returns the number of allocations, the messages, and what a user would keep."""
+        out = self.folder / "out"
+        shutil.rmtree(out, ignore_errors=True)
+        out.mkdir()
+        sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0:detect_leaks=0"
+        done = self.spv2mimg("-j1", *arguments, status=None, env={
+            "LD_PRELOAD": str(self.heap), "FAIL_ALLOCATION": str(allocation),
+            "ASAN_OPTIONS": sanitizer, **env})
+        summary = re.search(r"(\d+) allocations, 0 leaked\n$", done.stderr)
+        self.assertTrue(summary, f"allocation {allocation}: {done.stderr}")
+        files = {name: (out / name).read_bytes() for name in self.files("out")}
+        return int(summary[1]), done.stderr, (done.returncode, done.stdout, files)
+
+    def fail_each(self, *arguments, status=0, **env):
+        count, _, expected = self.run_failing(0, arguments, env)
+        self.assertEqual(expected[0], status)
+        self.assertGreater(count, 5)
+        for allocation in range(1, count + 1):
+            _, messages, result = self.run_failing(allocation, arguments, env)
+            if result != expected:  # qsort and stdio manage without
+                self.assertEqual(result[0], 2, allocation)
+                self.assertRegex(messages, "error: .*memory", allocation)
+
+    def test_forms(self):
+        for form in ("asm", "json", "csv", "table", "stats"):
+            with self.subTest(form):
+                self.fail_each("new/a.spv", "--emit", form, "--spec", "7=true")
+
+    def test_files(self):
+        self.write("new/sub/b.spvasm", sketch.text(Call()))
+        (self.folder / "new/link").symlink_to("../old")
+        self.fail_each("new", "--out-dir", "out", "--exclude", "x")
+
+    def test_compilers(self):
+        self.write("a.frag", "#version 450\n")
+        env = self.fake_tool("glslangValidator", "exec cat new/a.spv >&3")
+        self.fail_each("a.frag", "-DX", "-o", "out/a.s", **env)
+
+    def test_comparisons(self):
+        self.spv2mimg("old", "--save-baseline", "base")
+        self.fail_each("new", "--baseline", "base", "--save-baseline", "out/base", status=1)
+        self.fail_each("--diff", "old/a.spv", "new/a.spv", status=1, GITHUB_ACTIONS="true")
