@@ -193,6 +193,7 @@ static void build_block(struct builder *builder, bool reached)
             build_opaque(builder, &inst);
         }
     }
+    ssa_publish(&builder->ssa, builder->gate);
     build_terminator(builder, terminator);
     if (reached) {
         pass_gates(builder);

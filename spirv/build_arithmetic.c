@@ -12,6 +12,8 @@ enum pattern {
     CROSS_PRODUCT,
     MATRIX_PRODUCT,
     TRANSPOSE,
+    SPLIT,    /* lane by lane, and its last operand points to where a second result goes */
+    SUBGROUP, /* lane by lane, but from other invocations too */
 };
 
 struct formula {
@@ -26,9 +28,9 @@ struct formula {
 static enum pattern glsl_pattern(uint32_t op)
 {
     switch (op) {
-    case GLSLstd450Modf: /* these two write through a pointer */
+    case GLSLstd450Modf:
     case GLSLstd450Frexp:
-        return NOT_ARITHMETIC;
+        return SPLIT;
     case GLSLstd450Cross:
         return CROSS_PRODUCT;
     case GLSLstd450MatrixInverse:
@@ -53,7 +55,12 @@ static enum pattern core_pattern(uint32_t op)
         return MATRIX_PRODUCT;
     case SpvOpTranspose:
         return TRANSPOSE;
+    case SpvOpGroupNonUniformBroadcast:
+    case SpvOpGroupNonUniformBroadcastFirst:
+        return SUBGROUP;
     default:
+        if (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformQuadSwap)
+            return SUBGROUP;
         /* Extensions file stranger things under the same classes. */
         return grammar_of(op)->family == FAMILY_PURE && op <= SpvOpFwidthCoarse ? LANE_BY_LANE
                                                                                 : NOT_ARITHMETIC;
@@ -87,12 +94,13 @@ static struct node lane_pattern(const struct formula *formula)
     unsigned input_bits = type_bits(module, module_type_id(module, formula->ids[0]));
     uint32_t op = formula->op == SpvOpVectorTimesScalar ? SpvOpFMul : formula->op;
     if (module_flag(module, formula->inst->id, ID_ROUNDED) ||
+        grammar_of(op)->family == FAMILY_SUBGROUP ||
         (op == SpvOpFConvert && bits == 16 && module->rounds_halves))
         bits = 0;
     return (struct node){.op = op % OP_LIMIT, .bits = bits & 127, .input_bits = input_bits & 127};
 }
 
-static void build_lane_by_lane(const struct formula *formula, uint32_t *lanes)
+static bool build_lane_by_lane(const struct formula *formula, uint32_t *lanes)
 {
     struct graph *graph = formula->graph;
     struct node node = lane_pattern(formula);
@@ -114,6 +122,7 @@ static void build_lane_by_lane(const struct formula *formula, uint32_t *lanes)
                 graph_lanes(graph, mixer_finish(graph, &mixer, node.op), LANE_OF_OTHER, 1);
         }
     }
+    return true;
 }
 
 static uint32_t mix_lanes(const struct formula *formula, struct mixer *mixer, uint32_t operand,
@@ -195,6 +204,56 @@ static enum pattern find_pattern(struct formula *formula)
     return glsl_pattern(inst->operand[1]);
 }
 
+static bool take_operands(struct formula *formula, enum pattern pattern)
+{
+    const struct inst *inst = formula->inst;
+    if (pattern == SUBGROUP) {
+        /* Past the scope, and a reduction's kind. A partitioned one depends on a whole ballot. */
+        uint32_t skipped = grammar_of(inst->op)->leading_ids == 1 ? 2 : 1;
+        if (skipped >= formula->count ||
+            (skipped == 2 && inst->operand[1] > SpvGroupOperationClusteredReduce))
+            return false;
+        formula->ids += skipped;
+        formula->count -= skipped;
+    }
+    if (pattern == SPLIT && formula->count-- != 2)
+        return false;
+    if (!inst->lanes || !formula->count || formula->count > MAX_OPERANDS)
+        return false;
+    for (uint32_t i = 0; i < formula->count; i++) {
+        formula->operand[i] = graph_value(formula->graph, formula->ids[i]);
+        if (!formula->operand[i].count)
+            return false;
+    }
+    return true;
+}
+
+static bool build_pattern(const struct formula *formula, enum pattern pattern, uint32_t *lanes)
+{
+    switch (pattern) {
+    case ALL_TO_ALL:
+        return false;
+    case CROSS_PRODUCT:
+        return build_cross_product(formula, lanes);
+    case MATRIX_PRODUCT:
+        return build_matrix_product(formula, lanes);
+    case TRANSPOSE:
+        return build_transpose(formula, lanes);
+    default:
+        return lanes_line_up(formula) && build_lane_by_lane(formula, lanes);
+    }
+}
+
+/* The second result depends on the operand just as the first does. */
+static void store_second_result(struct builder *builder, const struct formula *formula,
+                                const uint32_t *first_result)
+{
+    uint32_t lanes[MAX_LANES], count = formula->inst->lanes;
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = graph_lanes(builder->graph, first_result[i], LANE_OF_FORMULA, 1);
+    build_store(builder, formula->inst->words, formula->ids[1], lanes, count);
+}
+
 bool build_arithmetic(struct builder *builder, const struct inst *inst)
 {
     struct formula formula = {.graph = builder->graph,
@@ -203,21 +262,16 @@ bool build_arithmetic(struct builder *builder, const struct inst *inst)
                               .ids = inst->operand,
                               .count = inst->operand_count};
     enum pattern pattern = find_pattern(&formula);
-    if (!pattern || !inst->lanes || !formula.count || formula.count > MAX_OPERANDS)
-        return false;
-    for (uint32_t i = 0; i < formula.count; i++) {
-        formula.operand[i] = graph_value(builder->graph, formula.ids[i]);
-        if (!formula.operand[i].count)
-            return false;
-    }
-
     uint32_t lanes[MAX_LANES];
-    if (pattern == LANE_BY_LANE && lanes_line_up(&formula))
-        build_lane_by_lane(&formula, lanes);
-    else if (!(pattern == CROSS_PRODUCT && build_cross_product(&formula, lanes)) &&
-             !(pattern == MATRIX_PRODUCT && build_matrix_product(&formula, lanes)) &&
-             !(pattern == TRANSPOSE && build_transpose(&formula, lanes)))
+    if (!pattern || !take_operands(&formula, pattern))
+        return false;
+    if (!build_pattern(&formula, pattern, lanes)) {
+        if (pattern == SUBGROUP)
+            return false;
         build_all_to_all(&formula, lanes);
+    }
+    if (pattern == SPLIT)
+        store_second_result(builder, &formula, lanes);
     define_lanes(builder, inst->id, lanes, inst->lanes);
     return true;
 }

@@ -109,8 +109,7 @@ static void take_results(struct builder *builder, const struct inst *inst, uint3
         if (is_copied_out(builder, place)) {
             for (uint32_t i = 0; i < place->count; i++)
                 lanes[i] = first++;
-            ssa_write(&builder->ssa, builder_place(builder, inst->operand[at]), lanes,
-                      builder->gate);
+            ssa_write(&builder->ssa, builder_place(builder, inst->operand[at]), lanes);
         }
         at++;
     }
@@ -124,6 +123,7 @@ bool build_call(struct builder *builder, const struct inst *inst)
     struct graph_call *call = &graph->calls[index];
     if (!builder->module->functions.at[callee].block_count)
         return false;
+    ssa_publish(&builder->ssa, builder->gate);
     call->previous = facts->last_call;
     facts->last_call = index;
     graph_join(graph, facts->gate, TRUE_NODE, builder->gate, false);

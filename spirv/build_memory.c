@@ -31,7 +31,7 @@ void build_variable(struct builder *builder, const struct inst *inst)
     if (inst->operand_count > 1) {
         take_lanes(builder, inst->words, inst->operand[1], initial, place ? place->count : 0);
         if (place)
-            ssa_write(&builder->ssa, place, initial, builder->gate);
+            ssa_write(&builder->ssa, place, initial);
     }
     if (!place) {
         struct node pointer = {.kind = NODE_VARIABLE, .varies = true, .in = {0, 0, inst->id}};
@@ -108,15 +108,15 @@ static void load(struct builder *builder, uint32_t pointer, uint32_t *lanes, uin
         graph_sink(graph, address, builder->gate);
 }
 
-static void store(struct builder *builder, const struct inst *inst, const uint32_t *lanes,
-                  uint32_t count)
+void build_store(struct builder *builder, const uint32_t *words, uint32_t pointer,
+                 const uint32_t *lanes, uint32_t count)
 {
-    const struct place *place = builder_place(builder, inst->operand[0]);
+    const struct place *place = builder_place(builder, pointer);
     if (place) {
-        ssa_write(&builder->ssa, place, lanes, builder->gate);
+        ssa_write(&builder->ssa, place, lanes);
         return;
     }
-    take_lanes(builder, inst->words, inst->operand[0], NULL, 0);
+    take_lanes(builder, words, pointer, NULL, 0);
     for (uint32_t i = 0; i < count; i++)
         graph_sink(builder->graph, lanes[i], builder->gate);
 }
@@ -142,12 +142,12 @@ bool build_memory_access(struct builder *builder, const struct inst *inst)
     case SpvOpStore:
         count = stored_lanes(builder, inst);
         take_lanes(builder, inst->words, inst->operand[1], lanes, count);
-        store(builder, inst, lanes, count);
+        build_store(builder, inst->words, inst->operand[0], lanes, count);
         return true;
     case SpvOpCopyMemory:
         count = stored_lanes(builder, inst);
         load(builder, inst->operand[1], lanes, count);
-        store(builder, inst, lanes, count);
+        build_store(builder, inst->words, inst->operand[0], lanes, count);
         return true;
     default:
         return build_chain(builder, inst);

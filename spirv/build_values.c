@@ -149,6 +149,7 @@ void build_opaque(struct builder *builder, const struct inst *inst)
 {
     struct graph *graph = builder->graph;
     bool sound = check_operands(builder, inst);
+    ssa_publish(&builder->ssa, builder->gate); /* it may call a function */
     uint32_t inputs = mix_operands(builder, inst);
     if (has_effects(inst) || !inst->lanes || !sound)
         graph_sink(graph, inputs, builder->gate);

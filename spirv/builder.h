@@ -44,6 +44,8 @@ bool build_arithmetic(struct builder *builder, const struct inst *inst);
 
 /* build_memory.c */
 void build_variable(struct builder *builder, const struct inst *inst);
+void build_store(struct builder *builder, const uint32_t *words, uint32_t pointer,
+                 const uint32_t *lanes, uint32_t count);
 bool build_memory_access(struct builder *builder, const struct inst *inst);
 
 /* build_calls.c */

@@ -4,6 +4,8 @@
  */
 #include "spirv/counter.h"
 
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include "spirv/count.h"
 #include "spirv/fold.h"
 #include "spirv/number.h"
@@ -317,19 +319,38 @@ static uint64_t simulated_trips(struct trip_search *search, struct goal goal)
     return COUNT_UNKNOWN;
 }
 
+/* Against min(n, 8) or clamp(n, 1, 8), a counter that must pass the bound is done by 8. */
+static bool read_ceiling(const struct trip_search *search, struct comparison *comparison)
+{
+    const struct solution *solution = search->solution;
+    const struct node *bound =
+        node_at(search, solution_source(solution, comparison->node->in[!comparison->side]));
+    uint64_t top = number_mask(comparison->node->input_bits);
+    comparison->bound = 1;
+    bool ends_above = !is_met(comparison, 0) && is_met(comparison, 2);
+    bool is_signed = !is_met(comparison, top);
+    uint32_t min = OP_GLSL + (is_signed ? GLSLstd450SMin : GLSLstd450UMin);
+    uint32_t clamp = OP_GLSL + (is_signed ? GLSLstd450SClamp : GLSLstd450UClamp);
+    if (!ends_above || bound->kind != NODE_COMPUTE || (bound->op != min && bound->op != clamp))
+        return false;
+    uint32_t ceiling =
+        bound->in[bound->op == clamp ? 2 : solution_is_constant(solution, bound->in[1])];
+    comparison->bound = solution_value(solution, ceiling);
+    return solution_is_constant(solution, ceiling);
+}
+
 uint64_t counter_trips(struct trip_search *search, struct goal goal)
 {
     const struct node *node = node_at(search, goal.node);
     uint64_t trips = COUNT_UNKNOWN;
     for (unsigned side = 0; side < 2 && node->kind == NODE_COMPUTE; side++) {
-        if (!solution_is_constant(search->solution, node->in[!side]))
-            continue;
+        bool constant = solution_is_constant(search->solution, node->in[!side]);
         struct comparison comparison = {
             node, side, solution_value(search->solution, node->in[!side]), goal.value};
-        if (op_compares_integers(node->op))
-            trips = integer_trips(search, &comparison);
-        else if (op_compares_floats(node->op))
-            trips = float_trips(search, &comparison);
+        if (op_compares_integers(node->op) && (constant || read_ceiling(search, &comparison)))
+            trips = count_min(trips, integer_trips(search, &comparison));
+        else if (op_compares_floats(node->op) && constant)
+            trips = count_min(trips, float_trips(search, &comparison));
     }
     return trips == COUNT_UNKNOWN ? simulated_trips(search, goal) : trips;
 }

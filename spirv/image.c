@@ -239,7 +239,14 @@ static bool read_operation(struct image_op *op, const struct opcode *row)
         return false;
     if (inst_length(op->inst) > fixed && !read_image_operands(op, fixed))
         return false;
-    return image_check(op, row->traits & EXPLICIT);
+    if (!image_check(op, row->traits & EXPLICIT))
+        return false;
+    if (op->mask & (SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask)) {
+        struct operand *texel =
+            access->result.count ? &access->result : &access->operand[ROLE_VALUE];
+        texel->is_signed = !texel->is_float && op->mask & SpvImageOperandsSignExtendMask;
+    }
+    return true;
 }
 
 static bool read_atomic(struct image_op *op, const struct atomic *row)

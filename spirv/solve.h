@@ -34,7 +34,7 @@ static inline bool solution_is_constant(const struct solution *solution, uint32_
     return solution->state[node] >= STATE_FALSE;
 }
 
-/* Of a constant node. */
+/* 0 unless the node is constant. */
 static inline uint64_t solution_value(const struct solution *solution, uint32_t node)
 {
     return solution->constants.at[solution->state[node]];

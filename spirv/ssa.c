@@ -1,7 +1,5 @@
 #include "spirv/ssa.h"
 
-#include <string.h>
-
 /* The lists below are linked by index, and end at item 0, which is never used. */
 struct ssa_block {
     uint32_t frontier, phis;
@@ -100,10 +98,10 @@ void ssa_place_phis(struct ssa *ssa, uint32_t function)
     }
 }
 
-static void set_slot(struct ssa *ssa, uint32_t slot, uint32_t node)
+/* So that the slot gets its value back outside the blocks that this one dominates. */
+static void remember(struct ssa *ssa, uint32_t slot)
 {
     VECTOR_PUSH(ssa->scratch, ssa->undo, (struct overwritten){slot, ssa->current[slot]});
-    ssa->current[slot] = node;
 }
 
 void ssa_enter_block(struct ssa *ssa, uint32_t block)
@@ -115,8 +113,10 @@ void ssa_enter_block(struct ssa *ssa, uint32_t block)
     }
     for (uint32_t p = ssa->blocks[block].phis; p; p = ssa->phis.at[p].next) {
         struct phi_group group = ssa->phis.at[p];
-        for (uint32_t i = 0; i < group.count; i++)
-            set_slot(ssa, group.slot + i, group.first_node + i);
+        for (uint32_t i = 0; i < group.count; i++) {
+            remember(ssa, group.slot + i);
+            ssa->current[group.slot + i] = group.first_node + i;
+        }
     }
 }
 
@@ -142,18 +142,33 @@ void ssa_read(struct ssa *ssa, const struct place *place, uint32_t *values)
     place_read(ssa->graph, place, ssa->current + variable->slot, values);
 }
 
-void ssa_write(struct ssa *ssa, const struct place *place, const uint32_t *values, uint32_t gate)
+void ssa_write(struct ssa *ssa, const struct place *place, const uint32_t *values)
 {
-    const struct variable *variable = &ssa->variables.all.at[place->variable];
-    uint32_t lanes[MAX_LANES], end = (uint32_t)place->last + place->count;
-    const uint32_t *current = ssa->current + variable->slot;
+    struct variable *variable = &ssa->variables.all.at[place->variable];
+    uint32_t *lanes = ssa->current + variable->slot, end = (uint32_t)place->last + place->count;
     budget_spend(ssa->graph->budget, end - place->first);
-    memcpy(lanes + place->first, current + place->first, (end - place->first) * sizeof *lanes);
+    if (variable->function != SEVERAL) {
+        for (uint32_t i = place->first; i < end; i++)
+            remember(ssa, variable->slot + i);
+    } else if (!variable->unpublished) {
+        variable->unpublished = true;
+        VECTOR_PUSH(ssa->scratch, ssa->unpublished, place->variable);
+    }
     place_write(ssa->graph, place, lanes, values);
-    for (uint32_t i = place->first; i < end; i++) {
-        if (variable->function == SEVERAL) /* its slots always hold its cells */
-            graph_join(ssa->graph, current[i], lanes[i], gate, false);
-        else
-            set_slot(ssa, variable->slot + i, lanes[i]);
+}
+
+void ssa_publish(struct ssa *ssa, uint32_t gate)
+{
+    while (ssa->unpublished.count) {
+        struct variable *variable =
+            &ssa->variables.all.at[ssa->unpublished.at[--ssa->unpublished.count]];
+        uint32_t *lanes = ssa->current + variable->slot;
+        variable->unpublished = false;
+        budget_spend(ssa->graph->budget, variable->count / 4U);
+        for (uint32_t i = 0, cell = variable->merge; i < variable->count; i++, cell++) {
+            if (lanes[i] != cell)
+                graph_join(ssa->graph, cell, lanes[i], gate, false);
+            lanes[i] = cell;
+        }
     }
 }

@@ -18,6 +18,7 @@ struct ssa {
     VECTOR(struct phi_group) phis;
     VECTOR(struct overwritten) undo;
     index_vector work;
+    index_vector unpublished; /* the variables that ssa_publish has yet to see */
     uint32_t round;
 };
 
@@ -29,6 +30,11 @@ void ssa_enter_block(struct ssa *ssa, uint32_t block);
 void ssa_leave_block(struct ssa *ssa, uint32_t block);
 
 void ssa_read(struct ssa *ssa, const struct place *place, uint32_t *values);
-void ssa_write(struct ssa *ssa, const struct place *place, const uint32_t *values, uint32_t gate);
+void ssa_write(struct ssa *ssa, const struct place *place, const uint32_t *values);
+/*
+ * A global that several functions use is followed only up to the next call or the block's end.
+ * There its values go into its cells, which then stand for it again.
+ */
+void ssa_publish(struct ssa *ssa, uint32_t gate);
 
 #endif

@@ -1,5 +1,7 @@
 #include "spirv/variables.h"
 
+#include <spirv/unified1/GLSL.std.450.h>
+
 enum { COARSE_LANES = 16 };
 
 struct finder {
@@ -188,6 +190,13 @@ static uint32_t pointee_lanes(const struct finder *finder, uint32_t pointer)
     return inst_op(type) == SpvOpTypePointer ? type_lanes(finder->graph, type[3]) : 0;
 }
 
+static bool stores_second_result(const struct module *module, const uint32_t *inst)
+{
+    return inst_op(inst) == SpvOpExtInst && inst_length(inst) == 7 &&
+           (inst[4] == GLSLstd450Modf || inst[4] == GLSLstd450Frexp) &&
+           module_link(module, inst[3], SpvOpExtInstImport) == SET_GLSL;
+}
+
 static void follow_instruction(struct finder *finder, const uint32_t *inst)
 {
     const struct graph *graph = finder->graph;
@@ -237,8 +246,12 @@ static void follow_instruction(struct finder *finder, const uint32_t *inst)
     case SpvOpLifetimeStop:
         break;
     default:
-        if (!module_is_debug(module, inst))
+        if (stores_second_result(module, inst)) {
+            escape(finder, inst[5]);
+            note_write(finder, accessed(finder, inst[6], type_lanes(graph, inst[1])));
+        } else if (!module_is_debug(module, inst)) {
             escape_operands(finder, inst);
+        }
     }
 }
 

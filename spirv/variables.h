@@ -24,6 +24,7 @@ struct variable {
     uint8_t kind;
     bool escapes : 1;
     bool partly_written : 1;
+    bool unpublished : 1;    /* see ssa_publish */
     bool crosses_blocks : 1; /* some block reads what another has written */
 };
 
