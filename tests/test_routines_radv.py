@@ -29,8 +29,8 @@ OPERATIONS = {
 }
 # What RADV does to get its operands and descriptors, and its waits. All scalar moves are among
 # them, though some of them are set-up.
-NOT_SET_UP = ("BB", "v_interp", "lds_param", "s_load", "s_mov", "s_wqm", "s_clause", "s_wait",
-              "s_nop", "s_delay", "image_")
+NOT_SET_UP = ("BB", "v_interp", "lds_param", "v_mov_b32_dpp", "s_load", "s_mov", "s_wqm",
+              "s_clause", "s_wait", "s_nop", "s_delay", "image_")
 CLEARS_A_SAMPLER_BIT = "0xf7ffffff"     # which only RADV's own samplers have set
 
 

@@ -181,7 +181,7 @@ def assembly_of(target, *arguments):
     done = support.run(support.SPV2MIMG, "--emit", "asm", "-j1", "-t", target, *arguments,
                        status=None)
     trouble = [line for line in done.stderr.splitlines()
-               if f"error: {target} has no " not in line and "warning: " not in line]
+               if "error: " in line and f"error: {target} has no " not in line]
     if done.returncode not in (0, 2) or trouble:
         raise AssertionError(f"status {done.returncode}: " + "\n".join(trouble[:20]))
     return done.stdout

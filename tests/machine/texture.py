@@ -278,6 +278,8 @@ class TextureUnit:
             self.visits.append((wave.lanes, offsets))
         if sends_data(instruction):
             self.check_data(wave, instruction)
+        for register in instruction.sources[0].registers * ("tfe" in instruction.words):
+            self.expect(wave, "the destination", Slot(register, 0, "u32"), ZERO)
         if is_query:
             self.answer_resinfo(wave, instruction)
         elif returns_data(instruction):

@@ -112,6 +112,15 @@ static inline struct value access_data(const struct operation *access)
     return access->data.kind ? access->data : access->result;
 }
 
+/* Whether the entries of its address have got registers that need no scattered encoding. */
+static inline bool address_is_in_a_row(const struct code *code, const struct operation *access)
+{
+    for (unsigned i = 1; i < access->source_count; i++)
+        if (register_of(code, access->source[i]) != register_of(code, access->source[0]) + i)
+            return false;
+    return true;
+}
+
 static inline bool access_writes(const struct access *access)
 {
     return access->action == ACCESS_STORE || access->action == ACCESS_ATOMIC;

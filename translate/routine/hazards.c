@@ -65,7 +65,7 @@ static void wait_for_descriptor(struct code *code)
 static void part_exec_from_long_address(struct code *code, const struct operation *access)
 {
     const struct operation *before = earlier(code, 0);
-    if (access->source_count > SHORT_ADDRESS && before &&
+    if (access->source_count > SHORT_ADDRESS && !address_is_in_a_row(code, access) && before &&
         writes_scalar(code, before, EXEC_REGISTER))
         add_wait_states(code, 1);
 }

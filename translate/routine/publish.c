@@ -42,19 +42,17 @@ static struct mimg_range range_of(const struct code *code, struct value value, u
     return (struct mimg_range){(uint16_t)register_of(code, value), (uint16_t)count};
 }
 
-/* An address that happens to lie in a row gets the shorter encoding. */
 static void set_address(const struct code *code, const struct operation *access,
                         struct mimg_inst *inst)
 {
-    unsigned first = register_of(code, access->source[0]);
-    bool in_a_row = true;
-    inst->address_count = (uint8_t)access->source_count;
-    for (unsigned i = 0; i < access->source_count; i++) {
-        inst->address[i] = range_of(code, access->source[i], access->source[i].count);
-        in_a_row &= inst->address[i].first == first + i;
+    if (address_is_in_a_row(code, access)) {
+        mimg_set_address(code->plan->target, inst, register_of(code, access->source[0]),
+                         access->step->layout.address_dwords);
+        return;
     }
-    if (in_a_row)
-        mimg_set_address(code->plan->target, inst, first, access->step->layout.address_dwords);
+    inst->address_count = (uint8_t)access->source_count;
+    for (unsigned i = 0; i < access->source_count; i++)
+        inst->address[i] = range_of(code, access->source[i], access->source[i].count);
 }
 
 static const struct mimg_inst *inst_of(const struct code *code, const struct operation *access)
@@ -131,7 +129,8 @@ static void find_uses(const struct code *code, struct uses *uses)
         note_use(code, uses, operation->carry, WRITTEN);
         if (operation->data.kind) { /* a store's spare registers count as written */
             unsigned named = operation->step->layout.data_dwords;
-            note_use(code, uses, part_of(operation->data, named, operation->data.count - named), WRITTEN);
+            note_use(code, uses, part_of(operation->data, named, operation->data.count - named),
+                     WRITTEN);
         }
         uses->scc |= opcode_is(operation->opcode, WRITES_SCC);
     }
