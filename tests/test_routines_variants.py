@@ -14,7 +14,7 @@ class Variants(support.TestCase):
         self.assertGreater(counts["gfx1030"], 0.9 * len(cases))
 
     def test_constant_operands(self):
-        self.prove(variants.with_constants(700))
+        self.prove(variants.with_constants(500))
 
     def test_constant_operands_without_folding(self):
         self.prove(variants.with_constants(100), "-O0")

@@ -191,7 +191,7 @@ def routines_by_module(target, folder, options=()):
     """The text of each module's one routine; None where the target lacks the operation."""
     assembly = LABEL.sub("routine", assembly_of(target, *options, folder))
     modules = assembly.split(": 1 image operation\n")[1:]
-    return [found and found[0] for found in map(ROUTINE.search, modules)]
+    return [None if "\n; error: " in module else ROUTINE.search(module)[0] for module in modules]
 
 
 def same_run(case, target, routine, text):
