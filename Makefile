@@ -20,7 +20,7 @@ REPORT = $(call objects,report/*.c)
 GRAMMAR = $(BUILD)/generated/grammar.inc
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all test lint clean
+.PHONY: all test bench lint clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -47,6 +47,12 @@ $(BUILD)/unit/%: $(BUILD)/objects/tests/unit/%.o $(REPORT) $(LIBRARY) $(MIMG)
 
 test: all $(UNIT_TESTS)
 	$(PYTHON) tests/run.py --build $(BUILD) $(ONLY)
+
+$(BUILD)/stopwatch: $(BUILD)/objects/scripts/benchmark/stopwatch.o
+	$(LINK)
+
+bench: all $(BUILD)/stopwatch
+	$(PYTHON) scripts/bench --build $(BUILD) $(CORPUS:%=--corpus %) $(BENCH_FLAGS) $(ONLY)
 
 lint: $(GRAMMAR)
 	scripts/lint $(ALL_CPPFLAGS)

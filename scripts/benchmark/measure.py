@@ -1,0 +1,82 @@
+"""Times whole processes, and prints the results as rows of a Markdown table."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Sequence, Union
+
+Command = Sequence[Union[str, Path]]
+MIB = 1 << 20
+
+
+class Failure(Exception):
+    """A measurement that could not be made."""
+
+
+@dataclass
+class Cost:
+    seconds: float
+    memory: int
+
+
+@dataclass
+class Stopwatch:
+    program: Path
+    cpu_time: bool
+
+    def once(self, command: Command, status: int) -> Cost:
+        found = shutil.which(command[0])
+        if not found:
+            raise Failure(f"{command[0]} is not installed")
+        # Without a locale to load, cat is at its fastest.
+        done = subprocess.run([self.program, found, *command[1:]], capture_output=True, text=True,
+                              errors="replace", check=True, env=dict(os.environ, LC_ALL="C"))
+        actual, wall, cpu, memory = done.stdout.split()
+        if int(actual) != status:
+            raise Failure(f"{' '.join(map(str, command[:5]))} exited with {actual}: "
+                          f"{done.stderr[:300].strip()}")
+        return Cost(float(cpu if self.cpu_time else wall), int(memory))
+
+    def compare(self, runs: int, *commands: Command, status: int = 0) -> list[Cost]:
+        """Each one's best time and worst memory. They take turns, and so share any disturbance."""
+        rounds = [[self.once(command, status) for command in commands] for _ in range(runs)]
+        return [Cost(min(cost.seconds for cost in costs), max(cost.memory for cost in costs))
+                for costs in zip(*rounds)]
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:,.{2 if seconds < 0.1 else 0}f} ms"
+
+
+def mebibytes(size: int) -> str:
+    return f"{size / MIB:.1f} MiB"
+
+
+def print_cells(*cells: str) -> None:
+    widths = (52, 26, 7, 8, 6)
+    print("|", " | ".join(cell.ljust(width) for cell, width in zip(cells, widths)), "|", flush=True)
+
+
+def print_head() -> None:
+    print_cells("Measure", "Figures", "Ratio", "Target", "")
+    print("|---|---|--:|--:|---|")
+
+
+def print_row(measure: str, figures: str, ratio: float, least: float = 0, most: float = 0) -> None:
+    met = ratio >= least if least else ratio <= most
+    print_cells(measure, figures, f"{ratio:.{2 if ratio < 10 else 1}f}x",
+                f">= {least}x" if least else f"<= {most}x", "met" if met else "missed")
+
+
+def print_times(measure: str, first: float, second: float, **target: float) -> None:
+    print_row(measure, f"{milliseconds(first)} / {milliseconds(second)}", first / second, **target)
+
+
+def print_sizes(measure: str, first: int, second: int, most: float) -> None:
+    print_row(measure, f"{mebibytes(first)} / {mebibytes(second)}", first / second, most=most)
+
+
+def print_memory(measure: str, cost: Cost, bytes_in_flight: int) -> None:
+    print_sizes(f"{measure}: memory / allowance", cost.memory, 4 * MIB + 8 * bytes_in_flight, 1)
