@@ -155,15 +155,31 @@ static void add_comparable(struct cost *before, struct cost *after, struct total
     cost_add(after, &new.cost);
 }
 
+static struct amount all_dwords(const struct cost *cost)
+{
+    struct amount sum = cost->of[ADDRESS_DWORDS];
+    amount_add(&sum, cost->of[DATA_DWORDS], 1);
+    return sum;
+}
+
+static const char *why_dearer(const struct cost *before, const struct cost *after)
+{
+    if (is_more(before->of[INSTRUCTIONS], after->of[INSTRUCTIONS]))
+        return "more image instructions";
+    if (is_more(before->of[WATERFALL_LOOPS], after->of[WATERFALL_LOOPS]))
+        return "more waterfall loops";
+    /* Fewer instructions may trade one kind of dword for the other, as 9 gathers for 25 samples. */
+    if (is_more(after->of[INSTRUCTIONS], before->of[INSTRUCTIONS]) &&
+        !is_more(all_dwords(before), all_dwords(after)))
+        return NULL;
+    if (is_more(before->of[ADDRESS_DWORDS], after->of[ADDRESS_DWORDS]))
+        return "more address dwords";
+    return is_more(before->of[DATA_DWORDS], after->of[DATA_DWORDS]) ? "more data dwords" : NULL;
+}
+
 /* A gain elsewhere in the shader makes up for a higher cost, but not for the first two harms. */
 const char *why_worse(const struct change *items, size_t count)
 {
-    static const char *const reasons[] = {
-        [INSTRUCTIONS] = "more image instructions",
-        [ADDRESS_DWORDS] = "more address dwords",
-        [DATA_DWORDS] = "more data dwords",
-        [WATERFALL_LOOPS] = "more waterfall loops",
-    };
     struct cost before = {0}, after = {0};
     for (size_t i = 0; i < count;) {
         struct totals old = {0}, new = {0};
@@ -177,10 +193,7 @@ const char *why_worse(const struct change *items, size_t count)
             return "an operation entered a loop of unknown count";
         add_comparable(&before, &after, old, new);
     }
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
-        if (is_more(before.of[i], after.of[i]))
-            return reasons[i];
-    return NULL;
+    return why_dearer(&before, &after);
 }
 
 void changes_free(struct changes *changes)

@@ -91,7 +91,9 @@ static enum style fill_cell(struct table *table, size_t column, size_t index)
     size_t target = column < FIRST_TARGET ? 0 : column - FIRST_TARGET;
     const struct spv2mimg_operation *op = report_translate(table->report, target, index);
     cell->size = 0;
-    if (column == PLACE) {
+    if (column == PLACE && op->line && strcmp(op->file, table->report->path) == 0) {
+        text_format(cell, "line %u", op->line);
+    } else if (column == PLACE) {
         describe_place(cell, op);
     } else if (column == RESOURCE) {
         describe_resources(cell, op);
