@@ -1,7 +1,7 @@
 // Loops whose counts can be proved.
 // RUN: spv2mimg %module | FileCheck %s
 #version 450
-uniform sampler2D up, down, strided, once, fractional, nested, searched, helped;
+uniform sampler2D up, down, strided, tested_late, fractional, nested, searched, helped;
 in vec2 uv;
 out vec4 sum;
 
@@ -21,11 +21,11 @@ void main() {
         sum += texture(strided, uv + stride);
         stride += 3u;
     }
-    // CHECK: OpImageSample{{.*}} x1, in 1 loop{{$}}
+    // CHECK: OpImageSample{{.*}} x2, in 1 loop{{$}}
     int late = 7;
     do
-        sum += texture(once, uv + late);
-    while (++late < 3);
+        sum += texture(tested_late, uv + late);
+    while (late++ < 8);
     // Ten f32 tenths come to a little over 1, so there is no eleventh turn.
     // CHECK: OpImageSample{{.*}} x10, in 1 loop{{$}}
     for (float t = 0.0; t <= 1.0; t += 0.1)

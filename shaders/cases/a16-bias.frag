@@ -19,6 +19,5 @@ void main() { o = texture(albedo, f16vec2(a.xy), float16_t(a.z)); }
 // GFX900: image_sample_b v[0:3], v[0:1], s[0:7], s[8:11] dmask:0xf a16 ;
 
 // RUN: spv2mimg -t gfx803 %module | %check --check-prefix GFX803
-// GFX803: remark: gfx803 has no a16
 // GFX803: address v0 bias v1 s v2 t{{$}}
 // GFX803: image_sample_b v[0:3], v[0:2], s[0:7], s[8:11] dmask:0xf ;

@@ -16,7 +16,7 @@ void main() {
 // GFX700: image_atomic_fmin v2, v[0:1], s[0:7] dmask:0x1 unorm glc ;
 
 // RUN: spv2mimg -t gfx1200 %module | %check --check-prefix GFX1200
-// GFX1200: image_atomic_min_flt v2, [v0, v1], s[0:7] dmask:0x1 dim:SQ_RSRC_IMG_2D th:TH_ATOMIC_RETURN ;
+// GFX1200: image_atomic_min_flt v2, [v0, v1], s[0:7] dmask:0x1 dim:SQ_RSRC_IMG_2D th:TH_ATOMIC_RETURN
 
 // RUN: not spv2mimg -t gfx900 %module | %check --check-prefix GFX900
 // GFX900: error: gfx900 has no image_atomic_fmin

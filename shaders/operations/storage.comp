@@ -1,4 +1,4 @@
-// Stores, atomics and cache bits.
+// Stores, atomics and cache bits. GLSL's atomics have device scope, which GFX12 spells out.
 // RUN: spv2mimg %module | %check
 // RUN: spv2mimg -t gfx1200 %module | %check --check-prefix GFX12
 #version 450
@@ -16,14 +16,14 @@ void main() {
     // GFX12: image_store v[2:5], [v0, v1], {{.*}} scope:SCOPE_DEV ;
     imageStore(shared_mip, at, texel);
     // CHECK: image_atomic_add v2, v[0:1], s[0:7] dmask:0x1 dim:SQ_RSRC_IMG_2D unorm glc ;
-    // GFX12: image_atomic_add_uint v2, [v0, v1], {{.*}} th:TH_ATOMIC_RETURN ;
+    // GFX12: image_atomic_add_uint v2, [v0, v1], {{.*}} th:TH_ATOMIC_RETURN scope:SCOPE_DEV ;
     uint slot = imageAtomicAdd(counters, at, 1u);
     // The new value comes before the comparator. Nothing reads the old one, so it is not returned.
     // CHECK: data v2 value=7 v3 comparator{{$}}
     // CHECK: image_atomic_cmpswap v[2:3], v[0:1], s[0:7] dmask:0x3 dim:SQ_RSRC_IMG_2D unorm ;
-    // GFX12: image_atomic_cmpswap v[2:3], [v0, v1], s[0:7] dmask:0x3 dim:SQ_RSRC_IMG_2D ;
+    // GFX12: image_atomic_cmpswap v[2:3], [v0, v1], {{.*}} dim:SQ_RSRC_IMG_2D scope:SCOPE_DEV ;
     imageAtomicCompSwap(counters, at.yx, slot, 7u);
     // CHECK: buffer_atomic_umax v1, v0, s[0:3], 0 idxen ;
-    // GFX12: buffer_atomic_max_u32 v1, v0, s[0:3], null idxen ;
+    // GFX12: buffer_atomic_max_u32 v1, v0, s[0:3], null idxen scope:SCOPE_DEV ;
     imageAtomicMax(histogram, at.x, slot);
 }

@@ -56,7 +56,7 @@ STEPS = [
     ("mat2 F = mat2(A.PQ, A.RS); vec4 B; B.PQRS = vec4(F[1], F[0].y, 0);", "", "R S Q -"),
     ("vec4 F[2] = vec4[](A, noise); vec4 B = F[choice.x & 1];", "", "P Q R S"),
     ("vec4 F[2] = vec4[](noise, noise); F[choice.y & 1] = A; vec4 B = F[0];", "", "P Q R S"),
-    ("vec4 B = A; B.P = A.QR[choice.z & 1];", "", "QR Q R S"),
+    ("vec4 B = A; vec2 F = A.QR; B.P = F[choice.z & 1];", "", "QR Q R S"),
     ("vec4 B = A; B[choice.w] = A.P;", "", "P PQ PR PS"),
     ("int F = 1; vec2 G[2] = vec2[](A.PQ, A.RS); vec4 B = A; B.PQ = G[F];", "", "R S R S"),
     # Private variables

@@ -97,12 +97,12 @@ def used_mask(case):
 
 def cache_policy(case, target):
     generation, store = target.generation, case.op == "write"
-    coherent = case.cache not in ("", "nontemporal")
-    if generation == 12:
-        return SCOPE_DEV * coherent | TH_NT_RT * (case.cache == "nontemporal")
+    coherent, streaming = case.cache not in ("", "nontemporal"), case.cache == "nontemporal"
+    if generation == 12:    # The matrix's atomics have device scope.
+        return SCOPE_DEV * (coherent or case.op == "atomic") | TH_NT_RT * streaming
     if case.op == "atomic":
         return 0
-    bits = SLC * (case.cache == "nontemporal")
+    bits = SLC * streaming
     if store:   # GFX6 has a cache bug with stores of less than a dword.
         return bits | GLC * (generation == 6 or (coherent and generation < 11))
     return bits | coherent * (GLC | DLC * (generation == 10))
