@@ -29,7 +29,7 @@ def made(command, source):
         if done.returncode:
             raise AssertionError(f"{command[0]} failed on {source}:\n{done.stdout}{done.stderr}")
     return cache.kept(source.name.removesuffix(".spv") + ".spv",
-                      repr(command).encode() + source.read_bytes(), make)
+                      cache.stamp(command[0]) + repr(command).encode() + source.read_bytes(), make)
 
 
 def module(source):

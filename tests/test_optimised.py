@@ -6,12 +6,15 @@ import shaders
 import support
 from radv import differences
 
-TARGETS = "gfx900,gfx1030"
+TARGETS = ("gfx900", "gfx1030")
 # Where the optimised module is rightly different: (only before, only after), as mnemonic and dmask.
-# docs/drivers.md gives the causes.
+# In the first two a helper's callers differ; in the last, two samples become one.
 DIFFERENT = {
     "analysis/callers.frag": ({"image_sample_l 0xb"},
                               {"image_sample_l 0x3", "image_sample_lz 0x8"}),
+    "analysis/entry-points.spvasm": ({"image_sample_l 0xf"},
+                                     {"image_sample_l 0x7", "image_sample_lz 0xb"}),
+    "analysis/remarks.frag": ({"image_sample 0xf"}, {"image_sample 0xf"}),
 }
 
 
@@ -32,7 +35,7 @@ class OptimisedTest(support.TestCase):
     def test_instructions_and_counts_stay(self):
         sources = shaders.sources()
         paths = [shaders.module(source) for source in sources]
-        for target in TARGETS.split(","):
+        for target in TARGETS:
             plain = support.translate("-t", target, *paths, status=None)
             optimised = support.translate("-t", target, *map(shaders.optimised, paths), status=None)
             for source, *pair in zip(sources, plain, optimised, strict=True):

@@ -1,5 +1,6 @@
 """Our shaders and the one-operation matrix against RADV. radv/kinds.py lists what may differ."""
 
+import gc
 import re
 
 import matrix
@@ -9,9 +10,11 @@ import support
 from radv import differences, kinds
 
 # How many modules RADV compiles, so that a driver which fails does not pass for agreement.
-COMPILED = {}
+COMPILED = {"gfx803": 3400, "gfx900": 3400, "gfx1010": 3427, "gfx1030": 3427, "gfx1100": 3351}
 # RADV takes the first entry point.
 OPTIONS = {"analysis/entry-points.spvasm": ("--entry", "pixel")}
+
+gc.disable()    # Looking for cycles in the JSON doubles the time.
 
 
 def is_vulkan(case):
@@ -45,7 +48,7 @@ class RadvTest(support.TestCase):
                 problems += [differences.describe(name, ours, theirs)] * (ours != theirs)
         with self.subTest(target):
             self.assertFalse(len(problems), "\n".join(["", *problems[::len(problems) // 12 + 1]]))
-            self.assertEqual(len(codes), COMPILED.get(target))
+            self.assertEqual(len(codes), COMPILED[target])
         return met
 
     def test_every_difference_is_of_a_listed_kind_and_every_kind_occurs(self):

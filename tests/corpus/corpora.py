@@ -22,7 +22,8 @@ def converted():
         if not (out / "report.txt").exists():
             raise AssertionError(done.stderr)
         (out / "stdout.txt").write_text(done.stdout)
-    key = bytes(FOLDER) + SCRIPT.read_bytes() + support.SPV2MIMG.read_bytes()
+    key = b"".join([bytes(FOLDER), cache.stamp("glslangValidator"), SCRIPT.read_bytes(),
+                    support.SPV2MIMG.read_bytes()])
     return cache.kept("glslang", key, convert)
 
 

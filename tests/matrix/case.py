@@ -3,6 +3,7 @@
 Scalar types are strings: a letter (f, i, u) and a width, as in "f16".
 """
 
+import functools
 from typing import NamedTuple
 
 # A case takes as many components as its shape has axes.
@@ -112,6 +113,7 @@ class Case(NamedTuple):
                 "fragment_mask_fetch": ("u32", 1)}.get(self.op, (self.texel, self.components))
 
     @property
+    @functools.cache
     def operands(self):
         """The run-time operands, by name. With `converted`, their types before the conversion.
 

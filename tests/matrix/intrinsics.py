@@ -39,6 +39,7 @@ class Call(NamedTuple):
     unorm: bool = False
     cache: int = 0
     returns: bool = True
+    wide: bool = False      # a store's two dwords are one 64-bit channel
 
 
 def dimension(case, target):
@@ -85,7 +86,11 @@ def address_widths(case, target):
 
 def data_element(case, target):
     cannot_assemble = case.op == "gather" and case.sparse and target.d16 == "packed"
-    return "half" if case.texel[1:] == "16" and target.d16 and not cannot_assemble else "float"
+    # GFX8 gathers an integer cube as floats, which are converted afterwards.
+    corrected = (case.op == "gather" and case.texel[0] != "f" and case.shape.dim == "Cube"
+                 and target.generation == 8)
+    narrow = case.texel[1:] == "16" and target.d16 and not cannot_assemble and not corrected
+    return "half" if narrow else "float"
 
 
 def used_mask(case):
@@ -111,8 +116,9 @@ def cache_policy(case, target):
 def sampling_call(case, target, has_offset):
     dim, coordinates = dimension(case, target)
     mode, clamped = level_mode(case)
-    if case.op == "gather" and case.dref and has_offset and not mode and target.generation >= 11:
-        mode = "lz"     # image_gather4_c_o is gone
+    if (case.op == "gather" and case.dref and case.offset not in ("", "zero") and not mode
+            and case.lod != "bias0" and target.generation >= 11):
+        mode = "lz"     # image_gather4_c_o is gone, and four gathers must read one level
     number, slope = ("half" if narrow else "float" for narrow in address_widths(case, target))
     axes = [role for role in coordinates if role not in ("layer", "face")]
     gradients = [role if role == "filler" else f"d{role}d{direction}"
@@ -154,7 +160,8 @@ def access_call(case, target):
                     returns=bool(case.result and case.used))
     return Call(("store" if case.op == "write" else "load") + ".mip" * has_mip, dim, address,
                 used_mask(case), data_element(case, target), case.sparse,
-                cache=cache_policy(case, target), returns=case.op != "write")
+                cache=cache_policy(case, target), returns=case.op != "write",
+                wide=case.op == "write" and case.texel[1:] == "64")
 
 
 def query_call(case, target):

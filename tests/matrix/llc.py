@@ -8,7 +8,7 @@ import re
 import struct
 from typing import NamedTuple
 
-import support
+import cache
 
 from . import assembly
 
@@ -45,7 +45,8 @@ class Function:
 
     def constant(self, call, role, kind):
         if kind == "i64":
-            low, high = (int(self.constant(call, role, "i32").split()[1]) for _ in range(2))
+            low, high = (int(self.constant(call, role + half, "i32").split()[1])
+                         for half in ("", "_high"))
             return f"i64 {high << 32 | low}"
         bits = (0x5001 if kind in ("half", "i16") else 0x41230001) + len(self.meaning)
         self.meaning[bits] = call, role
@@ -61,7 +62,7 @@ class Function:
         if call.returns:
             return []
         parts = [self.constant(call, role, call.element)
-                 for role in "rgba"[:call.dmask.bit_count()]]
+                 for role in (("r", "r_high") if call.wide else "rgba"[:call.dmask.bit_count()])]
         return [f"{data_type} <{', '.join(parts)}>"] if len(parts) > 1 else parts
 
     def callee(self, call, data_type):
@@ -158,8 +159,8 @@ def compile_calls(target, calls):
         functions.append(function)
         source += [f"define amdgpu_cs void @f{start}({SIGNATURE}) {ATTRIBUTES} {{",
                    *function.lines, "ret void", "}"]
-    output = support.run("llc-22", "-mtriple=amdgcn--amdpal", f"-mcpu={target}", *OPTIONS,
-                         input="\n".join(source), timeout=60).stdout
+    output = cache.output(["llc-22", "-mtriple=amdgcn--amdpal", f"-mcpu={target}", *OPTIONS],
+                          "\n".join(source))
     texts = re.split(r"^f\d+:.*", output, flags=re.MULTILINE)[1:]
     return {call: compiled for function, text in zip(functions, texts, strict=True)
             for call, compiled in function.trace(text)}

@@ -1,5 +1,6 @@
 """Sets our instructions beside RADV's, as forms: `image_sample dmask:0xf dim:2D a16`."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -22,11 +23,13 @@ class Place(NamedTuple):
         return bool(re.search(pattern, str(self.operation[key])))
 
 
+@functools.cache
 def canonical(form):
     mnemonic, *flags = form.replace("SQ_RSRC_IMG_", "").split()
     return " ".join([mnemonic, *sorted(set(flags), key=lambda flag: (":" not in flag, flag))])
 
 
+@functools.cache
 def form_of(line):
     instruction = assembly.parse(line)
     return canonical(" ".join([instruction.mnemonic, *instruction.flags]))
