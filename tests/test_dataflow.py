@@ -2,6 +2,7 @@
 
 import support
 from generators import batch, chains, tangles
+from generators.interpreter import round_to_half
 
 RUNS = 4
 
@@ -11,15 +12,21 @@ def fetched(operation):
 
 
 def unsound(shader, index, fetched=fetched):
-    """Runs a program twice for each input, the second time with garbage outside dmask."""
+    """Runs a program twice for each input: with whole texels, and with what we would fetch."""
+    def deliver(operation, texel):
+        if operation["instructions"][0]["d16"]:
+            texel = map(round_to_half, texel)
+        return [value if fetched(operation) >> i & 1 else 0.37 - value
+                for i, value in enumerate(texel)]
+
     for _ in range(RUNS):
         inputs = batch.random_inputs(shader.programs[index].rng)
         outputs, samples = shader.run(index, inputs)
-        disturbed, _ = shader.run(index, inputs, lambda id: ~fetched(shader.operations[id]))
+        disturbed, _ = shader.run(index, inputs, deliver)
         problems = list(shader.broken_claims(samples))
         if repr(outputs) != repr(disturbed):    # repr, because NaN is not equal to itself
-            masks = {image: hex(fetched(shader.operations[id])) for id, image, _ in samples}
-            problems.append(f"a component outside {masks} changed the output")
+            masks = {image: hex(fetched(shader.operations[id])) for id, image, *_ in samples}
+            problems.append(f"d16, or a component outside {masks}, changed the output")
         if problems:
             return [shader.blame(index, f"{problems[0]} with {inputs}")]
     return []

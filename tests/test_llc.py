@@ -14,8 +14,8 @@ from matrix import assembly, intrinsics, llc
 # For each target: cases compared, cases in which a fault of llc excuses one count, and cases that
 # must be refused because the target has no such instruction.
 PINNED = {
-    "gfx600": (11279, 28, 13), "gfx700": (11307, 0, 13), "gfx803": (11259, 22, 39),
-    "gfx810": (2143, 113, 8), "gfx900": (10799, 482, 39), "gfx90a": (0, 0, 0),
+    "gfx600": (11289, 18, 13), "gfx700": (11307, 0, 13), "gfx803": (11259, 22, 39),
+    "gfx810": (2143, 113, 8), "gfx900": (10799, 482, 39), "gfx90a": (347, 0, 1917),
     "gfx1010": (11285, 22, 13), "gfx1030": (11285, 22, 13), "gfx1100": (10879, 22, 419),
     "gfx1150": (2178, 3, 83), "gfx1200": (10912, 22, 386),
 }

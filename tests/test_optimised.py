@@ -8,12 +8,15 @@ from radv import differences
 
 TARGETS = ("gfx900", "gfx1030")
 # Where the optimised module is rightly different: (only before, only after), as mnemonic and dmask.
-# In the first two a helper's callers differ; in the last, two samples become one.
 DIFFERENT = {
+    # A helper's callers differ, and each inlined copy suits its own.
     "analysis/callers.frag": ({"image_sample_l 0xb"},
                               {"image_sample_l 0x3", "image_sample_lz 0x8"}),
     "analysis/entry-points.spvasm": ({"image_sample_l 0xf"},
                                      {"image_sample_l 0x7", "image_sample_lz 0xb"}),
+    # spirv-opt makes one sample of two, and removes a branch that decides nothing.
+    "analysis/cautious.frag": ({"image_sample 0x7", "image_sample 0x8", "image_sample 0x9"},
+                               {"image_sample 0xf", "image_sample 0x1"}),
     "analysis/remarks.frag": ({"image_sample 0xf"}, {"image_sample 0xf"}),
 }
 

@@ -9,8 +9,8 @@ import shaders
 import support
 from radv import differences, kinds
 
-# How many modules RADV compiles, so that a driver which fails does not pass for agreement.
-COMPILED = {"gfx803": 3400, "gfx900": 3400, "gfx1010": 3427, "gfx1030": 3427, "gfx1100": 3351}
+# How many modules RADV cannot compile, so that a driver which fails does not pass for agreement.
+REJECTED = {"gfx803": 85, "gfx900": 85, "gfx1010": 58, "gfx1030": 58, "gfx1100": 134}
 # RADV takes the first entry point.
 OPTIONS = {"analysis/entry-points.spvasm": ("--entry", "pixel")}
 
@@ -48,7 +48,7 @@ class RadvTest(support.TestCase):
                 problems += [differences.describe(name, ours, theirs)] * (ours != theirs)
         with self.subTest(target):
             self.assertFalse(len(problems), "\n".join(["", *problems[::len(problems) // 12 + 1]]))
-            self.assertEqual(len(codes), COMPILED[target])
+            self.assertEqual(len(paths) - len(codes), REJECTED[target])
         return met
 
     def test_every_difference_is_of_a_listed_kind_and_every_kind_occurs(self):

@@ -20,6 +20,11 @@ def lacks_float_atomic(operation):
     return operation["opcode"] in ("OpAtomicFAddEXT", "OpAtomicFMinEXT", "OpAtomicFMaxEXT")
 
 
+def is_ill_typed(operation, path):
+    """glslang gives this shader's 2D fetch a coordinate of one component."""
+    return path.endswith("hlsl.attributeC11.frag.spv") and "coordinate" in operation["error"]
+
+
 class CorporaTest(support.TestCase):
     def test_float16_fetch_lacks_only_the_gathers_without_an_opcode(self):
         (path,) = [path for path in corpora.glslang() if path.name == "spv.float16Fetch.frag.spv"]
@@ -40,7 +45,8 @@ class CorporaTest(support.TestCase):
             self.assertIsNone(module["error"], module["path"])
             for operation in module["operations"]:
                 excused = lacks_opcode(operation, module["target"]) or lacks_float_atomic(operation)
-                if operation["error"] and not (operation["refused"] and excused):
+                if operation["error"] and not (excused if operation["refused"]
+                                               else is_ill_typed(operation, module["path"])):
                     wrong[module["path"], operation["error"]] += 1
         self.assertFalse(wrong)
 

@@ -11,7 +11,7 @@ import re
 import shaders
 import support
 
-from .interpreter import Interpreter, decode, text
+from .interpreter import Interpreter, decode, round_to_half, text
 
 # For a longer search: SPV2MIMG_SEED=7 make test ONLY=dataflow
 SEED = int(os.environ.get("SPV2MIMG_SEED", 0))
@@ -26,6 +26,7 @@ out vec4 result;
 struct Inner { vec2 pair[2]; float single; };
 struct Outer { vec4 whole; Inner inner; };
 """
+Sample = collections.namedtuple("Sample", "id image coordinate lod")
 
 
 class Program:
@@ -73,28 +74,24 @@ class Batch:
             for resource in operation["resources"]:
                 self.by_image[resource["name"]].append((operation, resource))
 
-    def run(self, index, inputs, disturbed=lambda operation: 0, steps=STEPS):
-        """The outputs of one program, and the (operation id, image, lod) of each of its samples.
-
-        A texel depends on the image and the coordinate, but for the components in disturbed(id).
-        """
+    def run(self, index, inputs, deliver=lambda operation, texel: texel, steps=STEPS):
+        """The outputs of one program, and its samples. deliver() can alter each texel."""
         samples = []
 
         def sample(operation, image, coordinate, lod):
-            samples.append((operation, image, lod))
+            samples.append(Sample(operation, image, coordinate, lod))
             phase = int(re.search(r"\d+$", image)[0]) + 3 * coordinate[0] + 5 * coordinate[1]
             phase += lod or 0
             wave = [math.sin(phase + 1.3 * i) if math.isfinite(phase) else 0.5 for i in range(4)]
-            return tuple(0.37 - value if disturbed(operation) >> i & 1 else value
-                         for i, value in enumerate(wave))
+            return tuple(deliver(self.operations[operation], array.array("f", wave)))
         return self.interpreter.run({**inputs, "selector": index}, sample, steps), samples
 
     def broken_claims(self, samples):
-        """What spv2mimg says about counts, images and lods that this run shows to be false."""
+        """What spv2mimg says about counts, images and addresses that this run shows to be false."""
         def too_low(claim, count):
             return claim["executions"] is not None and claim["executions"] < count
 
-        for id, count in collections.Counter(id for id, _, _ in samples).items():
+        for id, count in collections.Counter(sample.id for sample in samples).items():
             operation = self.operations[id]
             if too_low(operation, count) or operation["use"] not in ("used", "unread"):
                 yield f"%{id} ran {count} times, not {operation['executions']}"
@@ -102,8 +99,11 @@ class Batch:
             if all(resource["name"] != image or too_low(resource, count)
                    for resource in self.operations[id]["resources"]):
                 yield f"%{id} read {image} {count} times"
-        for id, _, lod in set(samples):
+        for id, _, coordinate, lod in set(samples):
             (instruction,) = self.operations[id]["instructions"]
+            address = [*coordinate, lod or 0.0]
+            if instruction["a16"] and repr(address) != repr(list(map(round_to_half, address))):
+                yield f"%{id} is a16, but its address was {address}"
             claimed = "0" if "_lz" in instruction["mnemonic"] else (
                 instruction["address_values"][-1][0] if lod is not None else None)
             if claimed and "x" not in claimed and not abs(float(claimed) - lod) < 1e-5:

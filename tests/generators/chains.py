@@ -58,6 +58,7 @@ STEPS = [
     ("vec4 F[2] = vec4[](noise, noise); F[choice.y & 1] = A; vec4 B = F[0];", "", "P Q R S"),
     ("vec4 B = A; vec2 F = A.QR; B.P = F[choice.z & 1];", "", "QR Q R S"),
     ("vec4 B = A; B[choice.w] = A.P;", "", "P PQ PR PS"),
+    ("vec4 F[200]; F[choice.x] = A; F[7] = noise; vec4 B = F[choice.x];", "", "P Q R S"),
     ("int F = 1; vec2 G[2] = vec2[](A.PQ, A.RS); vec4 B = A; B.PQ = G[F];", "", "R S R S"),
     # Private variables
     ("F = A.xxxx; F = A; F.P = 0.0; vec4 B = F;", "vec4 F;", "- Q R S"),
@@ -65,6 +66,8 @@ STEPS = [
     ("G(A); vec4 B; B.PQRS = F.SRQP;", "vec4 F; void G(vec4 v) { F = v; }", "S R Q P"),
     ("F.whole = A; F.inner.single = A.P; vec4 B = G();",
      "Outer F; vec4 G() { vec4 v = F.whole; v.Q = F.inner.single; return v; }", "P P R S"),
+    ("G(A, true); vec4 B = G(noise, false);",
+     "vec4 F; vec4 G(vec4 v, bool keep) { if (keep) F = v; return F; }", "P Q R S"),
     # Calls
     ("vec4 B = F(A);", "vec4 F(vec4 v) { v.PQ = v.RP; return v; }", "R P R S"),
     ("vec4 B = F(A.PPPP, A);", "vec4 F(const vec4 unread, const vec4 v) { return v; }", "P Q R S"),

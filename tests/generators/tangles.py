@@ -5,6 +5,7 @@ TYPES = {1: "float", 2: "vec2", 3: "vec3", 4: "vec4"}
 LOCALS = """vec4 a = {}, b = {}, list[3] = vec4[](a, vec4(0), b.wzyx);
 Outer s = Outer(b, Inner(vec2[](a.zw, vec2(0)), 0.0)), t = s;
 mat2x4 m = mat2x4(a, vec4(1));
+vec4 many[100]; many[0] = b; many[1] = vec4(0); many[2] = vec4(0);
 int k = {};"""
 # For "ref", see batch.with_references().
 PASSING = ("in", "const", "inout", "out", "ref", "ref")
@@ -34,7 +35,8 @@ class Function:
     def variable(self):
         writable = [name for name, passing in self.parameters.items() if passing != "const"]
         return self.pick("a", "a", "b", "b", "s.whole", "t.whole", f"list[{self.index(3)}]",
-                         f"m[{self.index(2)}]", *self.shared, *writable * 3)
+                         f"m[{self.index(2)}]", f"many[{self.index(3)}]",
+                         *self.shared, *writable * 3)
 
     def place(self, count):
         if count <= 2 and self.rng.random() < 0.25:
@@ -48,7 +50,8 @@ class Function:
 
     def sample(self, depth=1):
         image = self.program.image()
-        at = self.pick("noise.xy", "noise.zw", lambda: self.value(2, depth))
+        at = self.pick("noise.xy", "noise.zw", lambda: self.value(2, depth),
+                       lambda: f"vec2(f16vec2({self.value(2, 0)}))")
         return self.pick(f"texture({image}, {at})",
                          lambda: f"textureLod({image}, {at}, {self.value(1, 0)})")
 
@@ -65,6 +68,7 @@ class Function:
             lambda: f"{self.sample(depth - 1)}.{swizzle}",
             lambda: f"({part()} {self.pick('+', '-', '*')} {part()})",
             lambda: f"({part()} * {part(1)})",
+            lambda: f"vec4(f16vec4({part(4)})).{swizzle}",
             lambda: f"{self.pick('sin', 'abs', 'fract', '-')}({part()})",
             lambda: f"{self.pick('min', 'max', 'step')}({part()}, {part()})",
             lambda: f"mix({part()}, {part()}, {part(self.pick(1, count))})",
@@ -104,7 +108,8 @@ class Function:
 
     def jump(self):
         leave = f"return {self.value(4, 0)}" if self.is_helper else "return"
-        return f"if ({self.condition()}) {self.pick(leave, *['break', 'continue'] * self.loops)};"
+        where = self.pick(leave, leave, "discard", *["break", "continue"] * 2 * self.loops)
+        return f"if ({self.condition()}) {where};"
 
     def statement(self, depth):
         if depth == 0 or self.rng.random() < 0.7:
@@ -140,7 +145,7 @@ class Function:
 def tangle(program):
     rng, helpers = program.rng, []
     shared = [program.declare("global", f"vec4 @ = vec4({rng.choice((0, 2))});")
-              for _ in range(rng.randint(0, 2))] + ["result"] * (rng.random() < 0.1)
+              for _ in range(rng.randint(0, 2))] + ["result"] * (rng.random() < 0.2)
     for _ in range(rng.randint(0, 2)):
         parameters = rng.choices(PASSING, k=rng.randint(1, 3))
         helper = Function(program, shared, list(helpers), parameters)
@@ -150,5 +155,5 @@ def tangle(program):
         helpers.append((program.declare("helper", f"vec4 @({signature}) {{\n{body}\n}}"),
                         parameters))
     main = Function(program, shared, helpers)
-    program.finish(main.body(rng.randint(2, 6))
-                   + f"result.xy += vec2({main.place(1)}, {main.place(1)});")
+    shown = f"{rng.choice(('vec2', 'vec2', 'f16vec2'))}({main.place(1)}, {main.place(1)})"
+    program.finish(main.body(rng.randint(2, 6)) + f"result.xy += vec2({shown});")

@@ -19,6 +19,7 @@ SIGNATURE = "<8 x i32> inreg %image, <4 x i32> inreg %sampler, <4 x i32> inreg %
 ATTRIBUTES = '"amdgpu-flat-work-group-size"="1,64" "amdgpu-agpr-alloc"="0"'
 OPTIONS = ("-O1", "-mattr=-real-true16", "-amdgpu-atomic-optimizer-strategy=None")
 MOVE = re.compile(r"[vs]_(?:dual_)?movk?_[bi](32|64)(?:_e32|_e64)? (\S+), (\S+)$")
+PAIR_MOVE = re.compile(r"v_pk_mov_b(32) (\S+), (\S+), \3 op_sel:\[0,1\]$")
 
 
 class Compiled(NamedTuple):
@@ -137,7 +138,7 @@ def execute(line, held):
 
     destination = names(line.split()[1].split(".")[0])
     values = [None] * len(destination)
-    if move := MOVE.match(line):
+    if move := MOVE.match(line) or PAIR_MOVE.match(line):
         source = move[3]
         if source[0] in "vs":
             values = [held.get(name) for name in names(source)]

@@ -63,6 +63,11 @@ def gather_has(place, suffixes):
     return place.has("instructions", rf"'image_gather4(_c)?{suffixes}(_o)?'")
 
 
+def samples(image):
+    return lambda place: (place.shader == "analysis/cautious.frag"
+                          and place.operation["resources"][0]["name"] == image)
+
+
 # Choices that the project made on purpose, where production compilers differ or need a driver.
 POLICIES = [
     Kind("size-query", "drivers read sizes and levels from the descriptor",
@@ -123,9 +128,6 @@ OTHERS = [
          and place.has("opcode", "Fetch"), replace("$", " a16")),
     Kind("unpacked-d16", "Mesa folds conversions only from GFX9 on",
          lambda place: place.generation == 8, replace("[ _]d16", "")),
-    Kind("unrolling", "each unrolled turn of a loop has a dmask of its own",
-         lambda place: place.shader == "analysis/entry-points.spvasm",
-         replace("(.*)0xb", r"\g<1>0x3\n\g<1>0x8")),
     Kind("atomic-subtract", "Mesa adds the negated value",
          lambda place: place.has("kind", "atomic"), replace("atomic_sub", "atomic_add")),
     Kind("atomic-load-store", "Mesa uses a coherent load or store, and LLPC an atomic",
@@ -147,4 +149,21 @@ OTHERS = [
          lambda form, place: mask_load(place)),
 ]
 
-ALL = POLICIES + OTHERS
+# Where Mesa's optimiser sees more than our analysis, or assumes more.
+ANALYSIS = [
+    Kind("merged-samples", "Mesa makes one instruction of two that differ only in dmask",
+         samples("twice"), replace("0x[78]", "0xf")),
+    Kind("zero-factor", "Mesa takes x * 0 to be 0, although x may be infinite or NaN",
+         samples("weighted"), replace("0xf", "0x6")),
+    Kind("counter-index", "unrolling makes a constant of a component's index",
+         samples("splat"), replace("0xf", "0x7")),
+    Kind("counter-lod", "unrolling makes a zero of the first turn's lod",
+         samples("mipped"), replace("image_sample_l(.*)", r"\g<0>\nimage_sample_lz\1")),
+    Kind("last-turn", "the last turn of an unrolled loop needs other components than the rest",
+         lambda place: place.shader == "analysis/entry-points.spvasm",
+         replace("(.*)0xb", r"\g<1>0x3\n\g<1>0x8")),
+    Kind("idle-branch", "Mesa removes a branch that decides nothing, with its condition",
+         samples("idle"), replace("0x9", "0x1")),
+]
+
+ALL = POLICIES + ANALYSIS + OTHERS
