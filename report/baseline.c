@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #define MAGIC "spv2mimg baseline "
-#define BLANKS " \t\r"
+#define BLANKS " \t"
 
 /* Writing */
 
@@ -85,11 +85,23 @@ static bool skip_prefix(char **text, const char *prefix)
     return found;
 }
 
+/* getc, with CRLF and a lone CR as LF. */
+static int next_byte(FILE *file)
+{
+    int c = getc(file);
+    if (c != '\r')
+        return c;
+    c = getc(file);
+    if (c != '\n')
+        ungetc(c, file);
+    return '\n';
+}
+
 static bool read_raw_line(struct reader *r)
 {
     r->number++;
     r->buffer.size = 0;
-    for (int c; (c = getc(r->file)) != EOF && c != '\n' && !r->buffer.failed;) {
+    for (int c; (c = next_byte(r->file)) != EOF && c != '\n' && !r->buffer.failed;) {
         if (r->number == 1 && r->buffer.size == 0 && (c == 0xff || c == 0xfe))
             return fail(r, "the baseline is in UTF-16; save it as UTF-8");
         if (c == '\0')

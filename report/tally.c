@@ -3,16 +3,21 @@
 
 #include "report/array.h"
 
-/* Runs of digits sort as numbers: gfx900 comes before gfx1030, and binding 2 before 10. */
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Runs of digits sort as numbers: binding 2 comes before 10. */
 static int order_naturally(const char *a, const char *b)
 {
-    for (;; a++, b++) {
-        int order = THREE_WAY(strspn(a, "0123456789"), strspn(b, "0123456789"));
-        if (order == 0)
-            order = THREE_WAY(*a, *b);
-        if (order != 0 || *a == '\0')
-            return order;
-    }
+    for (; *a == *b && *a; a++)
+        b++;
+    size_t digits = 0;
+    while (is_digit(a[digits]) && is_digit(b[digits]))
+        digits++;
+    int order = is_digit(a[digits]) - is_digit(b[digits]);
+    return order ? order : THREE_WAY(*a, *b);
 }
 
 int order_targets(const struct mimg_target *a, const struct mimg_target *b)
@@ -31,17 +36,12 @@ int order_slots(const struct entry *a, const struct entry *b)
 
 int order_keys(const struct entry *a, const struct entry *b)
 {
-    const int orders[] = {
-        order_slots(a, b),
-        THREE_WAY(a->ledger, b->ledger),
-        strcmp(a->variant, b->variant),
-        THREE_WAY(a->address_dwords, b->address_dwords),
-        THREE_WAY(a->data_dwords, b->data_dwords),
-    };
-    for (size_t i = 0; i < sizeof orders / sizeof *orders; i++)
-        if (orders[i] != 0)
-            return orders[i];
-    return THREE_WAY(a->waterfall, b->waterfall);
+    int order = order_slots(a, b);
+    order = order ? order : THREE_WAY(a->ledger, b->ledger);
+    order = order ? order : strcmp(a->variant, b->variant);
+    order = order ? order : THREE_WAY(a->address_dwords, b->address_dwords);
+    order = order ? order : THREE_WAY(a->data_dwords, b->data_dwords);
+    return order ? order : THREE_WAY(a->waterfall, b->waterfall);
 }
 
 static int order_entries(const void *left, const void *right)

@@ -243,6 +243,7 @@ class Format(sketch.TestCase):
 
     def test_editors_change_nothing(self):
         for baseline in [VERSION_1, VERSION_1.replace("\n", "\r\n"), "\ufeff" + VERSION_1,
+                         VERSION_1.replace("\n", "\r"),
                          "\n" + VERSION_1.replace("\n", " \n\n\t"), VERSION_1.rstrip(),
                          VERSION_1.replace("\n\n", "\n; a comment\n")]:
             self.assertEqual(self.read(baseline), "")

@@ -129,6 +129,7 @@ class BadFiles(sketch.TestCase):
             "text.spv": (sketch.text(Call()), "a text file"),
             "notes.txt": ("some notes\n", "a text file"),
             "wide.frag": ("#version 450\n".encode("utf-16"), "UTF-16"),
+            "nul.frag": ("#version 450\0\n", "control bytes"),
             "cut.spv": (module[:-8], "cut short"),
             "odd.spv": (module[:-1], "cut short"),
             "stageless.glsl": ("#version 450\n", "--stage"),
@@ -143,7 +144,7 @@ class BadFiles(sketch.TestCase):
             self.assertIn(cause, entry["error"])
             self.assertEqual(message, f"{name}: error: {entry['error']}")
         self.assertEqual((good["error"], len(good["operations"])), (None, 1))
-        self.assertEqual(closing, "spv2mimg: 1 converted, 0 without image operations, 9 failed")
+        self.assertEqual(closing, "spv2mimg: 1 converted, 0 without image operations, 10 failed")
 
     def test_a_bad_operation_spares_its_neighbours(self):
         name = self.shader("a.spv", Call("ill-typed", line=3), Call("bias"))

@@ -35,6 +35,7 @@ class Sources(sketch.TestCase):
     def test_glsl_shows_its_source_line(self):
         sources = {"-a.frag": GLSL, f"{AWKWARD}.frag.glsl": GLSL,
                    "comments.frag": GLSL.replace(";\n", "; // \u65e5\n", 3),
+                   "cr.frag": GLSL.replace("\n", "\r"),
                    "windows.frag": "\ufeff" + GLSL.replace("\n", "\r\n")}
         for name, source in sources.items():
             self.write(f"in/{name}", source)

@@ -50,23 +50,35 @@ static bool is_text(const struct text *file)
     return file->size > 0;
 }
 
-/* Neither glslang nor spirv-as takes a byte order mark. */
-static size_t mark_size(struct text *file)
+/*
+ * Blanks a byte order mark and turns each lone CR into LF, since glslang and spirv-as take neither.
+ * Returns whether there was any.
+ */
+static bool tidy(struct text *file)
 {
-    return starts_with(text_string(file), BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    bool changed = starts_with(text_string(file), BYTE_ORDER_MARK);
+    if (changed)
+        memset(file->bytes, ' ', strlen(BYTE_ORDER_MARK));
+    for (char *cr = file->bytes; (cr = strchr(cr, '\r')); cr++) {
+        if (cr[1] != '\n') {
+            *cr = '\n';
+            changed = true;
+        }
+    }
+    return changed;
 }
 
 static bool assemble(struct loader *loader, struct origin *origin)
 {
     const char *arguments[] = {NULL, "--preserve-numeric-ids", "-o", TOOL_PRODUCT, "-", NULL};
-    size_t mark = mark_size(&loader->file);
-    origin->text = text_string(&loader->file) + mark;
+    tidy(&loader->file);
+    origin->text = text_string(&loader->file);
     struct tool tool = {
         .name = "spirv-as",
         .package = "SPIRV-Tools",
         .arguments = arguments,
         .input = origin->text,
-        .input_size = loader->file.size - mark,
+        .input_size = loader->file.size,
         .product = &loader->compiled,
         .log = &loader->log,
     };
@@ -178,16 +190,15 @@ static bool compile(struct loader *loader, const struct options *options, const 
         .log = &loader->log,
     };
     struct command command = {0};
-    size_t mark = mark_size(&loader->file);
-    const char *text = text_string(&loader->file) + mark;
-    bool piped = mark > 0 || !input->regular || !is_plain_path(input->path);
+    const char *text = text_string(&loader->file);
+    bool piped = tidy(&loader->file) || !input->regular || !is_plain_path(input->path);
     origin->name = piped ? "stdin" : input->path;
     origin->text = strstr(text, "#line") ? NULL : text;
     if (piped) {
         add(&command, "--stdin");
         add_own_folder(&command, input->path);
         tool.input = text;
-        tool.input_size = loader->file.size - mark;
+        tool.input_size = loader->file.size;
     }
     add_options(&command, options, name);
     if (!piped)
@@ -244,6 +255,8 @@ bool load(struct loader *loader, const struct options *options, const struct inp
     const char *start = text_string(&loader->file);
     if (starts_with(start, "\xff\xfe") || starts_with(start, "\xfe\xff"))
         return fail(loader, "not SPIR-V, but text in UTF-16; save it as UTF-8");
+    if (start[0] >= ' ' && parse_shader_name(input->path).stage)
+        return fail(loader, "neither SPIR-V nor text: it holds control bytes");
     return true;
 }
 

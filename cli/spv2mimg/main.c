@@ -225,7 +225,7 @@ static enum exit_status run_with(const struct options *options)
     enum exit_status status = EXIT_TROUBLE;
     if (described.failed)
         complain(PROGRAM, NO_MEMORY);
-    else if (options->save_baseline && described.size + strlen("options\r") > BASELINE_MAX_LINE)
+    else if (options->save_baseline && described.size + strlen("options") > BASELINE_MAX_LINE)
         complain(PROGRAM, "the options are too long for a baseline's line of %d bytes",
                  BASELINE_MAX_LINE);
     else
