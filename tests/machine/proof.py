@@ -67,12 +67,13 @@ def input_dwords(scene, target, parameter):
 
 
 @functools.cache
-def check_input_places(inputs, data_dwords, even):
+def check_input_places(inputs, data_dwords, has_offset, even):
     """The register convention. `data_dwords` are the texel's, the result's and the status's."""
     vectors = [one for one in inputs if one.registers[0] >= VGPR]
     if vectors != sorted(vectors, key=lambda one: (ORDER.index(one.name), one.component)):
         raise Fault("the inputs are out of order")
     place = data_dwords + data_dwords % 2 * even
+    place += has_offset and not any(one.name.startswith("offset") for one in inputs)
     for one in inputs:
         first = one.registers[0]
         if first < VGPR:
@@ -163,7 +164,8 @@ def check_clobbers(routine, before, after):
 
 def prove(scene, target, routine):
     """Raises a Fault unless the routine does to the scene what the specification says."""
-    check_input_places(routine.inputs, data_dwords(scene), target.name == "gfx90a")
+    has_offset = any(one.mnemonic.endswith(("_o", "_o_g16")) for one in routine.code)
+    check_input_places(routine.inputs, data_dwords(scene), has_offset, target.name == "gfx90a")
     wave = Wave(target.wave_size, ACTIVE, [
         pair for parameter in routine.inputs
         for pair in zip(parameter.registers, input_dwords(scene, target, parameter), strict=True)])

@@ -6,13 +6,15 @@
 
 #include <assert.h>
 
-enum { NOBODY = -1, SAVED_MOVE = 16, IN_PLACE = 1 };
+enum { NOBODY = -1, SAVED_MOVE = 16, IN_ORDER = 2, IN_PLACE = 1 };
 
 struct tenant {
     bool placed, in_row;
-    int32_t next;      /* in the same register */
-    int32_t copy[2];   /* the variables that it is moved from and to */
-    int32_t made_from; /* a source of its operation: keeping to it keeps addresses in a row */
+    int32_t next;    /* in the same register */
+    int32_t copy[2]; /* the variables that it is moved from and to */
+    /* Keeping to these can put a scattered address in a row, which has a shorter encoding. */
+    int32_t made_from; /* a source of its operation */
+    int32_t precedes;  /* the next entry of an address */
 };
 
 struct allocator {
@@ -76,6 +78,7 @@ static int merit(const struct allocator *a, struct value value, unsigned first)
             if (is_at(a, tenant->copy[n], first + i) || can_follow(a, tenant->copy[n], first + i))
                 sum += SAVED_MOVE;
         sum += is_at(a, tenant->made_from, first + i) ? IN_PLACE : 0;
+        sum += is_at(a, tenant->precedes, first + i + 1) ? IN_ORDER : 0;
     }
     return sum;
 }
@@ -135,6 +138,8 @@ static void note_wishes(struct allocator *a, const struct operation *operation)
     if (operation->opcode == OP_ACCESS) {
         mark_row(a, access_data(operation));
         mark_row(a, address_row(operation));
+        for (unsigned i = 1; i < operation->source_count; i++)
+            a->tenants[operation->source[i - 1].n].precedes = (int32_t)operation->source[i].n;
         return;
     }
     for (unsigned i = operation->source_count; i-- > 0 && is_vector(result);) {
@@ -154,7 +159,8 @@ static void start(struct allocator *a)
     for (unsigned reg = 0; reg < REGISTER_LIMIT; reg++)
         a->first_tenant[0][reg] = a->first_tenant[1][reg] = NOBODY;
     for (uint32_t n = 0; n < code->variables.count; n++)
-        a->tenants[n] = (struct tenant){.copy = {NOBODY, NOBODY}, .made_from = NOBODY};
+        a->tenants[n] =
+            (struct tenant){.copy = {NOBODY, NOBODY}, .made_from = NOBODY, .precedes = NOBODY};
     for (uint32_t i = 0; i < code->operations.count; i++)
         note_wishes(a, &code->operations.at[i]);
     for (uint32_t n = 0; n < code->variables.count; n++)

@@ -1,6 +1,7 @@
 /*
  * Adds operations to a routine. Formulas can use any value anywhere: the builder folds constants,
- * reuses what it has already computed, and keeps to the target's limits on sources.
+ * reuses what it has already computed, and keeps to the target's limits on sources. Nothing removes
+ * dead code, so build only what will be read.
  */
 #ifndef TRANSLATE_ROUTINE_BUILDER_H
 #define TRANSLATE_ROUTINE_BUILDER_H

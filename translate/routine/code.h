@@ -29,8 +29,8 @@ enum value_kind {
 
 /* A constant, or variables that must lie in consecutive registers. */
 struct value {
-    uint8_t kind; /* enum value_kind */
-    uint8_t count;
+    uint8_t kind;  /* enum value_kind */
+    uint8_t count; /* of variables: 0 for a constant */
     bool negated, absolute;
     uint32_t n; /* the constant's bits, or the first variable */
 };
@@ -133,7 +133,6 @@ static inline bool step_has_sampler(const struct plan_step *step)
 }
 
 /* The passes, in order. */
-void remove_dead_code(struct code *code);
 void allocate_registers(struct code *code);
 void avoid_hazards(struct code *code);
 const struct spv2mimg_routine *publish_routine(const struct code *code);

@@ -1,15 +1,17 @@
 #include "translate/routine/convention.h"
 
-/* In the order of their registers, which is that of the hardware's address. */
-static const struct input_name {
+struct input_name {
     enum access_role role;
     const char *name;
-} address_operands[] = {
-    {ROLE_OFFSET, "offset"},
-    {ROLE_OFFSETS, "offset0"},
-    {ROLE_OFFSETS + 1, "offset1"},
-    {ROLE_OFFSETS + 2, "offset2"},
-    {ROLE_OFFSETS + 3, "offset3"},
+};
+
+static const struct input_name offsets[] = {
+    {ROLE_OFFSET, "offset"},       {ROLE_OFFSETS, "offset0"},     {ROLE_OFFSETS + 1, "offset1"},
+    {ROLE_OFFSETS + 2, "offset2"}, {ROLE_OFFSETS + 3, "offset3"},
+};
+
+/* After the offsets, in the order of the hardware's address. */
+static const struct input_name address_operands[] = {
     {ROLE_BIAS, "bias"},
     {ROLE_DREF, "dref"},
     {ROLE_DDX, "ddx"},
@@ -131,6 +133,23 @@ static void declare_data(struct declaring *d, struct input_name input)
     }
 }
 
+static void declare_operand(struct declaring *d, struct input_name input)
+{
+    for (unsigned i = 0; i < d->code->plan->access->operand[input.role].count; i++)
+        declare_component(d, input, i);
+}
+
+/* A constant offset keeps a register for its word, or the whole address might have to move up. */
+static void declare_offsets(struct declaring *d)
+{
+    const struct plan *plan = d->code->plan;
+    unsigned first = d->next_vgpr;
+    for (size_t n = 0; n < sizeof offsets / sizeof *offsets; n++)
+        declare_operand(d, offsets[n]);
+    for (unsigned i = 0; i < plan->step_count && d->next_vgpr == first; i++)
+        d->next_vgpr += plan->step[i].layout.address[0].role[0] == MIMG_ROLE_OFFSET;
+}
+
 static void declare_frag_coord(struct declaring *d)
 {
     for (int i = 0; i < 2; i++)
@@ -168,12 +187,10 @@ void declare_inputs(struct code *code, struct inputs *inputs)
         d.next_vgpr = result_dwords(access) + access->sparse;
 
     align_vgprs(&d);
+    declare_offsets(&d);
     for (size_t n = 0; n < sizeof address_operands / sizeof *address_operands; n++) {
-        const struct operand *operand = &access->operand[address_operands[n].role];
-        for (unsigned i = 0; i < operand->count; i++)
-            declare_component(&d, address_operands[n], i);
-        if (address_operands[n].role == ROLE_COORDINATE && operand->count &&
-            access->shape == SHAPE_SUBPASS)
+        declare_operand(&d, address_operands[n]);
+        if (address_operands[n].role == ROLE_COORDINATE && access->shape == SHAPE_SUBPASS)
             declare_frag_coord(&d);
     }
 

@@ -118,7 +118,7 @@ static void build_address(struct code *code, const struct inputs *inputs, const 
                  layout->address_dwords - scattered);
     }
     for (unsigned i = 0; i < scattered; i++)
-        access->source[i] = in_vgpr(code, dwords[i]);
+        access->source[i] = in_vgpr(code, last_copy(code, dwords[i]));
     access->source_count = scattered + (scattered < layout->address_dwords);
 }
 

@@ -1,36 +1,8 @@
 #include "translate/routine/liveness.h"
 
-static unsigned variable_count(struct value value)
-{
-    return value.kind > VALUE_CONSTANT ? value.count : 0;
-}
-
-static void mark_needed(bool *needed, struct value value)
-{
-    for (unsigned i = 0; i < variable_count(value); i++)
-        needed[value.n + i] = true;
-}
-
-void remove_dead_code(struct code *code)
-{
-    bool *needed = ARENA_ZEROED(code->arena, bool, code->variables.count);
-    struct operation *operations = code->operations.at;
-    uint32_t first_kept = code->operations.count;
-    for (uint32_t i = first_kept; i-- > 0;) {
-        const struct operation *operation = &operations[i];
-        if (operation->reusable && !needed[operation->result.n])
-            continue;
-        for (unsigned n = 0; n < operation->source_count; n++)
-            mark_needed(needed, operation->source[n]);
-        operations[--first_kept] = *operation;
-    }
-    code->operations.at += first_kept;
-    code->operations.capacity = code->operations.count -= first_kept;
-}
-
 static void touch(struct life *lives, struct value value, uint32_t time)
 {
-    for (unsigned i = 0; i < variable_count(value); i++) {
+    for (unsigned i = 0; i < value.count; i++) {
         struct life *life = &lives[value.n + i];
         life->born = time < life->born ? time : life->born;
         life->dies = time > life->dies ? time : life->dies;

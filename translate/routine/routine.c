@@ -36,7 +36,6 @@ const struct spv2mimg_routine *routine_build(const struct plan *plan)
     code.purpose = SPV2MIMG_FOR_RETURN;
     add_code(&code, OP_RETURN, NO_VALUE, inputs.return_address, NO_VALUE);
 
-    remove_dead_code(&code);
     allocate_registers(&code);
     avoid_hazards(&code);
     return publish_routine(&code);
