@@ -41,6 +41,16 @@ def radv_set_up(code):
                for line in lines[:last])
 
 
+def our_set_up(text):
+    """The header's count, once it is seen to be all that the ALUs do before the last access."""
+    routine = machine.parse_routine(text)
+    units = [instruction.unit for instruction in routine.code]
+    before = units[:len(units) - units[::-1].index("memory")]
+    if routine.size[1] != before.count("valu") + before.count("salu"):
+        raise AssertionError("the header miscounts the set-up:\n" + text)
+    return routine.size[1]
+
+
 def manual_rows():
     lines = (support.ROOT / "docs/routines.md").read_text().splitlines()
     start = lines.index(f"| Operation | {' | '.join(TARGETS)} | Why more |") + 2
@@ -57,9 +67,9 @@ class Counts(support.TestCase):
         columns = []
         for target in TARGETS:
             theirs = radv.assemble(target, paths)
-            ours = map(machine.parse_routine, machine.routines_by_module(target, self.folder))
-            columns.append([(routine.size[1], radv_set_up(theirs[str(path)]))
-                            for routine, path in zip(ours, paths, strict=True)])
+            ours = machine.routines_by_module(target, self.folder)
+            columns.append([(our_set_up(text), radv_set_up(theirs[str(path)]))
+                            for text, path in zip(ours, paths, strict=True)])
         measured = {name: ([f"{ours} / {theirs}" for ours, theirs in pairs],
                            any(ours > theirs for ours, theirs in pairs))
                     for name, *pairs in zip(OPERATIONS, *columns)}

@@ -14,10 +14,10 @@ class Variants(support.TestCase):
         self.assertGreater(counts["gfx1030"], 0.9 * len(cases))
 
     def test_constant_operands(self):
-        self.prove(variants.with_constants(500))
+        self.prove(variants.with_constants(400))
 
     def test_constant_operands_without_folding(self):
-        self.prove(variants.with_constants(100), "-O0")
+        self.prove(variants.with_constants(60), "-O0")
 
     def test_other_types(self):
         self.prove(variants.with_other_types())

@@ -75,12 +75,14 @@ class Routine(NamedTuple):
     code: tuple
 
 
+@functools.cache
 def registers(text):
     return NAMED.get(text) or tuple(
         number + VGPR * (file == "v") for file, one, first, last in REGISTERS.findall(text)
         for number in range(int(one or first), int(one or last) + 1))
 
 
+@functools.cache
 def parse_operand(text):
     if found := registers(text):
         return Operand(found, None, 0x7fffffff if "|" in text else 0xffffffff,
@@ -130,6 +132,7 @@ def all_registers(text):
     return frozenset(number for item in text.split(", ") for number in registers(item))
 
 
+@functools.lru_cache(maxsize=len(TARGETS))
 def parse_routine(text):
     """One of routine_texts()."""
     lines = text.splitlines()

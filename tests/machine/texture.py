@@ -274,6 +274,9 @@ class TextureUnit:
         self.check_descriptors(wave, instruction)
         self.check_address(wave, instruction, slots, {} if is_helper else self.wanted)
         offsets = self.sampler_offsets(wave, slots)
+        if "gather" in instruction.mnemonic and (
+                f"dmask:{1 << self.scene.case.component:#x}" not in instruction.words):
+            raise Fault("the gather reads the wrong component")
         if not is_helper:
             self.visits.append((wave.lanes, offsets))
         if sends_data(instruction):
