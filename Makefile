@@ -1,30 +1,44 @@
-# make          builds build/spv2mimg and build/mimg
-# make test     runs the tests; ONLY=word runs the files whose name holds it
-# make lint     runs the linters and type checkers
+# make            builds the programs and libraries in build/
+# make install    installs them; also uninstall and deb. See packaging/install.mk.
+# make test       runs the tests; also check, lint, fuzz, coverage and bench. See tests/checks.mk.
+#
+# CC, CFLAGS, CPPFLAGS and LDFLAGS are the user's. SPIRV_HEADERS is the folder that holds
+# spirv/unified1/. After changing one of them, run `make clean` or choose another BUILD.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+OBJCOPY ?= objcopy
 PYTHON ?= python3
 SPIRV_HEADERS ?= /usr/include
+
+VERSION := $(shell sed -n 's/^.define SPV2MIMG_VERSION "\(.*\)"/\1/p' translate/spv2mimg.h)
+# The number in both sonames. It changes only if programs built against a release would break.
+ABI = 1
 
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 ALL_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I. -Imimg -Itranslate -I$(BUILD)/generated \
 	$(addprefix -isystem ,$(filter-out /usr/include,$(SPIRV_HEADERS))) $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNINGS) $(CFLAGS)
-LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
+# The programs and both kinds of library share their objects. With these flags, PIC costs nothing.
+ALL_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden -fno-semantic-interposition \
+	$(WARNINGS) $(CFLAGS)
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(sort $(wildcard $(1))))
 MIMG = $(call objects,mimg/*.c)
 LIBRARY = $(call objects,spirv/*.c translate/*.c translate/routine/*.c)
 REPORT = $(call objects,report/*.c)
 GRAMMAR = $(BUILD)/generated/grammar.inc
-UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
+GRAMMAR_SOURCE = $(SPIRV_HEADERS)/spirv/unified1/spirv.core.grammar.json
 
-.PHONY: all test bench lint clean
+PROGRAMS = $(BUILD)/spv2mimg $(BUILD)/mimg
+LIBRARIES = $(foreach name,libmimg libspv2mimg,$(BUILD)/$(name).a $(BUILD)/$(name).so.$(VERSION))
+
+.PHONY: all programs clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/spv2mimg $(BUILD)/mimg
+all: $(PROGRAMS) $(LIBRARIES)
+programs: $(PROGRAMS)
 
 $(BUILD)/spv2mimg: $(call objects,cli/spv2mimg/*.c) $(REPORT) $(LIBRARY) $(MIMG)
 	$(LINK)
@@ -32,32 +46,41 @@ $(BUILD)/spv2mimg: $(call objects,cli/spv2mimg/*.c) $(REPORT) $(LIBRARY) $(MIMG)
 $(BUILD)/mimg: $(call objects,cli/mimg/*.c) $(MIMG)
 	$(LINK)
 
-$(BUILD)/objects/%.o: %.c
+$(BUILD)/libmimg.so.$(VERSION): $(MIMG)
+	$(LINK) -shared -Wl,-soname,libmimg.so.$(ABI)
+
+$(BUILD)/libspv2mimg.so.$(VERSION): $(LIBRARY) $(BUILD)/libmimg.so.$(VERSION)
+	$(LINK) -shared -Wl,-soname,libspv2mimg.so.$(ABI)
+
+# A static library is one object whose hidden names are local, so that none meets a user's.
+# objcopy needs machine code, which gcc writes after -flto only when told to.
+LTO = $(filter -flto%,$(CFLAGS))
+MACHINE_CODE = $(shell $(CC) -flinker-output=nolto-rel -E - </dev/null >/dev/null 2>&1 && \
+	echo -flinker-output=nolto-rel)
+$(BUILD)/libmimg.a: $(MIMG)
+$(BUILD)/libspv2mimg.a: $(LIBRARY)
+$(BUILD)/%.a:
+	$(CC) -r -nostdlib $(filter -m% -O%,$(CFLAGS)) $(if $(LTO),-fPIC $(LTO) $(MACHINE_CODE)) \
+		-o $(BUILD)/objects/$*.o $^
+	$(OBJCOPY) --localize-hidden $(BUILD)/objects/$*.o
+	$(AR) rcs $@ $(BUILD)/objects/$*.o
+
+$(BUILD)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/objects/spirv/grammar.o: $(GRAMMAR)
-$(GRAMMAR): scripts/generate-grammar $(SPIRV_HEADERS)/spirv/unified1/spirv.core.grammar.json
+$(LIBRARY): | $(GRAMMAR)
+$(GRAMMAR): scripts/generate-grammar $(GRAMMAR_SOURCE)
 	@mkdir -p $(@D)
 	$(PYTHON) $^ >$@
 
-$(BUILD)/unit/%: $(BUILD)/objects/tests/unit/%.o $(REPORT) $(LIBRARY) $(MIMG)
-	@mkdir -p $(@D)
-	$(LINK) -lcmocka
-
-test: all $(UNIT_TESTS)
-	$(PYTHON) tests/run.py --build $(BUILD) $(ONLY)
-
-$(BUILD)/stopwatch: $(BUILD)/objects/scripts/benchmark/stopwatch.o
-	$(LINK)
-
-bench: all $(BUILD)/stopwatch
-	$(PYTHON) scripts/bench --build $(BUILD) $(CORPUS:%=--corpus %) $(BENCH_FLAGS) $(ONLY)
-
-lint: $(GRAMMAR)
-	scripts/lint $(ALL_CPPFLAGS)
+ifeq ($(wildcard $(GRAMMAR_SOURCE)),)
+$(GRAMMAR_SOURCE):
+	$(error SPIRV-Headers are not in $(SPIRV_HEADERS): run scripts/set-up, or set SPIRV_HEADERS)
+endif
 
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+include packaging/install.mk tests/checks.mk
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,54 @@
+# make install      installs under $(DESTDIR)$(PREFIX)
+# make uninstall    removes what that installed
+# make deb          builds a Debian package in build/
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+INSTALL ?= install
+
+NAMES = mimg spv2mimg
+HEADERS = mimg/mimg.h translate/spv2mimg.h translate/spv2mimg_routine.h
+
+to_bin = "$(DESTDIR)$(BINDIR)"
+to_lib = "$(DESTDIR)$(LIBDIR)"
+to_pkgconfig = $(to_lib)/pkgconfig
+to_include = "$(DESTDIR)$(INCLUDEDIR)"
+to_man = "$(DESTDIR)$(DATADIR)"/man/man1
+to_completion = "$(DESTDIR)$(DATADIR)"/bash-completion/completions
+to_doc = "$(DESTDIR)$(DATADIR)"/doc/spv2mimg
+
+.PHONY: install uninstall deb
+
+install: all
+	$(INSTALL) -d $(to_bin) $(to_pkgconfig) $(to_include) $(to_man) $(to_completion) $(to_doc)
+	$(INSTALL) -m 755 $(PROGRAMS) $(to_bin)
+	$(INSTALL) -m 644 $(LIBRARIES) $(to_lib)
+	$(INSTALL) -m 644 $(HEADERS) $(to_include)
+	$(INSTALL) -m 644 $(NAMES:%=docs/man/%.1) $(to_man)
+	$(INSTALL) -m 644 $(wildcard docs/*.md) $(to_doc)
+	set -e; for name in $(NAMES); do \
+		ln -sf lib$$name.so.$(VERSION) $(to_lib)/lib$$name.so.$(ABI); \
+		ln -sf lib$$name.so.$(ABI) $(to_lib)/lib$$name.so; \
+		$(INSTALL) -m 644 cli/completion.bash $(to_completion)/$$name; \
+		{ printf '%s=%s\n' prefix "$(PREFIX)" libdir "$(LIBDIR:$(PREFIX)/%=\$${prefix}/%)" \
+			includedir "$(INCLUDEDIR:$(PREFIX)/%=\$${prefix}/%)" | sed 's/ /\\ /g'; \
+		  sed 's/@VERSION@/$(VERSION)/' packaging/$$name.pc.in; } >$(to_pkgconfig)/$$name.pc; \
+		chmod 644 $(to_pkgconfig)/$$name.pc; \
+	done
+
+uninstall:
+	rm -f $(addprefix $(to_include)/,$(notdir $(HEADERS)))
+	rm -f $(addprefix $(to_doc)/,$(notdir $(wildcard docs/*.md)))
+	set -e; for name in $(NAMES); do \
+		rm -f $(to_bin)/$$name $(to_man)/$$name.1 $(to_completion)/$$name $(to_pkgconfig)/$$name.pc \
+			$(addprefix $(to_lib)/lib$$name.,a so so.$(ABI) so.$(VERSION)); \
+	done
+	rmdir $(to_doc) 2>/dev/null || true
+
+deb: all
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr LIBDIR=/usr/lib/$(shell $(CC) -print-multiarch)
+	packaging/make-deb $(BUILD)/deb $(VERSION) $(ABI) $(BUILD)

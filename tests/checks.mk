@@ -1,0 +1,72 @@
+# make test        runs the tests; ONLY=word runs the files whose name holds it
+# make check       runs everything that CI does; see tests/check.py
+# make lint        runs the linters; ONLY is any of: format shell python tidy
+# make fuzz        runs each fuzzer for FUZZ_SECONDS; ONLY is any of: assembly baseline module words
+# make coverage    shows the lines of the libraries that no test runs, and fails under 95%
+# make bench       prints the figures of docs/measurements.md; CORPUS is a folder of modules,
+#                  and ONLY is any of: corpus large files scaling mimg
+
+FUZZ_SECONDS ?= 600
+CLANG ?= clang
+
+UNIT_TESTS = $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+HELPERS = $(BUILD)/library/allocations $(BUILD)/library/threads
+FUZZERS = $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
+
+.PHONY: test check lint fuzz coverage bench test-programs helpers fuzzers
+.PHONY: strict sanitized thread-sanitized current-headers
+
+test-programs: $(PROGRAMS) $(UNIT_TESTS) $(HELPERS)
+helpers: $(HELPERS)
+fuzzers: $(FUZZERS)
+
+$(UNIT_TESTS) $(HELPERS) $(FUZZERS): $(BUILD)/%: $(BUILD)/objects/tests/%.o \
+		$(REPORT) $(LIBRARY) $(MIMG)
+	@mkdir -p $(@D)
+	$(LINK) $(TEST_LINK_FLAGS)
+$(UNIT_TESTS): TEST_LINK_FLAGS = -lcmocka
+$(FUZZERS): TEST_LINK_FLAGS = -fsanitize=fuzzer
+$(BUILD)/library/allocations: TEST_LINK_FLAGS = \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
+$(HELPERS): $(BUILD)/objects/tests/library/digest.o
+
+$(BUILD)/stopwatch: $(BUILD)/objects/scripts/benchmark/stopwatch.o
+	$(LINK)
+
+# Each other build has a folder in this one, and shares its compiled shaders.
+variant = mkdir -p $(BUILD)/$@ $(BUILD)/test-inputs && \
+	ln -sfn ../test-inputs $(BUILD)/$@/test-inputs && $(MAKE) BUILD=$(BUILD)/$@
+
+strict:
+	+$(variant) CC=gcc CFLAGS="-O2 -Werror" all test-programs
+
+sanitized:
+	+$(variant) CC=$(CLANG) test-programs fuzzers CFLAGS="-O1 -gline-tables-only -Werror \
+		-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
+
+thread-sanitized:
+	+$(variant) CC=$(CLANG) CFLAGS="-gline-tables-only -Werror -fsanitize=thread" all helpers
+
+current-headers:
+	+$(variant) CFLAGS=-Werror SPIRV_HEADERS=$(CURRENT_SPIRV_HEADERS) programs
+
+test: all test-programs
+	$(PYTHON) tests/run.py --build $(BUILD) $(ONLY)
+
+check:
+	$(PYTHON) tests/check.py --build $(BUILD)
+
+lint: $(GRAMMAR)
+	BUILD=$(BUILD) CPPFLAGS="$(ALL_CPPFLAGS)" scripts/lint $(ONLY)
+
+fuzz: sanitized
+	$(PYTHON) tests/fuzz/run.py --build $(BUILD)/sanitized --seconds $(FUZZ_SECONDS) $(ONLY)
+
+coverage:
+	+$(variant) CC=gcc CFLAGS=--coverage test-programs
+	find $(BUILD)/$@/objects -name '*.gcda' -delete
+	$(PYTHON) tests/run.py --build $(BUILD)/$@ --instrumented
+	$(PYTHON) scripts/coverage $(patsubst $(BUILD)/%,$(BUILD)/$@/%,$(MIMG) $(LIBRARY))
+
+bench: $(PROGRAMS) $(BUILD)/stopwatch
+	$(PYTHON) scripts/bench --build $(BUILD) $(if $(CORPUS),--corpus "$(CORPUS)") $(BENCH_FLAGS) $(ONLY)

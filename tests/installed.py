@@ -1,0 +1,62 @@
+"""What an installed spv2mimg must do, wherever it came from."""
+
+import os
+import re
+import shutil
+
+import support
+from support import ROOT, run
+
+MANUAL = (ROOT / "docs/library.md").read_text()
+HEADERS = {"mimg": [ROOT / "mimg/mimg.h"], "spv2mimg": sorted(ROOT.glob("translate/spv2mimg*.h"))}
+VERSION = re.search(r'SPV2MIMG_VERSION "(.*)"', (ROOT / "translate/spv2mimg.h").read_text())[1]
+
+
+def blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)
+
+
+def make(*arguments, folder=ROOT):
+    """Runs make free of the options and variables of the make that runs the tests."""
+    hidden = ("MAKEFLAGS", "MAKELEVEL", "BUILD", "DESTDIR", "PREFIX")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    return run("make", "-s", *arguments, cwd=folder, env=environment, timeout=600)
+
+
+def make_this_build(*arguments):
+    return make(f"BUILD={os.path.relpath(support.BUILD, ROOT)}", *arguments)
+
+
+def files(folder):
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
+
+
+class TestCase(support.TestCase):
+    def use(self, prefix, libdir="lib"):
+        """Makes shell() see this installation, in a folder that holds only the manual's example."""
+        self.libdir = prefix / libdir
+        self.environment = dict(
+            os.environ, PATH=f"{prefix}/bin:{os.environ['PATH']}", LD_LIBRARY_PATH=str(self.libdir),
+            PKG_CONFIG_LIBDIR=f"{self.libdir}/pkgconfig")
+        self.write("work/example.c", blocks("c")[0])
+        shutil.copy(ROOT / "shaders/shadow.frag", self.folder / "work")
+        self.assertEqual(self.shell("command -v spv2mimg"), f"{prefix}/bin/spv2mimg\n")
+
+    def shell(self, script):
+        return run("bash", "-e", "-o", "pipefail", "-c", script, cwd=self.folder / "work",
+                   env=self.environment).stdout
+
+    def assert_main_job(self):
+        """The expected bytes are llvm-mc's, by way of the shader's CHECK line."""
+        encoding = re.search(r"encoding: .*", (ROOT / "shaders/shadow.frag").read_text())[0]
+        self.assertIn(encoding, self.shell("spv2mimg shadow.frag"))
+        self.assertIn(encoding, self.shell("spv2mimg shadow.frag | mimg encode"))
+        self.assertEqual(self.shell(blocks("sh")[0]), blocks("text")[0])
+
+    def assert_only_public_symbols(self):
+        for name, headers in HEADERS.items():
+            code = re.sub(r"(?s)/\*.*?\*/", "", "".join(path.read_text() for path in headers))
+            public = set(re.findall(rf"\b({name}_\w+)\(", code))
+            for option, suffix in (("--dynamic", "so"), ("--extern-only", "a")):
+                listed = run("nm", "--defined-only", option, self.libdir / f"lib{name}.{suffix}")
+                self.assertEqual(set(re.findall(r"(?m)^\w+ [A-Z] (\S+)$", listed.stdout)), public)

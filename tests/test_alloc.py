@@ -1,0 +1,37 @@
+"""Failing each allocation of libspv2mimg in turn. test_cli_memory.py does so for the program.
+
+A plain build allocates large blocks. Under AddressSanitizer every piece is an allocation of its
+own, so that every place which asks the arena for memory fails once.
+"""
+
+import shaders
+import sketch
+import support
+
+SHADERS = ["shadow.frag", "analysis/callers.frag", "analysis/entry-points.spvasm",
+           "analysis/specialization.frag", "analysis/nonuniform.frag", "analysis/remarks.frag",
+           "cases/gather-four-offsets.frag", "engine/antialias.comp", "operations/kernel.spvasm"]
+
+
+class FailingAllocations(support.TestCase):
+    def fail_each(self, *modules):
+        counts = support.run(support.BUILD / "library/allocations", *modules).stdout.split()
+        self.assertEqual(len(counts), len(modules))
+        self.assertGreaterEqual(min(map(int, counts)), 2)
+
+    def test_shaders(self):
+        self.fail_each(*(shaders.module(shaders.FOLDER / name) for name in SHADERS))
+
+    def test_source_lines(self):
+        self.fail_each(*(self.compile_glsl((shaders.FOLDER / "shadow.frag").read_text(),
+                                           f"shadow{flag}.frag", ("-V", flag))
+                         for flag in ("-g", "-gVS")))
+
+    def test_damaged_modules(self):
+        ill_typed = self.assemble(sketch.text(sketch.Call("ill-typed")))
+        self.fail_each(ill_typed, self.write("cut.spv", ill_typed.read_bytes()[:-4]))
+
+    def test_a_module_whose_arrays_grow_in_place(self):
+        text = sketch.text(sketch.Call())
+        copies = "".join(f"%copy{i} = OpCopyObject %v2 %uv\n" for i in range(20_000))
+        self.fail_each(self.assemble(text.replace("OpReturn\n", copies + "OpReturn\n", 1)))

@@ -1,0 +1,85 @@
+"""`make install` and `make uninstall`, and the library as its manual describes it."""
+
+import re
+
+import installed
+from installed import VERSION, blocks, make_this_build
+from support import ROOT, run
+
+STRICT = "-pedantic -Wall -Wextra -Wconversion -Werror"
+FLAGS = "$(pkg-config --cflags --libs spv2mimg)"
+
+
+class Staged(installed.TestCase):
+    def test_it_installs_these_files_and_uninstalls_only_them(self):
+        stage = self.folder / "a stage"
+        self.write("a stage/opt/my tools/bin/other", "")
+        settings = f"DESTDIR={stage}", "PREFIX=/opt/my tools"
+        make_this_build("install", *settings)
+        make_this_build("install", *settings)
+
+        patterns = ["bin/{}", "include/{}.h", "lib/lib{}.a", "lib/lib{}.so", "lib/lib{}.so.1",
+                    "lib/lib{}.so." + VERSION, "lib/pkgconfig/{}.pc", "share/man/man1/{}.1",
+                    "share/bash-completion/completions/{}"]
+        expected = {pattern.format(name) for pattern in patterns for name in installed.HEADERS}
+        expected |= {f"share/doc/spv2mimg/{page.name}" for page in ROOT.glob("docs/*.md")}
+        expected |= {"include/spv2mimg_routine.h", "bin/other"}
+        self.assertEqual(installed.files(stage), {f"opt/my tools/{name}" for name in expected})
+        flags = run("pkg-config", f"--with-path={stage}/opt/my tools/lib/pkgconfig", "--cflags",
+                    "--libs", "spv2mimg").stdout
+        self.assertEqual(flags.strip(),
+                         r"-I/opt/my\ tools/include -L/opt/my\ tools/lib -lspv2mimg -lmimg")
+
+        make_this_build("uninstall", *settings)
+        self.assertEqual(installed.files(stage), {"opt/my tools/bin/other"})
+
+
+class Installed(installed.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.prefix = self.folder / "prefix"
+        make_this_build("install", f"PREFIX={self.prefix}")
+        self.use(self.prefix)
+
+    def test_the_main_job_and_the_example(self):
+        self.assert_main_job()
+        self.assertIn("[libspv2mimg.so.1]", self.shell("readelf --dynamic example"))
+
+    def test_the_example_as_strict_c_and_cpp_and_static(self):
+        self.shell("glslangValidator -V shadow.frag -o shadow.spv")
+        for compiler in ("gcc -std=c11 -static", "g++ -std=c++11 -x c++", "clang++ -x c++"):
+            with self.subTest(compiler):
+                self.shell(f"{compiler} {STRICT} -include spv2mimg_routine.h example.c {FLAGS}")
+                self.assertEqual(self.shell("./a.out <shadow.spv"), blocks("text")[0])
+
+    def test_the_manual_s_options_are_accepted(self):
+        self.write("work/options.c", f"#include <spv2mimg.h>\n{blocks('c')[1]}"
+                                     "int main(void) { return !spv2mimg_create(&options); }\n")
+        self.assertEqual(self.shell(f"cc {STRICT} options.c {FLAGS} && ./a.out; echo $?"), "0\n")
+
+    def test_only_public_symbols(self):
+        self.assert_only_public_symbols()
+
+    def test_sonames_and_dependencies(self):
+        for path, names in {"bin/spv2mimg": [], "bin/mimg": [], "lib/libmimg.so": ["libmimg.so.1"],
+                            "lib/libspv2mimg.so": ["libmimg.so.1", "libspv2mimg.so.1"]}.items():
+            dynamic = run("readelf", "--dynamic", self.prefix / path).stdout
+            self.assertEqual([name for name in re.findall(r"\[(.*)\]", dynamic)
+                              if not name.startswith(("libc.", "libpthread."))], names)
+
+    def test_versions_man_pages_and_completion(self):
+        for name in installed.HEADERS:
+            self.assertEqual(self.shell(f"{name} --version; pkg-config --modversion {name}"),
+                             f"{name} {VERSION}\n{VERSION}\n")
+            page = run("man", "--warnings", "-l", self.prefix / f"share/man/man1/{name}.1")
+            self.assertEqual(page.stderr, "")
+            self.assertIn("--target", page.stdout)
+            script = self.prefix / "share/bash-completion/completions" / name
+            self.assertIn(f"-F _{name} ", self.shell(f". {script}; complete -p {name}"))
+
+    def test_the_manual_names_every_call_status_and_option(self):
+        header = (self.prefix / "include/spv2mimg.h").read_text()
+        enums = "".join(re.findall(r"(?s)enum spv2mimg_(?:status|option) \{(.*?)\};", header))
+        names = re.findall(r"\b(spv2mimg_\w+)\(", header) + re.findall(r"SPV2MIMG_\w+", enums)
+        self.assertGreater(len(names), 15)
+        self.assertEqual([name for name in names if name not in installed.MANUAL], [])
