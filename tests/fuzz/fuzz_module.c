@@ -1,0 +1,173 @@
+/*
+ * A SPIR-V module, through the library to an output form or a baseline. The header's generator
+ * word, which nothing else reads, chooses the form, the options and the targets.
+ */
+#include "module_mutator.h"
+#include "report/baseline.h"
+#include "report/compare.h"
+#include "report/stats.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#define CHECK(condition) check(condition, #condition)
+
+enum { TARGETS = 2, MOST_OPERATIONS = 400 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check(bool holds, const char *condition)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "failed: %s\n", condition);
+    abort();
+}
+
+static size_t take(uint64_t *choices, size_t count)
+{
+    size_t choice = (size_t)(*choices % count);
+    *choices /= count;
+    return choice;
+}
+
+static const struct mimg_target *take_target(uint64_t *choices)
+{
+    const struct mimg_target *targets[UINT8_MAX], *target;
+    size_t count = 0;
+    for (size_t i = 0; (target = mimg_target_at(i)); i++)
+        if (target->features & MIMG_HAS_IMAGES)
+            targets[count++] = target;
+    CHECK(count > 0);
+    return targets[take(choices, count)];
+}
+
+/* NULL stands for a baseline. */
+static const struct form *take_form(uint64_t *choices)
+{
+    size_t count = 0;
+    while (form_at(count))
+        count++;
+    return form_at(take(choices, count + 1));
+}
+
+static void check_operation(const struct mimg_target *target, const struct spv2mimg_operation *op)
+{
+    CHECK((op->status == SPV2MIMG_OK) == !op->error);
+    CHECK(op->status != SPV2MIMG_NO_MEMORY && op->status != SPV2MIMG_BAD_ARGUMENT);
+    CHECK(op->error ? op->instruction_count == 0 : op->instruction_count || op->descriptor_read);
+    for (size_t i = 0; i < op->instruction_count; i++) {
+        const struct spv2mimg_instruction *given = op->instructions[i];
+        struct mimg_inst decoded;
+        uint32_t words[MIMG_MAX_WORDS];
+        size_t length;
+        CHECK(mimg_decode(target, given->words, given->word_count, &decoded, &length) == MIMG_OK);
+        CHECK(length == given->word_count && decoded.broken_rule == MIMG_OK);
+        CHECK(mimg_encode(target, given->inst, words, MIMG_MAX_WORDS, &length) == MIMG_OK);
+        CHECK(memcmp(words, given->words, length * sizeof *words) == 0);
+    }
+}
+
+/* A module's names and source lines must not reach a terminal as commands. */
+static void check_printable(const struct text *text)
+{
+    for (size_t i = 0; i < text->size; i++)
+        CHECK(!iscntrl((uint8_t)text->bytes[i]) || isspace((uint8_t)text->bytes[i]));
+}
+
+/* Nor may they leave their comments. */
+static void check_listing(const struct mimg_target *target, struct text *listing)
+{
+    for (const char *line = text_string(listing); *line; line = strchr(line, '\n') + 1) {
+        struct mimg_inst inst;
+        struct mimg_span fault;
+        size_t length = strcspn(line, ";\n");
+        CHECK(strchr(line, '\n'));
+        CHECK(length == 0 || mimg_parse(target, line, length, &inst, &fault) == MIMG_OK);
+    }
+}
+
+static void check_form(const struct form *form, struct report *report)
+{
+    struct text out = {0};
+    form_begin(form, &out);
+    form_write(form, &out, report, 0, true);
+    form_end(form, &out, report->stats);
+    if (form != form_find("bin"))
+        check_printable(&out);
+    if (form == form_find("listing"))
+        check_listing(report->targets.items[0], &out);
+    text_free(&out);
+}
+
+static void check_baseline(struct report *report)
+{
+    const struct baseline_settings settings = {report->targets, ""};
+    const struct comparison comparison = {report->targets, .annotate = true};
+    struct tally made = {0}, read = {0};
+    struct text out = {0}, changes = {0};
+    tally_add_report(&made, report, report->path);
+    tally_sort(&made);
+    if (!report->failed) {
+        baseline_write(&out, &settings, &made);
+        FILE *file = fmemopen(out.bytes, out.size, "rb");
+        CHECK(file && baseline_read(file, "baseline", &settings, &read, report->messages));
+        fclose(file);
+        CHECK(!compare(&comparison, &changes, &read, &made) && changes.size == 0);
+    }
+    compare(&comparison, &changes, &(struct tally){0}, &made);
+    check_printable(&changes);
+    text_free(&changes);
+    text_free(&out);
+    tally_free(&read);
+    tally_free(&made);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const struct spv2mimg_spec specs[] = {{0, "0"}, {1, "1"}, {2, "-7"}, {3, "0.5"}};
+    uint32_t generator = 0;
+    if (size >= HEADER_WORDS * sizeof generator)
+        memcpy(&generator, data + GENERATOR_WORD * sizeof generator, sizeof generator);
+    /* One compiler's modules all have the same word; their sizes vary the seeds' choices. */
+    uint64_t choices = (generator ^ size) * UINT64_C(0x9e3779b97f4a7c15) >> 16;
+
+    const struct form *form = take_form(&choices);
+    struct spv2mimg_options options = {sizeof options, .specs = specs};
+    options.flags |= take(&choices, 4) ? 0 : SPV2MIMG_LITERAL;
+    options.flags |= take(&choices, 4) ? 0 : SPV2MIMG_RELAXED_PRECISION;
+    options.flags |= take(&choices, 2) && !(form && form->routines) ? 0 : SPV2MIMG_ROUTINES;
+    options.entry = take(&choices, 8) ? NULL : "main";
+    options.spec_count = take(&choices, 2) ? 0 : 1 + take(&choices, sizeof specs / sizeof *specs);
+    const struct mimg_target *targets[TARGETS] = {take_target(&choices), take_target(&choices)};
+
+    struct text messages = {0};
+    struct stats stats = {0};
+    struct report report = {
+        .translator = spv2mimg_create(&options),
+        .targets = {targets, targets[0] == targets[1] ? 1 : TARGETS},
+        .path = "input",
+        .messages = &messages,
+        .stats = &stats,
+        .routines = options.flags & SPV2MIMG_ROUTINES,
+        .records_refusals = !form || form->records_refusals,
+    };
+    CHECK(report.translator);
+    const struct spv2mimg_module *module = report_read(&report, data, size);
+    CHECK((module->status == SPV2MIMG_OK) == !module->error);
+    CHECK(module->status != SPV2MIMG_NO_MEMORY);
+
+    for (size_t i = 0; i < module->operation_count && i < MOST_OPERATIONS; i++)
+        check_operation(targets[1], spv2mimg_translate(report.translator, targets[1], i));
+    if (form)
+        check_form(form, &report);
+    else
+        check_baseline(&report);
+    check_printable(&messages);
+    CHECK(messages.size > 0 || !(report.failed || report.refused));
+
+    stats_free(&stats);
+    text_free(&messages);
+    spv2mimg_destroy(report.translator);
+    return 0;
+}
