@@ -26,7 +26,7 @@ class Variant(Case):
 
     @property
     def operands(self):
-        operands = super().operands
+        operands = dict(super().operands)
         extra = [f"offset{i}" for i in range(4)] * self.run_time_offsets
         for name in extra + ["coordinate"] * self.subpass_coordinate:
             operands[name] = Operand(name, "i32", 2)
