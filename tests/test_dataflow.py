@@ -1,7 +1,7 @@
 """Random data flow behind samples: dmask is never too narrow, and no wider than it must be."""
 
 import support
-from generators import batch, chains, tangles
+from generators import batch, chains, constants, tangles
 from generators.interpreter import round_to_half
 
 RUNS = 4
@@ -57,6 +57,18 @@ class DataFlowTest(support.TestCase):
                 problems += unsound(shader, index)
         self.assertFalse(len(problems), batch.summary(problems))
         self.assertGreater(narrowed, 100)
+
+    def test_constant_lods_are_found_and_have_their_true_value(self):
+        problems = []
+        for shader in batch.batches(constants.lods, 1, 150, self.folder):
+            for index in range(len(shader.programs)):
+                _, samples = shader.run(index, {})
+                problems += [shader.blame(index, claim) for claim in shader.broken_claims(samples)]
+                for sample in samples:
+                    (instruction,) = shader.operations[sample.id]["instructions"]
+                    if instruction["address_values"][2:] == [[None]]:
+                        problems.append(shader.blame(index, f"{sample.image}'s lod is not found"))
+        self.assertFalse(len(problems), batch.summary(problems))
 
     def test_a_dmask_that_lacks_a_component_is_caught(self):
         def without_lowest(operation):

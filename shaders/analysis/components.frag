@@ -1,11 +1,12 @@
 // dmask holds only the components that can reach an output.
 // RUN: spv2mimg %module | %check
 // RUN: spv2mimg -O0 %module | %check --check-prefix LITERAL
-// LITERAL-COUNT-11: image_sample {{.*}} dmask:0xf
+// LITERAL-COUNT-13: image_sample {{.*}} dmask:0xf
 #version 450
 #extension GL_ARB_sparse_texture2 : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
 uniform sampler2D swizzled, constructed, overwritten, scaled, mixed, selected, dotted, normalised,
-    indexed, tested, sparse;
+    indexed, split, summed, tested, sparse;
 in vec2 uv;
 in vec4 weights;
 flat in int channel;
@@ -34,6 +35,11 @@ void main() {
     sum += normalize(texture(normalised, uv)).x;
     // CHECK: image_sample {{.*}} dmask:0xf
     sum += texture(indexed, uv)[channel];
+    // CHECK: image_sample {{.*}} dmask:0x5
+    vec4 whole;
+    sum += modf(texture(split, uv), whole).r * whole.b;
+    // CHECK: image_sample {{.*}} dmask:0xc
+    sum += subgroupAdd(texture(summed, uv)).baba;
     // CHECK: image_sample {{.*}} dmask:0x8
     if (texture(tested, uv).a < 0.5)
         discard;

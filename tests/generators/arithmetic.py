@@ -20,7 +20,7 @@ def divide(a, b):
 
 
 def quotient(a, b):
-    return int(a / b) if b else 0
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1) if b else 0
 
 
 def finite(function):
@@ -66,6 +66,8 @@ COMPONENTWISE = {
     "OpBitcast": operator.index,    # only between integers
     "OpImageSparseTexelsResident": operator.not_,
     "FAbs": abs, "Sin": finite(math.sin), "Cos": finite(math.cos), "Floor": finite(math.floor),
+    "Ceil": finite(math.ceil), "Trunc": finite(math.trunc), "UClamp": clamp,
+    "OpNot": operator.invert, "OpLogicalEqual": operator.eq, "OpLogicalNotEqual": operator.ne,
     "Fract": finite(lambda x: x % 1), "FMin": min, "FMax": max, "UMin": min, "UMax": max,
     "FClamp": clamp, "FMix": lambda a, b, t: a + (b - a) * t, "Fma": lambda a, b, c: a * b + c,
     "Step": lambda edge, x: float(x >= edge), "SmoothStep": smoothstep}

@@ -7,6 +7,7 @@ import math
 import os
 import random
 import re
+import struct
 
 import shaders
 import support
@@ -106,11 +107,15 @@ class Batch:
                 yield f"%{id} is a16, but its address was {address}"
             claimed = "0" if "_lz" in instruction["mnemonic"] else (
                 instruction["address_values"][-1][0] if lod is not None else None)
-            if claimed and "x" not in claimed and not abs(float(claimed) - lod) < 1e-5:
+            if claimed and not abs(printed_float(claimed) - lod) < 1e-6:
                 yield f"%{id} had lod {lod}, not {claimed}"
 
     def blame(self, index, problem):
         return f"{problem}, in {self.path.name}:\n{self.programs[index]}"
+
+
+def printed_float(value):
+    return struct.unpack(">f", bytes.fromhex(value[2:]))[0] if "x" in value else float(value)
 
 
 def random_inputs(rng):

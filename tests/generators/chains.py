@@ -59,6 +59,9 @@ STEPS = [
     ("vec4 B = A; vec2 F = A.QR; B.P = F[choice.z & 1];", "", "QR Q R S"),
     ("vec4 B = A; B[choice.w] = A.P;", "", "P PQ PR PS"),
     ("vec4 F[200]; F[choice.x] = A; F[7] = noise; vec4 B = F[choice.x];", "", "P Q R S"),
+    ("vec4 F[70] = vec4[](" + "noise, " * 69 + "A); vec4 B = F[69];", "", "P Q R S"),
+    ("vec4 F[2][2] = {{A, noise}, {noise, A}}; vec4 B = F[choice.x & 1][choice.y & 1];", "",
+     "P Q R S"),
     ("int F = 1; vec2 G[2] = vec2[](A.PQ, A.RS); vec4 B = A; B.PQ = G[F];", "", "R S R S"),
     # Private variables
     ("F = A.xxxx; F = A; F.P = 0.0; vec4 B = F;", "vec4 F;", "- Q R S"),
