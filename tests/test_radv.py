@@ -10,7 +10,7 @@ import support
 from radv import differences, kinds
 
 # How many modules RADV cannot compile, so that a driver which fails does not pass for agreement.
-REJECTED = {"gfx803": 85, "gfx900": 85, "gfx1010": 58, "gfx1030": 58, "gfx1100": 134}
+REJECTED = {"gfx803": 86, "gfx900": 86, "gfx1010": 59, "gfx1030": 59, "gfx1100": 135}
 # RADV takes the first entry point.
 OPTIONS = {"analysis/entry-points.spvasm": ("--entry", "pixel")}
 
