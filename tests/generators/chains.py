@@ -28,7 +28,7 @@ STEPS = [
     ("vec4 B = vec4(f16vec4(A) * 0.5hf);", "", "P Q R S"),
     ("vec4 B = A; B.P = dot(A.QR, noise.xy);", "", "QR Q R S"),
     ("vec4 B = A; B.PQ = normalize(A.PQ); B.R = length(A.RS);", "", "PQ PQ RS S"),
-    ("vec4 B = A; B.PQR = cross(A.PQR, noise.xyz);", "", "PQR PQR PQR S"),
+    ("vec4 B = A; B.PQR = cross(A.PQR, noise.xyz);", "", "QR PR PQ S"),
     ("vec4 B = A; B.PQ = mat2(noise) * A.RS;", "", "RS RS R S"),
     ("vec4 B = A; B.PQ = texture(F, A.RR).xy;", "uniform sampler2D F;", "R R R S"),
     # Selects and phis
