@@ -155,5 +155,6 @@ def tangle(program):
         helpers.append((program.declare("helper", f"vec4 @({signature}) {{\n{body}\n}}"),
                         parameters))
     main = Function(program, shared, helpers)
-    shown = f"{rng.choice(('vec2', 'vec2', 'f16vec2'))}({main.place(1)}, {main.place(1)})"
-    program.finish(main.body(rng.randint(2, 6)) + f"result.xy += vec2({shown});")
+    kinds = rng.choice([("vec2",), ("f16vec2",), ("f16vec2", "vec2")])
+    shown = "".join(f"result.xy += vec2({kind}({main.place(2)}));" for kind in kinds)
+    program.finish(main.body(rng.randint(2, 6)) + shown)
