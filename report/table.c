@@ -33,7 +33,9 @@ static void describe_resources(struct text *cell, const struct spv2mimg_operatio
 /* "Fetch 2D array". The operands show in the instructions beside it. */
 static void describe_operation(struct text *cell, const struct spv2mimg_operation *op)
 {
-    text_put(cell, op->opcode + strlen(starts_with(op->opcode, "OpImage") ? "OpImage" : "Op"));
+    const char *name = op->opcode;
+    name += starts_with(name, "Op") ? strlen("Op") : 0;
+    text_put(cell, name + (starts_with(name, "Image") ? strlen("Image") : 0));
     if (op->shape)
         text_format(cell, " %s", op->shape);
 }

@@ -1,5 +1,6 @@
 """Baselines and comparisons: what is a change, what is worse, and what is a bad baseline."""
 
+import re
 import shutil
 from dataclasses import replace
 
@@ -44,6 +45,10 @@ class NoChange(Comparison):
 
     def test_unrolling(self):
         self.change([Call(loops=(3,))], [Call()] * 3, SAME)
+
+    def test_order_in_a_large_shader(self):
+        calls = [Call(binding=i % 700) for i in range(1400)]
+        self.change(calls, reversed(calls), SAME)
 
     def test_a_new_shader_without_image_operations(self):
         self.shader("new/plain.spv")
@@ -132,6 +137,25 @@ changed b.spv on gfx1030: worse (more address dwords)
         self.change([Call()], [Call(), Call(optional=True)], WORSE)
         self.change([Call(optional=True, loops=(2,))], [Call(optional=True, loops=(3,))], WORSE)
 
+    def test_a_choice_of_images_counts_once(self):
+        text = sketch.text(Call(binding=5, channels=0), Call(binding=2)).replace(
+            "%texture_1 = OpLoad %sampled %pointer_1",
+            """%near = OpSLessThan %bool %limit %int_4
+               %picked = OpSelect %to_texture %near %pointer_0 %pointer_1
+               %texture_1 = OpLoad %sampled %picked""")
+        self.write("choice.spvasm", text)
+        self.assertIn(f" 0.2|0.5 x1 {SAMPLE}",
+                      self.spv2mimg("choice.spvasm", "--save-baseline", "-").stdout)
+        self.shader("one.spv", Call())
+        self.assertIn("(set 0, binding 2 or set 0, binding 5)",
+                      self.spv2mimg("--diff", "one.spv", "choice.spvasm", status=1).stdout)
+
+    def test_an_image_without_a_binding_or_a_name(self):
+        for name, call in [("a.spvasm", Call()), ("b.spvasm", Call("bias"))]:
+            self.write(name, re.sub("OpDecorate %binding.*", "", sketch.text(call, debug=False)))
+        self.assertRegex(self.spv2mimg("--diff", "a.spvasm", "b.spvasm", status=1).stdout,
+                         r"changed b.spvasm:\d+  unnamed image\n")
+
     def test_refusals(self):
         targets = "-tgfx90a,gfx1030"
         self.assertIn("on gfx90a: worse (a new refusal)",
@@ -145,6 +169,8 @@ changed b.spv on gfx1030: worse (more address dwords)
         self.assertRegex(self.compare("old", "new", WORSE), "^added b.spv on gfx1030")
         self.assertRegex(self.compare("new", "old", NO_WORSE), "^removed b.spv on gfx1030")
         self.assertRegex(self.compare("new", "other", NO_WORSE), "^renamed b.spv to c.spv")
+        done = self.spv2mimg("--diff", "new", "other", status=1, env={"GITHUB_ACTIONS": "true"})
+        self.assertIn("\n::error file=other/c.spv,", done.stdout)
         self.shader("other/c.spv", Call("lod", loops=(2,)))
         self.assertIn("0 shaders changed, 1 added, 1 removed", self.compare("new", "other", WORSE))
 

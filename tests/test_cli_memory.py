@@ -8,6 +8,12 @@ import sketch
 import support
 from sketch import UNKNOWN, Call
 
+SANITIZED_STEP = 5
+
+
+def is_sanitized():
+    return b"__asan_init" in support.SPV2MIMG.read_bytes()
+
 
 class FailingAllocations(sketch.TestCase):
     def setUp(self):
@@ -36,7 +42,8 @@ class FailingAllocations(sketch.TestCase):
         count, _, expected = self.run_failing(0, arguments, env)
         self.assertEqual(expected[0], status)
         self.assertGreater(count, 5)
-        for allocation in range(1, count + 1):
+        # A sanitized library allocates each object apart and starts slowly, so it gets a sample.
+        for allocation in range(1, count + 1, SANITIZED_STEP if is_sanitized() else 1):
             _, messages, result = self.run_failing(allocation, arguments, env)
             if result != expected:  # qsort and stdio manage without
                 self.assertEqual(result[0], 2, allocation)

@@ -167,6 +167,13 @@ x.frag:6  albedo (0.0)  SampleImplicitLod 2D      unused  sample 2+4       sampl
         self.assertEqual([int(line.split()[0]) for line in dearest.splitlines()],
                          [28, 27, 26, 24, 22, 20, 18, 16, 14, 12])
 
+    def test_counts_in_words(self):
+        text = sketch.text(Call(loops=(2,)), Call(loops=(3, UNKNOWN)))
+        self.write("b.spvasm", text.replace("%bound_2 = OpConstant", "%bound_2 = OpSpecConstant"))
+        listing = self.emit("listing", "b.spvasm")
+        self.assertIn(": x2, in 1 loop\n; specialized: ", listing)
+        self.assertIn(": x?, in 2 loops, 1 of unknown count\n", listing)
+
     def test_a_count_saturates(self):
         self.shader("b.spv", Call(loops=(1 << 30,) * 3))
         self.assertIn(f"x{2**53 - 1} or more", self.emit("listing", "b.spv"))

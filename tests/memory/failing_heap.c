@@ -66,7 +66,9 @@ void *realloc(void *ptr, size_t size)
 void free(void *ptr)
 {
     forget(ptr);
-    NEXT(free)(ptr);
+    /* While a sanitizer starts, dlsym itself frees, and would call this without end. */
+    if (real_main)
+        NEXT(free)(ptr);
 }
 
 static int watch_main(int argc, char **argv, char **environment)
