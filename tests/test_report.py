@@ -169,7 +169,8 @@ x.frag:6  albedo (0.0)  SampleImplicitLod 2D      unused  sample 2+4       sampl
 
     def test_counts_in_words(self):
         text = sketch.text(Call(loops=(2,)), Call(loops=(3, UNKNOWN)))
-        self.write("b.spvasm", text.replace("%bound_2 = OpConstant", "%bound_2 = OpSpecConstant"))
+        text = text.replace("%bound_2 = OpConstant", "%bound_2 = OpSpecConstant")
+        self.write("b.spvasm", text.replace("%enabled SpecId", "%bound_2 SpecId"))
         listing = self.emit("listing", "b.spvasm")
         self.assertIn(": x2, in 1 loop\n; specialized: ", listing)
         self.assertIn(": x?, in 2 loops, 1 of unknown count\n", listing)

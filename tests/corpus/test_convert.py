@@ -11,7 +11,11 @@ class Convert(unittest.TestCase):
         out = corpora.converted()
         printed = (out / "stdout.txt").read_text()
         converted, plain, rejected, crashed, failed = map(
-            int, re.findall(r"\d+", printed.splitlines()[-1]))
+            int, re.findall(r"\b\d+\b", printed.splitlines()[-1]))
         self.assertEqual((converted, plain + rejected + crashed, failed), (187, 10, 0), printed)
         self.assertEqual(sum("\n; Op" in path.read_text() for path in out.glob("*.s")), converted)
-        self.assertEqual(len(re.findall(r"^  \S+: ", printed, re.MULTILINE)), 10)
+        others, _, partial = printed.partition("converted, but for some operations:")
+        self.assertEqual(len(re.findall(r"(?m)^  \S+: ", others)), 10)
+        # glslang gives the first a fetch with too few coordinates; gfx1030 has no float add.
+        self.assertEqual(re.findall(r"(?m)^  (\S+): ", partial),
+                         ["hlsl.attributeC11.frag", "spv.atomicFloat.comp"])
