@@ -108,8 +108,10 @@ static void write_module_comment(struct text *out, const struct report *report, 
     }
     text_style(out, STYLE_NONE);
     text_char(out, '\n');
-    if (report->error)
-        write_note(out, STYLE_RED, "error", report->error);
+    if (report->error) {
+        text_styled(out, STYLE_RED, "; error: ");
+        report_lines(out, report->error, ";   ");
+    }
 }
 
 static void write_encoding(struct text *out, const struct spv2mimg_instruction *instruction)

@@ -10,8 +10,7 @@ void report_severity(struct text *out, bool error)
     text_char(out, ' ');
 }
 
-/* A compiler's diagnostics follow the first line, indented. */
-static void write_lines(struct text *out, const char *lines)
+void report_lines(struct text *out, const char *lines, const char *indent)
 {
     struct text line = {0};
     while (*lines) {
@@ -20,7 +19,8 @@ static void write_lines(struct text *out, const char *lines)
         text_bytes(&line, lines, size);
         text_plain(out, text_string(&line));
         lines += size + strspn(lines + size, "\r\n");
-        text_put(out, *lines ? "\n    " : "\n");
+        text_char(out, '\n');
+        text_put(out, *lines ? indent : "");
     }
     out->failed |= line.failed;
     text_free(&line);
@@ -32,7 +32,7 @@ void report_fail(struct report *report, const char *cause)
     report->error = cause;
     text_plain(report->messages, report->path);
     report_severity(report->messages, true);
-    write_lines(report->messages, cause);
+    report_lines(report->messages, cause, "    ");
 }
 
 const struct spv2mimg_module *report_read(struct report *report, const void *bytes, size_t size)

@@ -45,6 +45,8 @@ void report_fail(struct report *report, const char *cause);
 const struct spv2mimg_operation *report_translate(struct report *report, size_t target,
                                                   size_t index);
 
+/* Writes a cause. A compiler's diagnostics follow its first line, each after the indent. */
+void report_lines(struct text *out, const char *lines, const char *indent);
 /* The ": error: " or ": warning: " between a message's place and its cause. */
 void report_severity(struct text *out, bool error);
 

@@ -84,6 +84,7 @@ class Sources(sketch.TestCase):
         done = self.spv2mimg("a.frag", "b.spvasm", self.shader("c.spv", Call()), status=2)
         self.assertRegex(done.stderr, r"(?s)^a.frag: error: glslang\w* failed.*a.frag:6: 'misspelt'"
                                       r".*\nb.spvasm: error: spirv-as failed.*OpNonsense")
+        self.assertRegex(done.stdout, r"\n;   ERROR: a.frag:6: 'misspelt'")
         self.assertIn("\nimage_sample ", done.stdout)
 
     def test_a_missing_tool_is_named(self):
