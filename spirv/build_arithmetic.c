@@ -1,4 +1,5 @@
 /* Which lanes of its operands each lane of an arithmetic result depends on. */
+#include <assert.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "spirv/builder.h"
@@ -70,6 +71,7 @@ static enum pattern core_pattern(uint32_t op)
 static uint32_t lane_of(const struct formula *formula, uint32_t operand, uint32_t lane)
 {
     struct value value = formula->operand[operand];
+    assert(value.count);
     return value_lane(formula->graph, value, lane < value.count ? lane : lane % value.count);
 }
 
@@ -159,9 +161,11 @@ static bool build_cross_product(const struct formula *formula, uint32_t *lanes)
 static uint32_t row_count(const struct formula *formula)
 {
     const uint32_t *type = module_def(formula->graph->module, formula->inst->type);
-    if (inst_op(type) == SpvOpTypeMatrix)
-        return type_lanes(formula->graph, type[2]);
-    return formula->op == SpvOpVectorTimesMatrix ? 1 : formula->inst->lanes;
+    uint32_t rows = inst_op(type) == SpvOpTypeMatrix        ? type_lanes(formula->graph, type[2])
+                    : formula->op == SpvOpVectorTimesMatrix ? 1
+                                                            : formula->inst->lanes;
+    assert(rows);
+    return rows;
 }
 
 /* Lanes go column by column. A vector on the left is one row, and on the right one column. */

@@ -27,11 +27,11 @@ struct facts {
 };
 
 /* Texts go in `arena`. */
-void facts_gather(struct facts *facts, const struct analysis *analysis, uint32_t site,
+void facts_gather(struct facts *facts, const struct analysis *analysis, uint32_t index,
                   struct arena *arena);
 
 /* How often a site runs with one of its variables. */
-struct runs facts_share_runs(const struct analysis *analysis, uint32_t site,
+struct runs facts_share_runs(const struct analysis *analysis, uint32_t index,
                              const struct share *share, unsigned counting);
 
 #endif

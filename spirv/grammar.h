@@ -55,6 +55,6 @@ static inline uint32_t inst_first_operand(const uint32_t *inst)
 }
 
 #define FOR_EACH_INST(inst, begin, end)                                                            \
-    for (const uint32_t *inst = (begin); (inst) < (end); (inst) += inst_length(inst))
+    for (const uint32_t *(inst) = (begin); (inst) < (end); (inst) += inst_length(inst))
 
 #endif

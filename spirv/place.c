@@ -1,5 +1,6 @@
 #include "spirv/place.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* An indexed access costs a node for each lane, so longer arrays are folded into one element. */
@@ -85,6 +86,7 @@ static enum step step_to_element(const struct graph *graph, struct place *place,
                                  uint32_t literal)
 {
     uint32_t whole = place->count, size = type_lanes(graph, element);
+    assert(size); /* or the whole would have no lanes */
     bool folded = graph->values[place->type].form == FORM_FOLDED_ARRAY;
     bool fixed = !folded && literal < whole / size;
     move_to(graph, place, element, fixed ? literal * size : 0);

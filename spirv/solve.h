@@ -46,9 +46,9 @@ static inline bool solution_equals(const struct solution *solution, uint32_t nod
 }
 
 /* The inputs that a node's value comes from: none if it is constant. Returns how many. */
-unsigned solution_inputs(const struct solution *solution, uint32_t node, uint32_t inputs[3]);
+unsigned solution_inputs(const struct solution *solution, uint32_t index, uint32_t inputs[3]);
 
 /* The node that this one is a mere copy of, looking back a bounded way; else the node itself. */
-uint32_t solution_source(const struct solution *solution, uint32_t node);
+uint32_t solution_source(const struct solution *solution, uint32_t index);
 
 #endif

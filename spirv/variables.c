@@ -11,7 +11,6 @@ struct finder {
     struct arena *scratch;
     uint32_t function, block;
     bool coarse;
-    index_vector passed_in; /* by variable, the word of the last call that took it */
 };
 
 static struct place *place_of(const struct finder *finder, uint32_t id)
@@ -52,7 +51,6 @@ static void add_variable(struct finder *finder, const uint32_t *inst, SpvStorage
                                   .count = place.count,
                                   .kind = (uint8_t)kind,
                                   .crosses_blocks = kind != VARIABLE_LOCAL});
-    VECTOR_PUSH(finder->scratch, finder->passed_in, 0);
     add_place(finder, inst[2], place);
 }
 
@@ -156,12 +154,12 @@ static void follow_argument(struct finder *finder, uint32_t call, uint32_t argum
     const struct place *parameter = place_of(finder, parameter_id);
     if (!argument || !parameter || argument->count != parameter->count ||
         variable_at(finder, argument)->kind > VARIABLE_PARAMETER ||
-        finder->passed_in.at[argument->variable] == call) {
+        variable_at(finder, argument)->passed_in == call) {
         escape(finder, argument_id);
         escape(finder, parameter_id);
         return;
     }
-    finder->passed_in.at[argument->variable] = call;
+    variable_at(finder, argument)->passed_in = call;
     variables->all.at[group_of(variables, argument->variable)].group =
         group_of(variables, parameter->variable);
     note_read(finder, argument);

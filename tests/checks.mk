@@ -40,9 +40,11 @@ variant = mkdir -p $(BUILD)/$@ $(BUILD)/test-inputs && \
 strict:
 	+$(variant) CC=gcc CFLAGS="-O2 -Werror" all test-programs
 
+# The run-time library is shared, so that tests/memory can come before its malloc.
 sanitized:
 	+$(variant) CC=$(CLANG) test-programs fuzzers CFLAGS="-O1 -gline-tables-only -Werror \
-		-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
+		-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all" \
+		LDFLAGS="-shared-libasan -Wl,-rpath,$$($(CLANG) -print-runtime-dir)"
 
 thread-sanitized:
 	+$(variant) CC=$(CLANG) CFLAGS="-gline-tables-only -Werror -fsanitize=thread" all helpers

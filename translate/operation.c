@@ -6,6 +6,7 @@
 #include "translate/describe.h"
 #include "translate/routine/routine.h"
 
+/* NOLINTNEXTLINE(misc-redundant-expression): that they are equal is the point */
 _Static_assert(SPV2MIMG_UNKNOWN == COUNT_UNKNOWN && SPV2MIMG_SATURATED == COUNT_SATURATED,
                "counts are handed out as they are");
 
