@@ -206,7 +206,7 @@ static inline uint32_t graph_lane(const struct graph *graph, uint32_t id, uint32
 }
 
 #define FOR_EACH_JOIN(join, graph, merge)                                                          \
-    for (const struct node *(join) = &(graph)->nodes.at[(merge)->in[0]];                             \
+    for (const struct node *(join) = &(graph)->nodes.at[(merge)->in[0]];                           \
          (join) != (graph)->nodes.at; (join) = &(graph)->nodes.at[(join)->in[0]])
 
 #endif

@@ -90,7 +90,7 @@ static inline const uint32_t *next_parameter(const uint32_t *inst)
 }
 
 #define FOR_EACH_PARAMETER(inst, module, function)                                                 \
-    for (const uint32_t *(inst) = next_parameter((module)->words + (function)->begin); (inst);       \
+    for (const uint32_t *(inst) = next_parameter((module)->words + (function)->begin); (inst);     \
          (inst) = next_parameter(inst))
 
 #endif
