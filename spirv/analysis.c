@@ -81,18 +81,23 @@ static void spread_stages(struct analysis *analysis)
         stages[f] = stages[f] ? stages[f] : any;
 }
 
+static void solve_view(struct view *view, const struct graph *graph, struct arena *scratch,
+                       struct solve_options options)
+{
+    arena_reset(scratch);
+    solve(&view->solution, graph, scratch, options);
+}
+
 static void solve_views(struct analysis *analysis, struct arena *scratch, bool literal)
 {
     const struct graph *graph = &analysis->graph;
-    struct users users = graph_users(graph, scratch, false);
-    solve(&analysis->chosen.solution, graph, users, scratch,
-          (struct solve_options){.every_branch = literal});
+    solve_view(&analysis->chosen, graph, scratch, (struct solve_options){.every_branch = literal});
     if (!graph->has_specs)
         return;
-    solve(&analysis->generic.solution, graph, users, scratch,
-          (struct solve_options){.any_spec = true, .every_branch = literal});
-    solve(&analysis->variant.solution, graph, users, scratch,
-          (struct solve_options){.edges = &analysis->generic.solution});
+    solve_view(&analysis->generic, graph, scratch,
+               (struct solve_options){.any_spec = true, .every_branch = literal});
+    solve_view(&analysis->variant, graph, scratch,
+               (struct solve_options){.edges = &analysis->generic.solution});
 }
 
 static void complete_view(struct view *view, struct arena *scratch, bool find_uses)
@@ -131,7 +136,6 @@ static bool run_passes(struct analysis *analysis, struct module *module, struct 
     if (!module->sites.count || module->problem.kind == PROBLEM_BAD_SPEC)
         return false;
 
-    arena_reset(scratch);
     solve_views(analysis, scratch, options->literal);
     complete_views(analysis, scratch, options->literal);
     spread_stages(analysis);

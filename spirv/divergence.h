@@ -4,14 +4,13 @@
 
 #include "spirv/executions.h"
 
-enum taint {
-    TAINT_PER_PIXEL = 1,  /* it comes from an input of the invocation */
-    TAINT_NONUNIFORM = 2, /* it comes from something with that decoration */
+struct nonuniform_handles {
+    bool image, sampler; /* it comes from something with the NonUniform decoration */
 };
 
-/* Both are NULL in a module that gives no cause to look. */
+/* Each is NULL in a module that gives no cause to look. */
 struct divergence {
-    uint8_t *taints;        /* by node */
+    const struct nonuniform_handles *nonuniform; /* by site */
     bool *branched_in_loop; /* by block: a per-pixel branch inside a loop can skip it */
 };
 

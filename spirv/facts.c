@@ -205,12 +205,6 @@ static bool read_stage(const struct gatherer *gatherer)
     return true;
 }
 
-static bool is_nonuniform(const struct gatherer *gatherer, uint32_t id, uint32_t lane)
-{
-    const uint8_t *taints = gatherer->analysis->divergence.taints;
-    return taints && taints[graph_lane(gatherer->graph, id, lane)] & TAINT_NONUNIFORM;
-}
-
 static void read_descriptors(const struct gatherer *gatherer)
 {
     struct facts *facts = gatherer->facts;
@@ -218,13 +212,14 @@ static void read_descriptors(const struct gatherer *gatherer)
     const struct module *module = gatherer->graph->module;
     const struct resources *resources = &gatherer->analysis->resources;
     struct site_handles handles = resources->sites[gatherer->index];
+    const struct nonuniform_handles *nonuniform = gatherer->analysis->divergence.nonuniform;
     /* For an atomic, this is the texel pointer. */
     bool decorated =
         module_flag(module, facts->op.inst[inst_first_operand(facts->op.inst)], ID_NONUNIFORM);
     access->nonuniform_image =
-        handles.image.indexed && (decorated || is_nonuniform(gatherer, facts->op.image, 0));
+        handles.image.indexed && (decorated || (nonuniform && nonuniform[gatherer->index].image));
     access->nonuniform_sampler = access_has_sampler(access) && handles.sampler.indexed &&
-                                 (decorated || is_nonuniform(gatherer, facts->op.image, 1));
+                                 (decorated || (nonuniform && nonuniform[gatherer->index].sampler));
     facts->misplaced_nonuniform =
         (access->nonuniform_image || access->nonuniform_sampler) && !decorated;
 

@@ -101,24 +101,3 @@ uint32_t mixer_finish(struct graph *graph, const struct mixer *mixer, uint32_t o
                                           .op = op % OP_LIMIT,
                                           .in = {mixer->in[0], mixer->in[1], mixer->in[2]}});
 }
-
-struct users graph_users(const struct graph *graph, struct arena *arena, bool with_varying)
-{
-    const struct node *nodes = graph->nodes.at;
-    uint32_t count = graph->nodes.count, total = 0;
-    uint32_t *start = ARENA_ZEROED(arena, uint32_t, count + 1);
-    for (uint32_t n = 0; n < count; n++)
-        if (with_varying || !nodes[n].varies)
-            for (unsigned i = node_input_count(&nodes[n]); i-- > 0;)
-                start[nodes[n].in[i]]++;
-    for (uint32_t n = 0; n <= count; n++)
-        start[n] = total += start[n];
-
-    /* Each list is filled from its end, which leaves start[n] at its start. */
-    uint32_t *list = ARENA_ARRAY(arena, uint32_t, total);
-    for (uint32_t n = count; n-- > 0;)
-        if (with_varying || !nodes[n].varies)
-            for (unsigned i = node_input_count(&nodes[n]); i-- > 0;)
-                list[--start[nodes[n].in[i]]] = n;
-    return (struct users){start, list};
-}

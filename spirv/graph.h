@@ -153,13 +153,6 @@ struct mixer {
 void mixer_add(struct graph *graph, struct mixer *mixer, uint32_t node);
 uint32_t mixer_finish(struct graph *graph, const struct mixer *mixer, uint32_t op);
 
-/* Each node's users: those of node n are list[start[n]] up to list[start[n + 1]]. */
-struct users {
-    uint32_t *start, *list;
-};
-
-struct users graph_users(const struct graph *graph, struct arena *arena, bool with_varying);
-
 static inline unsigned node_input_count(const struct node *node)
 {
     return node->kind >= NODE_COMPUTE ? 3 : node->kind >= NODE_PART ? 2 : node->kind >= NODE_LANE;

@@ -1,6 +1,7 @@
 #include "spirv/solve.h"
 
 #include "spirv/fold.h"
+#include "spirv/users.h"
 
 enum { MAX_COPIES = 256 };
 
@@ -9,9 +10,7 @@ struct solver {
     const struct node *nodes;
     struct users users;
     struct solve_options options;
-    struct arena *scratch;
     index_vector work;
-    uint32_t seen; /* the nodes from here on are still to come, so they need no queueing */
     /* Whatever still has no value is undefined, and what is made from it can be anything. */
     bool settling;
 };
@@ -100,65 +99,61 @@ static uint32_t evaluate(struct solver *solver, uint32_t index)
     }
 }
 
-static void update(struct solver *solver, uint32_t index)
+/* Whether the node's state has changed. */
+static bool update(struct solver *solver, uint32_t index)
 {
     uint32_t *state = solver->solution->state, old = state[index];
     if (old == STATE_VARIES)
-        return;
-    state[index] = solver->nodes[index].varies
-                       ? STATE_VARIES
-                       : meet(solver->solution, old, evaluate(solver, index));
-    if (state[index] == old)
-        return;
-    const struct users *users = &solver->users;
-    for (uint32_t u = users->start[index];
-         u < users->start[index + 1] && users->list[u] < solver->seen; u++)
-        VECTOR_PUSH(solver->scratch, solver->work, users->list[u]);
+        return false;
+    state[index] = meet(solver->solution, old, evaluate(solver, index));
+    return state[index] != old;
 }
 
 static void update_and_spread(struct solver *solver, uint32_t index)
 {
-    update(solver, index);
-    while (solver->work.count)
-        update(solver, solver->work.at[--solver->work.count]);
+    for (;; index = solver->work.at[--solver->work.count]) {
+        if (update(solver, index))
+            users_queue(&solver->users, index, &solver->work);
+        if (!solver->work.count)
+            return;
+    }
 }
 
-void solve(struct solution *solution, const struct graph *graph, struct users users,
-           struct arena *scratch, struct solve_options options)
+static void watch_inputs(struct solver *solver, uint32_t index)
+{
+    const struct node *node = &solver->nodes[index];
+    for (unsigned i = node_input_count(node); i-- > 0;)
+        if (node->in[i] > TRUE_NODE && solver->solution->state[node->in[i]] != STATE_VARIES)
+            users_add(&solver->users, node->in[i], index);
+}
+
+void solve(struct solution *solution, const struct graph *graph, struct arena *scratch,
+           struct solve_options options)
 {
     struct arena *arena = graph->module->arena;
+    uint32_t count = graph->nodes.count, *state = ARENA_ZEROED(arena, uint32_t, count);
     struct solver solver = {.solution = solution,
                             .nodes = graph->nodes.at,
-                            .users = users,
-                            .options = options,
-                            .scratch = scratch};
-    *solution = (struct solution){graph, ARENA_ZEROED(arena, uint32_t, graph->nodes.count), {0}};
+                            .users = users_start(graph, scratch),
+                            .options = options};
+    *solution = (struct solution){graph, state, {0}};
     VECTOR_RESERVE(arena, solution->constants, 64U);
-    for (unsigned state = 0; state <= STATE_TRUE; state++)
-        solution->constants.at[solution->constants.count++] = state == STATE_TRUE;
+    for (unsigned known = 0; known <= STATE_TRUE; known++)
+        solution->constants.at[solution->constants.count++] = known == STATE_TRUE;
 
-    while (solver.seen < graph->nodes.count)
-        update_and_spread(&solver, solver.seen++);
-    solver.settling = true;
-    for (uint32_t n = 0; n < graph->nodes.count; n++)
-        if (!solution->state[n])
-            update_and_spread(&solver, n);
-}
-
-unsigned solution_inputs(const struct solution *solution, uint32_t index, uint32_t inputs[3])
-{
-    const struct node *node = &solution->graph->nodes.at[index];
-    unsigned count = node_input_count(node);
-    if (solution_is_constant(solution, index))
-        return 0;
-    inputs[0] = node->in[0], inputs[1] = node->in[1], inputs[2] = node->in[2];
-    if (node->kind == NODE_JOIN)
-        return solution_reaches(solution, node->in[2]) ? 2 : 1;
-    if (node->kind == NODE_SELECT && solution_is_constant(solution, node->in[0])) {
-        inputs[0] = node->in[solution_value(solution, node->in[0]) ? 1 : 2];
-        return 1;
+    for (uint32_t n = 0; n < count; n++) {
+        /* Only merges look ahead, and only at joins, so nothing waits for such a node. */
+        if (graph->nodes.at[n].varies) {
+            state[n] = STATE_VARIES;
+            continue;
+        }
+        watch_inputs(&solver, n);
+        update_and_spread(&solver, n);
     }
-    return count;
+    solver.settling = true;
+    for (uint32_t n = 0; n < count; n++)
+        if (!state[n])
+            update_and_spread(&solver, n);
 }
 
 /* NO_NODE if it has several, or none. A loop's phi may also take itself. */

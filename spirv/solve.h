@@ -21,8 +21,8 @@ struct solve_options {
     const struct solution *edges; /* if set, the edges that it reaches are the ones reached */
 };
 
-void solve(struct solution *solution, const struct graph *graph, struct users users,
-           struct arena *scratch, struct solve_options options);
+void solve(struct solution *solution, const struct graph *graph, struct arena *scratch,
+           struct solve_options options);
 
 static inline bool solution_reaches(const struct solution *solution, uint32_t gate)
 {
@@ -46,7 +46,21 @@ static inline bool solution_equals(const struct solution *solution, uint32_t nod
 }
 
 /* The inputs that a node's value comes from: none if it is constant. Returns how many. */
-unsigned solution_inputs(const struct solution *solution, uint32_t index, uint32_t inputs[3]);
+static inline unsigned solution_inputs(const struct solution *solution, uint32_t index,
+                                       uint32_t inputs[3])
+{
+    const struct node *node = &solution->graph->nodes.at[index];
+    if (solution_is_constant(solution, index))
+        return 0;
+    inputs[0] = node->in[0], inputs[1] = node->in[1], inputs[2] = node->in[2];
+    if (node->kind == NODE_JOIN)
+        return solution_reaches(solution, node->in[2]) ? 2 : 1;
+    if (node->kind == NODE_SELECT && solution_is_constant(solution, node->in[0])) {
+        inputs[0] = node->in[solution_value(solution, node->in[0]) ? 1 : 2];
+        return 1;
+    }
+    return node_input_count(node);
+}
 
 /* The node that this one is a mere copy of, looking back a bounded way; else the node itself. */
 uint32_t solution_source(const struct solution *solution, uint32_t index);
