@@ -112,10 +112,7 @@ static void build_switch(struct builder *builder, const uint32_t *inst,
         uint32_t this_case = graph_equals(graph, selector, bits, value & number_mask(bits));
         graph->edge_gates[block->first_out + i] =
             edge_gate(builder, block->first_out + i, this_case, true);
-        any_case = graph_compute(graph, (struct node){.op = SpvOpLogicalOr,
-                                                      .bits = 1,
-                                                      .input_bits = 1,
-                                                      .in = {any_case, this_case}});
+        any_case = graph_compute(graph, (struct computation){SpvOpLogicalOr, 1, 1}, any_case, this_case, NO_NODE);
     }
     graph->edge_gates[block->first_out] = edge_gate(builder, block->first_out, any_case, false);
 }
@@ -289,6 +286,7 @@ void graph_build(struct graph *graph, struct arena *scratch, struct build_option
     variables_find(&builder.ssa.variables, graph, scratch, options.coarse);
     ssa_start(&builder.ssa);
     build_globals(&builder);
+    graph->global_count = graph->nodes.count;
     for (uint32_t i = 0; i < graph->module->functions.count; i++) {
         builder.function = graph->cfg->callees_first[i];
         build_function(&builder);

@@ -68,11 +68,11 @@ static enum pattern core_pattern(uint32_t op)
     }
 }
 
-static uint32_t lane_of(const struct formula *formula, uint32_t operand, uint32_t lane)
+static inline uint32_t lane_of(const struct formula *formula, uint32_t operand, uint32_t lane)
 {
     struct value value = formula->operand[operand];
     assert(value.count);
-    return value_lane(formula->graph, value, lane < value.count ? lane : lane % value.count);
+    return value_lane(formula->graph, value, value.count == 1 ? 0 : lane < value.count ? lane : lane % value.count);
 }
 
 /* A result that is a pair of vectors, as OpIAddCarry's is, goes round its operands twice. */
@@ -88,8 +88,8 @@ static bool lanes_line_up(const struct formula *formula)
     return true;
 }
 
-/* The node for every lane, without its inputs. It has no width if it must not be folded. */
-static struct node lane_pattern(const struct formula *formula)
+/* What every lane does. It has no width if it must not be folded. */
+static struct computation lane_computation(const struct formula *formula)
 {
     const struct module *module = formula->graph->module;
     unsigned bits = type_bits(module, formula->inst->type);
@@ -99,30 +99,33 @@ static struct node lane_pattern(const struct formula *formula)
         grammar_of(op)->family == FAMILY_SUBGROUP ||
         (op == SpvOpFConvert && bits == 16 && module->rounds_halves))
         bits = 0;
-    return (struct node){.op = op % OP_LIMIT, .bits = bits & 127, .input_bits = input_bits & 127};
+    return (struct computation){op % OP_LIMIT, (uint8_t)bits, (uint8_t)input_bits};
+}
+
+static uint32_t opaque_lane(const struct formula *formula, uint32_t op, uint32_t lane)
+{
+    struct mixer mixer = {0};
+    for (uint32_t i = 0; i < formula->count; i++)
+        mixer_add(formula->graph, &mixer, lane_of(formula, i, lane));
+    return graph_lanes(formula->graph, mixer_finish(formula->graph, &mixer, op), LANE_OF_OTHER, 1);
 }
 
 static bool build_lane_by_lane(const struct formula *formula, uint32_t *lanes)
 {
     struct graph *graph = formula->graph;
-    struct node node = lane_pattern(formula);
-    bool keeps_bits = node.op == SpvOpBitcast && formula->operand[0].count == formula->inst->lanes;
-    for (uint32_t lane = 0; lane < formula->inst->lanes; lane++) {
-        struct mixer mixer = {0};
-        for (uint32_t i = 0; i < formula->count; i++)
-            mixer_add(graph, &mixer, lane_of(formula, i, lane));
-        const uint32_t *in = mixer.in;
-        if (keeps_bits) {
-            lanes[lane] = in[0];
-        } else if (node.op == SpvOpSelect && formula->count == 3) {
-            lanes[lane] = graph_select(graph, in[0], in[1], in[2]);
-        } else if (node.bits && node.input_bits && formula->count <= 3 && node.op != SpvOpBitcast) {
-            node.in[0] = in[0], node.in[1] = in[1], node.in[2] = in[2];
-            lanes[lane] = graph_compute(graph, node);
-        } else {
-            lanes[lane] =
-                graph_lanes(graph, mixer_finish(graph, &mixer, node.op), LANE_OF_OTHER, 1);
-        }
+    struct computation what = lane_computation(formula);
+    uint32_t operands = formula->count, count = formula->inst->lanes;
+    bool keeps_bits = what.op == SpvOpBitcast && formula->operand[0].count == count;
+    bool selects = what.op == SpvOpSelect && operands == 3;
+    bool computes = what.bits && what.input_bits && operands <= 3 && what.op != SpvOpBitcast;
+    for (uint32_t lane = 0; lane < count; lane++) {
+        uint32_t a = lane_of(formula, 0, lane);
+        uint32_t b = operands > 1 ? lane_of(formula, 1, lane) : NO_NODE;
+        uint32_t c = operands > 2 ? lane_of(formula, 2, lane) : NO_NODE;
+        lanes[lane] = keeps_bits ? a
+                      : selects  ? graph_select(graph, a, b, c)
+                      : computes ? graph_compute(graph, what, a, b, c)
+                                 : opaque_lane(formula, what.op, lane);
     }
     return true;
 }

@@ -5,45 +5,16 @@
 #include "spirv/image.h"
 #include "spirv/number.h"
 
-struct inst inst_view(const struct builder *builder, const uint32_t *words)
+struct value mark_nonuniform(struct graph *graph, struct value value)
 {
-    const struct grammar *grammar = grammar_of(inst_op(words));
-    uint32_t length = inst_length(words), first = 1U + grammar->has_type + grammar->has_result;
-    bool has_value = grammar->has_type && grammar->has_result;
-    if (grammar->family == FAMILY_UNKNOWN && length > 2 &&
-        module_def(builder->module, words[2]) == words) {
-        has_value = true;
-        first = 3;
+    uint32_t first = graph->nodes.count;
+    for (uint32_t i = 0; i < value.count; i++) {
+        uint32_t lane = value_lane(graph, value, i);
+        graph_add(graph, (struct node){.kind = NODE_NONUNIFORM,
+                                       .varies = graph->nodes.at[lane].varies,
+                                       .in = {lane}});
     }
-    uint32_t type = has_value ? words[1] : 0;
-    return (struct inst){.words = words,
-                         .op = inst_op(words),
-                         .type = type,
-                         .id = has_value ? words[2] : 0,
-                         .operand = words + first,
-                         .operand_count = length - first,
-                         .lanes = type_lanes(builder->graph, type)};
-}
-
-static void define(struct builder *builder, uint32_t id, struct value value)
-{
-    struct graph *graph = builder->graph;
-    if (module_flag(builder->module, id, ID_NONUNIFORM)) {
-        uint32_t first = graph->nodes.count;
-        for (uint32_t i = 0; i < value.count; i++) {
-            uint32_t lane = value_lane(graph, value, i);
-            graph_add(graph, (struct node){.kind = NODE_NONUNIFORM,
-                                           .varies = graph->nodes.at[lane].varies,
-                                           .in = {lane}});
-        }
-        value = (struct value){first, value.count, FORM_RUN};
-    }
-    graph->values[id] = value;
-}
-
-void define_run(struct builder *builder, uint32_t id, uint32_t first, uint32_t count)
-{
-    define(builder, id, (struct value){first, (uint16_t)count, FORM_RUN});
+    return (struct value){first, value.count, FORM_RUN};
 }
 
 void define_lanes(struct builder *builder, uint32_t id, const uint32_t *lanes, uint32_t count)
@@ -60,7 +31,7 @@ void define_lanes(struct builder *builder, uint32_t id, const uint32_t *lanes, u
     VECTOR_RESERVE(builder->module->arena, graph->lanes, count);
     memcpy(graph->lanes.at + graph->lanes.count, lanes, count * sizeof *lanes);
     graph->lanes.count += count;
-    define(builder, id, (struct value){graph->lanes.count - count, (uint16_t)count, FORM_LIST});
+    define_value(builder, id, (struct value){graph->lanes.count - count, (uint16_t)count, FORM_LIST});
 }
 
 /* What is wrong with an operand that has no value; NULL if it needs none. */

@@ -12,6 +12,9 @@ void graph_start(struct graph *graph)
     graph->functions = ARENA_ZEROED(arena, struct graph_function, module->functions.count);
     graph->calls = ARENA_ZEROED(arena, struct graph_call, module->calls.count);
     graph->sites = ARENA_ZEROED(arena, struct graph_site, module->sites.count);
+    for (uint32_t f = 0; f < module->functions.count; f++)
+        graph->values[module->words[module->functions.at[f].begin + 2]] =
+            (struct value){f, 0, FORM_FUNCTION};
     /* About what a shader needs, so that the nodes seldom move. */
     VECTOR_RESERVE(arena, graph->nodes, (uint32_t)(module->end - module->functions_begin) + 64);
     graph_add(graph, (struct node){.kind = NODE_UNDEFINED});
@@ -26,24 +29,28 @@ uint32_t graph_constant(struct graph *graph, enum node_kind kind, uint64_t value
                                           .in = {0, (uint32_t)value, (uint32_t)(value >> 32)}});
 }
 
-uint32_t graph_compute(struct graph *graph, struct node node)
+uint32_t graph_compute(struct graph *graph, struct computation what, uint32_t a, uint32_t b, uint32_t c)
 {
     const struct node *nodes = graph->nodes.at;
-    bool first = nodes[node.in[0]].varies, second = nodes[node.in[1]].varies;
-    bool one_decides = node.op == SpvOpLogicalAnd || node.op == SpvOpLogicalOr;
-    node.kind = NODE_COMPUTE;
-    node.varies = one_decides ? first && second : first || second || nodes[node.in[2]].varies;
-    graph->has_narrowing |= node_narrows_to_half(&node);
-    graph->has_widening |= node.input_bits == 16 && node.bits == 32;
+    bool one_decides = what.op == SpvOpLogicalAnd || what.op == SpvOpLogicalOr;
+    int varying = nodes[a].varies + nodes[b].varies + nodes[c].varies;
+    struct node node = {.kind = NODE_COMPUTE,
+                        .varies = varying > one_decides,
+                        .bits = what.bits & 127U,
+                        .input_bits = what.input_bits & 127U,
+                        .op = what.op % OP_LIMIT,
+                        .in = {a, b, c}};
+    if (what.bits != what.input_bits) {
+        graph->has_narrowing |= node_narrows_to_half(&node);
+        graph->has_widening |= what.input_bits == 16 && what.bits == 32;
+    }
     return graph_add(graph, node);
 }
 
 uint32_t graph_equals(struct graph *graph, uint32_t node, unsigned bits, uint64_t value)
 {
     uint32_t constant = graph_constant(graph, NODE_CONSTANT, value);
-    return graph_compute(
-        graph, (struct node){
-                   .op = SpvOpIEqual, .bits = 1, .input_bits = bits & 127, .in = {node, constant}});
+    return graph_compute(graph, (struct computation){SpvOpIEqual, 1, (uint8_t)bits}, node, constant, NO_NODE);
 }
 
 uint32_t graph_select(struct graph *graph, uint32_t condition, uint32_t yes, uint32_t no)
@@ -85,13 +92,6 @@ void graph_sink(struct graph *graph, uint32_t value, uint32_t gate)
     budget_spend(graph->budget, 1);
     if (node_input_count(&graph->nodes.at[value]))
         VECTOR_PUSH(graph->module->arena, graph->sinks, (struct sink){value, gate});
-}
-
-void mixer_add(struct graph *graph, struct mixer *mixer, uint32_t node)
-{
-    if (mixer->count == 3)
-        *mixer = (struct mixer){{mixer_finish(graph, mixer, SpvOpNop)}, 1};
-    mixer->in[mixer->count++] = node;
 }
 
 uint32_t mixer_finish(struct graph *graph, const struct mixer *mixer, uint32_t op)

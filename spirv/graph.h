@@ -63,6 +63,7 @@ enum value_form {
     FORM_TYPE,         /* count: the lanes of its values; 0 if they are too many to follow */
     FORM_FOLDED_ARRAY, /* a type too: a long array, whose lanes stand for every element */
     FORM_PLACE,        /* a pointer into a variable that we follow; first: its place */
+    FORM_FUNCTION,     /* first: its index */
     FORM_BROKEN,       /* it rests on a malformed instruction */
     FORM_RUN,          /* consecutive nodes */
     FORM_LIST,         /* first: an index into the graph's lanes */
@@ -88,7 +89,7 @@ enum root {
 };
 
 struct graph_function {
-    uint32_t gate;
+    uint32_t gate; /* its first node, if it has a body */
     uint32_t first_parameter, parameter_count, first_output, output_count;
     uint32_t last_call; /* to it, or NONE */
     enum root root;
@@ -112,6 +113,7 @@ struct graph {
     struct budget *budget;
 
     VECTOR(struct node) nodes;
+    uint32_t global_count; /* these nodes come first; then each function's, callees first */
     index_vector lanes;
     VECTOR(struct sink) sinks;
     struct value *values; /* by id */
@@ -134,8 +136,14 @@ static inline uint32_t graph_add(struct graph *graph, struct node node)
     return graph->nodes.count - 1;
 }
 
+/* What a NODE_COMPUTE does. Unlike a node's bit fields, it is quick to make and to pass. */
+struct computation {
+    uint16_t op;
+    uint8_t bits, input_bits;
+};
+
 uint32_t graph_constant(struct graph *graph, enum node_kind kind, uint64_t value);
-uint32_t graph_compute(struct graph *graph, struct node node);
+uint32_t graph_compute(struct graph *graph, struct computation what, uint32_t a, uint32_t b, uint32_t c);
 uint32_t graph_equals(struct graph *graph, uint32_t node, unsigned bits, uint64_t value);
 uint32_t graph_select(struct graph *graph, uint32_t condition, uint32_t yes, uint32_t no);
 /* These return the first of `count` consecutive nodes. */
@@ -150,8 +158,14 @@ struct mixer {
     unsigned count;
 };
 
-void mixer_add(struct graph *graph, struct mixer *mixer, uint32_t node);
 uint32_t mixer_finish(struct graph *graph, const struct mixer *mixer, uint32_t op);
+
+static inline void mixer_add(struct graph *graph, struct mixer *mixer, uint32_t node)
+{
+    if (mixer->count == 3)
+        *mixer = (struct mixer){{mixer_finish(graph, mixer, SpvOpNop)}, 1};
+    mixer->in[mixer->count++] = node;
+}
 
 static inline unsigned node_input_count(const struct node *node)
 {

@@ -23,7 +23,7 @@ static uint32_t constant_state(struct solution *solution, uint64_t value)
     return solution->constants.count - 1;
 }
 
-static uint32_t meet(const struct solution *solution, uint32_t a, uint32_t b)
+static inline uint32_t meet(const struct solution *solution, uint32_t a, uint32_t b)
 {
     if (a == b || !a || !b)
         return a ? a : b;
@@ -105,7 +105,7 @@ static bool update(struct solver *solver, uint32_t index)
     uint32_t *state = solver->solution->state, old = state[index];
     if (old == STATE_VARIES)
         return false;
-    state[index] = meet(solver->solution, old, evaluate(solver, index));
+    state[index] = solver->nodes[index].varies ? STATE_VARIES : meet(solver->solution, old, evaluate(solver, index));
     return state[index] != old;
 }
 
@@ -127,6 +127,33 @@ static void watch_inputs(struct solver *solver, uint32_t index)
             users_add(&solver->users, node->in[i], index);
 }
 
+static void sweep(struct solver *solver, uint32_t first, uint32_t end)
+{
+    uint32_t *state = solver->solution->state;
+    for (uint32_t n = first; n < end; n++) {
+        if (solver->nodes[n].varies && !solver->users.latest[n]) {
+            state[n] = STATE_VARIES;
+            continue;
+        }
+        watch_inputs(solver, n);
+        update_and_spread(solver, n);
+    }
+}
+
+/* Callers go first, so that most nodes see their final inputs and are evaluated once. */
+static void sweep_functions(struct solver *solver, const struct graph *graph)
+{
+    uint32_t end = graph->nodes.count;
+    sweep(solver, 0, graph->global_count);
+    for (uint32_t i = graph->module->functions.count; i-- > 0;) {
+        uint32_t first = graph->functions[graph->cfg->callees_first[i]].gate;
+        if (first) {
+            sweep(solver, first, end);
+            end = first;
+        }
+    }
+}
+
 void solve(struct solution *solution, const struct graph *graph, struct arena *scratch,
            struct solve_options options)
 {
@@ -141,15 +168,7 @@ void solve(struct solution *solution, const struct graph *graph, struct arena *s
     for (unsigned known = 0; known <= STATE_TRUE; known++)
         solution->constants.at[solution->constants.count++] = known == STATE_TRUE;
 
-    for (uint32_t n = 0; n < count; n++) {
-        /* Only merges look ahead, and only at joins, so nothing waits for such a node. */
-        if (graph->nodes.at[n].varies) {
-            state[n] = STATE_VARIES;
-            continue;
-        }
-        watch_inputs(&solver, n);
-        update_and_spread(&solver, n);
-    }
+    sweep_functions(&solver, graph);
     solver.settling = true;
     for (uint32_t n = 0; n < count; n++)
         if (!state[n])

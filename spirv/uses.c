@@ -10,19 +10,20 @@ struct slicer {
     /* By node, the outputs of its shared function that it feeds: bit n is output n modulo 32. */
     uint32_t *feeds;
     index_vector work;
+    uint32_t to_come; /* so many nodes, after the globals, need no queueing: the sweep will see them */
 };
 
 typedef void spread(struct slicer *, uint32_t node, uint32_t bits);
 
-static void add_use(struct slicer *slicer, uint32_t node, uint32_t use)
+static inline void add_use(struct slicer *slicer, uint32_t node, uint32_t use)
 {
-    if (use & ~(uint32_t)slicer->uses[node]) {
-        slicer->uses[node] |= (uint8_t)use;
+    uint32_t old = slicer->uses[node];
+    slicer->uses[node] = (uint8_t)(old | use);
+    if (node - slicer->graph->global_count >= slicer->to_come && use & ~old)
         VECTOR_PUSH(slicer->scratch, slicer->work, node);
-    }
 }
 
-static void add_feed(struct slicer *slicer, uint32_t node, uint32_t outputs)
+static inline void add_feed(struct slicer *slicer, uint32_t node, uint32_t outputs)
 {
     if (outputs & ~slicer->feeds[node]) {
         slicer->feeds[node] |= outputs;
@@ -74,21 +75,39 @@ static void summarise(struct slicer *slicer, const struct graph_function *functi
     }
 }
 
+static inline void pass_use_on(struct slicer *slicer, uint32_t index)
+{
+    const struct node *node = &slicer->graph->nodes.at[index];
+    uint32_t use = slicer->uses[index];
+    if (node->kind == NODE_RESULT) {
+        to_arguments(slicer, index, add_use, use);
+        use = USE_ANY;
+    } else if (node->kind == NODE_CELL) {
+        use |= USE_BY_EVERY_CALLER;
+    }
+    if (use & USE_BY_EVERY_CALLER || !is_shared_parameter(slicer->graph, node))
+        to_inputs(slicer, index, add_use, use);
+}
+
+static inline void drain(struct slicer *slicer)
+{
+    while (slicer->work.count)
+        pass_use_on(slicer, slicer->work.at[--slicer->work.count]);
+}
+
+/* One sweep from the end, as only merges lead forward. A work list alone would miss the cache. */
 static void slice(struct slicer *slicer)
 {
+    enum { LOOK_AHEAD = 64 };
     const struct graph *graph = slicer->graph;
-    while (slicer->work.count) {
-        uint32_t index = slicer->work.at[--slicer->work.count], use = slicer->uses[index];
-        const struct node *node = &graph->nodes.at[index];
-        if (node->kind == NODE_RESULT) {
-            to_arguments(slicer, index, add_use, use);
-            use = USE_ANY;
-        } else if (node->kind == NODE_CELL) {
-            use |= USE_BY_EVERY_CALLER;
-        }
-        if (use & USE_BY_EVERY_CALLER || !is_shared_parameter(graph, node))
-            to_inputs(slicer, index, add_use, use);
+    for (uint32_t n = graph->nodes.count; n-- > graph->global_count;) {
+        drain(slicer);
+        __builtin_prefetch(&graph->nodes.at[n > LOOK_AHEAD ? n - LOOK_AHEAD : 0]);
+        slicer->to_come--;
+        if (slicer->uses[n])
+            pass_use_on(slicer, n);
     }
+    drain(slicer);
 }
 
 /* Whether a use of the node as f16 is as good as such a use of its inputs. */
@@ -177,6 +196,7 @@ const uint8_t *uses_find(const struct solution *solution, struct arena *scratch)
     struct slicer slicer = {.solution = solution,
                             .graph = graph,
                             .scratch = scratch,
+ .to_come = graph->nodes.count - graph->global_count,
                             .uses =
                                 ARENA_ZEROED(graph->module->arena, uint8_t, graph->nodes.count)};
     VECTOR_RESERVE(scratch, slicer.work, 128U);

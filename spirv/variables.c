@@ -54,14 +54,17 @@ static void add_variable(struct finder *finder, const uint32_t *inst, SpvStorage
     add_place(finder, inst[2], place);
 }
 
-static void escape(struct finder *finder, uint32_t id)
+/* It is used in a way that we do not follow. */
+static inline void escape(struct finder *finder, uint32_t id)
 {
-    const struct place *place = place_of(finder, id);
-    uint32_t function = module_link(finder->module, id, SpvOpFunction);
-    if (place)
-        variable_at(finder, place)->escapes = true;
-    else if (function != NONE && finder->graph->functions[function].root != ROOT_ENTRY)
-        finder->graph->functions[function].root = ROOT_INDIRECT;
+    struct graph *graph = finder->graph;
+    if (id >= finder->module->id_count)
+        return;
+    struct value value = graph->values[id];
+    if (value.form == FORM_PLACE)
+        variable_at(finder, &finder->variables->places.at[value.first])->escapes = true;
+    else if (value.form == FORM_FUNCTION && graph->functions[value.first].root != ROOT_ENTRY)
+        graph->functions[value.first].root = ROOT_INDIRECT;
 }
 
 static void escape_operands(struct finder *finder, const uint32_t *inst)
