@@ -79,7 +79,8 @@ static inline uint32_t lane_of(const struct formula *formula, uint32_t operand, 
 static bool lanes_line_up(const struct formula *formula)
 {
     uint32_t lanes = formula->inst->lanes;
-    bool pair = inst_op(module_def(formula->graph->module, formula->inst->type)) == SpvOpTypeStruct;
+    uint32_t type = formula->inst->type;
+    bool pair = !known_bits(formula->graph, type) && inst_op(module_def(formula->graph->module, type)) == SpvOpTypeStruct;
     for (uint32_t i = 0; i < formula->count; i++) {
         uint32_t count = formula->operand[i].count;
         if (count != 1 && count != (pair ? lanes / 2 : lanes))
@@ -92,8 +93,8 @@ static bool lanes_line_up(const struct formula *formula)
 static struct computation lane_computation(const struct formula *formula)
 {
     const struct module *module = formula->graph->module;
-    unsigned bits = type_bits(module, formula->inst->type);
-    unsigned input_bits = type_bits(module, module_type_id(module, formula->ids[0]));
+    unsigned bits = known_bits(formula->graph, formula->inst->type);
+    unsigned input_bits = known_bits(formula->graph, module_type_id(module, formula->ids[0]));
     uint32_t op = formula->op == SpvOpVectorTimesScalar ? SpvOpFMul : formula->op;
     if (module_flag(module, formula->inst->id, ID_ROUNDED) ||
         grammar_of(op)->family == FAMILY_SUBGROUP ||

@@ -178,7 +178,7 @@ void build_site(struct builder *builder, const struct inst *inst)
 static uint64_t chosen_value(struct builder *builder, const struct inst *inst, uint32_t spec_id,
                              uint64_t value)
 {
-    unsigned bits = type_bits(builder->module, inst->type);
+    unsigned bits = known_bits(builder->graph, inst->type);
     bool is_float = inst_op(module_def(builder->module, inst->type)) == SpvOpTypeFloat;
     for (size_t i = 0; i < builder->options.spec_count; i++) {
         struct spec_choice *choice = &builder->options.specs[i];
@@ -199,7 +199,7 @@ static uint64_t chosen_value(struct builder *builder, const struct inst *inst, u
 
 static bool build_scalar(struct builder *builder, const struct inst *inst)
 {
-    unsigned bits = type_bits(builder->module, inst->type);
+    unsigned bits = known_bits(builder->graph, inst->type);
     if (inst->lanes != 1 || !bits)
         return false;
     uint64_t value = inst->op == SpvOpConstantTrue || inst->op == SpvOpSpecConstantTrue;

@@ -20,6 +20,7 @@ struct grammar {
     uint16_t name;
     uint8_t family;
     bool has_type, has_result;
+    bool is_plain; /* inside a block, the reader needs only its result */
     uint8_t least_words;
     uint8_t leading_ids; /* operands after the result that are surely ids */
 };

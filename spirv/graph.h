@@ -60,7 +60,7 @@ enum { NO_NODE, UNDEFINED_NODE, UNKNOWN_NODE, TRUE_NODE };
 
 enum value_form {
     FORM_NONE,
-    FORM_TYPE,         /* count: the lanes of its values; 0 if they are too many to follow */
+    FORM_TYPE,         /* first: its type_bits; count: its lanes, or 0 if too many to follow */
     FORM_FOLDED_ARRAY, /* a type too: a long array, whose lanes stand for every element */
     FORM_PLACE,        /* a pointer into a variable that we follow; first: its place */
     FORM_FUNCTION,     /* first: its index */

@@ -37,6 +37,13 @@ static inline uint32_t type_lanes(const struct graph *graph, uint32_t type)
 /* The width of a scalar or of a vector's components: 1 for bool, and 0 if we cannot fold it. */
 unsigned type_bits(const struct module *module, uint32_t type);
 
+/* The same, as type_define recorded it. */
+static inline unsigned known_bits(const struct graph *graph, uint32_t type)
+{
+    bool known = type < graph->module->id_count && graph->values[type].form == FORM_TYPE;
+    return known ? graph->values[type].first : 0;
+}
+
 static inline struct place place_whole(const struct graph *graph, uint32_t type)
 {
     return (struct place){.type = type, .count = (uint16_t)type_lanes(graph, type)};

@@ -91,7 +91,7 @@ static uint32_t word_of(const struct reader *reader, const uint32_t *inst)
     return (uint32_t)(inst - reader->module->words);
 }
 
-static bool define(struct reader *reader, const uint32_t *inst, bool typed)
+static inline bool define(struct reader *reader, const uint32_t *inst, bool typed)
 {
     struct module *module = reader->module;
     uint32_t result = inst[typed ? 2 : 1];
@@ -306,6 +306,11 @@ static bool read_instruction(struct reader *reader, const uint32_t *inst)
     if (length > module->end - inst)
         return MALFORMED(reader, inst, "cut short: it has %u words, but only %td are left", length,
                          module->end - inst);
+
+    if (reader->in_block && grammar->is_plain && length >= grammar->least_words) {
+        reader->last = inst;
+        return !grammar->has_result || define(reader, inst, grammar->has_type);
+    }
 
     /* An image operation that lacks an operand is that operation's error, not the module's. */
     bool is_site = is_image_operation(module, inst);

@@ -70,7 +70,7 @@ static uint32_t evaluate_edge(const struct solver *solver, uint32_t index)
     return open && solver->solution->state[node->in[0]] ? STATE_TRUE : STATE_NONE;
 }
 
-static uint32_t evaluate(struct solver *solver, uint32_t index)
+static inline uint32_t evaluate(struct solver *solver, uint32_t index)
 {
     const struct node *node = &solver->nodes[index];
     struct solution *solution = solver->solution;
@@ -99,44 +99,52 @@ static uint32_t evaluate(struct solver *solver, uint32_t index)
     }
 }
 
-/* Whether the node's state has changed. */
-static bool update(struct solver *solver, uint32_t index)
+static void spread(struct solver *solver, uint32_t changed)
 {
-    uint32_t *state = solver->solution->state, old = state[index];
-    if (old == STATE_VARIES)
-        return false;
-    state[index] = solver->nodes[index].varies ? STATE_VARIES : meet(solver->solution, old, evaluate(solver, index));
-    return state[index] != old;
-}
-
-static void update_and_spread(struct solver *solver, uint32_t index)
-{
-    for (;; index = solver->work.at[--solver->work.count]) {
-        if (update(solver, index))
+    uint32_t *state = solver->solution->state;
+    users_queue(&solver->users, changed, &solver->work);
+    while (solver->work.count) {
+        uint32_t index = solver->work.at[--solver->work.count], old = state[index];
+        if (old == STATE_VARIES)
+            continue;
+        state[index] = meet(solver->solution, old, evaluate(solver, index));
+        if (state[index] != old)
             users_queue(&solver->users, index, &solver->work);
-        if (!solver->work.count)
-            return;
     }
 }
 
+static inline void watch(struct solver *solver, uint32_t input, uint32_t user)
+{
+    uint32_t state = solver->solution->state[input];
+    if (input && state != STATE_VARIES && (!state || node_input_count(&solver->nodes[input])))
+        users_add(&solver->users, input, user);
+}
+
+/* Asks to hear of whatever can still change the node. A gate that is reached stays so. */
 static void watch_inputs(struct solver *solver, uint32_t index)
 {
     const struct node *node = &solver->nodes[index];
-    for (unsigned i = node_input_count(node); i-- > 0;)
-        if (node->in[i] > TRUE_NODE && solver->solution->state[node->in[i]] != STATE_VARIES)
-            users_add(&solver->users, node->in[i], index);
+    const uint32_t *state = solver->solution->state;
+    unsigned count = node_input_count(node);
+    if (node->kind == NODE_EDGE && state[index])
+        return;
+    if (node->kind == NODE_JOIN && state[node->in[2]])
+        count = 2;
+    while (count-- > 0)
+        watch(solver, node->in[count], index);
 }
 
 static void sweep(struct solver *solver, uint32_t first, uint32_t end)
 {
     uint32_t *state = solver->solution->state;
+    const uint32_t *has_users = solver->users.latest;
+    const struct node *nodes = solver->nodes;
     for (uint32_t n = first; n < end; n++) {
-        if (solver->nodes[n].varies && !solver->users.latest[n]) {
-            state[n] = STATE_VARIES;
-            continue;
-        }
-        watch_inputs(solver, n);
-        update_and_spread(solver, n);
+        uint32_t found = state[n] = nodes[n].varies ? STATE_VARIES : evaluate(solver, n);
+        if (found != STATE_VARIES && node_input_count(&nodes[n]))
+            watch_inputs(solver, n);
+        if (has_users[n] && found)
+            spread(solver, n);
     }
 }
 
@@ -171,8 +179,8 @@ void solve(struct solution *solution, const struct graph *graph, struct arena *s
     sweep_functions(&solver, graph);
     solver.settling = true;
     for (uint32_t n = 0; n < count; n++)
-        if (!state[n])
-            update_and_spread(&solver, n);
+        if (!state[n] && (state[n] = evaluate(&solver, n)))
+            spread(&solver, n);
 }
 
 /* NO_NODE if it has several, or none. A loop's phi may also take itself. */

@@ -52,6 +52,13 @@ static void visit(struct ssa *ssa, uint32_t block)
     }
 }
 
+/* At the start of a block. Most locals are declared with a value, and live only below that. */
+static bool may_be_live(const struct cfg *cfg, const struct variable *variable, uint32_t block)
+{
+    return variable->home == NONE ||
+           (block != variable->home && cfg_dominates(cfg, variable->home, block));
+}
+
 /* For `count` lanes that are always written together. */
 static void place_phis(struct ssa *ssa, const struct variable *variable, uint32_t lane,
                        uint32_t count)
@@ -69,7 +76,7 @@ static void place_phis(struct ssa *ssa, const struct variable *variable, uint32_
             uint32_t block = ssa->frontiers.at[f].block;
             struct ssa_block *facts = &ssa->blocks[block];
             budget_spend(ssa->graph->budget, 1);
-            if (facts->has_phi_in == ssa->round)
+            if (facts->has_phi_in == ssa->round || !may_be_live(ssa->graph->cfg, variable, block))
                 continue;
             facts->has_phi_in = ssa->round;
             uint32_t nodes = graph_merges(ssa->graph, NODE_PHI, block, count);

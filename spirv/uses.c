@@ -10,7 +10,7 @@ struct slicer {
     /* By node, the outputs of its shared function that it feeds: bit n is output n modulo 32. */
     uint32_t *feeds;
     index_vector work;
-    uint32_t to_come; /* so many nodes, after the globals, need no queueing: the sweep will see them */
+    uint32_t swept; /* the nodes before this one are still to come, so they need no queueing */
 };
 
 typedef void spread(struct slicer *, uint32_t node, uint32_t bits);
@@ -19,7 +19,7 @@ static inline void add_use(struct slicer *slicer, uint32_t node, uint32_t use)
 {
     uint32_t old = slicer->uses[node];
     slicer->uses[node] = (uint8_t)(old | use);
-    if (node - slicer->graph->global_count >= slicer->to_come && use & ~old)
+    if (node >= slicer->swept && use & ~old)
         VECTOR_PUSH(slicer->scratch, slicer->work, node);
 }
 
@@ -75,7 +75,7 @@ static void summarise(struct slicer *slicer, const struct graph_function *functi
     }
 }
 
-static inline void pass_use_on(struct slicer *slicer, uint32_t index)
+static void pass_use_on(struct slicer *slicer, uint32_t index)
 {
     const struct node *node = &slicer->graph->nodes.at[index];
     uint32_t use = slicer->uses[index];
@@ -89,7 +89,7 @@ static inline void pass_use_on(struct slicer *slicer, uint32_t index)
         to_inputs(slicer, index, add_use, use);
 }
 
-static inline void drain(struct slicer *slicer)
+static void drain(struct slicer *slicer)
 {
     while (slicer->work.count)
         pass_use_on(slicer, slicer->work.at[--slicer->work.count]);
@@ -98,16 +98,24 @@ static inline void drain(struct slicer *slicer)
 /* One sweep from the end, as only merges lead forward. A work list alone would miss the cache. */
 static void slice(struct slicer *slicer)
 {
-    enum { LOOK_AHEAD = 64 };
-    const struct graph *graph = slicer->graph;
-    for (uint32_t n = graph->nodes.count; n-- > graph->global_count;) {
-        drain(slicer);
-        __builtin_prefetch(&graph->nodes.at[n > LOOK_AHEAD ? n - LOOK_AHEAD : 0]);
-        slicer->to_come--;
-        if (slicer->uses[n])
+    enum { PLAIN_KINDS = 1 << NODE_LANE | 1 << NODE_PART | 1 << NODE_COMPUTE | 1 << NODE_MIX };
+    const struct node *nodes = slicer->graph->nodes.at;
+    const uint32_t *state = slicer->solution->state;
+    uint8_t *uses = slicer->uses;
+    for (uint32_t n = slicer->graph->nodes.count; n-- > 0;) {
+        const struct node node = nodes[n];
+        uint8_t use = state[n] < STATE_FALSE ? uses[n] : 0;
+        if (1U << node.kind & PLAIN_KINDS) {
+            uses[node.in[0]] |= use;
+            uses[node.in[1]] |= use;
+            uses[node.kind == NODE_LANE ? NO_NODE : node.in[2]] |= use;
+        } else if (use) {
+            slicer->swept = n;
             pass_use_on(slicer, n);
+            drain(slicer);
+        }
     }
-    drain(slicer);
+    slicer->swept = 0;
 }
 
 /* Whether a use of the node as f16 is as good as such a use of its inputs. */
@@ -196,16 +204,22 @@ const uint8_t *uses_find(const struct solution *solution, struct arena *scratch)
     struct slicer slicer = {.solution = solution,
                             .graph = graph,
                             .scratch = scratch,
- .to_come = graph->nodes.count - graph->global_count,
+ .swept = graph->nodes.count,
                             .uses =
                                 ARENA_ZEROED(graph->module->arena, uint8_t, graph->nodes.count)};
     VECTOR_RESERVE(scratch, slicer.work, 128U);
     for (uint32_t i = 0; i < graph->module->functions.count; i++)
         if (graph->functions[graph->cfg->callees_first[i]].shared)
             summarise(&slicer, &graph->functions[graph->cfg->callees_first[i]]);
-    for (uint32_t i = 0; i < graph->sinks.count; i++)
-        if (solution_reaches(solution, graph->sinks.at[i].gate))
-            add_use(&slicer, graph->sinks.at[i].value, USE_ANY | USE_BY_EVERY_CALLER);
+    for (uint32_t i = 0; i < graph->sinks.count; i++) {
+        struct sink sink = graph->sinks.at[i];
+        if (!solution_reaches(solution, sink.gate))
+            continue;
+        add_use(&slicer, sink.value, USE_ANY | USE_BY_EVERY_CALLER);
+        /* An output's cell would be swept last, and most of the graph hangs from it. */
+        if (graph->nodes.at[sink.value].kind == NODE_CELL)
+            pass_use_on(&slicer, sink.value);
+    }
     slice(&slicer);
     if (graph->has_narrowing)
         find_widths(&slicer);

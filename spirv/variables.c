@@ -48,6 +48,7 @@ static void add_variable(struct finder *finder, const uint32_t *inst, SpvStorage
                                   .group = place.variable,
                                   .last_write = NONE,
                                   .filled_in = NONE,
+.home = NONE,
                                   .count = place.count,
                                   .kind = (uint8_t)kind,
                                   .crosses_blocks = kind != VARIABLE_LOCAL});
@@ -78,6 +79,8 @@ static void escape_operands(struct finder *finder, const uint32_t *inst)
 static struct variable *touch(struct finder *finder, const struct place *place)
 {
     struct variable *variable = variable_at(finder, place);
+    if (variable->home != NONE && !cfg_dominates(finder->graph->cfg, variable->home, finder->block))
+        variable->home = NONE;
     if (variable->function == NONE) {
         variable->function = finder->function;
     } else if (variable->function != finder->function) {
@@ -116,6 +119,9 @@ static void note_write(struct finder *finder, const struct place *place)
         variable->partly_written = true;
     else
         variable->filled_in = finder->block;
+    bool is_first_access = variable->last_write == NONE && !variable->crosses_blocks;
+    if (is_first_access && !variable->partly_written)
+        variable->home = finder->block;
     VECTOR_PUSH(finder->scratch, variables->writes,
                 (struct write){finder->block, variable->last_write, place->first,
                                (uint16_t)(place->last + place->count)});
@@ -198,6 +204,11 @@ static bool stores_second_result(const struct module *module, const uint32_t *in
            module_link(module, inst[3], SpvOpExtInstImport) == SET_GLSL;
 }
 
+static bool takes_only_numbers(uint32_t op)
+{
+    return op >= SpvOpSNegate && op <= SpvOpFwidthCoarse && op != SpvOpSelect;
+}
+
 static void follow_instruction(struct finder *finder, const uint32_t *inst)
 {
     const struct graph *graph = finder->graph;
@@ -239,6 +250,8 @@ static void follow_instruction(struct finder *finder, const uint32_t *inst)
         break;
     case SpvOpCompositeExtract: /* these have literals, and no pointer */
     case SpvOpVectorShuffle:
+    case SpvOpLabel:
+    case SpvOpBranch:
     case SpvOpSelectionMerge:
     case SpvOpLoopMerge:
     case SpvOpBranchConditional:
@@ -247,6 +260,8 @@ static void follow_instruction(struct finder *finder, const uint32_t *inst)
     case SpvOpLifetimeStop:
         break;
     default:
+        if (takes_only_numbers(inst_op(inst)))
+            break;
         if (stores_second_result(module, inst)) {
             escape(finder, inst[5]);
             note_write(finder, accessed(finder, inst[6], type_lanes(graph, inst[1])));

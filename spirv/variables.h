@@ -18,6 +18,7 @@ struct variable {
     uint32_t group;      /* what is passed to a parameter escapes with it, and the other way */
     uint32_t last_write; /* or NONE */
     uint32_t filled_in;  /* the block that last wrote all of it */
+    uint32_t home;       /* a block that fills it before any other access, on every path; or NONE */
     uint32_t passed_in;  /* the word of the last call that took it */
     uint32_t slot;       /* of its first lane, among those of all variables */
     uint32_t merge;      /* a global's first cell, or a parameter's first output node */
