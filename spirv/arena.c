@@ -101,7 +101,7 @@ void *arena_grow(struct arena *arena, void *items, uint32_t *capacity, size_t ne
     size_t count = *capacity ? 2 * (size_t)*capacity : 16;
     if (count < needed)
         count = needed;
-    if (count > UINT32_MAX || count > SIZE_MAX / 2 / item_size)
+    if (count > UINT32_MAX || (uint64_t)count * item_size > SIZE_MAX / 2)
         longjmp(*arena->on_failure, 1);
 
     void *grown;

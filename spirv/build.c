@@ -70,7 +70,7 @@ static void build_globals(struct builder *builder)
 {
     const struct module *module = builder->module;
     FOR_EACH_INST(words, module->declarations, module->functions_begin) {
-        if (module_is_debug(module, words))
+        if (grammar_of(inst_op(words))->family == FAMILY_TYPE || module_is_debug(module, words))
             continue;
         struct inst inst = inst_view(builder, words);
         if (!inst.id)

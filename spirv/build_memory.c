@@ -92,20 +92,26 @@ static bool is_pointer(const struct builder *builder, uint32_t id)
     return builder_place(builder, id) || graph_value(builder->graph, id).count == 1;
 }
 
-static void load(struct builder *builder, uint32_t pointer, uint32_t *lanes, uint32_t count)
+/* Returns the first of `count` nodes. */
+static uint32_t load_memory(struct builder *builder, uint32_t pointer, uint32_t count)
 {
     struct graph *graph = builder->graph;
+    uint32_t address = graph_lane(graph, pointer, 0);
+    if (!count) /* nothing will lead back to it */
+        graph_sink(graph, address, builder->gate);
+    return graph_lanes(graph, address, origin_of_load(builder->module, pointer), count);
+}
+
+static void load(struct builder *builder, uint32_t pointer, uint32_t *lanes, uint32_t count)
+{
     const struct place *place = builder_place(builder, pointer);
     if (place) {
         ssa_read(&builder->ssa, place, lanes);
         return;
     }
-    uint32_t address = graph_lane(graph, pointer, 0);
-    uint32_t first = graph_lanes(graph, address, origin_of_load(builder->module, pointer), count);
+    uint32_t first = load_memory(builder, pointer, count);
     for (uint32_t i = 0; i < count; i++)
         lanes[i] = first + i;
-    if (!count) /* nothing will lead back to it */
-        graph_sink(graph, address, builder->gate);
 }
 
 void build_store(struct builder *builder, const uint32_t *words, uint32_t pointer,
@@ -136,6 +142,10 @@ bool build_memory_access(struct builder *builder, const struct inst *inst)
         if (!is_pointer(builder, inst->operand[0]) ||
             module_def(builder->module, inst->type) == no_inst)
             return false;
+        if (!builder_place(builder, inst->operand[0])) {
+            define_run(builder, inst->id, load_memory(builder, inst->operand[0], inst->lanes), inst->lanes);
+            return true;
+        }
         load(builder, inst->operand[0], lanes, inst->lanes);
         define_lanes(builder, inst->id, lanes, inst->lanes);
         return true;

@@ -27,12 +27,12 @@ struct grammar {
 
 enum { GRAMMAR_OPCODES = 8192 };
 
-extern const struct grammar grammar_rows[];
-extern const uint16_t grammar_index[GRAMMAR_OPCODES];
+/* By opcode. A row that is all zero stands for an unknown one. */
+extern const struct grammar grammar_rows[GRAMMAR_OPCODES];
 
 static inline const struct grammar *grammar_of(uint32_t opcode)
 {
-    return &grammar_rows[opcode < GRAMMAR_OPCODES ? grammar_index[opcode] : 0];
+    return &grammar_rows[opcode < GRAMMAR_OPCODES ? opcode : GRAMMAR_OPCODES - 1];
 }
 
 /* "" for an unknown opcode. */

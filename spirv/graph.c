@@ -34,17 +34,17 @@ uint32_t graph_compute(struct graph *graph, struct computation what, uint32_t a,
     const struct node *nodes = graph->nodes.at;
     bool one_decides = what.op == SpvOpLogicalAnd || what.op == SpvOpLogicalOr;
     int varying = nodes[a].varies + nodes[b].varies + nodes[c].varies;
-    struct node node = {.kind = NODE_COMPUTE,
-                        .varies = varying > one_decides,
+    uint32_t index = graph_add(graph, (struct node){.kind = NODE_COMPUTE,
+                        .op = what.op & (OP_LIMIT - 1U),
                         .bits = what.bits & 127U,
                         .input_bits = what.input_bits & 127U,
-                        .op = what.op % OP_LIMIT,
-                        .in = {a, b, c}};
+                        .varies = varying > one_decides,
+                        .in = {a, b, c}});
     if (what.bits != what.input_bits) {
-        graph->has_narrowing |= node_narrows_to_half(&node);
+        graph->has_narrowing |= node_narrows_to_half(&graph->nodes.at[index]);
         graph->has_widening |= what.input_bits == 16 && what.bits == 32;
     }
-    return graph_add(graph, node);
+    return index;
 }
 
 uint32_t graph_equals(struct graph *graph, uint32_t node, unsigned bits, uint64_t value)
@@ -63,19 +63,19 @@ uint32_t graph_select(struct graph *graph, uint32_t condition, uint32_t yes, uin
 
 uint32_t graph_lanes(struct graph *graph, uint32_t input, enum lane_origin origin, uint32_t count)
 {
-    uint32_t first = graph->nodes.count;
+    uint32_t first = graph_extend(graph, count);
+    struct node *lanes = graph->nodes.at + first;
     for (uint32_t i = 0; i < count; i++)
-        graph_add(graph,
-                  (struct node){
-                      .kind = NODE_LANE, .varies = true, .op = origin & 7, .in = {input, 0, i}});
+        node_set(&lanes[i], (struct node){.kind = NODE_LANE, .varies = true, .op = origin & 7, .in = {input, 0, i}});
     return first;
 }
 
 uint32_t graph_merges(struct graph *graph, enum node_kind kind, uint32_t detail, uint32_t count)
 {
-    uint32_t first = graph->nodes.count;
+    uint32_t first = graph_extend(graph, count);
+    struct node *merges = graph->nodes.at + first;
     for (uint32_t i = 0; i < count; i++)
-        graph_add(graph, (struct node){.kind = kind & 31, .in = {0, 0, detail}});
+        node_set(&merges[i], (struct node){.kind = kind & 31, .in = {0, 0, detail}});
     return first;
 }
 

@@ -8,6 +8,8 @@
 #ifndef SPIRV_GRAPH_H
 #define SPIRV_GRAPH_H
 
+#include <string.h>
+
 #include "spirv/cfg.h"
 
 enum node_kind {
@@ -48,10 +50,8 @@ enum lane_origin {
 enum { OP_GLSL = 1024, OP_LIMIT = 2048 };
 
 struct node {
-    unsigned kind : 5;
+    unsigned kind : 5, op : 11, bits : 7, input_bits : 7;
     unsigned varies : 1; /* surely no constant */
-    unsigned bits : 7, input_bits : 7;
-    unsigned op : 12;
     uint32_t in[3]; /* what the kind leaves of them holds a constant's value, or a detail */
 };
 
@@ -129,11 +129,28 @@ struct graph {
 /* Takes module, cfg and budget, and sets up the rest. */
 void graph_start(struct graph *graph);
 
+/* Appends `count` nodes for the caller to fill in, and returns the index of the first. */
+static inline uint32_t graph_extend(struct graph *graph, uint32_t count)
+{
+    budget_spend(graph->budget, count);
+    VECTOR_RESERVE(graph->module->arena, graph->nodes, count);
+    graph->nodes.count += count;
+    return graph->nodes.count - count;
+}
+
+/* As `*to = node`, for which gcc puts the bit fields together in memory, and stalls on them. */
+static inline void node_set(struct node *to, struct node node)
+{
+    uint32_t fields = (uint32_t)(node.kind | node.op << 5 | node.bits << 16 | node.input_bits << 23 | node.varies << 30);
+    memcpy(to, &fields, sizeof fields);
+    to->in[0] = node.in[0], to->in[1] = node.in[1], to->in[2] = node.in[2];
+}
+
 static inline uint32_t graph_add(struct graph *graph, struct node node)
 {
-    budget_spend(graph->budget, 1);
-    VECTOR_PUSH(graph->module->arena, graph->nodes, node);
-    return graph->nodes.count - 1;
+    uint32_t index = graph_extend(graph, 1);
+    node_set(&graph->nodes.at[index], node);
+    return index;
 }
 
 /* What a NODE_COMPUTE does. Unlike a node's bit fields, it is quick to make and to pass. */
