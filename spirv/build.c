@@ -112,7 +112,8 @@ static void build_switch(struct builder *builder, const uint32_t *inst,
         uint32_t this_case = graph_equals(graph, selector, bits, value & number_mask(bits));
         graph->edge_gates[block->first_out + i] =
             edge_gate(builder, block->first_out + i, this_case, true);
-        any_case = graph_compute(graph, (struct computation){SpvOpLogicalOr, 1, 1}, any_case, this_case, NO_NODE);
+        any_case = graph_compute(graph, (struct computation){SpvOpLogicalOr, 1, 1}, any_case,
+                                 this_case, NO_NODE);
     }
     graph->edge_gates[block->first_out] = edge_gate(builder, block->first_out, any_case, false);
 }

@@ -72,7 +72,10 @@ static inline uint32_t lane_of(const struct formula *formula, uint32_t operand, 
 {
     struct value value = formula->operand[operand];
     assert(value.count);
-    return value_lane(formula->graph, value, value.count == 1 ? 0 : lane < value.count ? lane : lane % value.count);
+    return value_lane(formula->graph, value,
+                      value.count == 1     ? 0
+                      : lane < value.count ? lane
+                                           : lane % value.count);
 }
 
 /* A result that is a pair of vectors, as OpIAddCarry's is, goes round its operands twice. */
@@ -80,7 +83,8 @@ static bool lanes_line_up(const struct formula *formula)
 {
     uint32_t lanes = formula->inst->lanes;
     uint32_t type = formula->inst->type;
-    bool pair = !known_bits(formula->graph, type) && inst_op(module_def(formula->graph->module, type)) == SpvOpTypeStruct;
+    bool pair = !known_bits(formula->graph, type) &&
+                inst_op(module_def(formula->graph->module, type)) == SpvOpTypeStruct;
     for (uint32_t i = 0; i < formula->count; i++) {
         uint32_t count = formula->operand[i].count;
         if (count != 1 && count != (pair ? lanes / 2 : lanes))

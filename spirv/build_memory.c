@@ -143,7 +143,8 @@ bool build_memory_access(struct builder *builder, const struct inst *inst)
             module_def(builder->module, inst->type) == no_inst)
             return false;
         if (!builder_place(builder, inst->operand[0])) {
-            define_run(builder, inst->id, load_memory(builder, inst->operand[0], inst->lanes), inst->lanes);
+            define_run(builder, inst->id, load_memory(builder, inst->operand[0], inst->lanes),
+                       inst->lanes);
             return true;
         }
         load(builder, inst->operand[0], lanes, inst->lanes);

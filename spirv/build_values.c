@@ -31,7 +31,8 @@ void define_lanes(struct builder *builder, uint32_t id, const uint32_t *lanes, u
     VECTOR_RESERVE(builder->module->arena, graph->lanes, count);
     memcpy(graph->lanes.at + graph->lanes.count, lanes, count * sizeof *lanes);
     graph->lanes.count += count;
-    define_value(builder, id, (struct value){graph->lanes.count - count, (uint16_t)count, FORM_LIST});
+    define_value(builder, id,
+                 (struct value){graph->lanes.count - count, (uint16_t)count, FORM_LIST});
 }
 
 /* What is wrong with an operand that has no value; NULL if it needs none. */

@@ -73,7 +73,8 @@ void build_return(struct builder *builder, const uint32_t *terminator);
 
 static inline void define_value(struct builder *builder, uint32_t id, struct value value)
 {
-    bool nonuniform = builder->module->has_nonuniform && module_flag(builder->module, id, ID_NONUNIFORM);
+    bool nonuniform =
+        builder->module->has_nonuniform && module_flag(builder->module, id, ID_NONUNIFORM);
     builder->graph->values[id] = nonuniform ? mark_nonuniform(builder->graph, value) : value;
 }
 

@@ -29,17 +29,18 @@ uint32_t graph_constant(struct graph *graph, enum node_kind kind, uint64_t value
                                           .in = {0, (uint32_t)value, (uint32_t)(value >> 32)}});
 }
 
-uint32_t graph_compute(struct graph *graph, struct computation what, uint32_t a, uint32_t b, uint32_t c)
+uint32_t graph_compute(struct graph *graph, struct computation what, uint32_t a, uint32_t b,
+                       uint32_t c)
 {
     const struct node *nodes = graph->nodes.at;
     bool one_decides = what.op == SpvOpLogicalAnd || what.op == SpvOpLogicalOr;
     int varying = nodes[a].varies + nodes[b].varies + nodes[c].varies;
     uint32_t index = graph_add(graph, (struct node){.kind = NODE_COMPUTE,
-                        .op = what.op & (OP_LIMIT - 1U),
-                        .bits = what.bits & 127U,
-                        .input_bits = what.input_bits & 127U,
-                        .varies = varying > one_decides,
-                        .in = {a, b, c}});
+                                                    .op = what.op & (OP_LIMIT - 1U),
+                                                    .bits = what.bits & 127U,
+                                                    .input_bits = what.input_bits & 127U,
+                                                    .varies = varying > one_decides,
+                                                    .in = {a, b, c}});
     if (what.bits != what.input_bits) {
         graph->has_narrowing |= node_narrows_to_half(&graph->nodes.at[index]);
         graph->has_widening |= what.input_bits == 16 && what.bits == 32;
@@ -50,7 +51,8 @@ uint32_t graph_compute(struct graph *graph, struct computation what, uint32_t a,
 uint32_t graph_equals(struct graph *graph, uint32_t node, unsigned bits, uint64_t value)
 {
     uint32_t constant = graph_constant(graph, NODE_CONSTANT, value);
-    return graph_compute(graph, (struct computation){SpvOpIEqual, 1, (uint8_t)bits}, node, constant, NO_NODE);
+    return graph_compute(graph, (struct computation){SpvOpIEqual, 1, (uint8_t)bits}, node, constant,
+                         NO_NODE);
 }
 
 uint32_t graph_select(struct graph *graph, uint32_t condition, uint32_t yes, uint32_t no)
@@ -66,7 +68,9 @@ uint32_t graph_lanes(struct graph *graph, uint32_t input, enum lane_origin origi
     uint32_t first = graph_extend(graph, count);
     struct node *lanes = graph->nodes.at + first;
     for (uint32_t i = 0; i < count; i++)
-        node_set(&lanes[i], (struct node){.kind = NODE_LANE, .varies = true, .op = origin & 7, .in = {input, 0, i}});
+        node_set(&lanes[i],
+                 (struct node){
+                     .kind = NODE_LANE, .varies = true, .op = origin & 7, .in = {input, 0, i}});
     return first;
 }
 

@@ -52,7 +52,7 @@ enum { OP_GLSL = 1024, OP_LIMIT = 2048 };
 struct node {
     unsigned kind : 5, op : 11, bits : 7, input_bits : 7;
     unsigned varies : 1; /* surely no constant */
-    uint32_t in[3]; /* what the kind leaves of them holds a constant's value, or a detail */
+    uint32_t in[3];      /* what the kind leaves of them holds a constant's value, or a detail */
 };
 
 /* The nodes that every graph starts with. */
@@ -141,7 +141,8 @@ static inline uint32_t graph_extend(struct graph *graph, uint32_t count)
 /* As `*to = node`, for which gcc puts the bit fields together in memory, and stalls on them. */
 static inline void node_set(struct node *to, struct node node)
 {
-    uint32_t fields = (uint32_t)(node.kind | node.op << 5 | node.bits << 16 | node.input_bits << 23 | node.varies << 30);
+    uint32_t fields = (uint32_t)(node.kind | node.op << 5 | node.bits << 16 |
+                                 node.input_bits << 23 | node.varies << 30);
     memcpy(to, &fields, sizeof fields);
     to->in[0] = node.in[0], to->in[1] = node.in[1], to->in[2] = node.in[2];
 }
@@ -160,7 +161,8 @@ struct computation {
 };
 
 uint32_t graph_constant(struct graph *graph, enum node_kind kind, uint64_t value);
-uint32_t graph_compute(struct graph *graph, struct computation what, uint32_t a, uint32_t b, uint32_t c);
+uint32_t graph_compute(struct graph *graph, struct computation what, uint32_t a, uint32_t b,
+                       uint32_t c);
 uint32_t graph_equals(struct graph *graph, uint32_t node, unsigned bits, uint64_t value);
 uint32_t graph_select(struct graph *graph, uint32_t condition, uint32_t yes, uint32_t no);
 /* These return the first of `count` consecutive nodes. */

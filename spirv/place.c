@@ -48,7 +48,8 @@ void type_define(struct graph *graph, const uint32_t *inst, uint32_t most)
     default:
         lanes = 1;
     }
-    graph->values[inst[1]] = (struct value){type_bits(graph->module, inst[1]), lanes <= most ? (uint16_t)lanes : 0, (uint8_t)form};
+    graph->values[inst[1]] = (struct value){type_bits(graph->module, inst[1]),
+                                            lanes <= most ? (uint16_t)lanes : 0, (uint8_t)form};
 }
 
 unsigned type_bits(const struct module *module, uint32_t type)

@@ -70,7 +70,7 @@ static uint32_t evaluate_edge(const struct solver *solver, uint32_t index)
     return open && solver->solution->state[node->in[0]] ? STATE_TRUE : STATE_NONE;
 }
 
-static inline uint32_t evaluate(struct solver *solver, uint32_t index)
+static uint32_t evaluate_operation(struct solver *solver, uint32_t index)
 {
     const struct node *node = &solver->nodes[index];
     struct solution *solution = solver->solution;
@@ -92,11 +92,19 @@ static inline uint32_t evaluate(struct solver *solver, uint32_t index)
         if (condition == STATE_VARIES)
             return meet(solution, state[node->in[1]], state[node->in[2]]);
         return condition ? state[node->in[condition == STATE_FALSE ? 2 : 1]] : STATE_NONE;
-    case NODE_JOIN:
-        return meet(solution, state[node->in[0]], state[node->in[2]] ? state[node->in[1]] : 0);
     default:
         return state[node->in[0]];
     }
+}
+
+static inline uint32_t evaluate(struct solver *solver, uint32_t index)
+{
+    const struct node *node = &solver->nodes[index];
+    const uint32_t *state = solver->solution->state;
+    if (node->kind == NODE_JOIN)
+        return meet(solver->solution, state[node->in[0]],
+                    state[node->in[2]] ? state[node->in[1]] : 0);
+    return node_is_merge(node) ? state[node->in[0]] : evaluate_operation(solver, index);
 }
 
 static void spread(struct solver *solver, uint32_t changed)

@@ -75,24 +75,28 @@ static void summarise(struct slicer *slicer, const struct graph_function *functi
     }
 }
 
-static void pass_use_on(struct slicer *slicer, uint32_t index)
+static inline void pass_use_on(struct slicer *slicer, uint32_t index)
 {
-    const struct node *node = &slicer->graph->nodes.at[index];
+    const struct graph *graph = slicer->graph;
+    const struct node *node = &graph->nodes.at[index];
     uint32_t use = slicer->uses[index];
     if (node->kind == NODE_RESULT) {
         to_arguments(slicer, index, add_use, use);
         use = USE_ANY;
-    } else if (node->kind == NODE_CELL) {
-        use |= USE_BY_EVERY_CALLER;
     }
-    if (use & USE_BY_EVERY_CALLER || !is_shared_parameter(slicer->graph, node))
+    if (!node_is_merge(node)) {
         to_inputs(slicer, index, add_use, use);
-}
-
-static void drain(struct slicer *slicer)
-{
-    while (slicer->work.count)
-        pass_use_on(slicer, slicer->work.at[--slicer->work.count]);
+        return;
+    }
+    if (node->kind == NODE_CELL)
+        use |= USE_BY_EVERY_CALLER;
+    if (solution_is_constant(slicer->solution, index) ||
+        (!(use & USE_BY_EVERY_CALLER) && is_shared_parameter(graph, node)))
+        return;
+    FOR_EACH_JOIN(join, graph, node) {
+        if (solution_reaches(slicer->solution, join->in[2]))
+            add_use(slicer, join->in[1], use);
+    }
 }
 
 /* One sweep from the end, as only merges lead forward. A work list alone would miss the cache. */
@@ -103,16 +107,21 @@ static void slice(struct slicer *slicer)
     const uint32_t *state = slicer->solution->state;
     uint8_t *uses = slicer->uses;
     for (uint32_t n = slicer->graph->nodes.count; n-- > 0;) {
-        const struct node node = nodes[n];
-        uint8_t use = state[n] < STATE_FALSE ? uses[n] : 0;
-        if (1U << node.kind & PLAIN_KINDS) {
-            uses[node.in[0]] |= use;
-            uses[node.in[1]] |= use;
-            uses[node.kind == NODE_LANE ? NO_NODE : node.in[2]] |= use;
-        } else if (use) {
-            slicer->swept = n;
-            pass_use_on(slicer, n);
-            drain(slicer);
+        const struct node *node = &nodes[n];
+        uint8_t use = uses[n];
+        if (!use || state[n] >= STATE_FALSE)
+            continue;
+        if (1U << node->kind & PLAIN_KINDS) {
+            uint32_t first = node->in[0], second = node->in[1];
+            uint32_t third = node->kind == NODE_LANE ? NO_NODE : node->in[2];
+            uses[first] |= use, uses[second] |= use, uses[third] |= use;
+            continue;
+        }
+        slicer->swept = n;
+        for (uint32_t next = n;; next = slicer->work.at[--slicer->work.count]) {
+            pass_use_on(slicer, next);
+            if (!slicer->work.count)
+                break;
         }
     }
     slicer->swept = 0;
@@ -204,7 +213,7 @@ const uint8_t *uses_find(const struct solution *solution, struct arena *scratch)
     struct slicer slicer = {.solution = solution,
                             .graph = graph,
                             .scratch = scratch,
- .swept = graph->nodes.count,
+                            .swept = graph->nodes.count,
                             .uses =
                                 ARENA_ZEROED(graph->module->arena, uint8_t, graph->nodes.count)};
     VECTOR_RESERVE(scratch, slicer.work, 128U);

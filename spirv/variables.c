@@ -48,7 +48,7 @@ static void add_variable(struct finder *finder, const uint32_t *inst, SpvStorage
                                   .group = place.variable,
                                   .last_write = NONE,
                                   .filled_in = NONE,
-.home = NONE,
+                                  .home = NONE,
                                   .count = place.count,
                                   .kind = (uint8_t)kind,
                                   .crosses_blocks = kind != VARIABLE_LOCAL});
