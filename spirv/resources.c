@@ -1,5 +1,7 @@
 #include "spirv/resources.h"
 
+#include "spirv/node_map.h"
+
 enum { NO_SET = 0, UNTRACED_SET = 1 };
 
 struct tracer {
@@ -9,8 +11,8 @@ struct tracer {
     const struct executions **executions;
     struct arena *scratch;
     /* By node. */
-    uint32_t *sets;
-    uint32_t *marks; /* a variable's place in the shares; for others, the last walk that saw it */
+    struct node_map sets;
+    struct node_map marks; /* a variable's place in the shares; for others, the last walk to it */
     uint32_t walk;
     index_vector pending, work, leaves;
 };
@@ -80,7 +82,7 @@ static void add_share(struct tracer *tracer, struct share share)
 {
     struct resources *resources = tracer->resources;
     struct resource_set *set = &resources->sets.at[resources->sets.count - 1];
-    uint32_t at = tracer->marks[share.node];
+    uint32_t at = node_map_get(&tracer->marks, share.node);
     budget_spend(tracer->graph->budget, 4);
     if (at - set->first < set->count && resources->shares.at[at].node == share.node) {
         struct runs *calls = resources->shares.at[at].calls;
@@ -88,7 +90,7 @@ static void add_share(struct tracer *tracer, struct share share)
             calls[i] = runs_combine(count_add, calls[i], share.calls[i]);
         return;
     }
-    tracer->marks[share.node] = resources->shares.count;
+    node_map_set(&tracer->marks, share.node, resources->shares.count);
     VECTOR_PUSH(tracer->graph->module->arena, resources->shares, share);
     set->count++;
 }
@@ -115,9 +117,10 @@ static void add_set(struct tracer *tracer, uint32_t index, const struct call *ca
 /* Whether the node's set is there. If not, it is put in line. */
 static bool is_ready(struct tracer *tracer, uint32_t node)
 {
-    if (!tracer->sets[node])
+    bool ready = node_map_get(&tracer->sets, node);
+    if (!ready)
         VECTOR_PUSH(tracer->scratch, tracer->pending, node);
-    return tracer->sets[node];
+    return ready;
 }
 
 static uint32_t trace_parameter(struct tracer *tracer, const struct node *parameter)
@@ -133,7 +136,7 @@ static uint32_t trace_parameter(struct tracer *tracer, const struct node *parame
     uint32_t set = open_set(tracer, indexed);
     uint32_t call = graph->functions[node_detail(parameter)].last_call;
     FOR_EACH_JOIN(join, graph, parameter) {
-        add_set(tracer, tracer->sets[strip(tracer, join->in[1], &indexed)],
+        add_set(tracer, node_map_get(&tracer->sets, strip(tracer, join->in[1], &indexed)),
                 call == NONE ? NULL : &graph->module->calls.at[call]);
         call = call == NONE ? NONE : graph->calls[call].previous;
     }
@@ -146,8 +149,8 @@ static void reach(struct tracer *tracer, uint32_t index)
     index = strip(tracer, index, &indexed);
     if (tracer->graph->nodes.at[index].kind == NODE_VARIABLE) {
         VECTOR_PUSH(tracer->scratch, tracer->leaves, index);
-    } else if (tracer->marks[index] != tracer->walk) {
-        tracer->marks[index] = tracer->walk;
+    } else if (node_map_get(&tracer->marks, index) != tracer->walk) {
+        node_map_set(&tracer->marks, index, tracer->walk);
         VECTOR_PUSH(tracer->scratch, tracer->work, index);
     }
 }
@@ -193,7 +196,7 @@ static uint32_t trace_choice(struct tracer *tracer, uint32_t index)
         return NO_SET;
     uint32_t set = open_set(tracer, true);
     for (uint32_t i = 0; i < tracer->leaves.count; i++)
-        add_set(tracer, tracer->sets[tracer->leaves.at[i]], NULL);
+        add_set(tracer, node_map_get(&tracer->sets, tracer->leaves.at[i]), NULL);
     return set;
 }
 
@@ -219,12 +222,12 @@ static struct handle trace(struct tracer *tracer, uint32_t index)
     is_ready(tracer, index);
     while (tracer->pending.count) {
         uint32_t node = tracer->pending.at[tracer->pending.count - 1];
-        if (tracer->sets[node])
+        if (node_map_get(&tracer->sets, node))
             tracer->pending.count--;
         else
-            tracer->sets[node] = trace_node(tracer, node);
+            node_map_set(&tracer->sets, node, trace_node(tracer, node));
     }
-    uint32_t set = tracer->sets[index];
+    uint32_t set = node_map_get(&tracer->sets, index);
     return (struct handle){set & INT32_MAX, indexed || tracer->resources->sets.at[set].indexed};
 }
 
@@ -238,8 +241,8 @@ void resources_trace(struct resources *resources, const struct solution *solutio
                             .graph = graph,
                             .executions = executions,
                             .scratch = scratch,
-                            .sets = ARENA_ZEROED(scratch, uint32_t, graph->nodes.count),
-                            .marks = ARENA_ZEROED(scratch, uint32_t, graph->nodes.count)};
+                            .sets = node_map_start(scratch, graph->budget),
+                            .marks = node_map_start(scratch, graph->budget)};
     *resources = (struct resources){
         .sites = ARENA_ZEROED(module->arena, struct site_handles, module->sites.count)};
     open_set(&tracer, false);

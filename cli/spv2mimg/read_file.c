@@ -1,5 +1,7 @@
 #include "cli/spv2mimg/read_file.h"
 
+#include "cli/spv2mimg/heap.h"
+
 #include <errno.h>
 #include <spv2mimg.h>
 #include <sys/stat.h>
@@ -31,6 +33,7 @@ int read_file(int fd, bool regular, struct text *contents)
         if (regular && fstat(fd, &status) == 0 && (uint64_t)status.st_size > contents->size) {
             if ((uint64_t)status.st_size > SPV2MIMG_MAX_MODULE_SIZE)
                 return EFBIG;
+            heap_expect_module((size_t)status.st_size);
             wanted = (size_t)status.st_size - contents->size + 1;
         }
     }

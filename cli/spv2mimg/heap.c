@@ -1,0 +1,42 @@
+/*
+ * For a module of megabytes, page faults are a quarter of the time: glibc maps each large block
+ * afresh, in small pages, and gives it back after every pass. So the heap is grown once, in huge
+ * pages, and kept. This is the program's choice to make, not the library's.
+ */
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
+#include "cli/spv2mimg/heap.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+#include <limits.h>
+#include <malloc.h>
+
+enum {
+    HUGE_PAGE = 2 << 20,
+    LARGE_MODULE = 3 * HUGE_PAGE, /* below that, half-filled huge pages would weigh too much */
+    ROOM_PER_BYTE = 8,
+    USUAL_MMAP_MAX = 65536,
+};
+
+void heap_expect_module(size_t size)
+{
+    if (size < LARGE_MODULE)
+        return;
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    mallopt(M_MMAP_MAX, 0);
+    size_t room = size * ROOM_PER_BYTE;
+    char *block = malloc(room);
+    if (block)
+        madvise(block + -(uintptr_t)block % HUGE_PAGE, room - HUGE_PAGE, MADV_HUGEPAGE);
+    free(block);
+    mallopt(M_MMAP_MAX, USUAL_MMAP_MAX);
+}
+#else
+void heap_expect_module(size_t size)
+{
+    (void)size;
+}
+#endif
