@@ -6,7 +6,7 @@
 # spirv/unified1/. After changing one of them, run `make clean` or choose another BUILD.
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 OBJCOPY ?= objcopy
 PYTHON ?= python3
 SPIRV_HEADERS ?= /usr/include
