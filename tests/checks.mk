@@ -25,7 +25,7 @@ $(UNIT_TESTS) $(HELPERS) $(FUZZERS): $(BUILD)/%: $(BUILD)/objects/tests/%.o \
 	@mkdir -p $(@D)
 	$(LINK) $(TEST_LINK_FLAGS)
 $(UNIT_TESTS): TEST_LINK_FLAGS = -lcmocka
-$(FUZZERS): TEST_LINK_FLAGS = -fsanitize=fuzzer
+$(FUZZERS): TEST_LINK_FLAGS = -fsanitize=fuzzer -lm
 $(BUILD)/library/allocations: TEST_LINK_FLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
 $(HELPERS): $(BUILD)/objects/tests/library/digest.o
