@@ -25,7 +25,7 @@ $(UNIT_TESTS) $(HELPERS) $(FUZZERS): $(BUILD)/%: $(BUILD)/objects/tests/%.o \
 	@mkdir -p $(@D)
 	$(LINK) $(TEST_LINK_FLAGS)
 $(UNIT_TESTS): TEST_LINK_FLAGS = -lcmocka
-$(FUZZERS): TEST_LINK_FLAGS = -fsanitize=fuzzer -lm
+$(FUZZERS): TEST_LINK_FLAGS = -fsanitize=fuzzer
 $(BUILD)/library/allocations: TEST_LINK_FLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
 $(HELPERS): $(BUILD)/objects/tests/library/digest.o
@@ -40,11 +40,12 @@ variant = mkdir -p $(BUILD)/$@ $(BUILD)/test-inputs && \
 strict:
 	+$(variant) CC=gcc CFLAGS="-O2 -Werror" all test-programs
 
-# The run-time library is shared, so that tests/memory can come before its malloc.
+# The programs' run-time library is shared, so that tests/memory can come before its malloc.
+$(PROGRAMS): LDFLAGS += $(PROGRAM_LDFLAGS)
 sanitized:
 	+$(variant) CC=$(CLANG) test-programs fuzzers CFLAGS="-O1 -gline-tables-only -Werror \
 		-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all" \
-		LDFLAGS="-shared-libasan -Wl,-rpath,$$($(CLANG) -print-runtime-dir)"
+		PROGRAM_LDFLAGS="-shared-libasan -Wl,-rpath,$$($(CLANG) -print-runtime-dir)"
 
 thread-sanitized:
 	+$(variant) CC=$(CLANG) CFLAGS="-gline-tables-only -Werror -fsanitize=thread" all helpers

@@ -19,8 +19,10 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent
 CORES = len(os.sched_getaffinity(0))
 TIMEOUT_SECONDS = 900
-# These run no code of a build with sanitizers or coverage: they build their own, or test a judge.
-INDEPENDENT = {"test_install", "test_package", "test_mimg_library", "test_routines_arithmetic"}
+# These are not for a build with sanitizers or coverage: they build their own programs, test a
+# judge, or leave a sanitizer no room.
+INDEPENDENT = {"test_install", "test_package", "test_mimg_library", "test_routines_arithmetic",
+               "test_memory_cap"}
 # A sanitizer's usual status, 1, is also that of a failed comparison.
 SANITIZER_OPTIONS = {f"{name}SAN_OPTIONS": "exitcode=99" for name in ("A", "UB", "T")}
 

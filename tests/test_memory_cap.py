@@ -1,0 +1,54 @@
+"""Modules that ask for much memory, under a cap on the address space."""
+
+import array
+import resource
+
+import spvasm
+from spvasm import BOUND, PLAIN_SAMPLE, find, module, patched, words_of
+from test_limits import MAX_BOUND, many_phis, wide_struct
+
+MIB = 1 << 20
+
+
+def repeated(binary, opcode, count):
+    """With that many more of the first such instruction, each with a result id of its own."""
+    words = words_of(binary)
+    at = find(words, opcode)
+    length, first_id = words[at] >> 16, words[BOUND]
+    copies = words[at:at + length] * count
+    copies[2::length] = array.array("I", range(first_id, first_id + count))
+    words[BOUND] += count
+    return (words[:at] + copies + words[at:]).tobytes()
+
+
+class Cap(spvasm.TestCase):
+    def capped(self, binary, mebibytes, status=0):
+        def cap():
+            resource.setrlimit(resource.RLIMIT_AS, (mebibytes * MIB,) * 2)
+        return self.spv2mimg("-j1", self.write("x.spv", binary), preexec_fn=cap, status=status)
+
+    def test_a_huge_id_bound_costs_nothing(self):
+        binary = patched(module(), None, BOUND, MAX_BOUND)
+        self.assertIn(PLAIN_SAMPLE, self.capped(binary, 16).stdout)
+
+    def test_the_largest_module(self):
+        binary = module(spvasm.SAMPLE + "%sum = OpFAdd %v2 %uv %uv")
+        binary = repeated(binary, "OpFAdd", (64 * MIB - len(binary)) // 20)
+        self.assertIn(PLAIN_SAMPLE, self.capped(binary, 1024).stdout)
+
+    def test_the_largest_graph(self):
+        binary = module(spvasm.SAMPLE + "%sum = OpFAdd %v4 %texel %texel")
+        binary = repeated(binary, "OpFAdd", (64 * MIB - len(binary)) // 20)
+        self.assertIn("too intricate", self.capped(binary, 1024, status=2).stderr)
+
+    def test_the_largest_module_of_the_widest_values(self):
+        binary = module(spvasm.SAMPLE + "%all = OpBitcast %wide %uv", wide_struct(256))
+        binary = repeated(binary, "OpBitcast", (64 * MIB - len(binary)) // 16)
+        self.assertIn(PLAIN_SAMPLE, self.capped(binary, 1024).stdout)
+
+    def test_a_small_module_that_implies_a_vast_graph(self):
+        self.assertIn("too intricate to follow", self.capped(many_phis(2000, 2000), 128).stdout)
+
+    def test_too_little_memory_is_an_error(self):
+        binary = repeated(module(spvasm.SAMPLE + "%sum = OpFAdd %v4 %texel %texel"), "OpFAdd", MIB)
+        self.assertIn("out of memory", self.capped(binary, 48, status=2).stderr)

@@ -1,0 +1,192 @@
+"""Valid SPIR-V that compilers seldom write. Each expectation follows from the specification."""
+
+import sketch
+import spvasm
+from spvasm import SAMPLE, module
+
+TEXEL = "%texel = OpImageSampleImplicitLod %v4 %texture %uv\n"
+NEAR = "%near = OpSLessThan %bool %limit %int_4\n"
+OTHER_IMAGE = "%other = OpVariable %to_texture UniformConstant\n"
+OTHER_NAME = 'OpName %other "other"\n'
+HALVES = "%half = OpTypeFloat 16\n%h2 = OpTypeVector %half 2\n%h4 = OpTypeVector %half 4\n"
+SHOW = "%grey = OpCompositeConstruct %v4 %x %x %x %x\nOpStore %colour %grey\n"
+
+
+def names(operation):
+    return sorted(resource["name"] for resource in operation["resources"])
+
+
+def remarks(operation):
+    return [remark["name"] for remark in operation["remarks"]]
+
+
+def with_lod(lod):
+    return f"%texel = OpImageSampleExplicitLod %v4 %texture %uv Lod {lod}\nOpStore %colour %texel"
+
+
+class Components(spvasm.TestCase):
+    def dmask(self, body, *parts, **more):
+        return self.instruction(module(TEXEL + body, *parts, **more))["dmask"]
+
+    def test_modf_stores_its_whole_part_lane_by_lane(self):
+        self.assertEqual(0x2, self.dmask(f"""%whole = OpVariable %to_v4 Function
+            %fraction = OpExtInst %v4 %glsl Modf %texel %whole
+            %loaded = OpLoad %v4 %whole
+            %x = OpCompositeExtract %float %loaded 1\n{SHOW}""",
+                                         "%to_v4 = OpTypePointer Function %v4"))
+
+    def test_subgroup_operations_go_lane_by_lane(self):
+        for operation in ("OpGroupNonUniformBroadcastFirst %v4 %scope %texel",
+                          "OpGroupNonUniformFAdd %v4 %scope Reduce %texel",
+                          "OpGroupNonUniformShuffleXor %v4 %scope %texel %int_1"):
+            body = f"%all = {operation}\n%x = OpCompositeExtract %float %all 2\n{SHOW}"
+            self.assertEqual(self.dmask(body, "%scope = OpConstant %int 3"), 0x4)
+
+    def test_an_index_into_a_swizzle_picks_only_its_components(self):
+        self.assertEqual(0xa, self.dmask(f"""%index = OpVectorExtractDynamic %int %y_w %limit
+            %x = OpVectorExtractDynamic %float %texel %index\n{SHOW}""", """
+            %three = OpConstant %int 3
+            %y_w = OpConstantComposite %i2 %int_1 %three"""))
+
+    def test_a_function_without_a_body_uses_everything(self):
+        declared = """%external = OpFunction %float None %of_v4
+            %argument = OpFunctionParameter %v4\nOpFunctionEnd"""
+        self.assertEqual(0xf, self.dmask("%x = OpFunctionCall %float %external %texel",
+                                         "%of_v4 = OpTypeFunction %float %v4", declared))
+
+    def test_a_copy_from_memory_overwrites_a_variable(self):
+        operation, = self.operations(module(TEXEL + "OpStore %colour %texel\n"
+                                            "OpCopyMemory %colour %position_in"))
+        self.assertTrue(operation["unused"])
+
+
+class Constants(spvasm.TestCase):
+    def mnemonic(self, binary, *options):
+        return self.instruction(binary, *options)["mnemonic"]
+
+    def test_a_part_of_a_specialized_composite(self):
+        binary = module(with_lod("%lod"), """%level = OpSpecConstant %float 2
+            %pair = OpSpecConstantComposite %v2 %float_0 %level
+            %lod = OpSpecConstantOp %float CompositeExtract %pair 1""",
+                        annotations="OpDecorate %level SpecId 3")
+        self.assertEqual(self.mnemonic(binary), "image_sample_l")
+        self.assertEqual(self.mnemonic(binary, "--spec", "3=0"), "image_sample_lz")
+
+    def test_doubles_keep_their_precision(self):
+        for other, mnemonic in (("1", "image_sample_lz"), ("1.000000000001", "image_sample_l")):
+            body = "%gap = OpFSub %double %one %other\n%lod = OpFConvert %float %gap\n"
+            self.assertEqual(mnemonic, self.mnemonic(module(body + with_lod("%lod"), f"""
+                %double = OpTypeFloat 64
+                %one = OpConstant %double 1\n%other = OpConstant %double {other}""")))
+
+    def test_a_division_by_zero_has_no_value(self):
+        body = "%ratio = OpSDiv %int %int_0 %int_0\n%lod = OpConvertSToF %float %ratio\n"
+        self.assertEqual(self.mnemonic(module(body + with_lod("%lod"))), "image_sample_l")
+
+    def test_an_offset_that_wraps_is_warned_of(self):
+        for value, expected in ((31, []), (32, ["offset-wraps"]), (-33, ["offset-wraps"])):
+            binary = module(SAMPLE.replace("%uv", "%uv ConstOffset %far"),
+                            f"%n = OpConstant %int {value}\n"
+                            "%far = OpConstantComposite %i2 %n %int_0")
+            self.assertEqual(remarks(self.operations(binary)[0]), expected)
+
+
+class Widths(spvasm.TestCase):
+    def test_a_required_rounding_is_not_left_to_d16(self):
+        body = TEXEL + "%narrow = OpFConvert %h4 %texel\nOpStore %halves %narrow"
+        declarations = HALVES + """%to_h4 = OpTypePointer Output %h4
+            %halves = OpVariable %to_h4 Output"""
+        for annotation, d16 in (("", True), ("OpDecorate %narrow FPRoundingMode RTP", False),
+                                ("OpExecutionMode %main RoundingModeRTE 16", False)):
+            binary = module(body, declarations, annotations=annotation)
+            self.assertEqual(self.instruction(binary)["d16"], d16, annotation)
+
+    def test_one_wide_coordinate_loses_a16(self):
+        body = """%small = OpConvertSToF %half %limit\n%widened = OpFConvert %float %small
+            %mixed = OpCompositeConstruct %v2 %widened %u""" + SAMPLE.replace("%uv", "%mixed")
+        operation, = self.operations(module(body, HALVES))
+        self.assertEqual((operation["instructions"][0]["a16"], remarks(operation)),
+                         (False, ["a16-lost"]))
+
+
+class Resources(spvasm.TestCase):
+    def sample_of(self, body, functions="", annotations=""):
+        declarations = OTHER_IMAGE + "%giver = OpTypeFunction %sampled %bool %sampled\n" \
+                                     "%yes = OpConstantTrue %bool"
+        binary = module(NEAR + "%second = OpLoad %sampled %other\n" + body
+                        + SAMPLE.replace("%texture", "%chosen"),
+                        declarations, functions, annotations=OTHER_NAME + annotations)
+        return self.operations(binary)[0]
+
+    def test_a_constant_choice(self):
+        operation = self.sample_of("%chosen = OpSelect %sampled %yes %second %texture")
+        self.assertEqual(names(operation), ["other"])
+
+    def test_an_image_that_a_function_returns(self):
+        operation = self.sample_of("%chosen = OpFunctionCall %sampled %pick %near %second", """
+            %pick = OpFunction %sampled None %giver
+            %which = OpFunctionParameter %bool\n%given = OpFunctionParameter %sampled
+            %start = OpLabel\n%own = OpLoad %sampled %albedo
+            %either = OpSelect %sampled %which %own %given
+            OpReturnValue %either\nOpFunctionEnd""")
+        self.assertEqual(names(operation), ["albedo", "other"])
+
+    def test_a_non_uniform_phi(self):
+        for annotation, waterfall in (("", False), ("OpDecorate %chosen NonUniform", True)):
+            operation = self.sample_of("""OpBranchConditional %near %then %join
+                %then = OpLabel\nOpBranch %join
+                %join = OpLabel\n%chosen = OpPhi %sampled %texture %entry %second %then""",
+                                       annotations=annotation)
+            self.assertEqual((names(operation), operation["waterfall"]),
+                             (["albedo", "other"], waterfall))
+
+
+class Flow(spvasm.TestCase):
+    def test_a_loop_with_two_entries_has_no_count(self):
+        operation, = self.operations(module(f"""{NEAR} OpBranchConditional %near %a %b
+            %a = OpLabel {SAMPLE} OpBranch %b
+            %b = OpLabel\nOpBranchConditional %near %a %done\n%done = OpLabel"""))
+        self.assertIsNone(operation["executions"])
+
+    def test_a_helper_of_two_stages(self):
+        helper = f"""%helper = OpFunction %void None %procedure\n%start = OpLabel
+            %own = OpLoad %sampled %albedo\n%at = OpLoad %v4 %position_in
+            {SAMPLE.replace("%texture %uv", "%own %at")} OpReturn\nOpFunctionEnd
+            %vertex = OpFunction %void None %procedure\n%first = OpLabel
+            %again = OpFunctionCall %void %helper\nOpReturn\nOpFunctionEnd"""
+        binary = module("%call = OpFunctionCall %void %helper", functions=helper,
+                        annotations='OpEntryPoint Vertex %vertex "vertex"')
+        operation, = self.operations(binary)
+        self.assertEqual((operation["instructions"][0]["mnemonic"], remarks(operation)),
+                         ("image_sample", ["callers-differ"]))
+        self.assertEqual(self.instruction(binary, "--entry", "vertex")["mnemonic"],
+                         "image_sample_lz")
+
+    def test_compute_has_derivatives_only_if_it_asks(self):
+        def compute(body, mode):
+            binary = module(body, annotations=mode)
+            return spvasm.patched(binary, "OpEntryPoint", 1, 5)  # GLCompute
+
+        quads = "OpExecutionMode %main DerivativeGroupQuadsNV"
+        self.assertEqual(self.instruction(compute(SAMPLE, quads))["mnemonic"], "image_sample")
+        self.assertEqual(self.instruction(compute(SAMPLE, ""))["mnemonic"], "image_sample_lz")
+        query = "%lods = OpImageQueryLod %v2 %texture %uv"
+        refused, = self.operations(compute(query, ""), status=2)
+        self.assertIn("needs derivatives", refused["error"])
+
+    def test_only_a_per_pixel_branch_in_a_loop_is_remarked_on(self):
+        for built_in, expected in (("SampleId", ["divergent-sample"]), ("ViewIndex", [])):
+            body = f"""{NEAR} OpBranchConditional %near %then %join
+                %then = OpLabel {SAMPLE} OpBranch %join\n%join = OpLabel"""
+            loop = sketch.LOOP.replace("@", "").format(bound="%int_4", body=body)
+            binary = module(loop, annotations=f"OpDecorate %limit_in BuiltIn {built_in}")
+            self.assertEqual(remarks(self.operations(binary)[0]), expected)
+
+    def test_a_library_runs_what_it_exports(self):
+        for linkage, use in (('OpDecorate %main LinkageAttributes "f" Export', "used"),
+                             ("", "uncalled")):
+            binary = module(annotations=linkage, imports="OpCapability Linkage")
+            words = spvasm.words_of(binary)
+            at = spvasm.find(words, "OpEntryPoint")
+            del words[at:at + (words[at] >> 16)]
+            self.assertEqual(self.operations(words.tobytes())[0]["use"], use)
