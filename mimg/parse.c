@@ -389,7 +389,7 @@ static enum mimg_status parse_modifiers(struct parser *p)
 
 /* The line */
 
-/* Older LLVM wrote 16 registers for an address of 9 or more, which LLVM 22 no longer takes. */
+/* Older LLVM wrote 16 registers for an address of 9 or more, which LLVM 22 refuses. */
 static void trim_padding(const struct mimg_target *target, struct mimg_inst *inst)
 {
     struct mimg_layout layout;

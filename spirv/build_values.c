@@ -244,16 +244,16 @@ static bool append(const struct graph *graph, uint32_t id, uint32_t *lanes, uint
 /* A folded array's lanes are any of its elements'. */
 static bool fold_elements(struct graph *graph, const struct inst *inst, uint32_t *lanes)
 {
-    for (uint32_t e = 0; e < inst->operand_count; e++) {
-        struct value value = graph_value(graph, inst->operand[e]);
-        if (value.count != inst->lanes)
+    for (uint32_t e = 0; e < inst->operand_count; e++)
+        if (graph_value(graph, inst->operand[e]).count != inst->lanes)
             return false;
-        for (uint32_t i = 0; i < value.count; i++) {
-            uint32_t lane = value_lane(graph, value, i);
-            lanes[i] = e ? graph_select(graph, UNKNOWN_NODE, lane, lanes[i]) : lane;
-        }
+    for (uint32_t i = 0; i < inst->lanes; i++) {
+        lanes[i] = graph_lane(graph, inst->operand[0], i);
+        for (uint32_t e = 1; e < inst->operand_count; e++)
+            lanes[i] =
+                graph_select(graph, UNKNOWN_NODE, graph_lane(graph, inst->operand[e], i), lanes[i]);
     }
-    return inst->operand_count > 0;
+    return true;
 }
 
 static bool construct(struct graph *graph, const struct inst *inst, uint32_t *lanes)

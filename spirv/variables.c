@@ -2,7 +2,7 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-enum { COARSE_LANES = 16 };
+enum { COARSE_LANES = 16, USED_EARLY = 1 };
 
 struct finder {
     struct variables *variables;
@@ -13,8 +13,11 @@ struct finder {
     bool coarse;
 };
 
+/* Leaves a mark on an id that is nothing yet, in case it turns out to be a place. */
 static struct place *place_of(const struct finder *finder, uint32_t id)
 {
+    if (id < finder->module->id_count && finder->graph->values[id].form == FORM_NONE)
+        finder->graph->values[id].first = USED_EARLY;
     return variables_place(finder->variables, finder->graph, id);
 }
 
@@ -25,6 +28,8 @@ static struct variable *variable_at(const struct finder *finder, const struct pl
 
 static void add_place(struct finder *finder, uint32_t id, struct place place)
 {
+    /* A use before the definition, which only a malformed module has, went unchecked. */
+    variable_at(finder, &place)->escapes |= finder->graph->values[id].first == USED_EARLY;
     finder->graph->values[id] = (struct value){finder->variables->places.count, 0, FORM_PLACE};
     VECTOR_PUSH(finder->scratch, finder->variables->places, place);
 }

@@ -74,6 +74,22 @@ class Structure(spvasm.TestCase):
             with self.subTest(parts):
                 self.assertFails(module(**parts), cause, opcode)
 
+    def test_a_variable_that_is_used_before_its_definition(self):
+        declarations = """%to_float = OpTypePointer Function %float
+            %to_v4 = OpTypePointer Function %v4\n%taker = OpTypeFunction %void %to_float"""
+        helper = HELPER.format("").replace(
+            "%procedure", "%taker\n%p = OpFunctionParameter %to_float")
+        for use, pointer, opcode in [("%x = OpLoad %v4 %late", "%to_float", "OpLoad"),
+                                     ("OpStore %late %position", "%to_float", "OpStore"),
+                                     ("%x = OpAccessChain %to_float %late %int_0", "%to_v4",
+                                      "OpAccessChain"),
+                                     ("%x = OpFunctionCall %void %helper %late", "%to_v4",
+                                      "OpFunctionCall")]:
+            body = f"{use}\n%late = OpVariable {pointer} Function\n{SAMPLE}"
+            with self.subTest(use):
+                error = self.read(module(body, declarations, helper), status=2)["error"]
+                self.assertRegex(error, rf"\({opcode}\): %\d+ is used before it is defined")
+
     def test_cycles(self):
         self.assertFails(module("%a = OpCopyObject %v2 %b\n%b = OpCopyObject %v2 %a\n" + SAMPLE),
                          "is there a cycle?", "OpCopyObject")

@@ -3,7 +3,7 @@
  * afresh, in small pages, and gives it back after every pass. So the heap is grown once, in huge
  * pages, and kept. This is the program's choice to make, not the library's.
  */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
+#define _DEFAULT_SOURCE /* for madvise */
 #include "cli/spv2mimg/heap.h"
 
 #include <stdint.h>
