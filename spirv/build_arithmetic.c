@@ -10,6 +10,7 @@ enum pattern {
     NOT_ARITHMETIC,
     LANE_BY_LANE, /* a scalar operand goes to every lane */
     ALL_TO_ALL,
+    ANY_OR_ALL,
     CROSS_PRODUCT,
     MATRIX_PRODUCT,
     TRANSPOSE,
@@ -56,6 +57,9 @@ static enum pattern core_pattern(uint32_t op)
         return MATRIX_PRODUCT;
     case SpvOpTranspose:
         return TRANSPOSE;
+    case SpvOpAny:
+    case SpvOpAll:
+        return ANY_OR_ALL;
     case SpvOpGroupNonUniformBroadcast:
     case SpvOpGroupNonUniformBroadcastFirst:
         return SUBGROUP;
@@ -78,19 +82,24 @@ static inline uint32_t lane_of(const struct formula *formula, uint32_t operand, 
                                            : lane % value.count);
 }
 
-/* A result that is a pair of vectors, as OpIAddCarry's is, goes round its operands twice. */
+/*
+ * A result that is a pair of vectors, as OpIAddCarry's is, goes round its operands twice. One that
+ * has more lanes than any operand, as an unpacked word has, is not made lane by lane.
+ */
 static bool lanes_line_up(const struct formula *formula)
 {
-    uint32_t lanes = formula->inst->lanes;
-    uint32_t type = formula->inst->type;
-    bool pair = !known_bits(formula->graph, type) &&
-                inst_op(module_def(formula->graph->module, type)) == SpvOpTypeStruct;
+    uint32_t type = formula->inst->type, lanes = formula->inst->lanes;
+    if (!known_bits(formula->graph, type) && formula->op != SpvOpSelect &&
+        inst_op(module_def(formula->graph->module, type)) == SpvOpTypeStruct)
+        lanes /= 2;
+    bool has_whole = false;
     for (uint32_t i = 0; i < formula->count; i++) {
         uint32_t count = formula->operand[i].count;
-        if (count != 1 && count != (pair ? lanes / 2 : lanes))
+        if (count != 1 && count != lanes)
             return false;
+        has_whole |= count == lanes;
     }
-    return true;
+    return has_whole;
 }
 
 /* What every lane does. It has no width if it must not be folded. */
@@ -153,6 +162,15 @@ static void build_all_to_all(const struct formula *formula, uint32_t *lanes)
         count == 1 ? inputs : graph_lanes(formula->graph, inputs, LANE_OF_FORMULA, count);
     for (uint32_t i = 0; i < count; i++)
         lanes[i] = first + i;
+}
+
+static bool build_any_or_all(const struct formula *formula, uint32_t *lanes)
+{
+    struct computation what = {formula->op == SpvOpAny ? SpvOpLogicalOr : SpvOpLogicalAnd, 1, 1};
+    lanes[0] = lane_of(formula, 0, 0);
+    for (uint32_t i = 1; i < formula->operand[0].count; i++)
+        lanes[0] = graph_compute(formula->graph, what, lanes[0], lane_of(formula, 0, i), NO_NODE);
+    return formula->inst->lanes == 1;
 }
 
 static bool build_cross_product(const struct formula *formula, uint32_t *lanes)
@@ -245,6 +263,8 @@ static bool build_pattern(const struct formula *formula, enum pattern pattern, u
     switch (pattern) {
     case ALL_TO_ALL:
         return false;
+    case ANY_OR_ALL:
+        return build_any_or_all(formula, lanes);
     case CROSS_PRODUCT:
         return build_cross_product(formula, lanes);
     case MATRIX_PRODUCT:

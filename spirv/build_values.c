@@ -46,8 +46,9 @@ static const char *operand_fault(const struct builder *builder, uint32_t id)
         return module->has_unknown_opcodes ? NULL : "is not defined";
     bool needs_value = module_flag(module, id, ID_TYPED) && inst_op(definition) != SpvOpFunction &&
                        !module_is_debug(module, definition);
-    if (needs_value && builder->graph->values[id].form == FORM_NONE &&
-        builder->gate != UNDEFINED_NODE)
+    enum value_form form = builder->graph->values[id].form;
+    bool has_value = form != FORM_NONE && (form != FORM_PLACE || builder_place(builder, id));
+    if (needs_value && !has_value && builder->gate != UNDEFINED_NODE)
         return "is used before it is defined: is there a cycle?";
     return NULL;
 }

@@ -4,8 +4,7 @@
  */
 #include "spirv/counter.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
+#include "spirv/comparison.h"
 #include "spirv/count.h"
 #include "spirv/fold.h"
 #include "spirv/number.h"
@@ -16,14 +15,6 @@ enum { MAX_ADDITIONS = 16, MAX_TERMS = 32, MAX_STEPS = 1024 };
 struct counter {
     uint64_t start;
     uint32_t next; /* its value in the next iteration */
-};
-
-/* A comparison between a counter and a constant. */
-struct comparison {
-    const struct node *node;
-    unsigned side; /* the counter's */
-    uint64_t bound;
-    bool goal;
 };
 
 static const struct node *node_at(const struct trip_search *search, uint32_t index)
@@ -51,12 +42,25 @@ static uint32_t strip_additions(const struct trip_search *search, uint32_t index
     return index;
 }
 
+static bool same_value(const struct solution *solution, uint32_t a, uint32_t b)
+{
+    return solution_source(solution, a) == solution_source(solution, b) ||
+           (solution_is_constant(solution, a) &&
+            solution_equals(solution, b, solution_value(solution, a)));
+}
+
 /* `if (x) { i++; continue; } i++;` makes two nodes of one value. */
 static bool same_sum(const struct trip_search *search, uint32_t a, uint32_t b)
 {
     uint64_t added_to_a, added_to_b;
-    return strip_additions(search, a, &added_to_a) == strip_additions(search, b, &added_to_b) &&
-           added_to_a == added_to_b;
+    const struct node *first = node_at(search, strip_additions(search, a, &added_to_a));
+    const struct node *second = node_at(search, strip_additions(search, b, &added_to_b));
+    bool float_sums = first->kind == NODE_COMPUTE && second->kind == NODE_COMPUTE &&
+                      first->op == second->op && (first->op == SpvOpFAdd || first->op == SpvOpFSub);
+    return added_to_a == added_to_b &&
+           (first == second ||
+            (float_sums && same_value(search->solution, first->in[0], second->in[0]) &&
+             same_value(search->solution, first->in[1], second->in[1])));
 }
 
 /* Looks through a merge of equal sums. */
@@ -105,14 +109,6 @@ static bool read_counter(struct trip_search *search, uint32_t index, struct coun
     return started && counter->next;
 }
 
-static bool is_met(const struct comparison *comparison, uint64_t value)
-{
-    uint64_t in[3] = {0}, result;
-    in[comparison->side] = value;
-    in[!comparison->side] = comparison->bound;
-    return fold(comparison->node, in, &result) && result == comparison->goal;
-}
-
 /* The comparison can change only where the counter reaches the bound, passes it, or wraps. */
 static uint64_t integer_trips(struct trip_search *search, const struct comparison *comparison)
 {
@@ -132,7 +128,7 @@ static uint64_t integer_trips(struct trip_search *search, const struct compariso
     for (size_t i = 0; i < sizeof turns / sizeof *turns; i++) {
         uint64_t distance = (down ? start - turns[i] : turns[i] - start) & mask;
         uint64_t steps = distance / stride + (distance % stride != 0);
-        if (is_met(comparison, (start + steps * step) & mask))
+        if (comparison_is_met(comparison, (start + steps * step) & mask))
             trips = count_min(trips, count_min(steps, COUNT_SATURATED));
     }
     return trips;
@@ -210,13 +206,14 @@ static uint64_t float_trips(struct trip_search *search, const struct comparison 
     if (counter.bits < 16 || !read_float_counter(search, &counter, &value))
         return COUNT_UNKNOWN;
     for (unsigned i = 0; i < MAX_STEPS && (search->fuel -= 4) > 0; i++) {
-        if (is_met(comparison, value))
+        if (comparison_is_met(comparison, value))
             return count_min(trips, COUNT_SATURATED);
         uint64_t before = value;
         value = float_next(&counter, before);
         if (value == before)
             break;
-        trips += 1 + (is_met(comparison, value) ? 0 : skip_steps(&counter, before, &value));
+        trips +=
+            1 + (comparison_is_met(comparison, value) ? 0 : skip_steps(&counter, before, &value));
     }
     return COUNT_UNKNOWN;
 }
@@ -319,26 +316,6 @@ static uint64_t simulated_trips(struct trip_search *search, struct goal goal)
     return COUNT_UNKNOWN;
 }
 
-/* Against min(n, 8) or clamp(n, 1, 8), a counter that must pass the bound is done by 8. */
-static bool read_ceiling(const struct trip_search *search, struct comparison *comparison)
-{
-    const struct solution *solution = search->solution;
-    const struct node *bound =
-        node_at(search, solution_source(solution, comparison->node->in[!comparison->side]));
-    uint64_t top = number_mask(comparison->node->input_bits);
-    comparison->bound = 1;
-    bool ends_above = !is_met(comparison, 0) && is_met(comparison, 2);
-    bool is_signed = !is_met(comparison, top);
-    uint32_t min = OP_GLSL + (is_signed ? GLSLstd450SMin : GLSLstd450UMin);
-    uint32_t clamp = OP_GLSL + (is_signed ? GLSLstd450SClamp : GLSLstd450UClamp);
-    if (!ends_above || bound->kind != NODE_COMPUTE || (bound->op != min && bound->op != clamp))
-        return false;
-    uint32_t ceiling =
-        bound->in[bound->op == clamp ? 2 : solution_is_constant(solution, bound->in[1])];
-    comparison->bound = solution_value(solution, ceiling);
-    return solution_is_constant(solution, ceiling);
-}
-
 uint64_t counter_trips(struct trip_search *search, struct goal goal)
 {
     const struct node *node = node_at(search, goal.node);
@@ -347,10 +324,11 @@ uint64_t counter_trips(struct trip_search *search, struct goal goal)
         bool constant = solution_is_constant(search->solution, node->in[!side]);
         struct comparison comparison = {
             node, side, solution_value(search->solution, node->in[!side]), goal.value};
-        if (op_compares_integers(node->op) && (constant || read_ceiling(search, &comparison)))
-            trips = count_min(trips, integer_trips(search, &comparison));
-        else if (op_compares_floats(node->op) && constant)
-            trips = count_min(trips, float_trips(search, &comparison));
+        bool integers = op_compares_integers(node->op);
+        if ((integers || op_compares_floats(node->op)) &&
+            (constant || comparison_take_ceiling(search->solution, &comparison)))
+            trips = count_min(trips, integers ? integer_trips(search, &comparison)
+                                              : float_trips(search, &comparison));
     }
     return trips == COUNT_UNKNOWN ? simulated_trips(search, goal) : trips;
 }

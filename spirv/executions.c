@@ -22,6 +22,7 @@ struct census {
     struct trip_search search;
     struct nesting *nesting; /* by block of the current function */
     uint32_t first_block;
+    bool of_variants;
 };
 
 static struct nesting *nesting_of(const struct census *census, uint32_t block)
@@ -160,8 +161,10 @@ static struct frequency frequency_in(const struct census *census, uint32_t level
     /* What comes before the test also runs in the round that fails it. */
     bool after_test =
         loop->test != NONE && block != loop->test && cfg_dominates(census->cfg, loop->test, block);
+    /* A loop that only a specialization constant empties counts once, as such a branch does. */
+    uint64_t rounds = count_max(count_add(loop->trips, !after_test), census->of_variants);
     return frequency_within(loop->entered,
-                            (struct frequency){.runs = runs_of(count_add(loop->trips, !after_test)),
+                            (struct frequency){.runs = runs_of(rounds),
                                                .loop_depth = 1,
                                                .unknown_loops = loop->trips == COUNT_UNKNOWN});
 }
@@ -316,6 +319,7 @@ void executions_count(struct executions *executions, const struct solution *solu
     struct census census = {.executions = executions,
                             .graph = graph,
                             .cfg = graph->cfg,
+                            .of_variants = solution->has_foreign_edges,
                             .search = {.solution = solution, .fuel = fuel},
                             .nesting = ARENA_ARRAY(scratch, struct nesting, most_blocks)};
     for (uint32_t f = 0; f < module->functions.count; f++)

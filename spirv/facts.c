@@ -130,18 +130,22 @@ static void read_operand(const struct gatherer *gatherer, unsigned role)
     const struct solution *solution = &gatherer->view->solution;
     struct operand *operand = &facts->op.access.operand[role];
     struct value value = graph_value(gatherer->graph, facts->op.operand[role]);
+    const struct solution *generic = &gatherer->analysis->generic.solution;
+    bool *specialized_width =
+        role == ROLE_VALUE ? &facts->specialized_d16 : &facts->specialized_a16;
     for (unsigned i = 0; i < operand->count; i++) {
         uint32_t lane = value_lane(gatherer->graph, value, image_first_lane(&facts->op, role) + i);
         if (solution_is_constant(solution, lane)) {
             operand->constant |= (uint8_t)(1U << i);
             operand->value[i] = solution_value(solution, lane);
-            facts->specialized |=
-                picks_instruction(role) &&
-                !solution_is_constant(&gatherer->analysis->generic.solution, lane);
+            facts->specialized |= picks_instruction(role) && !solution_is_constant(generic, lane);
+            *specialized_width |= operand->bits > 16 && !solution_is_constant(generic, lane);
             continue;
         }
-        if (gatherer->graph->has_widening && is_widened(solution, lane, operand))
+        if (gatherer->graph->has_widening && is_widened(solution, lane, operand)) {
             operand->widened |= (uint8_t)(1U << i);
+            *specialized_width |= gatherer->graph->has_specs && !is_widened(generic, lane, operand);
+        }
         if (picks_instruction(role) && is_sometimes_zero(solution, lane))
             facts->callers_differ = arena_format(
                 facts->op.arena, "%s is zero for some, so it does not fold", image_role_name(role));
@@ -179,6 +183,10 @@ static void read_result(const struct gatherer *gatherer)
     access->result_unread = !access->result.count || (view->uses && !lanes);
     access->relaxed =
         access->result.count && module_flag(gatherer->graph->module, facts->op.inst[2], ID_RELAXED);
+
+    facts->specialized_d16 |= facts->use == SITE_USED && gatherer->graph->has_narrowing &&
+                              lanes_with(gatherer, view, USE_AS_IS) !=
+                                  lanes_with(gatherer, &gatherer->analysis->generic, USE_AS_IS);
 
     bool has_dmask = access->action != ACCESS_GATHER || access->operand[ROLE_OFFSETS].count;
     facts->specialized |= has_dmask && facts->use == SITE_USED &&

@@ -17,6 +17,8 @@ struct facts {
     struct image_op op; /* without a problem, its access is complete */
     enum site_use use;
     bool specialized;
+    bool specialized_a16,
+        specialized_d16; /* it is, if the instruction has that flag; a16 stands for g16 too */
     struct frequency frequency;
     struct runs variant_runs;
 

@@ -62,6 +62,15 @@ static bool give(uint64_t *result, uint64_t value)
     return true;
 }
 
+static bool fold_bit_field(const struct node *node, const uint64_t in[3], uint64_t *result)
+{
+    if (in[1] >= node->input_bits || in[2] > node->input_bits - in[1])
+        return false;
+    uint64_t field = in[0] >> in[1] & number_mask((unsigned)in[2]);
+    bool is_signed = node->op == SpvOpBitFieldSExtract;
+    return give(result, is_signed ? (uint64_t)number_signed(field, (unsigned)in[2]) : field);
+}
+
 static bool fold_integers(const struct node *node, const uint64_t in[3], uint64_t *result)
 {
     unsigned bits = node->input_bits;
@@ -108,6 +117,11 @@ static bool fold_integers(const struct node *node, const uint64_t in[3], uint64_
         return give(result, a ^ b);
     case SpvOpLogicalEqual:
         return give(result, a == b);
+    case SpvOpBitFieldUExtract:
+    case SpvOpBitFieldSExtract:
+        return fold_bit_field(node, in, result);
+    case GLSL(SSign):
+        return give(result, (uint64_t)((x > 0) - (x < 0)));
     case GLSL(SAbs):
         return give(result, x < 0 ? -a : a);
     case GLSL(UMin):
@@ -149,6 +163,65 @@ static bool fold_to_integer(const struct node *node, double real, uint64_t *resu
     return whole >= -half_range && whole < half_range && give(result, (uint64_t)(int64_t)whole);
 }
 
+/* Whether a float of that width holds the value as it is. */
+static bool is_exact(double real, unsigned bits)
+{
+    return bits < 64 && number_to_double(number_from_double(real, bits), bits) == real;
+}
+
+/* GPUs only approximate these, so they are folded just where the answer is a whole number. */
+static bool fold_powers(const struct node *node, double x, uint64_t *result)
+{
+    enum { MOST_EXPONENT = 32, MOST_ROOT = 64 };
+    for (unsigned n = 0; node->op != GLSL(Sqrt) && n <= MOST_EXPONENT; n++) {
+        double power = (double)(UINT64_C(1) << n);
+        if (x == (node->op == GLSL(Log2) ? power : n))
+            return give_real(node, result, node->op == GLSL(Log2) ? n : power);
+    }
+    for (unsigned n = 0; node->op == GLSL(Sqrt) && n <= MOST_ROOT; n++)
+        if (x == n * n)
+            return give_real(node, result, n ? n : x);
+    return false;
+}
+
+/* What drivers may compute in several ways is folded only where those agree. */
+static bool fold_float_function(const struct node *node, double x, double y, double z,
+                                uint64_t *result)
+{
+    static const double pi = 3.14159265358979323846;
+    double below = truncated(x) - (truncated(x) > x), fraction = x - below;
+    switch (node->op) {
+    case GLSL(Floor):
+        return give_real(node, result, below);
+    case GLSL(Fract):
+        return give_real(node, result, fraction);
+    case GLSL(Round):
+    case GLSL(RoundEven):
+        return fraction != 0.5 && give_real(node, result, below + (fraction > 0.5));
+    case GLSL(FSign):
+        return give_real(node, result, x > 0 ? 1 : x < 0 ? -1 : x);
+    case GLSL(Step):
+        return !isnan(x) && give_real(node, result, y >= x);
+    case GLSL(Radians):
+        return give_real(
+            node, result,
+            x * number_to_double(number_from_double(pi / 180, node->bits), node->bits));
+    case GLSL(Fma):
+        return is_exact(x * y, node->bits) && give_real(node, result, x * y + z);
+    case GLSL(FMix):
+        return isfinite(y - x) && z == 0 && give_real(node, result, x);
+    case GLSL(Sqrt):
+    case GLSL(Log2):
+    case GLSL(Exp2):
+        return fold_powers(node, x, result);
+    case SpvOpQuantizeToF16: /* it flushes what would be denormal */
+        return is_exact(x, 16) && (x == 0 || x >= 0x1p-14 || x <= -0x1p-14) &&
+               give_real(node, result, x);
+    default:
+        return false;
+    }
+}
+
 /* A double is wide enough that rounding its sum, product or quotient again changes nothing. */
 static bool fold_floats(const struct node *node, const uint64_t in[3], uint64_t *result)
 {
@@ -181,8 +254,6 @@ static bool fold_floats(const struct node *node, const uint64_t in[3], uint64_t 
         return give_real(node, result, signbit(x) ? -x : x);
     case GLSL(Trunc):
         return give_real(node, result, whole);
-    case GLSL(Floor):
-        return give_real(node, result, whole - (whole > x));
     case GLSL(Ceil):
         return give_real(node, result, whole + (whole < x));
     case GLSL(FMin):
@@ -195,7 +266,7 @@ static bool fold_floats(const struct node *node, const uint64_t in[3], uint64_t 
     case GLSL(NClamp):
         return give_real(node, result, MIN(MAX(x, y), z));
     default:
-        return false;
+        return is_float_width(node->bits) && fold_float_function(node, x, y, z, result);
     }
 }
 

@@ -181,6 +181,10 @@ void place_write(struct graph *graph, const struct place *place, uint32_t *lanes
     for (uint32_t at = place->first; place->index && at <= place->last;
          at = next_start(place, at)) {
         uint32_t condition = starts_at(graph, place, at);
+        /* The bare index would make the elements look alike, though only one is written. */
+        if (condition == place->index && condition != UNDEFINED_NODE)
+            condition =
+                mixer_finish(graph, &(struct mixer){{condition, UNKNOWN_NODE}, 2}, SpvOpNop);
         for (uint32_t i = 0; condition && i < place->count; i++)
             lanes[at + i] = graph_select(graph, condition, values[i], lanes[at + i]);
     }

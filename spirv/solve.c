@@ -179,7 +179,7 @@ void solve(struct solution *solution, const struct graph *graph, struct arena *s
                             .nodes = graph->nodes.at,
                             .users = users_start(graph, scratch),
                             .options = options};
-    *solution = (struct solution){graph, state, {0}};
+    *solution = (struct solution){graph, state, {0}, options.edges != NULL};
     VECTOR_RESERVE(arena, solution->constants, 64U);
     for (unsigned known = 0; known <= STATE_TRUE; known++)
         solution->constants.at[solution->constants.count++] = known == STATE_TRUE;

@@ -13,6 +13,7 @@ struct solution {
     const struct graph *graph;
     uint32_t *state; /* by node; from STATE_FALSE on, an index into constants */
     VECTOR(uint64_t) constants;
+    bool has_foreign_edges; /* see solve_options.edges */
 };
 
 struct solve_options {

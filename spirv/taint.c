@@ -25,14 +25,24 @@ static bool is_source(const struct taint_search *search, uint32_t index)
            !(built_in && is_same_in_wave(module->words[built_in]));
 }
 
+/* Subgroup operations are how shaders make a value uniform, but for those that only swap lanes. */
+static bool evens_out(const struct node *node)
+{
+    bool swaps = (node->op >= SpvOpGroupNonUniformShuffleXor &&
+                  node->op <= SpvOpGroupNonUniformShuffleDown) ||
+                 node->op == SpvOpGroupNonUniformQuadBroadcast ||
+                 node->op == SpvOpGroupNonUniformQuadSwap;
+    return node->kind == NODE_MIX && grammar_of(node->op)->family == FAMILY_SUBGROUP && !swaps;
+}
+
 /* The inputs whose taint would reach the node. Returns how many. */
 static unsigned carriers(const struct taint_search *search, uint32_t index, uint32_t inputs[3])
 {
-    const struct node *node = &search->solution->graph->nodes.at[index];
-    bool loads_data = node->kind == NODE_LANE && node->op != LANE_OF_HANDLE;
-    /* Subgroup operations are how shaders make a value uniform. */
-    bool evens_out = node->kind == NODE_MIX && grammar_of(node->op)->family == FAMILY_SUBGROUP;
-    if (node->kind == NODE_EDGE || evens_out || (loads_data && search->taint == TAINT_NONUNIFORM))
+    const struct node *nodes = search->solution->graph->nodes.at, *node = &nodes[index];
+    bool loads_data = node->kind == NODE_LANE && node->op != LANE_OF_HANDLE &&
+                      (node->op == LANE_OF_TEXEL || nodes[node->in[0]].kind != NODE_MIX);
+    if (node->kind == NODE_EDGE || evens_out(node) ||
+        (loads_data && search->taint == TAINT_NONUNIFORM))
         return 0;
     return solution_inputs(search->solution, index, inputs);
 }

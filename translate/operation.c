@@ -221,6 +221,8 @@ void operation_translate(const struct operation_request *request,
         operation->error = plan.refusal;
         return;
     }
+    operation->specialized |=
+        (facts.specialized_a16 && (plan.a16 || plan.g16)) || (facts.specialized_d16 && plan.d16);
     operation->waterfall = plan.access->nonuniform_image || plan.access->nonuniform_sampler;
     remark_on_facts(&plan, &facts, request->analysis->coarse);
     list_remarks(&plan, operation);
