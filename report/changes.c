@@ -35,9 +35,14 @@ static void add_to_totals(struct totals *totals, const struct entry *entry)
     if (!entry)
         return;
     amount_add(&totals->ledgers[entry->ledger], entry->weight, 1);
-    if (entry->ledger == COUNTED)
-        cost_add_instruction(&totals->cost, entry->weight, entry->address_dwords,
-                             entry->data_dwords, entry->waterfall);
+    if (entry->ledger != COUNTED)
+        return;
+    struct amount nested = {0};
+    amount_add(&nested, entry->weight, amount_inner_loops(entry->weight));
+    cost_add_instruction(&totals->cost, entry->weight, entry->address_dwords, entry->data_dwords,
+                         entry->waterfall);
+    cost_add_instruction(&totals->nested, nested, entry->address_dwords, entry->data_dwords,
+                         entry->waterfall);
 }
 
 static void add_change(struct changes *changes, struct change change)
@@ -132,27 +137,42 @@ static bool is_new_refusal(const struct change *change)
            (!before || order_keys(before, after) != 0 || is_more(before->weight, after->weight));
 }
 
-/* Whether some of it moved into one more loop of unknown count. */
-static bool entered_loop(struct amount before, struct amount after)
+/* Whether some of a slot's instructions moved into one more loop of unknown count. */
+static bool entered_loop(const struct totals *old, const struct totals *new)
 {
+    struct amount before = old->cost.of[INSTRUCTIONS], after = new->cost.of[INSTRUCTIONS];
+    double was_nested = (double)old->nested.of[INSTRUCTIONS].open;
+    double is_nested = (double)new->nested.of[INSTRUCTIONS].open;
+    bool deeper_on_average = is_nested * (double)before.open > was_nested * (double)after.open;
     return (after.open > before.open && after.known < before.known) ||
-           (before.nesting > 0 && after.nesting > before.nesting);
+           (is_nested > was_nested && deeper_on_average);
 }
 
 /*
- * Adds one slot's changes to the two costs. Where a loop's count became known, or a refusal was
- * lifted, the old cost is unknown: the figure rises, but nothing shows that more is done.
+ * A measure's new figure, for judging. What left a loop of unknown count may have had any size
+ * there: the figure outside that loop rises, but nothing shows that more is done.
  */
-static void add_comparable(struct cost *before, struct cost *after, struct totals old,
-                           struct totals new)
+static struct amount comparable(const struct totals *old, const struct totals *new, size_t measure)
 {
-    bool left_loop = entered_loop(new.ledgers[COUNTED], old.ledgers[COUNTED]);
-    bool lifted = is_more(new.ledgers[REFUSED], old.ledgers[REFUSED]);
+    struct amount before = old->cost.of[measure], after = new->cost.of[measure];
+    if (new->nested.of[measure].open < old->nested.of[measure].open && after.open >= before.open)
+        after.open = before.open;
+    else if (after.open >= before.open)
+        return after;
+    if (after.known + after.open > before.known + before.open)
+        after.known = before.known + before.open - after.open;
+    return after;
+}
+
+/* Adds one slot's changes to the two costs, unless a lifted refusal leaves the old one unknown. */
+static void add_comparable(struct cost *before, struct cost *after, const struct totals *old,
+                           const struct totals *new)
+{
+    if (is_more(new->ledgers[REFUSED], old->ledgers[REFUSED]))
+        return;
+    cost_add(before, &old->cost);
     for (size_t i = 0; i < MEASURE_COUNT; i++)
-        if (lifted || (left_loop && old.cost.of[i].open > 0))
-            old.cost.of[i] = new.cost.of[i] = (struct amount){0};
-    cost_add(before, &old.cost);
-    cost_add(after, &new.cost);
+        amount_add(&after->of[i], comparable(old, new, i), 1);
 }
 
 static struct amount all_dwords(const struct cost *cost)
@@ -189,9 +209,9 @@ const char *why_worse(const struct change *items, size_t count)
             add_to_totals(&old, items[i].before);
             add_to_totals(&new, items[i].after);
         }
-        if (entered_loop(old.ledgers[COUNTED], new.ledgers[COUNTED]))
+        if (entered_loop(&old, &new))
             return "an operation entered a loop of unknown count";
-        add_comparable(&before, &after, old, new);
+        add_comparable(&before, &after, &old, &new);
     }
     return why_dearer(&before, &after);
 }

@@ -11,6 +11,7 @@ struct change {
 
 struct totals {
     struct cost cost;                    /* of the COUNTED entries */
+    struct cost nested;                  /* the same, each times its amount_inner_loops */
     struct amount ledgers[LEDGER_COUNT]; /* their weights */
 };
 

@@ -10,7 +10,7 @@ struct writer {
     const struct comparison *comparison;
     struct text *out;
     struct changes changes;
-    struct text message;
+    struct text message, path;
     size_t changed, added, removed, renamed, worse; /* shaders */
 };
 
@@ -95,27 +95,36 @@ static void write_totals(struct text *out, const struct totals *before, const st
         write_total(out, apart[i], before->ledgers[i], after->ledgers[i]);
 }
 
-/* GitHub's workflow commands escape with percent signs, and more in a property than in the text. */
-static void write_percent_escaped(struct text *out, const char *text, const char *special)
+/* Without the "." and ".." that an #include leaves, since GitHub would not find the file. */
+static void write_direct_path(struct text *out, const char *path)
 {
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ' || strchr(special, *text))
-            text_format(out, "%%%02X", (unsigned)*text);
-        else
-            text_char(out, *text);
+    size_t removable = 0;
+    for (size_t size; *path; path += size) {
+        size = strcspn(path, "/");
+        size += path[size] == '/';
+        bool up = starts_with(path, "../");
+        if (up && removable && !out->failed) {
+            removable--;
+            do
+                out->size--;
+            while (out->size && out->bytes[out->size - 1] != '/');
+        } else if (!starts_with(path, "./")) {
+            removable += !up && *path != '/';
+            text_bytes(out, path, size);
+        }
     }
 }
 
 static void write_annotation(struct writer *w, const char *level, const char *file, uint32_t line)
 {
-    while (starts_with(file, "./"))
-        file += 2;
     text_format(w->out, "::%s file=", level);
-    write_percent_escaped(w->out, file, "%:,");
+    w->path.size = 0;
+    write_direct_path(&w->path, file);
+    text_github(w->out, text_string(&w->path), true);
     if (line)
         text_format(w->out, ",line=%u", line);
     text_put(w->out, ",title=spv2mimg::");
-    write_percent_escaped(w->out, text_string(&w->message), "%");
+    text_github(w->out, text_string(&w->message), false);
     text_char(w->out, '\n');
 }
 
@@ -164,7 +173,7 @@ static void write_renaming(struct writer *w, const struct pair *pair)
     text_put(&w->message, " to ");
     text_plain(&w->message, pair->after->name);
     text_styled(w->out, STYLE_BOLD, text_string(&w->message));
-    text_put(w->out, ": the same instructions\n");
+    text_put(w->out, pair_is_alike(pair) ? ": the same instructions\n" : "\n");
     if (w->comparison->annotate)
         write_annotation(w, w->comparison->worse_only ? "notice" : "error", pair->after->path, 0);
     text_char(w->out, '\n');
@@ -219,13 +228,13 @@ bool compare(const struct comparison *comparison, struct text *out, const struct
         const struct pair *pair = &pairs[i];
         if (pair->before && pair->after && strcmp(pair->before->name, pair->after->name) != 0)
             write_renaming(&w, pair);
-        else
-            write_shader(&w, pair);
+        write_shader(&w, pair);
     }
-    out->failed |= !pairs || w.changes.failed || w.message.failed;
+    out->failed |= !pairs || w.changes.failed || w.message.failed || w.path.failed;
     free(pairs);
     changes_free(&w.changes);
     text_free(&w.message);
+    text_free(&w.path);
 
     if (w.changed + w.added + w.removed + w.renamed == 0)
         return false;

@@ -17,6 +17,12 @@ struct amount {
     uint32_t nesting; /* the most such loops around any of it; 0 exactly when open is */
 };
 
+/* The unknown loops around it that are inside another. */
+static inline uint32_t amount_inner_loops(struct amount amount)
+{
+    return amount.nesting ? amount.nesting - 1 : 0;
+}
+
 /* How often the operation runs in any variant, on one of its resources or (NULL) on all. */
 struct amount amount_of(const struct spv2mimg_operation *op,
                         const struct spv2mimg_resource *resource);

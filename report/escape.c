@@ -142,3 +142,17 @@ void text_csv(struct text *text, const char *string)
     escape(text, string, csv_rule);
     text_char(text, '"');
 }
+
+void text_github(struct text *text, const char *string, bool property)
+{
+    for (struct character c; *string; string += c.size) {
+        c = decode(string);
+        bool special = c.code == '%' || (property && (c.code == ':' || c.code == ','));
+        for (size_t i = 0; i < c.size; i++) {
+            if (special || !is_visible(c.code))
+                text_format(text, "%%%02X", (uint8_t)c.bytes[i]);
+            else
+                text_char(text, c.bytes[i]);
+        }
+    }
+}

@@ -48,23 +48,40 @@ static enum group group_of(const struct pair *pair)
     return !pair->after ? REMOVED : !pair->before ? ADDED : PAIRED;
 }
 
-static int order_by_content(const void *left, const void *right)
+typedef int likeness(const struct shader *, const struct shader *);
+
+static int order_file_names(const struct shader *a, const struct shader *b)
+{
+    const char *slash_a = strrchr(a->name, '/'), *slash_b = strrchr(b->name, '/');
+    return strcmp(slash_a ? slash_a + 1 : a->name, slash_b ? slash_b + 1 : b->name);
+}
+
+static int order_in_groups(const struct pair *left, const struct pair *right, likeness *order_by)
 {
     int order = THREE_WAY(group_of(left), group_of(right));
     if (order == 0 && group_of(left) != PAIRED)
-        order = order_contents(pair_shader(left), pair_shader(right));
+        order = order_by(pair_shader(left), pair_shader(right));
     return order ? order : order_by_name(left, right);
 }
 
-/* Sorting puts the removed and the added in two runs, which are walked in step. */
-static size_t pair_by_content(struct pair *pairs, size_t count)
+static int order_by_content(const void *left, const void *right)
 {
-    array_sort(pairs, count, sizeof *pairs, order_by_content);
+    return order_in_groups(left, right, order_contents);
+}
+
+static int order_by_file_name(const void *left, const void *right)
+{
+    return order_in_groups(left, right, order_file_names);
+}
+
+/* Takes the pairs with the removed and the added in two sorted runs, which it walks in step. */
+static size_t pair_alike(struct pair *pairs, size_t count, likeness *order_by)
+{
     size_t removed = 0;
     while (removed < count && group_of(&pairs[removed]) == REMOVED)
         removed++;
     for (size_t i = 0, j = removed; i < removed && j < count && group_of(&pairs[j]) == ADDED;) {
-        int order = order_contents(pairs[i].before, pairs[j].after);
+        int order = order_by(pairs[i].before, pairs[j].after);
         if (order == 0) {
             pairs[j].before = pairs[i].before;
             pairs[i].before = NULL;
@@ -79,13 +96,22 @@ static size_t pair_by_content(struct pair *pairs, size_t count)
     return kept;
 }
 
+bool pair_is_alike(const struct pair *pair)
+{
+    return pair->before && pair->after && order_contents(pair->before, pair->after) == 0;
+}
+
 struct pair *pair_shaders(const struct tally *before, const struct tally *after, size_t *count)
 {
     *count = 0;
     struct pair *pairs = calloc(before->count + after->count + 1, sizeof *pairs);
     if (!pairs)
         return NULL;
-    *count = pair_by_content(pairs, pair_by_name(pairs, before, after));
+    *count = pair_by_name(pairs, before, after);
+    array_sort(pairs, *count, sizeof *pairs, order_by_content);
+    *count = pair_alike(pairs, *count, order_contents);
+    array_sort(pairs, *count, sizeof *pairs, order_by_file_name);
+    *count = pair_alike(pairs, *count, order_file_names);
     array_sort(pairs, *count, sizeof *pairs, order_by_name);
     return pairs;
 }

@@ -41,7 +41,8 @@ int order_keys(const struct entry *a, const struct entry *b)
     order = order ? order : strcmp(a->variant, b->variant);
     order = order ? order : THREE_WAY(a->address_dwords, b->address_dwords);
     order = order ? order : THREE_WAY(a->data_dwords, b->data_dwords);
-    return order ? order : THREE_WAY(a->waterfall, b->waterfall);
+    order = order ? order : THREE_WAY(a->waterfall, b->waterfall);
+    return order ? order : THREE_WAY(amount_inner_loops(a->weight), amount_inner_loops(b->weight));
 }
 
 static int order_entries(const void *left, const void *right)
@@ -97,7 +98,7 @@ static struct entry *copy_entry(const struct entry *entry)
     return copy;
 }
 
-void tally_add_entry(struct tally *tally, struct shader *shader, const struct entry *entry)
+static void append_entry(struct tally *tally, struct shader *shader, const struct entry *entry)
 {
     struct entry **entries =
         array_grow(shader->entries, shader->count, &shader->capacity, sizeof *entries);
@@ -108,6 +109,18 @@ void tally_add_entry(struct tally *tally, struct shader *shader, const struct en
         entries[shader->count++] = copy;
     else
         tally->failed = true;
+}
+
+/* What is in several unknown loops is kept apart, or more could move there unnoticed. */
+void tally_add_entry(struct tally *tally, struct shader *shader, const struct entry *entry)
+{
+    struct entry part = *entry;
+    if (entry->weight.known && amount_inner_loops(entry->weight)) {
+        part.weight = (struct amount){.known = entry->weight.known};
+        append_entry(tally, shader, &part);
+        part.weight = (struct amount){0, entry->weight.open, entry->weight.nesting};
+    }
+    append_entry(tally, shader, &part);
 }
 
 static void free_shader(struct shader *shader)

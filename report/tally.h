@@ -22,7 +22,7 @@ struct entry {
     uint32_t address_dwords, data_dwords; /* 0 without an instruction */
     bool waterfall;                       /* it opens a waterfall loop */
 
-    struct amount weight;
+    struct amount weight; /* its amount_inner_loops is part of the key too */
 
     /* For people, of the first operations with this key. */
     size_t order;

@@ -82,6 +82,8 @@ void text_quoted(struct text *text, const char *string);
 void text_json(struct text *text, const char *string);
 /* A quoted CSV field that no spreadsheet takes for a formula; nothing for NULL. */
 void text_csv(struct text *text, const char *string);
+/* The text of a GitHub workflow command, or one of its properties. */
+void text_github(struct text *text, const char *string, bool property);
 
 /* Copies at most cap - 1 bytes and a NUL to `brief`, ending a longer string in "...". */
 const char *text_abridge(const char *string, char *brief, size_t cap);

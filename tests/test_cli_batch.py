@@ -55,6 +55,8 @@ class Folders(sketch.TestCase):
         a, b, c = (self.shader(name, Call())
                    for name in ["in/a.frag.spv", "in/old/b.frag.spv", "in/ui/c.vert.spv"])
         for filters, expected in [("--include *.frag.spv", [a, b]), ("--exclude old", [a, c]),
+                                  ("--exclude old/", [a, c]), ("--exclude ./old", [a, c]),
+                                  ("--exclude ./in/old/", [a, c]),
                                   ("--include ui/* --include a.*", [a, c]),
                                   ("--include *.frag.spv --exclude in/old/*", [a])]:
             self.assertEqual(self.paths("in", *filters.split()), expected, filters)

@@ -2,6 +2,7 @@
 
 import sketch
 import spvasm
+import support
 from spvasm import SAMPLE, module
 
 TEXEL = "%texel = OpImageSampleImplicitLod %v4 %texture %uv\n"
@@ -190,3 +191,81 @@ class Flow(spvasm.TestCase):
             at = spvasm.find(words, "OpEntryPoint")
             del words[at:at + (words[at] >> 16)]
             self.assertEqual(self.operations(words.tobytes())[0]["use"], use)
+
+
+class FromGlsl(spvasm.TestCase):
+    HEAD = """#version 450
+        #extension GL_EXT_shader_explicit_arithmetic_types : require
+        #extension GL_EXT_nonuniform_qualifier : require
+        #extension GL_KHR_shader_subgroup_ballot : require
+        #extension GL_KHR_shader_subgroup_quad : require
+        layout(constant_id = 0) const bool B = false;
+        layout(constant_id = 1) const float F = 0.5;
+        layout(binding = 0) uniform sampler2D t;
+        layout(binding = 1) uniform sampler2D many[8];
+        layout(push_constant) uniform P { int n; float f; f16vec2 h; };
+        layout(location = 0) in vec2 uv;
+        layout(location = 1) flat in uint k;
+        layout(location = 0) out vec4 o;"""
+
+    def translate(self, body, helpers=""):
+        binary = self.compile_glsl(f"{self.HEAD}\n{helpers}\nvoid main() {{\n{body}\n}}",
+                                   flags=("-V", "--target-env", "vulkan1.2"))
+        return support.translate(binary)[0]["operations"]
+
+    def test_functions_of_constants(self):
+        """The locals keep glslang from folding. Each must come to exactly its value."""
+        folded = {"sqrt(x)": 2, "log2(x)": 2, "exp2(x)": 16, "fract(x - 5.25)": 0.75,
+                  "round(x + 0.6)": 5, "floor(-x - 0.5)": -5, "step(x, 4.0)": 1, "step(x, 3.0)": 0,
+                  "fma(x, x, 1.0)": 17, "mix(x, 9.0, 0.0)": 4, "radians(x * 45.0)": 3.14159274,
+                  "bitfieldExtract(i, 1, 3)": -2, "bitfieldExtract(uint(i), 1, 3)": 6,
+                  "sign(-x)": -1, "sign(i)": 1,
+                  "float(any(equal(ivec2(i, 0), ivec2(13))))": 1,
+                  "float(all(equal(ivec2(i, 0), ivec2(13))))": 0}
+        left = {"sqrt(x + 1.0)": 2.23606801, "round(x + 0.5)": 4, "bitfieldExtract(i, 30, 3)": 0}
+        samples = "".join(f"o += textureLod(t, uv, float({formula}) - ({value}));\n"
+                          for formula, value in {**folded, **left}.items())
+        operations = self.translate(f"float x = 4.0; int i = 13; o = vec4(0);\n{samples}")
+        self.assertEqual([operation["instructions"][0]["mnemonic"] for operation in operations],
+                         ["image_sample_lz"] * len(folded) + ["image_sample_l"] * len(left))
+
+    def test_loops_with_a_ceiling(self):
+        helper = "void taps(int count) { for (int i = 0; i < count; i++) o += texture(t, uv * i); }"
+        loops = {"for (int i = 0; i < (n > 0 ? 4 : 16); i++)": 16,
+                 "for (int i = 0; i < (n > 0 ? -1 : min(n, 5)); i++)": 5,
+                 "for (uint i = 0; i < (n > 0 ? 3u : 0x80000000u); i += 0x40000000u)": 2,
+                 "for (float i = 0; i < min(f, 8.0); i++)": 8,
+                 "for (float i = 0; i <= clamp(f, 1.0, 8.0); i += 0.5)": 17,
+                 "float j = 0; while (j < 8.0) if (uv.x > j) { j++; continue; } else j++,": 8,
+                 "for (int i = 0; i < (n > 0 ? 4 : n); i++)": None,
+                 "for (int i = 0; i != (n > 0 ? 4 : 16); i++)": None,
+                 "for (int i = 20; i > (n > 0 ? 4 : 16); i--)": None,
+                 "for (float i = 0; i < max(f, 8.0); i++)": None}
+        body = "".join(f"{loop} o += texture(t, o.xy);\n" for loop in loops)
+        operations = self.translate(body + "taps(3); taps(5);", helper)
+        self.assertEqual([operation["executions"] for operation in operations],
+                         [*loops.values(), 10])
+
+    def test_samples_that_only_look_alike(self):
+        for body in ["vec4 u = unpackUnorm4x8(k); vec2 a = u.xy, b = u.zw;",
+                     "vec2 a = unpackHalf2x16(k), b = a.yx;",
+                     "vec2 a = vec2(0); a[n] = 0.01; vec2 b = a.yx;"]:
+            _, second = self.translate(body + "o = texture(t, a) + texture(t, b);")
+            self.assertEqual(remarks(second), [], body)
+
+    def test_a_width_that_rests_on_a_specialization_constant(self):
+        halved = "vec4 c = texture(t, uv); o = vec4(f16vec4(c) * 2.hf);"
+        for body, flag, specialized in [
+                (halved, "d16", False), (halved + "if (B) o += c;", "d16", True),
+                ("o = texture(t, vec2(h));", "a16", False),
+                ("vec2 p = vec2(h); if (B) p = uv; o = texture(t, p);", "a16", True),
+                ("o = texture(t, vec2(h.x, F));", "a16", True)]:
+            operation, = self.translate(body)
+            self.assertEqual((operation["instructions"][0][flag], operation["specialized"]),
+                             (True, specialized), body)
+
+    def test_only_some_subgroup_operations_make_an_index_uniform(self):
+        for function, waterfall in (("subgroupBroadcastFirst", False),
+                                    ("subgroupQuadSwapHorizontal", True)):
+            operation, = self.translate(f"o = texture(many[{function}(nonuniformEXT(k))], uv);")
+            self.assertEqual(operation["waterfall"], waterfall)

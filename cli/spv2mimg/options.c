@@ -68,6 +68,15 @@ static bool add_word(struct words *words, const char *word)
     return true;
 }
 
+/* A shell's completion puts one after a folder. */
+static const char *without_last_slash(char *glob)
+{
+    size_t size = strlen(glob);
+    if (size > 1 && glob[size - 1] == '/')
+        glob[size - 1] = '\0';
+    return glob;
+}
+
 static bool add_target(struct options *options, const char *name)
 {
     const struct mimg_target *target = mimg_find_target(name);
@@ -195,7 +204,7 @@ static bool set_name(const char **field, const char *option, const char *value)
     return value[0] || complain(PROGRAM, "%s needs a name, and got an empty one", option);
 }
 
-static bool apply_value(struct options *options, int option, const char *value)
+static bool apply_value(struct options *options, int option, char *value)
 {
     switch (option) {
     case INPUT:
@@ -203,7 +212,7 @@ static bool apply_value(struct options *options, int option, const char *value)
     case INCLUDE:
         return add_word(&options->includes, value);
     case EXCLUDE:
-        return add_word(&options->excludes, value);
+        return add_word(&options->excludes, without_last_slash(value));
     case 'I':
         return add_word(&options->include_folders, value);
     case 'D':
@@ -240,7 +249,7 @@ static bool apply_value(struct options *options, int option, const char *value)
     }
 }
 
-static bool apply(struct options *options, int option, const char *value)
+static bool apply(struct options *options, int option, char *value)
 {
     if (option == RELAXED_PRECISION)
         options->library.flags |= SPV2MIMG_RELAXED_PRECISION;
