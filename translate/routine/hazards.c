@@ -85,18 +85,18 @@ static void wait_for_transcendental(struct code *code, const struct operation *r
     }
 }
 
-/* The wait that the reader would need right after the writer; OP_NOP for none. */
-static enum opcode scalar_wait(const struct code *code, const struct operation *writer,
-                               const struct operation *reader)
+/* Whether the reader must have this wait between itself and the writer. */
+static bool needs_scalar_wait(const struct code *code, const struct operation *writer,
+                              const struct operation *reader, enum opcode wait)
 {
     if (!is_scalar(writer->result) || writes_scalar(code, writer, EXEC_REGISTER) ||
         !feeds(code, writer, reader))
-        return OP_NOP;
+        return false;
     if (opcode_is(writer->opcode, IS_SALU))
-        return OP_WAIT_SALU;
+        return wait == OP_WAIT_SALU;
     if (!opcode_is(reader->opcode, IS_VALU))
-        return OP_NOP;
-    return writes_scalar(code, writer, VCC_REGISTER) ? OP_WAIT_VCC : OP_WAIT_SGPR;
+        return false;
+    return wait == (writes_scalar(code, writer, VCC_REGISTER) ? OP_WAIT_VCC : OP_WAIT_SGPR);
 }
 
 /* Only an SGPR that the VALU has ever read is at risk, but the caller may have read any. */
@@ -104,7 +104,7 @@ static void wait_for_scalar(struct code *code, const struct operation *reader, e
 {
     const struct operation *before;
     for (uint32_t n = 0; (before = earlier(code, n)) && before->opcode != wait; n++) {
-        if (scalar_wait(code, before, reader) == wait) {
+        if (needs_scalar_wait(code, before, reader, wait)) {
             add_wait(code, wait);
             return;
         }
@@ -121,9 +121,11 @@ static void prepare_for(struct code *code, const struct operation *operation)
     }
     if (code->isa.transcendental_hazard && opcode_is(operation->opcode, IS_VALU))
         wait_for_transcendental(code, operation);
-    if (code->isa.scalar_write_hazard)
-        for (enum opcode wait = OP_WAIT_SGPR; wait <= OP_WAIT_SALU; wait++)
-            wait_for_scalar(code, operation, wait);
+    if (code->isa.scalar_write_hazard) {
+        wait_for_scalar(code, operation, OP_WAIT_SGPR); /* that the VALU wrote */
+        wait_for_scalar(code, operation, OP_WAIT_VCC);  /* likewise, with a counter of its own */
+        wait_for_scalar(code, operation, OP_WAIT_SALU); /* anything that the SALU wrote */
+    }
 }
 
 void avoid_hazards(struct code *code)
