@@ -16,12 +16,13 @@ OFFSET = Case("gather", SHAPES["2D"], offset="dynamic")
 FOUR = Case("gather", SHAPES["2D"], sparse=True, offset="four")
 SPARSE = Case("fetch", SHAPES["2D"], sparse=True)
 INTEGER_CUBE = Case("gather", SHAPES["Cube"], "u32", nonuniform=True)
+BIASED_LOOP = Case("gather", SHAPES["2DArray"], "i32", lod="bias", nonuniform=True)
 LOOP = Case("sample", SHAPES["3D"], lod="grad", proj=True, min_lod=True, nonuniform=True)
 BUFFER_LOOP = Case("read", SHAPES["Buffer"], nonuniform=True)
 STORE = Case("write", SHAPES["2D"])
 SWAP = Case("atomic", SHAPES["2D"], "u32", atomic="CompareExchange")
 CASES = (PROJECTED, CUBE, LAYERED, HALVES, OFFSET, FOUR, SPARSE, INTEGER_CUBE, LOOP, BUFFER_LOOP,
-         STORE, SWAP)
+         BIASED_LOOP, STORE, SWAP)
 
 # The fault, where it goes, a pattern and its replacement, and what the interpreter must say.
 FAULTS = [
@@ -37,6 +38,11 @@ FAULTS = [
     ("statuses not merged", "gfx1030", FOUR, "v_or_b32", "v_and_b32", "status 0 is"),
     ("no zeroing for tfe", "gfx900", SPARSE, r" +v_mov_b32 v4, 0\n", "", "not written"),
     ("no half-texel shift", "gfx803", INTEGER_CUBE, "-0.5", "0", "s is"),
+    ("a shift in the round's lanes only", "gfx803", BIASED_LOOP, r" +s_mov_b64 exec, .*\n", "",
+     "neighbour's [st] is not written"),
+    ("a coordinate as a temporary", "gfx803", BIASED_LOOP,
+     r"(?s)(v_add_f32 v\d+, s\d+, (v\d+).*?)(    s_xor_b64)", r"\1    v_mov_b32 \2, 0\n\3",
+     "neighbour's s is"),
     ("the comparator first", "gfx1030", SWAP, r"v0 texel u32, v1 comparator",
      "v1 texel u32, v0 comparator", "convention"),
     ("no wait", "gfx1030", HALVES, r" +s_waitcnt.*\n", "", "does not wait"),

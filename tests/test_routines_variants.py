@@ -28,6 +28,9 @@ class Variants(support.TestCase):
     def test_waterfall_loops(self):
         self.prove(variants.in_loops(16))
 
+    def test_derivatives_in_waterfall_loops(self):
+        self.prove(variants.with_derivatives_in_loops(), seeds=2)
+
     def test_relaxed_precision(self):
         cases = [matrix.Case(op, matrix.SHAPES["2D"], used=used)
                  for op in ("sample", "gather", "fetch") for used in (0xf, 0x6, 0x8)]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from . import vulkan
 from .arithmetic import JUNK, decode, encode
-from .rules import returns_data, sends_data, uses_sampler
-from .scene import everywhere
+from .rules import returns_data, sends_data, takes_derivatives, uses_sampler
+from .scene import ACTIVE, everywhere
 from .text import Fault
 from .vulkan import Wanted
 from .wave import LANES
@@ -168,12 +168,13 @@ class TextureUnit:
         self.dim = (dim + "_MSAA" * (case.shape.multisampled and scene.image_kind != "fmask")
                     + "_ARRAY" * (layered and dim != "CUBE"))
         # GFX6-8 gather integers half a texel too far along, unless they are read as scaled floats.
-        self.scaled = everywhere(False)[0]
+        self.scaled, self.shifts, self.unshifted = everywhere(False)[0], None, wanted
         if case.op == "gather" and case.texel[0] != "f" and target.generation <= 8:
             self.scaled = tuple(dim == "CUBE" and image.bytes_8888 for image in scene.images)
             whole = everywhere(True)[0] if case.shape.dim == "Rect" else scene.unnormalized
+            self.shifts = (scene.images, whole, self.scaled)
             for axis, name in enumerate("st"):
-                self.wanted[name] = shifted(wanted[name], axis, scene.images, whole, self.scaled)
+                self.wanted[name] = shifted(wanted[name], axis, *self.shifts)
 
     def check_descriptors(self, wave, instruction):
         names = ["image"] + ["sampler"] * uses_sampler(instruction)
@@ -204,6 +205,21 @@ class TextureUnit:
             if name not in ("lod", "bias") or any(wanted[name].lanes):
                 if "resinfo" not in instruction.mnemonic:
                     raise Fault(f"`{instruction.line}` does not take the {name}")
+
+    def check_neighbours(self, wave, slots):
+        """Derivatives are differences within a quad, whichever of its lanes are on. So all lanes
+        need their coordinates, and any shift must be the same in all: that of the lanes that ask.
+        """
+        for name in slots.keys() & {"s", "t", "r", "face"}:
+            slot, wanted = slots[name], self.wanted[name]
+            if self.shifts and name != "face":
+                wanted = shifted(self.unshifted[name], "st".index(name),
+                                 *everywhere(*[lanes[wave.lanes[0]] for lanes in self.shifts]))
+            bits = wave.vector(slot.register)
+            problem = "not written" if any(bits[lane] is None for lane in ACTIVE) else mismatch(
+                bits, slot.shift, slot.type, ACTIVE, wanted)
+            if problem:
+                raise Fault(f"for derivatives, a neighbour's {name} is {problem}")
 
     def sampler_offsets(self, wave, slots):
         if "offset" not in slots:
@@ -273,6 +289,8 @@ class TextureUnit:
         is_helper = is_query and self.scene.case.op == "gather"
         self.check_descriptors(wave, instruction)
         self.check_address(wave, instruction, slots, {} if is_helper else self.wanted)
+        if takes_derivatives(instruction) and wave.lanes != ACTIVE:
+            self.check_neighbours(wave, slots)
         offsets = self.sampler_offsets(wave, slots)
         if "gather" in instruction.mnemonic and (
                 f"dmask:{1 << self.scene.case.component:#x}" not in instruction.words):

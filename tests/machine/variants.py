@@ -62,8 +62,12 @@ class VariantWriter(Writer):
         if not self.case.run_time_offsets:
             return super().image_operands()
         four = self.declare("OpTypeArray", self.type("i32", 2), self.constant("u32", 4))
-        return [ENUMERANTS["ImageOperands.Offsets"], self.value(
-            "OpCompositeConstruct", four, *[self.inputs[f"offset{i}"] for i in range(4)])]
+        offsets = self.value("OpCompositeConstruct", four,
+                             *[self.inputs[f"offset{i}"] for i in range(4)])
+        if self.case.lod == "bias":
+            return [ENUMERANTS["ImageOperands.Bias"] | ENUMERANTS["ImageOperands.Offsets"],
+                    self.inputs["bias"], offsets]
+        return [ENUMERANTS["ImageOperands.Offsets"], offsets]
 
     def load_descriptor(self, name, kind, binding):
         array = self.declare("OpTypeArray", kind, self.constant("u32", 8))
@@ -170,3 +174,23 @@ def in_loops(count):
     yield variant(Case("fragment_mask_fetch", SHAPES["2DMS"], nonuniform=True))
     yield variant(Case("query_samples", SHAPES["2DMS"], nonuniform=True))
     yield variant(Case("query_size", SHAPES["Buffer"], nonuniform=True))
+
+
+def with_derivatives_in_loops():
+    """Gathers with an implicit lod, whose loops hold more than one image instruction."""
+    for name, texel, offset, sparse in itertools.product(
+            ("2D", "2DArray", "Cube", "CubeArray"), ("f32", "f16", "i32"),
+            ("", "const", "dynamic", "four"), (False, True)):
+        if offset and "Cube" in name:
+            continue
+        case = Case("gather", SHAPES[name], texel, lod="bias", offset=offset, sparse=sparse,
+                    nonuniform=True)
+        yield variant(case)
+        yield variant(case._replace(used=0x5), constants={("coordinate", 1): 0.25})
+        yield variant(case._replace(nonuniform=False), varying=("sampler",))
+        if offset == "four":
+            yield variant(case, run_time_offsets=True)
+            yield variant(case, run_time_offsets=True, constants={
+                (f"offset{3 * sparse}", i): 0 for i in range(2)})   # one gather without an offset
+            yield variant(case._replace(coord_bits=16, lod_bits=16))
+            yield variant(case._replace(dref=texel == "f32"), constants={("bias", 0): 2})

@@ -120,12 +120,6 @@ static void place(struct allocator *a, struct value value)
         bring_copies(a, value.n + i);
 }
 
-static struct value address_row(const struct operation *access)
-{
-    struct value last = access->source[access->source_count - 1];
-    return last.count > 1 ? last : (struct value){0};
-}
-
 static void mark_row(struct allocator *a, struct value row)
 {
     for (unsigned i = 0; i < row.count; i++)
@@ -137,7 +131,7 @@ static void note_wishes(struct allocator *a, const struct operation *operation)
     struct value result = operation->result;
     if (operation->opcode == OP_ACCESS) {
         mark_row(a, access_data(operation));
-        mark_row(a, address_row(operation));
+        mark_row(a, operation->row);
         for (unsigned i = 1; i < operation->source_count; i++)
             a->tenants[operation->source[i - 1].n].precedes = (int32_t)operation->source[i].n;
         return;
@@ -193,7 +187,7 @@ void allocate_registers(struct code *code)
         const struct operation *operation = &code->operations.at[i];
         if (operation->opcode == OP_ACCESS) {
             place(&a, access_data(operation));
-            place(&a, address_row(operation));
+            place(&a, operation->row);
         }
     }
     for (uint32_t i = 0; i < code->operations.count; i++) {

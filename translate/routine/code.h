@@ -37,7 +37,8 @@ struct value {
 
 struct variable {
     bool is_vector;
-    bool fixed; /* the convention names its register */
+    bool fixed;      /* the convention names its register */
+    bool spans_loop; /* every round uses it in all lanes, served or not */
     uint8_t reg;
 };
 
@@ -54,6 +55,7 @@ struct operation {
 
     /* Of OP_ACCESS, whose sources are the entries of its address. */
     const struct plan_step *step;
+    struct value row;   /* consecutive registers that hold the end of the address, if any */
     struct value data;  /* what it reads besides; if it has a result too, they are the same */
     bool keeps_address; /* its result must not overlap an address that is in flight */
 };
@@ -130,6 +132,17 @@ static inline bool step_has_sampler(const struct plan_step *step)
 {
     enum mimg_operation operation = mimg_opcode_operation(step->inst.opcode);
     return operation == MIMG_SAMPLE || operation == MIMG_GATHER4 || operation == MIMG_GET_LOD;
+}
+
+/* Whether the lod comes from the coordinates of the other lanes in each quad. */
+static inline bool takes_derivatives(const struct plan *plan)
+{
+    enum { EXPLICIT = MIMG_VARIANT_D | MIMG_VARIANT_L | MIMG_VARIANT_LZ };
+    for (unsigned i = 0; i < plan->step_count; i++)
+        if (step_has_sampler(&plan->step[i]) &&
+            !(mimg_opcode_variant(plan->step[i].inst.opcode) & EXPLICIT))
+            return true;
+    return false;
 }
 
 /* The passes, in order. */

@@ -48,31 +48,79 @@ static struct value texel_size(struct code *code, const struct inputs *inputs, s
                         float_constant(1, 32));
 }
 
-/* GFX6-8 pick the four texels of an integer format half a texel too far along. */
-static struct scaled_cube shift_by_half_a_texel(struct code *code, struct waterfall *loop,
-                                                struct slots *slots)
+struct gather {
+    struct code *code;
+    const struct inputs *inputs;
+    struct slots *slots;
+    bool asks_size; /* the first step is a size query, for the shift */
+    struct shared_address shared;
+    struct waterfall loop;
+    struct scaled_cube cube;
+};
+
+/* Leaves out s and t if each round has to shift them. */
+static void share_gathers_address(struct gather *g)
 {
-    struct value *coordinate = &slots->role[MIMG_ROLE_S];
-    struct value shift = float_constant(-0.5, 32);
-    struct scaled_cube cube = {0};
-    if (code->plan->access->shape == SHAPE_RECT) {
-        for (unsigned i = 0; i < 2; i++)
-            coordinate[i] = build2(code, OP_ADD, coordinate[i], shift);
-        return cube;
+    struct slots known = *g->slots;
+    for (unsigned role = MIMG_ROLE_S; role <= MIMG_ROLE_T && g->asks_size; role++) {
+        g->slots->role[role] = in_vgpr(g->code, known.role[role]);
+        keep_through_loop(g->code, g->slots->role[role]);
+        known.role[role] = NO_VALUE;
     }
-    struct slots level_zero = {.role[MIMG_ROLE_LOD] = constant(0)};
-    struct reply size = issue_step(code, loop, &code->plan->step[0], &level_zero);
-    wait_for_replies(code, size);
+    g->shared = share_address(g->code, &known);
+}
+
+/* Every lane gets this round's shift, which then cancels in the derivatives. */
+static void shift_all_lanes(struct gather *g, const struct value shift[2])
+{
+    struct code *code = g->code;
+    struct value uniform[2];
+    for (unsigned i = 0; i < 2; i++) {
+        uniform[i] = new_variables(code, VALUE_SCALAR, 1);
+        add_code(code, OP_FIRST_LANE, uniform[i], shift[i], NO_VALUE);
+    }
+    struct value lanes = pause_round(code, g->loop);
+    for (unsigned i = 0; i < 2; i++)
+        add_code(code, OP_ADD, shared_dword(&g->shared, MIMG_ROLE_S + i), uniform[i],
+                 g->slots->role[MIMG_ROLE_S + i]);
+    resume_round(code, lanes);
+}
+
+/* GFX6-8 pick the four texels of an integer format half a texel too far along. */
+static void shift_by_half_a_texel(struct gather *g, struct reply size)
+{
+    struct code *code = g->code;
+    struct value *coordinate = &g->slots->role[MIMG_ROLE_S];
+    struct value half = float_constant(-0.5, 32), shift[2] = {{0}};
     if (code->plan->samples_cube) {
-        cube = start_scaled_cube(code, loop->inputs);
-        shift = build_select(code, cube.applies, constant(0), shift);
+        g->cube = start_scaled_cube(code, g->inputs);
+        half = build_select(code, g->cube.applies, constant(0), half);
     }
     for (unsigned i = 0; i < 2; i++) {
-        struct value texel =
-            texel_size(code, loop->inputs, reply_value(code, size, MIMG_ROLE_X + i));
-        coordinate[i] = build3(code, OP_MAD, texel, shift, coordinate[i]);
+        struct value texel = texel_size(code, g->inputs, reply_value(code, size, MIMG_ROLE_X + i));
+        if (g->shared.step)
+            shift[i] = build2(code, OP_MUL, texel, half);
+        else
+            coordinate[i] = build3(code, OP_MAD, texel, half, coordinate[i]);
     }
-    return cube;
+    if (g->shared.step)
+        shift_all_lanes(g, shift);
+}
+
+/* A Rect image's coordinates count texels, so the same shift needs no size. */
+static void shift_rect(struct code *code, struct slots *slots)
+{
+    for (unsigned role = MIMG_ROLE_S; role <= MIMG_ROLE_T; role++)
+        slots->role[role] = build2(code, OP_ADD, slots->role[role], float_constant(-0.5, 32));
+}
+
+static struct operation prepare_step(const struct gather *g, const struct plan_step *step)
+{
+    if (!step_has_sampler(step))
+        return prepare_access(g->code, g->inputs, step,
+                              &(struct slots){.role[MIMG_ROLE_LOD] = constant(0)});
+    return g->shared.step ? prepare_shared_access(g->code, g->inputs, step, &g->shared)
+                          : prepare_access(g->code, g->inputs, step, g->slots);
 }
 
 /* Where each component of the result comes from. */
@@ -81,25 +129,34 @@ struct gathered {
     enum mimg_role texel[4];
 };
 
-static struct gathered issue_gathers(struct code *code, struct waterfall *loop,
-                                     const struct slots *slots)
+static void note_texels(struct gathered *gathered, struct reply reply)
 {
-    const struct plan *plan = code->plan;
-    struct gathered gathered = {0};
-    struct reply reply = {0};
-    for (const struct plan_step *step = plan->step; step < plan->step + plan->step_count; step++) {
-        if (!step_has_sampler(step))
-            continue;
-        reply = issue_step(code, loop, step, slots);
-        for (unsigned i = 0; i < 4; i++) {
-            /* A gather's last texel is the one at its offset. */
-            if (step->offset == ROLE_OFFSET || step->offset == ROLE_OFFSETS + i) {
-                gathered.reply[i] = reply;
-                gathered.texel[i] = MIMG_ROLE_TEXEL0 + (step->offset == ROLE_OFFSET ? i : 3);
-            }
+    unsigned offset = reply.step->offset;
+    for (unsigned i = 0; i < 4; i++) {
+        /* A gather's last texel is the one at its offset. */
+        if (offset == ROLE_OFFSET || offset == ROLE_OFFSETS + i) {
+            gathered->reply[i] = reply;
+            gathered->texel[i] = MIMG_ROLE_TEXEL0 + (offset == ROLE_OFFSET ? i : 3);
         }
     }
-    wait_for_replies(code, reply);
+}
+
+static struct gathered issue_steps(struct gather *g, struct operation first)
+{
+    const struct plan *plan = g->code->plan;
+    struct gathered gathered = {0};
+    struct reply reply = issue_access(g->code, g->loop, first);
+    if (g->asks_size) {
+        wait_for_replies(g->code, reply);
+        shift_by_half_a_texel(g, reply);
+    } else {
+        note_texels(&gathered, reply);
+    }
+    for (unsigned i = 1; i < plan->step_count; i++) {
+        reply = issue_access(g->code, g->loop, prepare_step(g, &plan->step[i]));
+        note_texels(&gathered, reply);
+    }
+    wait_for_replies(g->code, reply);
     return gathered;
 }
 
@@ -112,32 +169,44 @@ static struct value merged_status(struct code *code, const struct gathered *gath
     return status;
 }
 
-void build_gather(struct code *code, const struct inputs *inputs, struct slots *slots)
+static void output_gathered(struct code *code, const struct gathered *gathered,
+                            struct scaled_cube cube)
 {
     const struct access *access = code->plan->access;
-    struct waterfall loop = {.inputs = inputs};
-    struct scaled_cube cube = {0};
-    if (code->plan->integer_gather)
-        cube = shift_by_half_a_texel(code, &loop, slots);
-    struct gathered gathered = issue_gathers(code, &loop, slots);
-
-    /* A mask from the descriptor holds for this round of the loop only. */
     code->purpose = SPV2MIMG_FOR_RESULT;
-    if (!cube.applies.kind)
-        end_waterfall(code, &loop);
     if (access->sparse)
-        output_status(code, merged_status(code, &gathered));
+        output_status(code, merged_status(code, gathered));
     for (unsigned i = 4; i-- > 0;) {
         if (!(output_components(access) >> i & 1))
             continue;
-        struct value texel = reply_value(code, gathered.reply[i], gathered.texel[i]);
+        struct value texel = reply_value(code, gathered->reply[i], gathered->texel[i]);
         if (cube.applies.kind)
             texel = build_select(code, cube.applies, build1(code, OP_I32_FROM_F32, texel), texel);
         output_texel(code, i, texel);
     }
-    if (cube.applies.kind) {
+}
+
+void build_gather(struct code *code, const struct inputs *inputs, struct slots *slots)
+{
+    const struct plan *plan = code->plan;
+    struct gather g = {code, inputs, slots, .asks_size = !step_has_sampler(&plan->step[0])};
+    if (plan->integer_gather && !g.asks_size)
+        shift_rect(code, slots);
+    /* Only the first step is prepared before the loop, where all lanes are still on. */
+    if (plan->step_count > 1 && needs_waterfall(inputs) && takes_derivatives(plan))
+        share_gathers_address(&g);
+    struct operation first = prepare_step(&g, &plan->step[0]);
+
+    g.loop = start_waterfall(code, inputs);
+    struct gathered gathered = issue_steps(&g, first);
+    if (g.cube.applies.kind) {
+        /* A mask from the descriptor holds for this round of the loop only. */
+        output_gathered(code, &gathered, g.cube);
         if (!inputs->image.lanes.kind) /* else the SGPRs are only a copy */
-            flip_number_format(code, inputs, cube.flip);
-        end_waterfall(code, &loop);
+            flip_number_format(code, inputs, g.cube.flip);
+        end_waterfall(code, g.loop);
+    } else {
+        end_waterfall(code, g.loop);
+        output_gathered(code, &gathered, g.cube);
     }
 }

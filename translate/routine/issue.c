@@ -32,33 +32,67 @@ static void keep_matching_lanes(struct code *code, struct waterfall *loop,
     }
 }
 
-static void start_waterfall(struct code *code, struct waterfall *loop)
+bool needs_waterfall(const struct inputs *inputs)
 {
-    struct descriptor image = loop->inputs->image, sampler = loop->inputs->sampler;
-    if (loop->all_lanes.kind || (!image.lanes.kind && !sampler.lanes.kind))
-        return;
-    code->purpose = SPV2MIMG_FOR_LOOP;
-    loop->all_lanes = new_variables(code, VALUE_SCALAR, code->isa.mask_dwords);
-    add_code(code, OP_MASK_MOVE, loop->all_lanes, exec_mask(code), NO_VALUE);
-    uint32_t first = code->operations.count;
-    read_first_lane(code, image);
-    read_first_lane(code, sampler);
-    keep_matching_lanes(code, loop, image);
-    keep_matching_lanes(code, loop, sampler);
-    code->operations.at[first].starts_loop = true;
-    code->purpose = SPV2MIMG_FOR_SET_UP;
+    return inputs->image.lanes.kind || inputs->sampler.lanes.kind;
 }
 
-void end_waterfall(struct code *code, const struct waterfall *loop)
+static struct value saved_exec(struct code *code)
 {
-    if (loop->all_lanes.kind) {
+    struct value lanes = new_variables(code, VALUE_SCALAR, code->isa.mask_dwords);
+    add_code(code, OP_MASK_MOVE, lanes, exec_mask(code), NO_VALUE)->purpose = SPV2MIMG_FOR_LOOP;
+    return lanes;
+}
+
+static void set_exec(struct code *code, struct value lanes)
+{
+    add_code(code, OP_MASK_MOVE, exec_mask(code), lanes, NO_VALUE)->purpose = SPV2MIMG_FOR_LOOP;
+}
+
+struct waterfall start_waterfall(struct code *code, const struct inputs *inputs)
+{
+    struct waterfall loop = {0};
+    if (!needs_waterfall(inputs))
+        return loop;
+    code->purpose = SPV2MIMG_FOR_LOOP;
+    loop.all_lanes = saved_exec(code);
+    uint32_t first = code->operations.count;
+    read_first_lane(code, inputs->image);
+    read_first_lane(code, inputs->sampler);
+    keep_matching_lanes(code, &loop, inputs->image);
+    keep_matching_lanes(code, &loop, inputs->sampler);
+    code->operations.at[first].starts_loop = true;
+    code->purpose = SPV2MIMG_FOR_SET_UP;
+    return loop;
+}
+
+void end_waterfall(struct code *code, struct waterfall loop)
+{
+    if (loop.all_lanes.kind) {
         struct value exec = exec_mask(code);
         code->purpose = SPV2MIMG_FOR_LOOP;
-        add_code(code, OP_MASK_XOR, exec, exec, loop->lanes_left);
+        add_code(code, OP_MASK_XOR, exec, exec, loop.lanes_left);
         add_code(code, OP_REPEAT, NO_VALUE, NO_VALUE, NO_VALUE);
-        add_code(code, OP_MASK_MOVE, exec, loop->all_lanes, NO_VALUE);
+        set_exec(code, loop.all_lanes);
     }
     code->purpose = SPV2MIMG_FOR_RESULT;
+}
+
+struct value pause_round(struct code *code, struct waterfall loop)
+{
+    struct value lanes = saved_exec(code);
+    set_exec(code, loop.all_lanes);
+    return lanes;
+}
+
+void resume_round(struct code *code, struct value lanes)
+{
+    set_exec(code, lanes);
+}
+
+void keep_through_loop(struct code *code, struct value value)
+{
+    code->variables.at[value.n].spans_loop = true;
 }
 
 /* Registers in a row */
@@ -87,7 +121,8 @@ static void fill_row(struct code *code, struct value row, const struct value *va
                      unsigned count)
 {
     for (unsigned i = count; i-- > 0;)
-        add_code(code, OP_MOVE, part_of(row, i, 1), last_copy(code, values[i]), NO_VALUE);
+        if (values[i].kind)
+            add_code(code, OP_MOVE, part_of(row, i, 1), last_copy(code, values[i]), NO_VALUE);
 }
 
 /* How many of the address's first dwords may lie anywhere. */
@@ -112,15 +147,83 @@ static void build_address(struct code *code, const struct inputs *inputs, const 
 
     unsigned scattered = scattered_dwords(code->plan->target, access->step);
     if (scattered < layout->address_dwords) {
-        access->source[scattered] =
-            new_variables(code, VALUE_VECTOR, layout->address_dwords - scattered);
-        fill_row(code, access->source[scattered], dwords + scattered,
-                 layout->address_dwords - scattered);
+        access->row = new_variables(code, VALUE_VECTOR, layout->address_dwords - scattered);
+        access->source[scattered] = access->row;
+        fill_row(code, access->row, dwords + scattered, access->row.count);
     }
     for (unsigned i = 0; i < scattered; i++)
         access->source[i] = in_vgpr(code, last_copy(code, dwords[i]));
     access->source_count = scattered + (scattered < layout->address_dwords);
 }
+
+/* The shared address. The gathers' addresses differ only in the offset, which comes first. */
+
+static const struct plan_step *longest_gather(const struct plan *plan)
+{
+    const struct plan_step *longest = &plan->step[plan->step_count - 1];
+    for (unsigned i = 0; i < plan->step_count; i++)
+        if (plan->step[i].layout.address_dwords > longest->layout.address_dwords)
+            longest = &plan->step[i];
+    return longest;
+}
+
+struct shared_address share_address(struct code *code, const struct slots *slots)
+{
+    struct shared_address shared = {.step = longest_gather(code->plan)};
+    const struct mimg_layout *layout = &shared.step->layout;
+    for (unsigned i = 0; i < layout->address_dwords; i++)
+        if (slots->role[layout->address[i].role[0]].kind)
+            shared.dword[i] = packed(code, slots, layout->address[i]);
+
+    unsigned scattered = scattered_dwords(code->plan->target, shared.step);
+    if (scattered < layout->address_dwords) {
+        shared.row = new_variables(code, VALUE_VECTOR, layout->address_dwords - scattered);
+        fill_row(code, shared.row, shared.dword + scattered, shared.row.count);
+    }
+    for (unsigned i = 0; i < layout->address_dwords; i++) {
+        if (i >= scattered)
+            shared.dword[i] = part_of(shared.row, i - scattered, 1);
+        else if (shared.dword[i].kind)
+            shared.dword[i] = in_vgpr(code, shared.dword[i]);
+        if (layout->address[i].role[0] != MIMG_ROLE_OFFSET)
+            keep_through_loop(code, shared.dword[i]);
+    }
+    return shared;
+}
+
+struct value shared_dword(const struct shared_address *shared, enum mimg_role role)
+{
+    unsigned i = 0;
+    while (shared->step->layout.address[i].role[0] != role) {
+        i++;
+        assert(i < shared->step->layout.address_dwords);
+    }
+    return shared->dword[i];
+}
+
+/* The offset has no part in derivatives, so the round's own lanes can write it. */
+static void borrow_address(struct code *code, const struct inputs *inputs,
+                           const struct shared_address *shared, struct operation *access)
+{
+    const struct mimg_layout *layout = &access->step->layout;
+    unsigned scattered = scattered_dwords(code->plan->target, access->step);
+    access->row = shared->row;
+    access->source_count = scattered + (scattered < layout->address_dwords);
+    for (unsigned i = 0; i < access->source_count; i++)
+        access->source[i] = shared_dword(shared, layout->address[i].role[0]);
+
+    if (layout->address[0].role[0] == MIMG_ROLE_OFFSET) {
+        struct value offset = build_offset(code, inputs, access->step->offset);
+        if (scattered > 0)
+            access->source[0] = in_vgpr(code, offset);
+        else
+            add_code(code, OP_MOVE, access->source[0], offset, NO_VALUE);
+    }
+    if (scattered < layout->address_dwords)
+        access->source[scattered].count = (uint8_t)(layout->address_dwords - scattered);
+}
+
+/* The data, and the access itself */
 
 /* With either d16 bug, the data takes as many registers as it would unpacked. */
 static unsigned spare_dwords(const struct code *code, const struct plan_step *step)
@@ -155,16 +258,30 @@ static void build_data(struct code *code, const struct slots *slots, struct oper
     access->data = row;
 }
 
-struct reply issue_step(struct code *code, struct waterfall *loop, const struct plan_step *step,
-                        const struct slots *slots)
+struct operation prepare_access(struct code *code, const struct inputs *inputs,
+                                const struct plan_step *step, const struct slots *slots)
 {
     struct operation access = {OP_ACCESS, SPV2MIMG_FOR_ACCESS, .step = step};
-    build_address(code, loop->inputs, slots, &access);
+    build_address(code, inputs, slots, &access);
     build_data(code, slots, &access);
-    start_waterfall(code, loop);
-    access.keeps_address = loop->all_lanes.kind || code->plan->form == PLAN_FOUR_GATHERS;
+    return access;
+}
+
+struct operation prepare_shared_access(struct code *code, const struct inputs *inputs,
+                                       const struct plan_step *step,
+                                       const struct shared_address *shared)
+{
+    struct operation access = {OP_ACCESS, SPV2MIMG_FOR_ACCESS, .step = step};
+    borrow_address(code, inputs, shared, &access);
+    build_data(code, &(struct slots){0}, &access); /* a gather sends no data */
+    return access;
+}
+
+struct reply issue_access(struct code *code, struct waterfall loop, struct operation access)
+{
+    access.keeps_address = loop.all_lanes.kind || code->plan->form == PLAN_FOUR_GATHERS;
     VECTOR_PUSH(code->arena, code->operations, access);
-    return (struct reply){step, access.result};
+    return (struct reply){access.step, access.result};
 }
 
 void wait_for_replies(struct code *code, struct reply last)

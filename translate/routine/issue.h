@@ -4,10 +4,19 @@
 
 #include "translate/routine/address.h"
 
-/* It does nothing when the descriptors are uniform. Start from {inputs}. */
+/* Where the descriptors are uniform there is no loop, and no values here. */
 struct waterfall {
-    const struct inputs *inputs;
-    struct value all_lanes, lanes_left; /* no values before the loop starts */
+    struct value all_lanes, lanes_left;
+};
+
+/*
+ * One address for all the gathers of a loop that takes implicit derivatives. Those also read the
+ * address in the lanes that sit a round out, so it cannot be put together by the round's own lanes.
+ */
+struct shared_address {
+    const struct plan_step *step;         /* the gather with the longest address; NULL for none */
+    struct value dword[MIMG_MAX_ADDRESS]; /* of that step */
+    struct value row;                     /* the last of those, if they cannot be scattered */
 };
 
 /* What an image instruction returns. */
@@ -16,12 +25,28 @@ struct reply {
     struct value data;
 };
 
-/* Packs the step's address and data, starts the loop if it has not started, and adds the step. */
-struct reply issue_step(struct code *code, struct waterfall *loop, const struct plan_step *step,
-                        const struct slots *slots);
+bool needs_waterfall(const struct inputs *inputs);
+struct waterfall start_waterfall(struct code *code, const struct inputs *inputs);
+void end_waterfall(struct code *code, struct waterfall loop);
+/* Inside the loop, switches every lane on. Returns the round's own lanes, for resume_round. */
+struct value pause_round(struct code *code, struct waterfall loop);
+void resume_round(struct code *code, struct value lanes);
+/* For a VGPR that every round uses in all lanes. */
+void keep_through_loop(struct code *code, struct value value);
+
+/* Call it before the loop. The offset, and any slot without a value, are left to be written. */
+struct shared_address share_address(struct code *code, const struct slots *slots);
+struct value shared_dword(const struct shared_address *shared, enum mimg_role role);
+
+/* These put a step's address and data in registers, and return the access for issue_access. */
+struct operation prepare_access(struct code *code, const struct inputs *inputs,
+                                const struct plan_step *step, const struct slots *slots);
+struct operation prepare_shared_access(struct code *code, const struct inputs *inputs,
+                                       const struct plan_step *step,
+                                       const struct shared_address *shared);
+struct reply issue_access(struct code *code, struct waterfall loop, struct operation access);
 /* For all that was issued since the last wait, which must be of the same kind as `last`. */
 void wait_for_replies(struct code *code, struct reply last);
-void end_waterfall(struct code *code, const struct waterfall *loop);
 
 /* One channel, texel or status of a reply. A 16-bit one is in the low half. */
 struct value reply_value(struct code *code, struct reply reply, enum mimg_role role);

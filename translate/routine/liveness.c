@@ -1,12 +1,29 @@
 #include "translate/routine/liveness.h"
 
+/*
+ * The inputs arrive at time 0. Each operation then takes two ticks, one to read and one to write,
+ * so that its result can have the register of a source that it is the last to read.
+ */
+static uint32_t read_time(uint32_t operation)
+{
+    return 2 * operation + 1;
+}
+
+static uint32_t write_time(uint32_t operation)
+{
+    return 2 * operation + 2;
+}
+
+static void extend(struct life *life, uint32_t time)
+{
+    life->born = time < life->born ? time : life->born;
+    life->dies = time > life->dies ? time : life->dies;
+}
+
 static void touch(struct life *lives, struct value value, uint32_t time)
 {
-    for (unsigned i = 0; i < value.count; i++) {
-        struct life *life = &lives[value.n + i];
-        life->born = time < life->born ? time : life->born;
-        life->dies = time > life->dies ? time : life->dies;
-    }
+    for (unsigned i = 0; i < value.count; i++)
+        extend(&lives[value.n + i], time);
 }
 
 /* The result of an image instruction can land at any time until the wait. */
@@ -16,24 +33,27 @@ static void touch_flight(const struct code *code, struct life *lives, uint32_t f
         const struct operation *operation = &code->operations.at[i];
         if (operation->opcode != OP_ACCESS)
             continue;
-        touch(lives, operation->result, 2 * wait + 1);
-        touch(lives, operation->data, 2 * wait + 1);
+        touch(lives, operation->result, read_time(wait));
+        touch(lives, operation->data, read_time(wait));
         if (operation->keeps_address)
-            touch(lives, operation->result, 2 * first + 1);
+            touch(lives, operation->result, read_time(first));
     }
 }
 
 /*
- * A lane runs the loop's body once, so its VGPRs need no more than straight code does. A scalar
- * from before the loop is read again in every round.
+ * A scalar from before the loop is read again in every round. A lane runs the loop's body once, so
+ * most VGPRs need no more than in straight code. Those behind implicit derivatives do: they are
+ * also read in the lanes that wait for their round, and in those that have had it.
  */
 static void touch_loop(const struct code *code, struct life *lives, uint32_t first, uint32_t last)
 {
     for (uint32_t n = 0; n < code->variables.count; n++) {
-        struct life *life = &lives[n];
-        if (!code->variables.at[n].is_vector && life->born <= 2 * first && life->dies > 2 * first &&
-            life->dies < 2 * last)
-            life->dies = 2 * last;
+        const struct variable *variable = &code->variables.at[n];
+        bool enters = lives[n].born < read_time(first) && lives[n].dies >= read_time(first);
+        if (variable->spans_loop || (enters && !variable->is_vector)) {
+            extend(&lives[n], read_time(first));
+            extend(&lives[n], read_time(last));
+        }
     }
 }
 
@@ -46,16 +66,16 @@ const struct life *find_lives(const struct code *code)
     for (uint32_t i = 0; i < code->inputs.count; i++)
         touch(lives, code->inputs.at[i].value, 0);
     for (uint32_t i = 0; i < code->outputs.count; i++)
-        touch(lives, code->outputs.at[i].value, 2 * code->operations.count);
+        touch(lives, code->outputs.at[i].value, read_time(code->operations.count));
 
     uint32_t flight = none, loop = none;
     for (uint32_t i = 0; i < code->operations.count; i++) {
         const struct operation *operation = &code->operations.at[i];
         for (unsigned n = 0; n < operation->source_count; n++)
-            touch(lives, operation->source[n], 2 * i + 1);
-        touch(lives, operation->data, 2 * i + 1);
-        touch(lives, operation->result, 2 * i + 2);
-        touch(lives, operation->carry, 2 * i + 2);
+            touch(lives, operation->source[n], read_time(i));
+        touch(lives, operation->data, read_time(i));
+        touch(lives, operation->result, write_time(i));
+        touch(lives, operation->carry, write_time(i));
 
         if (operation->starts_loop)
             loop = i;

@@ -4,7 +4,7 @@
 
 #include "translate/routine/code.h"
 
-/* Both ends count. Operation i reads at 2i + 1 and writes at 2i + 2; the inputs arrive at 0. */
+/* Both ends count. liveness.c explains the time scale. */
 struct life {
     uint32_t born, dies;
 };

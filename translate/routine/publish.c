@@ -182,16 +182,6 @@ parameters_of(const struct code *code, parameter_vector parameters, bool reverse
     return list;
 }
 
-static bool takes_derivatives(const struct plan *plan)
-{
-    enum { EXPLICIT = MIMG_VARIANT_D | MIMG_VARIANT_L | MIMG_VARIANT_LZ };
-    for (unsigned i = 0; i < plan->step_count; i++)
-        if (step_has_sampler(&plan->step[i]) &&
-            !(mimg_opcode_variant(plan->step[i].inst.opcode) & EXPLICIT))
-            return true;
-    return false;
-}
-
 const struct spv2mimg_routine *publish_routine(const struct code *code)
 {
     const struct spv2mimg_statement **statements =

@@ -5,10 +5,11 @@
 
 static void build_one_step(struct code *code, const struct inputs *inputs, struct slots *slots)
 {
-    struct waterfall loop = {.inputs = inputs};
-    struct reply reply = issue_step(code, &loop, &code->plan->step[0], slots);
+    struct operation access = prepare_access(code, inputs, &code->plan->step[0], slots);
+    struct waterfall loop = start_waterfall(code, inputs);
+    struct reply reply = issue_access(code, loop, access);
     wait_for_replies(code, reply);
-    end_waterfall(code, &loop);
+    end_waterfall(code, loop);
     output_reply(code, inputs, reply);
 }
 
