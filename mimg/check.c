@@ -1,6 +1,10 @@
 /*
- * The rules, in two tiers. The first is what words and text can hold at all; the second is what
- * LLVM's assembler asks besides, which an instruction with a broken_rule is spared.
+ * Three judgements of an instruction:
+ *
+ *   fit          Can words and text hold it at all?
+ *   mimg_check   Does it fit, and keep the further rules of LLVM's assembler?
+ *   mimg_admit   May it be encoded and printed? Yes if it passes mimg_check; or if it fits, and
+ *                mimg_check gives the status that it gave on decoding (the broken_rule).
  */
 #include "internal.h"
 
@@ -236,7 +240,7 @@ enum mimg_status mimg_check(const struct mimg_target *target, const struct mimg_
         return MIMG_BAD_OFFSET;
     TRY(check_modifiers(target, inst));
     TRY(check_cache_policy(inst));
-    mimg_lay_out(target, inst, &layout);
+    mimg_assign_roles(target, inst, &layout);
     if (!has_size(mimg_data_sizes(target, inst->opcode), layout.data_dwords))
         return MIMG_NO_FORM;
     if (inst->data.count != layout.data_dwords)
@@ -246,8 +250,9 @@ enum mimg_status mimg_check(const struct mimg_target *target, const struct mimg_
 
 enum mimg_status mimg_admit(const struct mimg_target *target, const struct mimg_inst *inst)
 {
-    if (!inst->broken_rule)
-        return mimg_check(target, inst);
+    enum mimg_status status = mimg_check(target, inst);
+    if (status == MIMG_OK || status != inst->broken_rule)
+        return status;
     /* LLVM's disassembler has the same files on every target, and lets a range run past v255. */
     struct files files = {VGPR_COUNT + 16, 106, 16, target->generation >= MIMG_GFX11};
     return fit(target, files, inst);
@@ -261,7 +266,7 @@ enum mimg_status mimg_layout(const struct mimg_target *target, const struct mimg
         return MIMG_NO_OPCODE;
     TRY(fit_modifiers(target, format_of(target, inst->opcode), inst));
     TRY(check_modifiers(target, inst));
-    bool whole = mimg_lay_out(target, inst, layout);
+    bool whole = mimg_assign_roles(target, inst, layout);
     if (!has_size(mimg_data_sizes(target, inst->opcode), layout->data_dwords))
         return MIMG_NO_FORM;
     if (!whole)

@@ -125,9 +125,13 @@ static void read_vgprs(const struct mimg_target *target, const struct code *code
         inst->address[i] = (struct mimg_range){(uint16_t)get(code, FIELD_ADDRESS + i), sizes[i]};
 }
 
-/* LLVM's disassembler starts from one form of each opcode, and stays there when no other fits. */
-static struct dwords default_form(const struct mimg_target *target, const struct code *code,
-                                  const struct mimg_opcode *opcode)
+/*
+ * The words hold the first register of the data and of the address, but not how many there are.
+ * The modifiers imply that, unless the shape is unknown or they ask for something impossible. These
+ * sizes then stand in. They are the ones that llvm-mc shows, so that the two texts stay the same.
+ */
+static struct dwords fallback_sizes(const struct mimg_target *target, const struct code *code,
+                                    const struct mimg_opcode *opcode)
 {
     bool scattered = is_scattered(target, code);
     uint32_t sizes = mimg_address_sizes(opcode, !scattered);
@@ -138,20 +142,22 @@ static struct dwords default_form(const struct mimg_target *target, const struct
     return (struct dwords){data, scattered ? highest_bit(within_slots) : lowest_bit(sizes)};
 }
 
-/* Why LLVM cannot go from that form to the one that the modifiers call for, or MIMG_OK. */
-static enum mimg_status resize_fault(const struct mimg_target *target, const struct code *code,
-                                     const struct mimg_inst *inst, struct dwords from,
-                                     struct dwords to)
+/*
+ * Whether the opcode comes in the sizes that the modifiers ask for, and `inst`'s registers allow
+ * them. A range of the fallback's size is not judged, as falling back would not change it.
+ */
+static bool sizes_are_possible(const struct mimg_target *target, const struct code *code,
+                               const struct mimg_inst *inst, struct dwords needed,
+                               struct dwords fallback)
 {
     uint32_t address_sizes = mimg_address_sizes(inst->opcode, !is_scattered(target, code));
-    if (!has_size(mimg_data_sizes(target, inst->opcode), to.data) ||
-        !has_size(address_sizes, to.address))
-        return MIMG_NO_FORM;
-    if (to.data != from.data)
-        TRY(mimg_fit_vgprs(target, inst->data));
-    if (to.address != from.address)
-        TRY(mimg_fit_vgprs(target, inst->address[inst->address_count - 1]));
-    return MIMG_OK;
+    if (!has_size(mimg_data_sizes(target, inst->opcode), needed.data) ||
+        !has_size(address_sizes, needed.address))
+        return false;
+    if (needed.data != fallback.data && mimg_fit_vgprs(target, inst->data) != MIMG_OK)
+        return false;
+    return needed.address == fallback.address ||
+           mimg_fit_vgprs(target, inst->address[inst->address_count - 1]) == MIMG_OK;
 }
 
 static bool list_fits_words(const struct code *code, const struct mimg_inst *inst)
@@ -160,27 +166,22 @@ static bool list_fits_words(const struct code *code, const struct mimg_inst *ins
            (inst->address_count > 1 && inst->address_count <= slots_present(code));
 }
 
-/* Gives the rule that the sizes break, or MIMG_OK. */
-static enum mimg_status read_sized_vgprs(const struct mimg_target *target, const struct code *code,
-                                         struct mimg_inst *inst)
+static void read_sized_vgprs(const struct mimg_target *target, const struct code *code,
+                             struct mimg_inst *inst)
 {
     struct mimg_layout layout;
-    bool shape_known = mimg_lay_out(target, inst, &layout);
+    bool shape_known = mimg_assign_roles(target, inst, &layout);
     struct dwords needed = {layout.data_dwords, layout.address_dwords};
     if (inst->opcode->traits & (TRAIT_BUFFER | TRAIT_BVH)) {
         read_vgprs(target, code, inst, needed);
-        return MIMG_OK;
+        return;
     }
-    struct dwords fallback = default_form(target, code, inst->opcode);
+    struct dwords fallback = fallback_sizes(target, code, inst->opcode);
     if (!shape_known)
         needed.address = fallback.address;
     read_vgprs(target, code, inst, needed);
-    enum mimg_status fault = list_fits_words(code, inst)
-                                 ? resize_fault(target, code, inst, fallback, needed)
-                                 : MIMG_BAD_ADDRESS_SIZE;
-    if (fault != MIMG_OK)
+    if (!list_fits_words(code, inst) || !sizes_are_possible(target, code, inst, needed, fallback))
         read_vgprs(target, code, inst, fallback);
-    return fault;
 }
 
 static enum mimg_status read_registers(const struct mimg_target *target, const struct code *code,
@@ -188,11 +189,10 @@ static enum mimg_status read_registers(const struct mimg_target *target, const s
 {
     inst->resource = read_descriptor(target, code, FIELD_RESOURCE, resource_dwords(inst->opcode));
     inst->sampler = read_descriptor(target, code, FIELD_SAMPLER, sampler_dwords(inst->opcode));
-    inst->broken_rule = read_sized_vgprs(target, code, inst);
+    read_sized_vgprs(target, code, inst);
     if (!list_fits_words(code, inst))
         return MIMG_BAD_ADDRESS_SIZE;
-    if (inst->broken_rule == MIMG_OK)
-        inst->broken_rule = mimg_check(target, inst);
+    inst->broken_rule = mimg_check(target, inst);
     return inst->broken_rule ? mimg_admit(target, inst) : MIMG_OK;
 }
 

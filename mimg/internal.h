@@ -197,8 +197,8 @@ static inline void repeat_buffer_size(struct mimg_inst *inst)
 /* Roles and sizes: layout.c. These judge nothing, but need an opcode and a dim of the enum. */
 
 /* False when the address depends on a dim that is unknown. */
-bool mimg_lay_out(const struct mimg_target *target, const struct mimg_inst *inst,
-                  struct mimg_layout *layout);
+bool mimg_assign_roles(const struct mimg_target *target, const struct mimg_inst *inst,
+                       struct mimg_layout *layout);
 /* How the target splits a scattered address of `dwords` into entries. Returns their number. */
 unsigned mimg_split_address(const struct mimg_target *target, const struct mimg_inst *inst,
                             unsigned dwords, uint8_t sizes[MIMG_MAX_ADDRESS]);
@@ -221,7 +221,7 @@ uint32_t mimg_unencoded_flags(const struct mimg_target *target, const struct mim
 enum mimg_status mimg_fit_vgprs(const struct mimg_target *target, struct mimg_range range);
 enum mimg_status mimg_fit_descriptor(const struct mimg_target *target, struct mimg_range range,
                                      unsigned dwords);
-/* mimg_check; but with a broken_rule, only that words and text can hold the instruction. */
+/* mimg_check; but if that gives the broken_rule, only that words and text can hold it. */
 enum mimg_status mimg_admit(const struct mimg_target *target, const struct mimg_inst *inst);
 
 /* Words: encode.c */

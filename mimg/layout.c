@@ -170,8 +170,8 @@ static void push_data(struct run *run, const struct mimg_target *target,
         push(run, MIMG_ROLE_STATUS, false);
 }
 
-bool mimg_lay_out(const struct mimg_target *target, const struct mimg_inst *inst,
-                  struct mimg_layout *layout)
+bool mimg_assign_roles(const struct mimg_target *target, const struct mimg_inst *inst,
+                       struct mimg_layout *layout)
 {
     struct run address = {.dwords = layout->address}, data = {.dwords = layout->data};
     bool whole = push_address(&address, target, inst);

@@ -241,7 +241,8 @@ struct mimg_inst {
     /*
      * enum mimg_status. mimg_decode sets it for words that LLVM disassembles but would not
      * assemble, such as a gather of two channels. They then print as in LLVM, and encode to the
-     * same words.
+     * same words. That holds only while mimg_check gives this status, so an edit that leads to
+     * another one is refused.
      */
     uint32_t broken_rule;
     uint32_t reserved[7];

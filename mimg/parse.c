@@ -396,7 +396,7 @@ static void trim_padding(const struct mimg_target *target, struct mimg_inst *ins
     if (inst->address_count != 1 || inst->address[0].count != 16)
         return;
     unsigned size = highest_bit(mimg_address_sizes(inst->opcode, true));
-    if (mimg_lay_out(target, inst, &layout))
+    if (mimg_assign_roles(target, inst, &layout))
         size = layout.address_dwords;
     if (size > 8)
         inst->address[0].count = (uint16_t)size;

@@ -114,6 +114,27 @@ TEST(sizes_must_be_exact)
     ASSERT_CHANGED("gfx1030", sample_text, opcode, NULL, MIMG_NO_OPCODE);
 }
 
+TEST(an_edit_ends_the_waiver_of_a_broken_rule)
+{
+    static const uint32_t gather_of_two[] = {0xf1000308, 0x00400000};
+    const struct mimg_target *gfx1030 = target("gfx1030");
+    uint32_t words[MIMG_MAX_WORDS];
+    struct mimg_inst inst;
+    size_t length;
+    assert_int_equal(mimg_decode(gfx1030, gather_of_two, 2, &inst, &length), MIMG_OK);
+    assert_int_equal(inst.broken_rule, MIMG_BAD_DMASK);
+    assert_int_equal(mimg_encode(gfx1030, &inst, words, MIMG_MAX_WORDS, &length), MIMG_OK);
+    assert_memory_equal(words, gather_of_two, sizeof gather_of_two);
+
+    inst.dmask = 0x1;
+    assert_int_equal(verdict("gfx1030", &inst), MIMG_OK);
+    inst.address[0].count = 7;
+    assert_int_equal(verdict("gfx1030", &inst), MIMG_BAD_ADDRESS_SIZE);
+    inst.dmask = 0x3;
+    inst.data.first = 254;
+    assert_int_equal(verdict("gfx1030", &inst), MIMG_REGISTER_OUT_OF_RANGE);
+}
+
 TEST(a_short_buffer_is_left_untouched)
 {
     struct mimg_inst inst = parsed("gfx1030", sample_text);
@@ -355,6 +376,7 @@ int main(void)
         cmocka_unit_test(register_files_end_where_the_target_says),
         cmocka_unit_test(no_value_spills_out_of_its_field),
         cmocka_unit_test(sizes_must_be_exact),
+        cmocka_unit_test(an_edit_ends_the_waiver_of_a_broken_rule),
         cmocka_unit_test(a_short_buffer_is_left_untouched),
         cmocka_unit_test(fields_need_room_for_each),
         cmocka_unit_test(words_cut_anywhere_are_truncated),
