@@ -61,6 +61,9 @@ static bool apply(struct pending operation, uint64_t *value)
     case '~':
         *value = ~right;
         return true;
+    case '!':
+        *value = !right;
+        return true;
     case '<':
     case '>':
         *value = operation.symbol == '<' ? left << right % 64 : left >> right % 64;
@@ -79,11 +82,16 @@ static bool reduce(struct evaluator *e, enum binding binding)
     return true;
 }
 
-/* ( "(" | "+" | "-" | "~" )* literal ")"* */
+static bool opens_term(char c)
+{
+    return c == '(' || c == '+' || c == '-' || c == '~' || c == '!';
+}
+
+/* ( "(" | "+" | "-" | "~" | "!" )* literal ")"* */
 static bool take_term(struct scanner *in, struct evaluator *e)
 {
     char c;
-    while (skip_blanks(in), c = peek(in), c == '(' || c == '+' || c == '-' || c == '~') {
+    while (skip_blanks(in), c = peek(in), opens_term(c)) {
         in->at++;
         e->open_parentheses += c == '(';
         if (!push(e, 0, c == '(' ? BINDS_NOTHING : BINDS_PREFIX, c))

@@ -6,14 +6,7 @@
  *
  * As in LLVM, a comma between two of these is optional.
  */
-#include "scan.h"
-
-enum file { FILE_VGPR, FILE_AGPR, FILE_SGPR, FILE_TTMP };
-
-struct registers {
-    enum file file;
-    unsigned first, count;
-};
+#include "registers.h"
 
 struct parser {
     struct scanner in;
@@ -60,10 +53,8 @@ static enum mimg_status find_unusual_mnemonic(struct parser *p, struct word word
     size_t length = word.length;
     if (length > sizeof lower || length < strlen(suffix))
         return MIMG_UNKNOWN_MNEMONIC;
-    for (size_t i = 0; i < length; i++) {
-        char c = word.text[i];
-        lower[i] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-    }
+    for (size_t i = 0; i < length; i++)
+        lower[i] = to_lower(word.text[i]);
     if (memcmp(lower + length - strlen(suffix), suffix, strlen(suffix)) == 0)
         length -= strlen(suffix);
     return mimg_named_opcode(p->target, lower, length, &p->inst->opcode);
@@ -85,63 +76,7 @@ static enum mimg_status parse_mnemonic(struct parser *p)
     return status == MIMG_UNKNOWN_MNEMONIC ? find_unusual_mnemonic(p, word) : status;
 }
 
-/* Registers */
-
-static bool take_file(struct scanner *in, enum file *file)
-{
-    if (take_text(in, "v"))
-        *file = FILE_VGPR;
-    else if (take_text(in, "s"))
-        *file = FILE_SGPR;
-    else if (take_text(in, "ttmp"))
-        *file = FILE_TTMP;
-    else if (take_text(in, "acc") || take_text(in, "a"))
-        *file = FILE_AGPR;
-    else
-        return false;
-    return true;
-}
-
-/* v4 | v[4] | v[4:7] */
-static enum mimg_status parse_range(struct scanner *in, struct registers *range)
-{
-    uint64_t first, last;
-    skip_blanks(in);
-    if (!take_file(in, &range->file))
-        return MIMG_BAD_OPERAND;
-    if (take_digits(in, 10, &first)) {
-        if (is_word_character(peek(in)))
-            return MIMG_BAD_OPERAND;
-        last = first;
-    } else {
-        if (!take(in, '[') || !take_number(in, &first))
-            return MIMG_BAD_OPERAND;
-        last = first;
-        if ((take(in, ':') && !take_number(in, &last)) || !take(in, ']') || last < first)
-            return MIMG_BAD_OPERAND;
-    }
-    range->first = (unsigned)first;
-    range->count = (unsigned)(last - first + 1);
-    return last < VGPR_COUNT ? MIMG_OK : MIMG_REGISTER_OUT_OF_RANGE;
-}
-
-/* range | [v4, v5, v6, v7] */
-static enum mimg_status parse_registers(struct scanner *in, struct registers *range)
-{
-    if (!take(in, '['))
-        return parse_range(in, range);
-    TRY(parse_range(in, range));
-    bool consecutive = range->count == 1;
-    while (consecutive && take(in, ',')) {
-        struct registers next;
-        TRY(parse_range(in, &next));
-        consecutive = next.file == range->file && next.first == range->first + range->count++ &&
-                      next.count == 1;
-    }
-    if (!consecutive)
-        return MIMG_BAD_ADDRESS_LIST;
-    return take(in, ']') ? MIMG_OK : MIMG_BAD_OPERAND;
-}
+/* Operands */
 
 static struct mimg_range range_of(struct registers range)
 {
@@ -205,32 +140,43 @@ static enum mimg_status parse_descriptor(struct parser *p, struct mimg_range *de
     if (!next_item(p))
         return MIMG_MISSING_OPERAND;
     TRY(parse_operand(p, &range));
-    if (range.file != FILE_SGPR && range.file != FILE_TTMP)
+    if (!is_scalar_range(range))
         return MIMG_BAD_OPERAND;
     *descriptor = range_of(range);
     return mimg_fit_descriptor(p->target, *descriptor, dwords);
 }
 
-/* s4 | ttmp4 | an integer | a name such as m0 or 0.5. Gives its code, or -1. */
-static int take_scalar(struct parser *p)
+/* s4 | ttmp4 | a name such as m0. Gives its code, or -1. */
+static int take_scalar_register(struct parser *p)
 {
     struct registers range;
-    uint64_t number;
-    struct scanner as_register = p->in, as_integer = p->in;
-
-    if (parse_range(&as_register, &range) == MIMG_OK) {
-        p->in = as_register;
-        if (range.count != 1 || (range.file != FILE_SGPR && range.file != FILE_TTMP))
+    struct scanner rest = p->in;
+    if (parse_range(&rest, &range) == MIMG_OK) {
+        p->in = rest;
+        if (range.count != 1 || !is_scalar_range(range))
             return -1;
         return mimg_register_code(p->target, range.file == FILE_TTMP, range.first);
     }
-    if (take_number(&as_integer, &number)) {
-        p->in = as_integer;
+    skip_blanks(&p->in);
+    if (is_digit(peek(&p->in)))
+        return -1;
+    struct word name = take_word(&p->in);
+    return mimg_name_code(p->target, name.text, name.length);
+}
+
+/* register | "[" register "]" | an integer | a float such as -0.5. Gives its code, or -1. */
+static int take_scalar(struct parser *p)
+{
+    uint64_t number;
+    if (take_number(&p->in, &number))
         return mimg_integer_code(number);
+    if (take(&p->in, '-') || is_digit(peek(&p->in))) {
+        take_word(&p->in);
+        return mimg_name_code(p->target, p->item, item_so_far(p).length);
     }
-    take(&p->in, '-');
-    take_word(&p->in);
-    return mimg_name_code(p->target, p->item, item_so_far(p).length);
+    bool listed = take(&p->in, '[');
+    int code = take_scalar_register(p);
+    return !listed || take(&p->in, ']') ? code : -1;
 }
 
 static enum mimg_status parse_soffset(struct parser *p)
@@ -266,8 +212,11 @@ static enum mimg_status parse_dim(struct parser *p)
     struct word value = take_value(p);
     drop_prefix(&value, "SQ_RSRC_IMG_");
     p->dim = item_so_far(p);
-    p->inst->dim = (uint8_t)index_of(value, mimg_dim_names, MIMG_DIM_UNKNOWN);
-    return p->inst->dim < MIMG_DIM_UNKNOWN ? MIMG_OK : MIMG_BAD_DIM;
+    uint8_t dim = 0;
+    while (dim < MIMG_DIM_UNKNOWN && !is_name_in_any_case(value, &mimg_dim_names[dim]))
+        dim++;
+    p->inst->dim = dim;
+    return dim < MIMG_DIM_UNKNOWN ? MIMG_OK : MIMG_BAD_DIM;
 }
 
 static enum mimg_status parse_scope(struct parser *p)

@@ -51,6 +51,21 @@ static inline bool is_name(struct word word, const struct name *name)
            memcmp(word.text, name->text, word.length) == 0;
 }
 
+static inline char to_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline bool is_name_in_any_case(struct word word, const struct name *name)
+{
+    if (word.length != name->length)
+        return false;
+    for (size_t i = 0; i < word.length; i++)
+        if (to_lower(word.text[i]) != to_lower(name->text[i]))
+            return false;
+    return true;
+}
+
 static inline bool drop_prefix(struct word *word, const char *prefix)
 {
     if (!starts_with(*word, prefix))
@@ -137,7 +152,7 @@ static inline bool take_digits(struct scanner *scanner, unsigned base, uint64_t 
     return at > start;
 }
 
-/* As in C, with 0b besides. */
+/* As in C, with 0b besides. A word may follow without a blank, as in `offset:16glc`. */
 static inline bool take_literal(struct scanner *scanner, uint64_t *number)
 {
     unsigned base = 8;
@@ -151,12 +166,13 @@ static inline bool take_literal(struct scanner *scanner, uint64_t *number)
         return false;
     while ((peek(scanner) | 0x20) == 'u' || (peek(scanner) | 0x20) == 'l')
         scanner->at++;
-    return !is_word_character(peek(scanner));
+    return !is_digit(peek(scanner)) && peek(scanner) != '.';
 }
 
+/* On failure, `in` is left somewhere inside the expression. */
 bool mimg_take_expression(struct scanner *in, uint64_t *value);
 
-/* A negative value comes as a very large one. */
+/* A negative value comes as a very large one. Takes nothing if no whole expression is next. */
 static inline bool take_number(struct scanner *scanner, uint64_t *number)
 {
     /* Nearly every number is a bare literal, with a mark or a word after it. */
@@ -169,7 +185,11 @@ static inline bool take_number(struct scanner *scanner, uint64_t *number)
             return true;
         }
     }
-    return mimg_take_expression(scanner, number);
+    rest = *scanner;
+    if (!mimg_take_expression(&rest, number))
+        return false;
+    *scanner = rest;
+    return true;
 }
 
 #endif

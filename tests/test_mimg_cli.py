@@ -33,7 +33,7 @@ class Encode(TestCase):
         dmasks = ["15", "017", "0b1111", "0B1111", "0XF", "15ULL", "7+8", "( 1 << 4 ) - 1",
                   "-(-15)", "~-16", "+15", "1|2|4|8", "0xff&15", "0x1f^0x10", "31%16", "30/2",
                   "-30/-2", "3*5", "60>>2", "1+7*2", "8+4|3", "3+3<<2", "20-4-1", "((15))",
-                  "5*(1+2)"]
+                  "5*(1+2)", "!0+14", "15*!!7", "15-!3"]
         spellings = {
             "gfx1030": [
                 *[f"image_sample {OPERANDS} dmask:{dmask} dim:2D" for dmask in dmasks],
@@ -45,7 +45,12 @@ class Encode(TestCase):
                 "image_load [v0,v1,v2,v3], [v[7]], [s0,s1,s2,s3,s4,s5,s6,s7] dmask:15 dim:1D",
                 "image_sample_d v[0:3], v[0:7], s[0:7], s[8:11] dmask:0xf dim:2D",
                 *[f"{BUFFER} {soffset} idxen offset:4*4"
-                  for soffset in ["0xffffffff", "-16", "8*8", "s[3]", "shared_base", "-0.5"]]],
+                  for soffset in ["0xffffffff", "-16", "8*8", "s[3]", "shared_base", "-0.5",
+                                  "[s4]", "[ s[4] ]", "[ttmp4]", "[ m0 ]", "[null]", "1.0"]],
+                *[f"{BUFFER} 0idxen offset:{end}"
+                  for end in ["16glc", "16dlc", "0x10slc", "016glc", "0b1glc", "16ULglc"]],
+                *[f"image_load v0, v[1:3], s[0:7] dmask:1dim:{dim}"
+                  for dim in ["3d", "cube", "Cube", "2d_array", "SQ_RSRC_IMG_2d_Msaa"]]],
             "gfx600": [f"image_sample {OPERANDS} dmask:0xf nod16"],
             "gfx90a": ["image_load acc[0:1], v0, s[0:7] dmask:3"],
             "gfx1200": [
@@ -82,6 +87,23 @@ class Encode(TestCase):
         lines = [f"image_sample {OPERANDS} dmask:0x1f dim:2D", f"{BUFFER} 0 idxen offset:4096"]
         self.assertNotIn(None, llvm_encode("gfx1030", lines))
         self.assertEqual(mimg_encode("gfx1030", lines), [None, None])
+
+    def test_what_else_only_llvm_mc_reads_is_refused(self):
+        lines = [f"image_load v0, v0, s[0:7] dmask:{dmask} dim:1D" for dmask in [
+            "max(1,0)", "or(1,0)", "1&&2", "0||3", "-(1==1)", "1!-2", "[1]", "'b'-'a'"]]
+        self.assertNotIn(None, llvm_encode("gfx1030", lines))
+        self.assertEqual(mimg_encode("gfx1030", lines), [None] * len(lines))
+
+    def test_half_an_expression_is_not_passed_over(self):
+        load = "image_load v0, v1, s[0:7] dim:1D"
+        lines = [f"{load} {key}:{start}{rest}" for key, rest in [
+            ("scope", "SCOPE_DEV"), ("th", "TH_LOAD_NT"), ("dmask", "scope:1")]
+            for start in ["1+", "-", "((1+", "(", "~", "!", "1/0 ", "08", "0x"]]
+        lines += [f"{load} scope:0SCOPE_DEV"] + [f"{BUFFER} {soffset} idxen" for soffset in [
+            "1+m0", "-m0", "(m0", "[m0", "[s4,s5]", "[0]", "[0.5]", "[v0]", "[]"]]
+        for target in "gfx1200", "gfx1100":
+            self.assertEqual(llvm_encode(target, lines), [None] * len(lines))
+            assert_same(lines, [None] * len(lines), mimg_encode(target, lines))
 
     def test_line_endings_marks_and_lines_with_no_instruction(self):
         for text in [f"{SAMPLE}\r\n{SAMPLE}\r\n", f"{SAMPLE}\r{SAMPLE}\r", f"{SAMPLE}\n{SAMPLE}",

@@ -225,7 +225,7 @@ TEST(expressions_that_have_no_value_are_refused)
                                           "1/0+1",
                                           "08",
                                           "0x",
-                                          "1z",
+                                          "1.5",
                                           "x",
                                           "0x10000000000000001",
                                           "---------------------------------1"};
@@ -234,6 +234,7 @@ TEST(expressions_that_have_no_value_are_refused)
     assert_int_equal(parse_dmask("1<<63>>63"), MIMG_OK);
     assert_int_equal(parse_dmask("--------------------------------1"), MIMG_OK);
     assert_int_equal(parse_dmask("1)"), MIMG_UNKNOWN_MODIFIER);
+    assert_int_equal(parse_dmask("1z"), MIMG_UNKNOWN_MODIFIER);
 }
 
 TEST(opcodes_are_found_by_their_meaning)
