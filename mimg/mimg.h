@@ -49,6 +49,8 @@ enum mimg_status {
     MIMG_MISSING_OPERAND,
     MIMG_UNKNOWN_MODIFIER,
     MIMG_REPEATED_MODIFIER,
+    MIMG_MISSING_SAMPLER,
+    MIMG_UNEXPECTED_SAMPLER,
 };
 
 const char *mimg_status_text(enum mimg_status status);

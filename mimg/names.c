@@ -171,6 +171,8 @@ const char *mimg_status_text(enum mimg_status status)
         [MIMG_MISSING_OPERAND] = "an operand is missing",
         [MIMG_UNKNOWN_MODIFIER] = "unknown modifier",
         [MIMG_REPEATED_MODIFIER] = "a modifier is given twice",
+        [MIMG_MISSING_SAMPLER] = "the sampler is missing: this opcode takes one after the image",
+        [MIMG_UNEXPECTED_SAMPLER] = "this opcode takes no sampler",
     };
     return status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }

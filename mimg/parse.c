@@ -351,6 +351,34 @@ static void trim_padding(const struct mimg_target *target, struct mimg_inst *ins
         inst->address[0].count = (uint16_t)size;
 }
 
+static bool is_modifier(struct scanner in)
+{
+    struct word word = take_word(&in);
+    drop_prefix(&word, "no");
+    return word.length > 0 && index_of(word, mimg_field_names, FIELD_COUNT) < FIELD_COUNT;
+}
+
+static enum mimg_status parse_sampler(struct parser *p)
+{
+    enum mimg_status status =
+        parse_descriptor(p, &p->inst->sampler, sampler_dwords(p->inst->opcode));
+    if (status == MIMG_MISSING_OPERAND ||
+        (status == MIMG_BAD_OPERAND && is_modifier((struct scanner){p->item, p->in.end})))
+        return MIMG_MISSING_SAMPLER;
+    return status;
+}
+
+/* Takes nothing unless scalar registers are next. */
+static enum mimg_status refuse_sampler(struct parser *p)
+{
+    struct registers range;
+    struct scanner before = p->in;
+    if (next_item(p) && parse_registers(&p->in, &range) == MIMG_OK && is_scalar_range(range))
+        return MIMG_UNEXPECTED_SAMPLER;
+    p->in = before;
+    return MIMG_OK;
+}
+
 static enum mimg_status parse_line(struct parser *p)
 {
     struct mimg_inst *inst = p->inst;
@@ -359,11 +387,11 @@ static enum mimg_status parse_line(struct parser *p)
     TRY(parse_data(p));
     TRY(parse_address(p));
     TRY(parse_descriptor(p, &inst->resource, resource_dwords(inst->opcode)));
-    if (inst->opcode->traits & TRAIT_SAMPLER)
-        TRY(parse_descriptor(p, &inst->sampler, sampler_dwords(inst->opcode)));
     if (inst->opcode->traits & TRAIT_BUFFER) {
         repeat_buffer_size(inst);
         TRY(parse_soffset(p));
+    } else {
+        TRY(inst->opcode->traits & TRAIT_SAMPLER ? parse_sampler(p) : refuse_sampler(p));
     }
     TRY(parse_modifiers(p));
     trim_padding(p->target, inst);

@@ -118,6 +118,11 @@ class Encode(TestCase):
             "s_waitcnt vmcnt(0)": "'s_waitcnt': unknown mnemonic",
             "image_atomic_rsub v0": "'image_atomic_rsub': the target lacks this opcode (gfx1030)",
             "image_load v0, v0": "an operand is missing",
+            "image_sample v0, v0, s[0:7]": "the sampler is missing",
+            "image_sample v0, v0, s[0:7] dmask:1 dim:1D": "'dmask:1': the sampler is missing",
+            "image_sample v0, v0, s[0:7] noglc": "'noglc': the sampler is missing",
+            "image_sample v0, v0, s[0:7], v[8:11]": "'v[8:11]': malformed operand",
+            f"{load}, s[8:11] dmask:1 dim:1D": "'s[8:11]': this opcode takes no sampler",
             "image_load v256, v0, s[0:7]": "'v256': a register is out of range",
             "image_load v0, v0, s[100:107]": "'s[100:107]': a register is out of range",
             "image_load v0, v0, s[2:9]": "'s[2:9]': a register range is misaligned",
@@ -143,6 +148,17 @@ class Encode(TestCase):
             f"{BUFFER} 0 offen": "'offen': not an image or texel-buffer (idxen) instruction",
         }
         check_mistakes("encode", mistakes, SAMPLE)
+
+    def test_gfx12_is_told_the_list_that_llvm_mc_takes(self):
+        for template, address in [("image_sample v[0:3], %s, s[0:7], s[8:11]", "v[0:1]"),
+                                  ("image_sample_d v[0:3], %s, s[0:7], s[8:11]", "v[4:9]"),
+                                  ("image_load v[0:3], %s, s[0:7]", "v[6:7]")]:
+            template += " dmask:0xf dim:2D"
+            _, stderr = mimg("encode", template % address, "-t", "gfx1200", status=2)
+            self.assertIn(f"'{address}': gfx1200 takes the address as a list: write [v", stderr)
+            mended = template % stderr.split("write ")[1].strip()
+            self.assertIn(f"[v{address[2]}, ", mended)
+            self.assertNotIn(None, llvm_encode("gfx1200", [mended]))
 
     def test_what_is_unsafe_is_encoded_with_a_warning(self):
         def scattered(count):
@@ -206,6 +222,12 @@ class Decode(TestCase):
             "00000000  08 0f 80 f0": "'08': expected hex",
         }
         check_mistakes("decode", mistakes, "f0800f08 00400000")
+
+    def test_dwords_without_a_blank_get_a_hint(self):
+        self.assertRegex(mimg("decode", "f0800f0800400000", status=2)[1],
+                         ":1: note: 16 digits or more are read as bytes.* f0800f08 is a dword")
+        for text in "080f80f0 00004000", "703f8cbff202007e":
+            self.assertNotIn("note", mimg("decode", text, status=2)[1])
 
     def test_a_line_cut_short_does_not_swallow_the_next(self):
         """The first two words together would be a valid buffer load."""

@@ -19,6 +19,7 @@ struct queue {
     size_t length;
     uint8_t bytes[QUEUE_BYTES];
     size_t lines[QUEUE_BYTES];
+    bool in_string[QUEUE_BYTES]; /* the byte's line has a string of bytes */
 };
 
 struct decoded {
@@ -97,6 +98,22 @@ static void report_fault(struct job *job, size_t line, const struct decoded *dec
     }
 }
 
+/* Dwords that have lost the blank between them look like a string of bytes, each one reversed. */
+static void note_joined_dwords(const struct queue *queue, size_t at)
+{
+    const uint8_t *bytes = queue->bytes + at;
+    struct mimg_inst inst;
+    size_t count;
+    uint32_t word =
+        (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+    mimg_decode(queue->job->target, &word, 1, &inst, &count);
+    if (queue->in_string[at] && count > 1)
+        report(queue->job, queue->lines[at], SEVERITY_NOTE,
+               "16 digits or more are read as bytes in memory order; if %08" PRIx32
+               " is a dword, put a blank after each eight digits",
+               word);
+}
+
 static void note_unknown_shape(struct queue *queue, size_t line, const struct mimg_inst *inst)
 {
     struct mimg_layout layout;
@@ -132,6 +149,7 @@ static size_t take_instruction(struct queue *queue, size_t at)
         return at;
     }
     report_fault(queue->job, line, &decoded);
+    note_joined_dwords(queue, at - size);
     /* Another kind of instruction has a length that we cannot tell. */
     while (decoded.count == 1 && at + WORD_BYTES <= queue->length &&
            queue->lines[at + WORD_BYTES - 1] == line && !starts_instruction(queue, at))
@@ -148,6 +166,7 @@ static void drain(struct queue *queue, size_t keep)
     queue->length -= at;
     memmove(queue->bytes, queue->bytes + at, queue->length);
     memmove(queue->lines, queue->lines + at, queue->length * sizeof *queue->lines);
+    memmove(queue->in_string, queue->in_string + at, queue->length * sizeof *queue->in_string);
 }
 
 static void decode_line(struct queue *queue, size_t number, struct text line)
@@ -164,8 +183,10 @@ static void decode_line(struct queue *queue, size_t number, struct text line)
     if (hex.whole)
         drain(queue, 0);
     for (size_t count; next_hex_bytes(&hex, queue->bytes + queue->length, &count);) {
-        while (count--)
-            queue->lines[queue->length++] = number;
+        for (; count > 0; count--, queue->length++) {
+            queue->lines[queue->length] = number;
+            queue->in_string[queue->length] = hex.strings;
+        }
         if (queue->length + WORD_BYTES > QUEUE_BYTES)
             drain(queue, LOOK_AHEAD);
     }

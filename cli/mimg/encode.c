@@ -44,10 +44,34 @@ static unsigned registers_needed(const struct job *job, const struct mimg_inst *
     return status == MIMG_OK && job->target->generation >= MIMG_GFX10 ? layout.address_dwords : 0;
 }
 
+/* GFX12 has no form with one range for the address. False if a list would not mend the line. */
+static bool spell_as_list(const struct job *job, const struct mimg_inst *inst, char *spelling,
+                          size_t size)
+{
+    struct mimg_inst mended = *inst;
+    char text[MIMG_MAX_TEXT];
+    size_t length;
+    if (inst->address_count != 1)
+        return false;
+    mimg_set_address(job->target, &mended, inst->address[0].first, inst->address[0].count);
+    if (mimg_print(job->target, &mended, text, sizeof text, &length) != MIMG_OK)
+        return false;
+    const char *list = strstr(text, " [");
+    const char *end = list ? strstr(list, "], ") : NULL;
+    if (end)
+        snprintf(spelling, size, "%.*s", (int)(end - list), list + 1);
+    return end != NULL;
+}
+
 static void report_fault(struct job *job, size_t number, const struct mimg_inst *inst,
                          enum mimg_status status, struct text culprit)
 {
-    char detail[64] = "";
+    char detail[64] = "", list[MIMG_MAX_TEXT];
+    if (status == MIMG_BAD_ADDRESS_LIST && spell_as_list(job, inst, list, sizeof list)) {
+        report(job, number, SEVERITY_ERROR, "'%s': %s takes the address as a list: write %s",
+               quote(culprit).text, job->target->name, list);
+        return;
+    }
     unsigned needed = registers_needed(job, inst, status);
     if (needed)
         snprintf(detail, sizeof detail, " (it needs %u register%s)", needed, needed > 1 ? "s" : "");

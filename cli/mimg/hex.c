@@ -116,6 +116,7 @@ bool open_hex(struct text line, struct hex *hex, struct text *bad_token)
     while (*bad_token = next_token(&rest), length_of(*bad_token) > 0) {
         enum token_kind kind = classify(*bad_token);
         hex->dwords |= kind == TOKEN_DWORD;
+        hex->strings |= kind == TOKEN_BYTE_STRING;
         bytes |= kind == TOKEN_BYTE || kind == TOKEN_BYTE_STRING;
         if (kind == TOKEN_BAD || (bytes && hex->dwords))
             return false;

@@ -62,8 +62,9 @@ bool next_line(struct job *job, struct lines *lines, struct text *line);
 
 struct hex {
     struct text rest;
-    bool dwords; /* some token is a dword, so a short one is too */
-    bool whole;  /* its bytes do not run on from or into another line */
+    bool dwords;  /* some token is a dword, so a short one is too */
+    bool strings; /* some token is a string of bytes */
+    bool whole;   /* its bytes do not run on from or into another line */
 };
 
 /* The bytes that a line spells, or the comment of a line of assembly. Else false, and the token. */

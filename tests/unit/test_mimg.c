@@ -356,9 +356,9 @@ TEST(scatter_limits)
 
 TEST(every_value_has_its_own_words_and_no_other_has_any)
 {
-    for (unsigned status = 0; status <= MIMG_REPEATED_MODIFIER; status++) {
+    for (unsigned status = 0; status <= MIMG_UNEXPECTED_SAMPLER; status++) {
         assert_true(strlen(mimg_status_text(status)) > 0);
-        for (unsigned other = status + 1; other <= MIMG_REPEATED_MODIFIER + 1; other++)
+        for (unsigned other = status + 1; other <= MIMG_UNEXPECTED_SAMPLER + 1; other++)
             assert_string_not_equal(mimg_status_text(status), mimg_status_text(other));
     }
     for (unsigned role = MIMG_ROLE_OFFSET; role <= MIMG_ROLE_INTERSECTION; role++)
