@@ -194,6 +194,10 @@ class Decode(TestCase):
                      ".long 0xf0800f08, 0x400000", "0010: f0800f08 00400000  # first",
                      '"080f80f000004000"', LINE, f"{SAMPLE} ; f0800f08 00400000",
                      f"\t{SAMPLE} // 000000000010: F0800F08 00400000",
+                     "0x7fff0010 <main+16>:\t0xf0800f08\t0x00400000",
+                     "0x10 <main>:\t0xf0800f08\n0x14 <main+4>:\t0x00400000",
+                     "0x10 <a<int, b>::{lambda()#1}::operator[](int)+8>:\t" + BYTES,
+                     "0000000000000010 <main>:\nf0800f08 00400000",
                      "\ufeff; a report\nmain_loop: ; entry\n0x08,0x0f,0x80,\n0xf0,0,0,0x40,0"]:
             with self.subTest(text):
                 self.assertEqual(mimg("decode", text), (LINE, ""))
@@ -217,6 +221,7 @@ class Decode(TestCase):
             "s_waitcnt vmcnt(0) ; bf8c3f70": "bf8c3f70: not an image or texel-buffer",
             "e0001000 80000000": "e0001000: not an image or texel-buffer",
             "f0800f0g": "'f0800f0g': expected hex",
+            "0x10 <main+16 0xf0800f08": "'<main+16': expected hex",
             "8,15,128,240": "'128': expected hex",
             "0x00400000f0800f08": "'0x00400000f0800f08': expected hex",
             "00000000  08 0f 80 f0": "'08': expected hex",

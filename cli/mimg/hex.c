@@ -3,6 +3,7 @@
  *
  *   [0x08,0x0f,0x80,0xf0,0x00,0x00,0x40,0x00]    bytes, with or without brackets, commas and 0x
  *   0010: f0800f08 00400000                      dwords, with or without an address
+ *   0x7fff0010 <main+16>: 0xf0800f08 0x00400000  the same from gdb
  *   {0xf0800f08, 0x400000}                       the same from C, or after .long
  *   080f80f000004000                             a string of bytes, as in spv2mimg's JSON
  *   image_sample ... ; f0800f08 00400000         any of these in a disassembler's comment
@@ -40,6 +41,14 @@ static bool drop_0x(struct text *token)
     return prefixed;
 }
 
+static bool is_hex(struct text digits)
+{
+    for (const char *at = digits.at; at < digits.end; at++)
+        if (!isxdigit((unsigned char)*at))
+            return false;
+    return true;
+}
+
 static uint32_t value_of(const char *digits, size_t count)
 {
     uint32_t value = 0;
@@ -72,6 +81,19 @@ static bool is_label_or_directive(struct text token)
     return token.at < token.end && token.end[-1] == ':';
 }
 
+/* `0x7fff0010 <main+16>:`. A C++ symbol may hold blanks, `#`, brackets and `>::`. */
+static struct text without_address_and_symbol(struct text line)
+{
+    struct text rest = line, address = next_token(&rest);
+    drop_0x(&address);
+    if (!text_begins(rest, " <") || !is_hex(address))
+        return line;
+    for (const char *at = rest.at + strlen(" <"); at < rest.end; at++)
+        if (at[-1] == '>' && *at == ':' && (at + 1 == rest.end || is_separator(at[1])))
+            return (struct text){at + 1, rest.end};
+    return line;
+}
+
 /* The line without its comment, or the comment alone; and then without a label. */
 static struct hex hex_part(struct text line)
 {
@@ -94,9 +116,8 @@ static enum token_kind classify(struct text token)
 {
     bool prefixed = drop_0x(&token);
     size_t digits = length_of(token);
-    for (const char *at = token.at; at < token.end; at++)
-        if (!isxdigit((unsigned char)*at))
-            return TOKEN_BAD;
+    if (!is_hex(token))
+        return TOKEN_BAD;
     if (prefixed && digits <= DWORD_DIGITS)
         return digits <= 2 ? TOKEN_SHORT_NUMBER : TOKEN_DWORD;
     if (digits == 1 && isdigit((unsigned char)*token.at))
@@ -110,7 +131,7 @@ static enum token_kind classify(struct text token)
 
 bool open_hex(struct text line, struct hex *hex, struct text *bad_token)
 {
-    *hex = hex_part(line);
+    *hex = hex_part(without_address_and_symbol(line));
     struct text rest = hex->rest;
     bool bytes = false;
     while (*bad_token = next_token(&rest), length_of(*bad_token) > 0) {
