@@ -34,7 +34,7 @@ FAULTS = [
     ("no rounding", "gfx803", LAYERED, r" +v_rndne.*\n", "", "layer is"),
     ("six faces to a layer", "gfx1100", CUBE, "0x41000000", "0x40c00000", "face is"),
     ("no clamp of the layer", "gfx1030", CUBE, "0x44aa8000", "0x7f000000", "face is"),
-    ("an offset of five bits", "gfx1010", OFFSET, "0x3f3f", "0x1f1f", "offset is wrong"),
+    ("an offset of five bits", "gfx1010", OFFSET, ", 63,", ", 31,", "offset is wrong"),
     ("statuses not merged", "gfx1030", FOUR, "v_or_b32", "v_and_b32", "status 0 is"),
     ("no zeroing for tfe", "gfx900", SPARSE, r" +v_mov_b32 v4, 0\n", "", "not written"),
     ("no half-texel shift", "gfx803", INTEGER_CUBE, "-0.5", "0", "s is"),

@@ -19,6 +19,26 @@ class Variants(support.TestCase):
     def test_constant_operands_without_folding(self):
         self.prove(variants.with_constants(60), "-O0")
 
+    def test_constant_zeros_cost_nothing(self):
+        """The counts are those of the formulas in docs/routines.md, without their zero terms."""
+        def with_zeros(case, **components):
+            return variants.variant(case, constants={
+                (name, i): 0 for name, indices in components.items() for i in indices})
+
+        shapes, cube = matrix.SHAPES, 7     # four v_cube*, 1/|ma|, s and t
+        flat = matrix.Case("sample", shapes["2D"], offset="dynamic")
+        deep = flat._replace(shape=shapes["3D"])
+        gradients = matrix.Case("sample", shapes["Cube"], lod="grad")
+        counts = [(with_zeros(matrix.Case("sample", shapes["CubeArray"]), coordinate=[3]), cube),
+                  (with_zeros(flat, offset=[1]), 1), (with_zeros(flat, offset=[0]), 2),
+                  (with_zeros(deep, offset=[1, 2]), 1), (with_zeros(deep, offset=[0, 1]), 2),
+                  (with_zeros(deep, offset=[1]), 3),
+                  (with_zeros(gradients, ddx=range(3), ddy=range(3)), cube + 1)]    # one v_mov of 0
+        self.prove([case for case, _ in counts] + [with_zeros(gradients, ddx=range(3))], seeds=4)
+        texts = machine.routines_by_module("gfx1030", self.folder)
+        for (case, count), text in zip(counts, texts):
+            self.assertEqual(machine.parse_routine(text).size[1], count, f"{case}\n{text}")
+
     def test_other_types(self):
         self.prove(variants.with_other_types())
 

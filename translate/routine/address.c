@@ -137,14 +137,28 @@ void build_slots(struct code *code, const struct inputs *inputs, struct slots *s
         set_data(&s);
 }
 
-/* Six bits a byte. Shifting the word up leaves zeros in the two bits above each new component. */
+enum { OFFSET_MASK = 63, OFFSET_STRIDE = 8 }; /* a component has the low six bits of its byte */
+
+/* Puts a component in the lowest byte of a word, where the word has zeros. */
+static struct value with_component(struct code *code, struct value word, struct value component)
+{
+    if (is_constant(component) || (is_constant(word) && word.n == 0))
+        return build2(code, OP_OR, word, build2(code, OP_AND, constant(OFFSET_MASK), component));
+    return build3(code, OP_MERGE, constant(OFFSET_MASK), component, word);
+}
+
+/* From the last component to the first. A constant zero only makes the next shift longer. */
 struct value build_offset(struct code *code, const struct inputs *inputs, enum access_role role)
 {
-    unsigned last = code->plan->access->operand[role].count - 1U;
-    struct value word = inputs->operand[role][last].low;
-    uint32_t fields = 63;
-    for (unsigned i = last; i-- > 0; fields = fields << 8 | 63)
-        word = build3(code, OP_MERGE, constant(63), inputs->operand[role][i].low,
-                      build2(code, OP_SHIFT_LEFT, constant(8), word));
-    return build2(code, OP_AND, constant(fields), word);
+    struct value word = constant(0);
+    uint32_t shift = 0;
+    for (unsigned i = code->plan->access->operand[role].count; i-- > 0;) {
+        struct value component = inputs->operand[role][i].low;
+        shift += OFFSET_STRIDE;
+        if (is_constant(component) && (component.n & OFFSET_MASK) == 0)
+            continue;
+        word = with_component(code, build2(code, OP_SHIFT_LEFT, constant(shift), word), component);
+        shift = 0;
+    }
+    return shift ? build2(code, OP_SHIFT_LEFT, constant(shift), word) : word;
 }

@@ -13,6 +13,12 @@ static struct value f32(double real)
     return float_constant(real, 32);
 }
 
+/* Of either sign. */
+static bool is_zero(struct value value)
+{
+    return is_constant(value) && absolute_value(value).n == 0;
+}
+
 /*
  * The derivative of sc / |ma| is dsc / |ma| - sc * d|ma| / ma^2, and the same for tc. Without the
  * face's sign, dsc is -dz on an x face and else dx, and dtc is dz on a y face and else -dy. The
@@ -20,9 +26,15 @@ static struct value f32(double real)
  *
  *     ds = dsc * s_scale + sc * shrink,  shrink = -2 * d(major component) / (ma * |ma|)
  *     dt = dtc * t_scale + tc * shrink
+ *
+ * The builder computes the face's terms only once for the two gradients.
  */
-static void project_gradients(struct code *code, struct face face, struct slots *slots)
+static void project_gradient(struct code *code, struct face face, struct value gradient[3])
 {
+    struct value dx = gradient[0], dy = gradient[1], dz = gradient[2];
+    if (is_zero(dx) && is_zero(dy) && is_zero(dz))
+        return; /* it is zero on every face */
+
     struct value signed_scale = build1(code, OP_RCP, face.ma);
     struct value on_x = build2(code, OP_LESS, face.id, f32(2));
     struct value on_y =
@@ -32,16 +44,21 @@ static void project_gradients(struct code *code, struct face face, struct slots 
     struct value curve =
         build2(code, OP_MUL, build2(code, OP_MUL, face.scale, signed_scale), f32(-2));
 
-    for (unsigned role = MIMG_ROLE_DSDX; role <= MIMG_ROLE_DSDY; role += 3) {
-        struct value *gradient = &slots->role[role];
-        struct value dx = gradient[0], dy = gradient[1], dz = gradient[2];
-        struct value major = build_select(code, on_x, dx, build_select(code, on_y, dy, dz));
-        struct value shrink = build2(code, OP_MUL, major, curve);
-        struct value dsc = build_select(code, on_x, negated_value(dz), dx);
-        struct value dtc = build_select(code, on_y, dz, negated_value(dy));
-        gradient[0] = build3(code, OP_MAD, face.sc, shrink, build2(code, OP_MUL, dsc, s_scale));
-        gradient[1] = build3(code, OP_MAD, face.tc, shrink, build2(code, OP_MUL, dtc, t_scale));
-    }
+    struct value major = build_select(code, on_x, dx, build_select(code, on_y, dy, dz));
+    struct value shrink = build2(code, OP_MUL, major, curve);
+    struct value dsc = build_select(code, on_x, negated_value(dz), dx);
+    struct value dtc = build_select(code, on_y, dz, negated_value(dy));
+    gradient[0] = build3(code, OP_MAD, face.sc, shrink, build2(code, OP_MUL, dsc, s_scale));
+    gradient[1] = build3(code, OP_MAD, face.tc, shrink, build2(code, OP_MUL, dtc, t_scale));
+}
+
+/* Each cube of an array takes eight face numbers. */
+static struct value face_in_array(struct code *code, struct value id, struct value layer)
+{
+    layer = build3(code, OP_MEDIAN, layer, f32(0), f32(LAST_LAYER));
+    if (!is_constant(layer))
+        return build3(code, OP_MAD, layer, f32(8), id);
+    return is_zero(layer) ? id : build2(code, OP_ADD, build2(code, OP_MUL, layer, f32(8)), id);
 }
 
 void project_on_cube(struct code *code, struct slots *slots)
@@ -54,18 +71,14 @@ void project_on_cube(struct code *code, struct slots *slots)
     face.sc = build3(code, OP_CUBE_SC, x, y, z);
     face.tc = build3(code, OP_CUBE_TC, x, y, z);
     face.id = build3(code, OP_CUBE_ID, x, y, z);
-    if (slot[MIMG_ROLE_DSDX].kind)
-        project_gradients(code, face, slots);
+    if (slot[MIMG_ROLE_DSDX].kind) {
+        project_gradient(code, face, &slot[MIMG_ROLE_DSDX]);
+        project_gradient(code, face, &slot[MIMG_ROLE_DSDY]);
+    }
 
     /* The hardware wants both in [1, 2]. */
     slot[MIMG_ROLE_S] = build3(code, OP_MAD, face.sc, face.scale, f32(1.5));
     slot[MIMG_ROLE_T] = build3(code, OP_MAD, face.tc, face.scale, f32(1.5));
-    slot[MIMG_ROLE_FACE] = face.id;
-    if (slot[MIMG_ROLE_LAYER].kind) {
-        struct value layer =
-            build3(code, OP_MEDIAN, slot[MIMG_ROLE_LAYER], f32(0), f32(LAST_LAYER));
-        slot[MIMG_ROLE_FACE] =
-            is_constant(layer) ? build2(code, OP_ADD, build2(code, OP_MUL, layer, f32(8)), face.id)
-                               : build3(code, OP_MAD, layer, f32(8), face.id);
-    }
+    struct value layer = slot[MIMG_ROLE_LAYER];
+    slot[MIMG_ROLE_FACE] = layer.kind ? face_in_array(code, face.id, layer) : face.id;
 }
