@@ -368,15 +368,13 @@ static enum mimg_status parse_sampler(struct parser *p)
     return status;
 }
 
-/* Takes nothing unless scalar registers are next. */
-static enum mimg_status refuse_sampler(struct parser *p)
+/* Whether what was taken for the first modifier is a range of scalar registers. */
+static bool is_stray_sampler(const struct parser *p)
 {
     struct registers range;
-    struct scanner before = p->in;
-    if (next_item(p) && parse_registers(&p->in, &range) == MIMG_OK && is_scalar_range(range))
-        return MIMG_UNEXPECTED_SAMPLER;
-    p->in = before;
-    return MIMG_OK;
+    struct scanner item = {p->item, p->in.end};
+    return p->given == 0 && parse_registers(&item, &range) == MIMG_OK && is_scalar_range(range) &&
+           range.count > 1 && !(p->inst->opcode->traits & TRAIT_SAMPLER);
 }
 
 static enum mimg_status parse_line(struct parser *p)
@@ -387,13 +385,15 @@ static enum mimg_status parse_line(struct parser *p)
     TRY(parse_data(p));
     TRY(parse_address(p));
     TRY(parse_descriptor(p, &inst->resource, resource_dwords(inst->opcode)));
+    if (inst->opcode->traits & TRAIT_SAMPLER)
+        TRY(parse_sampler(p));
     if (inst->opcode->traits & TRAIT_BUFFER) {
         repeat_buffer_size(inst);
         TRY(parse_soffset(p));
-    } else {
-        TRY(inst->opcode->traits & TRAIT_SAMPLER ? parse_sampler(p) : refuse_sampler(p));
     }
-    TRY(parse_modifiers(p));
+    enum mimg_status status = parse_modifiers(p);
+    if (status != MIMG_OK)
+        return is_stray_sampler(p) ? MIMG_UNEXPECTED_SAMPLER : status;
     trim_padding(p->target, inst);
     return mimg_check(p->target, inst);
 }

@@ -61,7 +61,7 @@ static inline bool is_name_in_any_case(struct word word, const struct name *name
     if (word.length != name->length)
         return false;
     for (size_t i = 0; i < word.length; i++)
-        if (to_lower(word.text[i]) != to_lower(name->text[i]))
+        if (word.text[i] != name->text[i] && to_lower(word.text[i]) != to_lower(name->text[i]))
             return false;
     return true;
 }
