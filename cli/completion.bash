@@ -19,7 +19,7 @@ _mimg_offer() {
 }
 
 _mimg_offer_targets() {
-    _mimg_offer "$("${COMP_WORDS[0]}" --list-targets 2>/dev/null)"
+    _mimg_offer "$("${COMP_WORDS[0]/#\~/$HOME}" --list-targets 2>/dev/null)"
 }
 
 _spv2mimg() {

@@ -8,6 +8,8 @@
  */
 #include "internal.h"
 
+#include <string.h>
+
 /* What words and text can hold */
 
 uint32_t mimg_opcode_flags(const struct mimg_opcode *opcode)
@@ -52,10 +54,13 @@ static enum mimg_status fit_flags(const struct mimg_target *target, const struct
     return MIMG_OK;
 }
 
-/* All that mimg_layout reads. */
+/* All that mimg_find_layout reads. */
 static enum mimg_status fit_modifiers(const struct mimg_target *target, const struct format *format,
                                       const struct mimg_inst *inst)
 {
+    static const struct mimg_inst blank;
+    if (memcmp(inst->reserved, blank.reserved, sizeof blank.reserved) != 0)
+        return MIMG_NO_FLAG; /* it may be a later release's modifier */
     const struct mimg_opcode *opcode = inst->opcode;
     TRY(fit_flags(target, format, inst));
     if (inst->dim > MIMG_DIM_UNKNOWN)
@@ -258,8 +263,8 @@ enum mimg_status mimg_admit(const struct mimg_target *target, const struct mimg_
     return fit(target, files, inst);
 }
 
-enum mimg_status mimg_layout(const struct mimg_target *target, const struct mimg_inst *inst,
-                             struct mimg_layout *layout)
+enum mimg_status mimg_find_layout(const struct mimg_target *target, const struct mimg_inst *inst,
+                                  struct mimg_layout *layout)
 {
     *layout = (struct mimg_layout){0};
     if (!mimg_has_opcode(target, inst->opcode))

@@ -3,7 +3,8 @@
  * GFX12. It uses no heap and no mutable global, so any thread may call it at any time.
  *
  * Structs that the library owns may gain members at their end: never copy or allocate one.
- * Structs that the caller owns end in reserved space: start from {0}.
+ * mimg_inst, mimg_layout and mimg_field end in reserved space: start from {0}. The other structs
+ * that the caller owns never change.
  */
 #ifndef MIMG_H
 #define MIMG_H
@@ -24,7 +25,7 @@ extern "C" {
 enum mimg_status {
     MIMG_OK,
     MIMG_NO_OPCODE,     /* the target lacks the opcode */
-    MIMG_NO_FLAG,       /* the target or the opcode lacks a modifier */
+    MIMG_NO_FLAG,       /* the target or the opcode lacks a modifier, or `reserved` is not zero */
     MIMG_NO_FORM,       /* the modifiers call for a number of registers that LLVM cannot assemble */
     MIMG_NO_ROOM,       /* the caller's buffer is too small */
     MIMG_UNKNOWN_SHAPE, /* the address depends on a dim that is not given */
@@ -233,7 +234,7 @@ struct mimg_range {
 struct mimg_inst {
     const struct mimg_opcode *opcode;
     uint32_t flags; /* enum mimg_flag */
-    uint8_t dim;    /* enum mimg_dim; before GFX10 only mimg_layout reads it */
+    uint8_t dim;    /* enum mimg_dim; before GFX10 only mimg_find_layout reads it */
     uint8_t dmask, th, scope;
     struct mimg_range data;
     uint8_t address_count; /* 1: contiguous; more: scattered (NSA) */
@@ -348,8 +349,8 @@ struct mimg_layout {
  * Reads opcode, dim, dmask and flags, and no register. With MIMG_UNKNOWN_SHAPE the layout still
  * holds all of the data, and the start of the address: offset, bias and dref.
  */
-enum mimg_status mimg_layout(const struct mimg_target *target, const struct mimg_inst *inst,
-                             struct mimg_layout *layout);
+enum mimg_status mimg_find_layout(const struct mimg_target *target, const struct mimg_inst *inst,
+                                  struct mimg_layout *layout);
 
 /* Words and text */
 

@@ -9,6 +9,10 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 INSTALL ?= install
 
+# Some shells leave the ~ in PREFIX=~/.local, and the quotes below would make it a folder's name.
+$(foreach name,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR,$(if $(filter ~ ~/%,$(firstword $($(name)))),\
+	$(eval override $(name) := $$(patsubst ~%,$$(HOME)%,$$($(name))))))
+
 NAMES = mimg spv2mimg
 HEADERS = mimg/mimg.h translate/spv2mimg.h translate/spv2mimg_routine.h
 

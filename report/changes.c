@@ -137,7 +137,10 @@ static bool is_new_refusal(const struct change *change)
            (!before || order_keys(before, after) != 0 || is_more(before->weight, after->weight));
 }
 
-/* Whether some of a slot's instructions moved into one more loop of unknown count. */
+/*
+ * Whether some of a slot's instructions moved into one more loop of unknown count: x9 became x1?,
+ * or x1? and x1?^2 became x2?^2. When x1?^2 becomes x2?^2, there is only more of the same.
+ */
 static bool entered_loop(const struct totals *old, const struct totals *new)
 {
     struct amount before = old->cost.of[INSTRUCTIONS], after = new->cost.of[INSTRUCTIONS];
@@ -150,7 +153,7 @@ static bool entered_loop(const struct totals *old, const struct totals *new)
 
 /*
  * A measure's new figure, for judging. What left a loop of unknown count may have had any size
- * there: the figure outside that loop rises, but nothing shows that more is done.
+ * there: 2? becoming 8+1? shows no more work, and is judged as 1+1?. Becoming 8+3? does.
  */
 static struct amount comparable(const struct totals *old, const struct totals *new, size_t measure)
 {

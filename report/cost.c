@@ -2,21 +2,33 @@
 
 #include "report/array.h"
 
-struct amount amount_of(const struct spv2mimg_operation *op,
-                        const struct spv2mimg_resource *resource)
+static struct amount amount_from(uint64_t executions, uint64_t never, uint64_t once,
+                                 uint32_t unknown_loops)
 {
-    uint64_t executions = resource ? resource->variant_executions : op->variant_executions;
     if (executions != SPV2MIMG_UNKNOWN)
         return (struct amount){.known = executions};
-
-    uint64_t never = resource ? resource->executions_if_never : op->executions_if_never;
-    uint64_t once = resource ? resource->executions_if_once : op->executions_if_once;
-    struct amount amount = {.open = 1, .nesting = op->unknown_loops ? op->unknown_loops : 1};
+    struct amount amount = {.open = 1, .nesting = unknown_loops ? unknown_loops : 1};
     if (never < once && once != SPV2MIMG_UNKNOWN) {
         amount.known = never;
         amount.open = once - never;
     }
     return amount;
+}
+
+struct amount amount_of(const struct spv2mimg_operation *op,
+                        const struct spv2mimg_resource *resource)
+{
+    if (resource)
+        return amount_from(resource->variant_executions, resource->variant_if_never,
+                           resource->variant_if_once, op->unknown_loops);
+    return amount_from(op->variant_executions, op->variant_if_never, op->variant_if_once,
+                       op->unknown_loops);
+}
+
+struct amount amount_as_specialized(const struct spv2mimg_operation *op)
+{
+    return amount_from(op->executions, op->executions_if_never, op->executions_if_once,
+                       op->unknown_loops);
 }
 
 void amount_add(struct amount *sum, struct amount amount, uint64_t times)

@@ -26,6 +26,8 @@ static inline uint32_t amount_inner_loops(struct amount amount)
 /* How often the operation runs in any variant, on one of its resources or (NULL) on all. */
 struct amount amount_of(const struct spv2mimg_operation *op,
                         const struct spv2mimg_resource *resource);
+/* How often it runs with the chosen specialization constants. */
+struct amount amount_as_specialized(const struct spv2mimg_operation *op);
 void amount_add(struct amount *sum, struct amount amount, uint64_t times);
 /* The smaller first. What has no bound is larger than all that has. */
 int order_amounts(struct amount a, struct amount b);

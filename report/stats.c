@@ -108,9 +108,7 @@ static void gather_operation(struct report *report, size_t target, size_t index,
 {
     struct target_stats *totals = &report->stats->targets[target];
     struct variant whole = {0}, one = {0};
-    struct amount weight = op->executions == SPV2MIMG_UNKNOWN
-                               ? amount_of(op, NULL)
-                               : (struct amount){.known = op->executions};
+    struct amount weight = amount_as_specialized(op);
     for (size_t i = 0; i < op->instruction_count; i++) {
         const struct spv2mimg_instruction *instruction = op->instructions[i];
         const struct mimg_inst *inst = instruction->inst;

@@ -136,6 +136,7 @@ static void write_cell(struct table *table, size_t column, enum style style)
         text_char(table->out, '\n');
 }
 
+/* The first translation of an operation also reports its errors, so those come in column order. */
 static void write_rows(struct table *table)
 {
     for (size_t column = 0; column < table->columns; column++) {

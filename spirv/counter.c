@@ -4,9 +4,9 @@
  */
 #include "spirv/counter.h"
 
-#include "spirv/comparison.h"
 #include "spirv/count.h"
 #include "spirv/fold.h"
+#include "spirv/loop_test.h"
 #include "spirv/number.h"
 
 enum { MAX_ADDITIONS = 16, MAX_TERMS = 32, MAX_STEPS = 1024 };
@@ -110,11 +110,11 @@ static bool read_counter(struct trip_search *search, uint32_t index, struct coun
 }
 
 /* The comparison can change only where the counter reaches the bound, passes it, or wraps. */
-static uint64_t integer_trips(struct trip_search *search, const struct comparison *comparison)
+static uint64_t integer_trips(struct trip_search *search, const struct loop_test *test)
 {
-    unsigned bits = comparison->node->input_bits;
+    unsigned bits = test->node->input_bits;
     uint64_t mask = number_mask(bits), ahead, step, trips = COUNT_UNKNOWN;
-    uint32_t phi = strip_additions(search, comparison->node->in[comparison->side], &ahead);
+    uint32_t phi = strip_additions(search, test->node->in[test->side], &ahead);
     struct counter counter;
     if (!read_counter(search, phi, &counter) ||
         strip_additions(search, counter.next, &step) != phi || !(step & mask))
@@ -122,20 +122,20 @@ static uint64_t integer_trips(struct trip_search *search, const struct compariso
 
     bool down = number_signed(step & mask, bits) < 0;
     uint64_t start = counter.start + ahead, stride = (down ? -step : step) & mask;
-    uint64_t wrap = down ? mask : 0, bound = comparison->bound;
+    uint64_t wrap = down ? mask : 0, bound = test->bound;
     const uint64_t turns[] = {start, bound, down ? bound - 1 : bound + 1, wrap,
                               wrap + mask / 2 + 1};
     for (size_t i = 0; i < sizeof turns / sizeof *turns; i++) {
         uint64_t distance = (down ? start - turns[i] : turns[i] - start) & mask;
         uint64_t steps = distance / stride + (distance % stride != 0);
-        if (comparison_is_met(comparison, (start + steps * step) & mask))
+        if (loop_test_is_met(test, (start + steps * step) & mask))
             trips = count_min(trips, count_min(steps, COUNT_SATURATED));
     }
     return trips;
 }
 
 struct float_counter {
-    const struct comparison *comparison;
+    const struct loop_test *test;
     unsigned bits;
     double step;
 };
@@ -149,7 +149,7 @@ static uint64_t float_next(const struct float_counter *counter, uint64_t value)
 static int side_of_bound(const struct float_counter *counter, uint64_t value)
 {
     double real = number_to_double(value, counter->bits);
-    double bound = number_to_double(counter->comparison->bound, counter->bits);
+    double bound = number_to_double(counter->test->bound, counter->bits);
     return (real > bound) - (real < bound);
 }
 
@@ -180,8 +180,8 @@ static bool read_float_counter(struct trip_search *search, struct float_counter 
                                uint64_t *start)
 {
     const struct solution *solution = search->solution;
-    const struct comparison *comparison = counter->comparison;
-    uint32_t tested = solution_source(solution, comparison->node->in[comparison->side]);
+    const struct loop_test *test = counter->test;
+    uint32_t tested = solution_source(solution, test->node->in[test->side]);
     const struct node *sum = node_at(search, tested);
     struct counter phi;
     if (read_counter(search, tested, &phi))
@@ -199,21 +199,20 @@ static bool read_float_counter(struct trip_search *search, struct float_counter 
     return true;
 }
 
-static uint64_t float_trips(struct trip_search *search, const struct comparison *comparison)
+static uint64_t float_trips(struct trip_search *search, const struct loop_test *test)
 {
-    struct float_counter counter = {comparison, comparison->node->input_bits, 0};
+    struct float_counter counter = {test, test->node->input_bits, 0};
     uint64_t value, trips = 0;
     if (counter.bits < 16 || !read_float_counter(search, &counter, &value))
         return COUNT_UNKNOWN;
     for (unsigned i = 0; i < MAX_STEPS && (search->fuel -= 4) > 0; i++) {
-        if (comparison_is_met(comparison, value))
+        if (loop_test_is_met(test, value))
             return count_min(trips, COUNT_SATURATED);
         uint64_t before = value;
         value = float_next(&counter, before);
         if (value == before)
             break;
-        trips +=
-            1 + (comparison_is_met(comparison, value) ? 0 : skip_steps(&counter, before, &value));
+        trips += 1 + (loop_test_is_met(test, value) ? 0 : skip_steps(&counter, before, &value));
     }
     return COUNT_UNKNOWN;
 }
@@ -322,13 +321,13 @@ uint64_t counter_trips(struct trip_search *search, struct goal goal)
     uint64_t trips = COUNT_UNKNOWN;
     for (unsigned side = 0; side < 2 && node->kind == NODE_COMPUTE; side++) {
         bool constant = solution_is_constant(search->solution, node->in[!side]);
-        struct comparison comparison = {
-            node, side, solution_value(search->solution, node->in[!side]), goal.value};
+        struct loop_test test = {node, side, solution_value(search->solution, node->in[!side]),
+                                 goal.value};
         bool integers = op_compares_integers(node->op);
         if ((integers || op_compares_floats(node->op)) &&
-            (constant || comparison_take_ceiling(search->solution, &comparison)))
-            trips = count_min(trips, integers ? integer_trips(search, &comparison)
-                                              : float_trips(search, &comparison));
+            (constant || loop_test_take_ceiling(search->solution, &test)))
+            trips = count_min(trips,
+                              integers ? integer_trips(search, &test) : float_trips(search, &test));
     }
     return trips == COUNT_UNKNOWN ? simulated_trips(search, goal) : trips;
 }

@@ -65,8 +65,9 @@ static uint32_t evaluate_edge(const struct solver *solver, uint32_t index)
     if (solver->options.edges)
         return solver->options.edges->state[index];
     uint32_t condition = input_state(solver, node->in[1]);
+    bool opens_on_true = node->op;
     bool open = solver->options.every_branch || condition == STATE_VARIES ||
-                (condition && (condition != STATE_FALSE) == node->op);
+                (condition != STATE_NONE && (condition != STATE_FALSE) == opens_on_true);
     return open && solver->solution->state[node->in[0]] ? STATE_TRUE : STATE_NONE;
 }
 
@@ -124,7 +125,9 @@ static void spread(struct solver *solver, uint32_t changed)
 static inline void watch(struct solver *solver, uint32_t input, uint32_t user)
 {
     uint32_t state = solver->solution->state[input];
-    if (input && state != STATE_VARIES && (!state || node_input_count(&solver->nodes[input])))
+    bool is_final = input == NO_NODE || state == STATE_VARIES ||
+                    (state != STATE_NONE && !node_input_count(&solver->nodes[input]));
+    if (!is_final)
         users_add(&solver->users, input, user);
 }
 

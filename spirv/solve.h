@@ -7,6 +7,7 @@
 
 #include "spirv/graph.h"
 
+/* STATE_NONE, no value so far, is 0, so that a state can be tested as a bool. */
 enum { STATE_NONE, STATE_VARIES, STATE_FALSE, STATE_TRUE };
 
 struct solution {

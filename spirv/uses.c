@@ -111,6 +111,7 @@ static void slice(struct slicer *slicer)
         uint8_t use = uses[n];
         if (!use || state[n] >= STATE_FALSE)
             continue;
+        /* Most nodes. Their inputs are all still to come, and marking NO_NODE does no harm. */
         if (1U << node->kind & PLAIN_KINDS) {
             uint32_t first = node->in[0], second = node->in[1];
             uint32_t third = node->kind == NODE_LANE ? NO_NODE : node->in[2];

@@ -10,7 +10,8 @@
 
 enum use {
     USE_ANY = 1,
-    USE_BY_EVERY_CALLER = 2,
+    USE_BY_EVERY_CALLER =
+        2, /* not just by way of its function's outputs, which a caller may ignore */
     /* These two are set only in a graph that narrows something to f16. */
     USE_AS_HALF = 4,
     USE_AS_IS = 8,

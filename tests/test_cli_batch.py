@@ -132,6 +132,15 @@ class Outputs(sketch.TestCase):
         for option in ("-o", "--save-baseline"):
             name = self.shader("a.spv", Call())
             self.assertRefuses([name, option, f"./{name}"], "would replace an input")
+            self.assertRefuses([".", option, name], "would replace a shader")
+        self.spv2mimg(name, "--save-baseline", "base")
+        self.assertRefuses([name, "--baseline", "base", "-o", "base"], "would replace an input")
+
+    def test_a_parent_that_ignores_its_children(self):
+        source = self.write("a.spvasm", sketch.text(Call()))
+        done = self.spv2mimg(source,
+                             preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+        self.assertIn("image_sample", done.stdout)
 
     def test_places_that_cannot_be_written(self):
         name = self.shader("a.spv", Call())

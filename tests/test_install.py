@@ -6,7 +6,7 @@ import installed
 from installed import VERSION, blocks, make_this_build
 from support import ROOT, run
 
-STRICT = "-pedantic -Wall -Wextra -Wconversion -Werror"
+STRICT = "-pedantic -Wall -Wextra -Wconversion -Wshadow -Werror"
 FLAGS = "$(pkg-config --cflags --libs spv2mimg)"
 
 
@@ -32,6 +32,10 @@ class Staged(installed.TestCase):
 
         make_this_build("uninstall", *settings)
         self.assertEqual(installed.files(stage), {"opt/my tools/bin/other"})
+
+    def test_a_tilde_that_the_shell_left_alone(self):
+        make_this_build("install", "PREFIX=~/local", f"HOME={self.folder}")
+        self.assertTrue((self.folder / "local/bin/spv2mimg").exists())
 
 
 class Installed(installed.TestCase):

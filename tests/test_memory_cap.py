@@ -22,10 +22,17 @@ def repeated(binary, opcode, count):
 
 
 class Cap(spvasm.TestCase):
-    def capped(self, binary, mebibytes, status=0):
+    def run_capped(self, mebibytes, *arguments, status=0):
         def cap():
             resource.setrlimit(resource.RLIMIT_AS, (mebibytes * MIB,) * 2)
-        return self.spv2mimg("-j1", self.write("x.spv", binary), preexec_fn=cap, status=status)
+        return self.spv2mimg(*arguments, preexec_fn=cap, status=status)
+
+    def capped(self, binary, mebibytes, status=0):
+        return self.run_capped(mebibytes, "-j1", self.write("x.spv", binary), status=status)
+
+    def test_many_threads(self):
+        done = self.run_capped(1024, "-j128", *[self.write("x.spv", many_phis(2, 50))] * 2000)
+        self.assertEqual(done.stdout.count("image_sample"), 2000)
 
     def test_a_huge_id_bound_costs_nothing(self):
         binary = patched(module(), None, BOUND, MAX_BOUND)

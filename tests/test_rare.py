@@ -269,3 +269,13 @@ class FromGlsl(spvasm.TestCase):
                                     ("subgroupQuadSwapHorizontal", True)):
             operation, = self.translate(f"o = texture(many[{function}(nonuniformEXT(k))], uv);")
             self.assertEqual(operation["waterfall"], waterfall)
+
+    def test_statistics_leave_out_what_a_specialization_constant_rules_out(self):
+        binary = self.compile_glsl(self.HEAD + """
+            void tap(int i) { o += texture(t, uv * i); }
+            void main() {
+                for (int i = 0; i < n; i++) tap(i);
+                if (B) for (int i = 0; i < 100; i++) tap(i);
+            }""")
+        self.assertNotIn("100+1?", self.spv2mimg("--emit=stats", binary).stdout)
+        self.assertIn("100+1?", self.spv2mimg("--emit=stats", "--spec=0=true", binary).stdout)

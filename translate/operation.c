@@ -61,6 +61,7 @@ static struct spv2mimg_resource describe_share(const struct operation_request *r
 {
     const struct module *module = request->analysis->graph.module;
     const struct note *note = module_note(module, share->variable);
+    struct runs chosen = facts_share_runs(request->analysis, request->site, share, CHOSEN);
     struct runs variant = facts_share_runs(request->analysis, request->site, share, VARIANT);
     return (struct spv2mimg_resource){
         .name = module_text(module, note->name),
@@ -69,10 +70,12 @@ static struct spv2mimg_resource describe_share(const struct operation_request *r
         .has_binding = note->binding,
         .set = note->set ? module->words[note->set] : 0,
         .binding = note->binding ? module->words[note->binding] : 0,
-        .executions = facts_share_runs(request->analysis, request->site, share, CHOSEN).most,
+        .executions = chosen.most,
+        .executions_if_never = chosen.if_never,
+        .executions_if_once = chosen.if_once,
         .variant_executions = variant.most,
-        .executions_if_never = variant.if_never,
-        .executions_if_once = variant.if_once,
+        .variant_if_never = variant.if_never,
+        .variant_if_once = variant.if_once,
     };
 }
 
@@ -136,9 +139,11 @@ static void describe_site(const struct operation_request *request, const struct 
         .use = uses[facts->use],
         .specialized = facts->specialized,
         .executions = facts->frequency.runs.most,
+        .executions_if_never = facts->frequency.runs.if_never,
+        .executions_if_once = facts->frequency.runs.if_once,
         .variant_executions = facts->variant_runs.most,
-        .executions_if_never = facts->variant_runs.if_never,
-        .executions_if_once = facts->variant_runs.if_once,
+        .variant_if_never = facts->variant_runs.if_never,
+        .variant_if_once = facts->variant_runs.if_once,
         .loop_depth = facts->frequency.loop_depth,
         .unknown_loops = facts->frequency.unknown_loops,
         .under_branch = facts->frequency.under_branch,

@@ -185,7 +185,7 @@ static bool try_step(struct plan *plan, struct choice choice, struct plan_step *
         inst->flags |= (plan->d16 ? MIMG_D16 : 0) | (access->sparse ? MIMG_TFE : 0);
         set_cache_policy(plan, inst);
     }
-    return inst->opcode && mimg_layout(plan->target, inst, &step->layout) == MIMG_OK;
+    return inst->opcode && mimg_find_layout(plan->target, inst, &step->layout) == MIMG_OK;
 }
 
 static bool add_step(struct plan *plan, struct choice choice, enum access_role offset)

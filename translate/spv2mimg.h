@@ -4,8 +4,8 @@
  * A translator holds one module at a time and all the memory for it. Translators share nothing, so
  * each thread can have its own.
  *
- * The library owns every struct but the options, and later versions may add members at their end.
- * That is why lists are arrays of pointers. Enums may gain values.
+ * The library owns every struct but the options and their specs, and later versions may add members
+ * at their end. That is why lists are arrays of pointers. Enums may gain values.
  */
 #ifndef SPV2MIMG_H
 #define SPV2MIMG_H
@@ -74,7 +74,8 @@ struct spv2mimg_resource {
     bool has_set, has_binding;
     uint32_t set, binding;
     /* The operation's, with this variable. */
-    uint64_t executions, variant_executions, executions_if_never, executions_if_once;
+    uint64_t executions, executions_if_never, executions_if_once;
+    uint64_t variant_executions, variant_if_never, variant_if_once;
 };
 
 /* What a register, or half of one, holds. */
@@ -154,8 +155,8 @@ struct spv2mimg_operation {
     uint64_t executions;
     /* The same, if no specialization constant ruled out any branch. */
     uint64_t variant_executions;
-    /* variant_executions if each loop of unknown count ran no time, and if it ran once. */
-    uint64_t executions_if_never, executions_if_once;
+    /* Each of the two if every loop of unknown count ran no time, and if it ran once. */
+    uint64_t executions_if_never, executions_if_once, variant_if_never, variant_if_once;
     /* The loops around it and its callers, and how many of them have no known count. */
     uint32_t loop_depth, unknown_loops;
     bool under_branch;

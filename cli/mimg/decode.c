@@ -118,7 +118,7 @@ static void note_unknown_shape(struct queue *queue, size_t line, const struct mi
 {
     struct mimg_layout layout;
     if (queue->shape_noted || queue->job->target->generation >= MIMG_GFX10 ||
-        mimg_layout(queue->job->target, inst, &layout) != MIMG_UNKNOWN_SHAPE)
+        mimg_find_layout(queue->job->target, inst, &layout) != MIMG_UNKNOWN_SHAPE)
         return;
     report(queue->job, line, SEVERITY_NOTE,
            "before GFX10 the shape and the address size are unknown: the words hold only the first "
@@ -169,10 +169,10 @@ static void drain(struct queue *queue, size_t keep)
     memmove(queue->in_string, queue->in_string + at, queue->length * sizeof *queue->in_string);
 }
 
-static void decode_line(struct queue *queue, size_t number, struct text line)
+static void decode_line(struct queue *queue, size_t number, struct slice line)
 {
     struct hex hex;
-    struct text bad_token;
+    struct slice bad_token;
     if (!open_hex(line, &hex, &bad_token)) {
         drain(queue, 0);
         report(queue->job, number, SEVERITY_ERROR,
@@ -197,7 +197,7 @@ static void decode_line(struct queue *queue, size_t number, struct text line)
 void decode_lines(struct job *job, struct lines *lines)
 {
     struct queue queue = {.job = job};
-    for (struct text line; next_line(job, lines, &line);)
+    for (struct slice line; next_line(job, lines, &line);)
         decode_line(&queue, lines->number, line);
     drain(&queue, 0);
 }

@@ -8,14 +8,14 @@
  * `mimg decode` also prints words that no text assembles to. Such a line passes if it is unedited:
  * if its text is what the words in its comment decode to.
  */
-static bool pass_decoded_line(struct job *job, size_t number, struct text line)
+static bool pass_decoded_line(struct job *job, size_t number, struct slice line)
 {
     uint8_t bytes[(MIMG_MAX_WORDS + 1) * WORD_BYTES];
     uint32_t words[MIMG_MAX_WORDS];
     char text[MIMG_MAX_TEXT];
     struct mimg_inst inst;
     struct hex hex;
-    struct text bad_token;
+    struct slice bad_token;
     size_t filled = 0, count, length;
 
     if (!memchr(line.at, ';', length_of(line)) || !open_hex(line, &hex, &bad_token))
@@ -25,7 +25,7 @@ static bool pass_decoded_line(struct job *job, size_t number, struct text line)
     if (mimg_decode(job->target, words, words_of_bytes(bytes, filled, words), &inst, &count) ||
         !inst.broken_rule || mimg_print(job->target, &inst, text, sizeof text, &length))
         return false;
-    if (!text_begins(line, text) || !text_begins((struct text){line.at + length, line.end}, " ;"))
+    if (!text_begins(line, text) || !text_begins((struct slice){line.at + length, line.end}, " ;"))
         return false;
     write_instruction(job, number, &inst, words, count);
     return true;
@@ -38,7 +38,7 @@ static unsigned registers_needed(const struct job *job, const struct mimg_inst *
     struct mimg_layout layout;
     if (fault != MIMG_BAD_DATA_SIZE && fault != MIMG_BAD_ADDRESS_SIZE)
         return 0;
-    enum mimg_status status = mimg_layout(job->target, inst, &layout);
+    enum mimg_status status = mimg_find_layout(job->target, inst, &layout);
     if (fault == MIMG_BAD_DATA_SIZE)
         return layout.data_dwords;
     return status == MIMG_OK && job->target->generation >= MIMG_GFX10 ? layout.address_dwords : 0;
@@ -64,7 +64,7 @@ static bool spell_as_list(const struct job *job, const struct mimg_inst *inst, c
 }
 
 static void report_fault(struct job *job, size_t number, const struct mimg_inst *inst,
-                         enum mimg_status status, struct text culprit)
+                         enum mimg_status status, struct slice culprit)
 {
     char detail[64] = "", list[MIMG_MAX_TEXT];
     if (status == MIMG_BAD_ADDRESS_LIST && spell_as_list(job, inst, list, sizeof list)) {
@@ -84,7 +84,7 @@ static void report_fault(struct job *job, size_t number, const struct mimg_inst 
                mimg_status_text(status), detail);
 }
 
-static void encode_line(struct job *job, size_t number, struct text line)
+static void encode_line(struct job *job, size_t number, struct slice line)
 {
     struct mimg_inst inst;
     struct mimg_span fault = {0, 0};
@@ -96,7 +96,7 @@ static void encode_line(struct job *job, size_t number, struct text line)
         status = mimg_encode(job->target, &inst, words, MIMG_MAX_WORDS, &count);
     if (status == MIMG_EMPTY || pass_decoded_line(job, number, line))
         return;
-    struct text culprit = {line.at + fault.start, line.at + fault.start + fault.length};
+    struct slice culprit = {line.at + fault.start, line.at + fault.start + fault.length};
     if (status == MIMG_OK)
         write_instruction(job, number, &inst, words, count);
     else if (status != MIMG_UNKNOWN_MNEMONIC ||
@@ -106,6 +106,6 @@ static void encode_line(struct job *job, size_t number, struct text line)
 
 void encode_lines(struct job *job, struct lines *lines)
 {
-    for (struct text line; next_line(job, lines, &line);)
+    for (struct slice line; next_line(job, lines, &line);)
         encode_line(job, lines->number, line);
 }

@@ -63,7 +63,8 @@ static void write_possible_addresses(struct job *job, const struct mimg_inst *in
         struct mimg_inst shaped = *inst;
         struct mimg_layout layout;
         mimg_set_dim(job->target, &shaped, dim);
-        if (shaped.flags != inst->flags || mimg_layout(job->target, &shaped, &layout) != MIMG_OK)
+        if (shaped.flags != inst->flags ||
+            mimg_find_layout(job->target, &shaped, &layout) != MIMG_OK)
             continue;
         write_format(job, ";     if %s:", mimg_dim_name(dim));
         write_address(job, inst, &layout);
@@ -73,7 +74,7 @@ static void write_possible_addresses(struct job *job, const struct mimg_inst *in
 void write_roles(struct job *job, const struct mimg_inst *inst)
 {
     struct mimg_layout layout;
-    enum mimg_status status = mimg_layout(job->target, inst, &layout);
+    enum mimg_status status = mimg_find_layout(job->target, inst, &layout);
     if (inst->broken_rule)
         status = inst->broken_rule;
     if (status == MIMG_UNKNOWN_SHAPE) {

@@ -22,26 +22,26 @@ static bool is_separator(char c)
 }
 
 /* Empty at the end. */
-static struct text next_token(struct text *rest)
+static struct slice next_token(struct slice *rest)
 {
     const char *at = rest->at;
     while (at < rest->end && is_separator(*at))
         at++;
-    struct text token = {at, at};
+    struct slice token = {at, at};
     while (token.end < rest->end && !is_separator(*token.end))
         token.end++;
     rest->at = token.end;
     return token;
 }
 
-static bool drop_0x(struct text *token)
+static bool drop_0x(struct slice *token)
 {
     bool prefixed = length_of(*token) > 2 && token->at[0] == '0' && (token->at[1] | 0x20) == 'x';
     token->at += prefixed ? 2 : 0;
     return prefixed;
 }
 
-static bool is_hex(struct text digits)
+static bool is_hex(struct slice digits)
 {
     for (const char *at = digits.at; at < digits.end; at++)
         if (!isxdigit((unsigned char)*at))
@@ -57,7 +57,7 @@ static uint32_t value_of(const char *digits, size_t count)
     return value;
 }
 
-static const char *find_comment(struct text line)
+static const char *find_comment(struct slice line)
 {
     const char *at = line.at;
     while (at < line.end && *at != ';' && *at != '#' &&
@@ -66,13 +66,13 @@ static const char *find_comment(struct text line)
     return at;
 }
 
-static bool is_assembly(struct text line)
+static bool is_assembly(struct slice line)
 {
-    struct text first = next_token(&line);
+    struct slice first = next_token(&line);
     return memchr(first.at, '_', length_of(first)) && first.end[-1] != ':';
 }
 
-static bool is_label_or_directive(struct text token)
+static bool is_label_or_directive(struct slice token)
 {
     static const char *const directives[] = {".byte", ".long"};
     for (size_t i = 0; i < sizeof directives / sizeof *directives; i++)
@@ -82,28 +82,28 @@ static bool is_label_or_directive(struct text token)
 }
 
 /* `0x7fff0010 <main+16>:`. A C++ symbol may hold blanks, `#`, brackets and `>::`. */
-static struct text without_address_and_symbol(struct text line)
+static struct slice without_address_and_symbol(struct slice line)
 {
-    struct text rest = line, address = next_token(&rest);
+    struct slice rest = line, address = next_token(&rest);
     drop_0x(&address);
     if (!text_begins(rest, " <") || !is_hex(address))
         return line;
     for (const char *at = rest.at + strlen(" <"); at < rest.end; at++)
         if (at[-1] == '>' && *at == ':' && (at + 1 == rest.end || is_separator(at[1])))
-            return (struct text){at + 1, rest.end};
+            return (struct slice){at + 1, rest.end};
     return line;
 }
 
 /* The line without its comment, or the comment alone; and then without a label. */
-static struct hex hex_part(struct text line)
+static struct hex hex_part(struct slice line)
 {
-    struct text part = {line.at, find_comment(line)};
+    struct slice part = {line.at, find_comment(line)};
     bool in_comment = part.end < line.end && is_assembly(part);
     if (in_comment) {
-        part = (struct text){part.end + (*part.end == '/' ? 2 : 1), line.end};
+        part = (struct slice){part.end + (*part.end == '/' ? 2 : 1), line.end};
         part.end = find_comment(part);
     }
-    struct text rest = part;
+    struct slice rest = part;
     if (is_label_or_directive(next_token(&rest)))
         part = rest;
     return (struct hex){.rest = part, .whole = in_comment || memchr(part.at, '[', length_of(part))};
@@ -112,7 +112,7 @@ static struct hex hex_part(struct text line)
 enum token_kind { TOKEN_BAD, TOKEN_BYTE, TOKEN_SHORT_NUMBER, TOKEN_DWORD, TOKEN_BYTE_STRING };
 
 /* Without 0x, only the length tells the byte order, so any other length is refused. */
-static enum token_kind classify(struct text token)
+static enum token_kind classify(struct slice token)
 {
     bool prefixed = drop_0x(&token);
     size_t digits = length_of(token);
@@ -129,10 +129,10 @@ static enum token_kind classify(struct text token)
     return digits == DWORD_DIGITS ? TOKEN_DWORD : TOKEN_BYTE_STRING;
 }
 
-bool open_hex(struct text line, struct hex *hex, struct text *bad_token)
+bool open_hex(struct slice line, struct hex *hex, struct slice *bad_token)
 {
     *hex = hex_part(without_address_and_symbol(line));
-    struct text rest = hex->rest;
+    struct slice rest = hex->rest;
     bool bytes = false;
     while (*bad_token = next_token(&rest), length_of(*bad_token) > 0) {
         enum token_kind kind = classify(*bad_token);
@@ -147,7 +147,7 @@ bool open_hex(struct text line, struct hex *hex, struct text *bad_token)
 
 bool next_hex_bytes(struct hex *hex, uint8_t bytes[WORD_BYTES], size_t *count)
 {
-    struct text rest = hex->rest;
+    struct slice rest = hex->rest;
     while (rest.at < rest.end && is_separator(*rest.at))
         rest.at++;
     drop_0x(&rest);

@@ -8,21 +8,21 @@
 
 enum { MAX_LINE_BYTES = 1 << 20, OUTPUT_BYTES = 1 << 16, WORD_BYTES = 4 };
 
-struct text {
+struct slice {
     const char *at, *end;
 };
 
-static inline size_t length_of(struct text text)
+static inline size_t length_of(struct slice text)
 {
     return (size_t)(text.end - text.at);
 }
 
-static inline bool text_begins(struct text text, const char *start)
+static inline bool text_begins(struct slice text, const char *start)
 {
     return length_of(text) >= strlen(start) && memcmp(text.at, start, strlen(start)) == 0;
 }
 
-static inline bool text_equals(struct text text, const char *whole)
+static inline bool text_equals(struct slice text, const char *whole)
 {
     return length_of(text) == strlen(whole) && text_begins(text, whole);
 }
@@ -50,25 +50,25 @@ struct lines {
     int file;
     size_t number; /* of the line last returned */
     bool at_eof;
-    struct text unread;
+    struct slice unread;
     char buffer[MAX_LINE_BYTES + 2];
 };
 
 void start_lines(struct lines *lines, int file);
 /* Gives the next line without its ending. Reports a line that is too long, or a failed read. */
-bool next_line(struct job *job, struct lines *lines, struct text *line);
+bool next_line(struct job *job, struct lines *lines, struct slice *line);
 
 /* Hex text: hex.c */
 
 struct hex {
-    struct text rest;
+    struct slice rest;
     bool dwords;  /* some token is a dword, so a short one is too */
     bool strings; /* some token is a string of bytes */
     bool whole;   /* its bytes do not run on from or into another line */
 };
 
 /* The bytes that a line spells, or the comment of a line of assembly. Else false, and the token. */
-bool open_hex(struct text line, struct hex *hex, struct text *bad_token);
+bool open_hex(struct slice line, struct hex *hex, struct slice *bad_token);
 /* False at the end. */
 bool next_hex_bytes(struct hex *hex, uint8_t bytes[WORD_BYTES], size_t *count);
 /* Whole little-endian words, at most MIMG_MAX_WORDS. Returns their number. */
@@ -89,7 +89,7 @@ struct quotation {
 };
 
 /* The start of a text, with anything unprintable escaped. */
-struct quotation quote(struct text text);
+struct quotation quote(struct slice text);
 
 /* The instruction's line and its warnings; with --fields, also its fields and roles. */
 void write_instruction(struct job *job, size_t line, const struct mimg_inst *inst,

@@ -12,7 +12,7 @@ void start_lines(struct lines *lines, int file)
     lines->file = file;
     lines->number = 0;
     lines->at_eof = false;
-    lines->unread = (struct text){lines->buffer, lines->buffer};
+    lines->unread = (struct slice){lines->buffer, lines->buffer};
 }
 
 /* Moves the unfinished line to the front of the buffer, and reads on. */
@@ -28,11 +28,11 @@ static void refill(struct job *job, struct lines *lines)
     if (count < 0)
         report(job, 0, SEVERITY_ERROR, "cannot read: %s", strerror(errno));
     lines->at_eof = count <= 0;
-    lines->unread = (struct text){lines->buffer, lines->buffer + kept + (count > 0 ? count : 0)};
+    lines->unread = (struct slice){lines->buffer, lines->buffer + kept + (count > 0 ? count : 0)};
 }
 
 /* A line ends in LF, CRLF or CR. False if more input is needed to tell where. */
-static bool split_line(struct lines *lines, struct text *line)
+static bool split_line(struct lines *lines, struct slice *line)
 {
     const char *start = lines->unread.at, *limit = lines->unread.end;
     const char *feed = memchr(start, '\n', length_of(lines->unread));
@@ -41,14 +41,14 @@ static bool split_line(struct lines *lines, struct text *line)
         return false;
     if (!end)
         end = feed ? feed : limit;
-    *line = (struct text){start, end};
+    *line = (struct slice){start, end};
     if (end + 1 == feed)
         end = feed;
     lines->unread.at = end < limit ? end + 1 : limit;
     return true;
 }
 
-bool next_line(struct job *job, struct lines *lines, struct text *line)
+bool next_line(struct job *job, struct lines *lines, struct slice *line)
 {
     while (!split_line(lines, line)) {
         if (length_of(lines->unread) == sizeof lines->buffer) {

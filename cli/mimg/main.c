@@ -37,7 +37,7 @@ static int misuse(const char *cause, const char *argument)
 {
     if (argument)
         fprintf(stderr, "mimg: error: %s '%s'\n", cause,
-                quote((struct text){argument, argument + strlen(argument)}).text);
+                quote((struct slice){argument, argument + strlen(argument)}).text);
     else
         fprintf(stderr, "mimg: error: %s\n", cause);
     fputs("Try 'mimg --help', or 'mimg --list-targets'.\n", stderr);

@@ -47,7 +47,7 @@ void report(struct job *job, size_t line, enum severity severity, const char *fo
     job->failed |= severity == SEVERITY_ERROR;
 }
 
-struct quotation quote(struct text text)
+struct quotation quote(struct slice text)
 {
     enum { SHOWN = 70 };
     struct quotation quotation = {{0}};

@@ -1,8 +1,4 @@
-/*
- * For a module of megabytes, page faults are a quarter of the time: glibc maps each large block
- * afresh, in small pages, and gives it back after every pass. So the heap is grown once, in huge
- * pages, and kept. This is the program's choice to make, not the library's.
- */
+/* Tuning of glibc's heap, which is the program's choice to make and not the library's. */
 #define _DEFAULT_SOURCE /* for madvise */
 #include "cli/spv2mimg/heap.h"
 
@@ -18,9 +14,15 @@ enum {
     HUGE_PAGE = 2 << 20,
     LARGE_MODULE = 3 * HUGE_PAGE, /* below that, half-filled huge pages would weigh too much */
     ROOM_PER_BYTE = 8,
+    MOST_HEAPS = 4,
     USUAL_MMAP_MAX = 65536,
 };
 
+/*
+ * For a module of megabytes, page faults are a quarter of the time: glibc maps each large block
+ * afresh, in small pages, and gives it back after every pass. So the heap is grown once, in huge
+ * pages, and kept.
+ */
 void heap_expect_module(size_t size)
 {
     if (size < LARGE_MODULE)
@@ -34,7 +36,17 @@ void heap_expect_module(size_t size)
     free(block);
     mallopt(M_MMAP_MAX, USUAL_MMAP_MAX);
 }
+
+/* Each thread would reserve 64 MiB for a heap of its own, though it seldom allocates. */
+void heap_expect_threads(void)
+{
+    mallopt(M_ARENA_MAX, MOST_HEAPS);
+}
 #else
+void heap_expect_threads(void)
+{
+}
+
 void heap_expect_module(size_t size)
 {
     (void)size;

@@ -9,7 +9,7 @@ static const char help[] =
     "Translation:\n"
     "  -t, --target LIST       LLVM's names, comma-separated (default: gfx1030)\n"
     "      --list-targets      show those names\n"
-    "  -O0                     map literally: no folding, full dmask\n"
+    "  -O0                     map literally: no folding, full dmask (default -O1)\n"
     "      --spec ID=VALUE     set a specialization constant\n"
     "  -e, --entry NAME        take only this entry point; also HLSL's entry function\n"
     "      --relaxed-precision allow d16 for RelaxedPrecision results\n"

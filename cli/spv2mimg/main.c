@@ -40,16 +40,26 @@ static bool close_output(struct output *output, bool keep)
                               output->path ? "" : " to standard output", strerror(error));
 }
 
-static bool spares_inputs(const struct options *options, const char *path)
+static bool is_same_file(const char *path, const struct stat *file)
 {
-    struct stat output, input;
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
+/* What has a shader's name is spared too, since it may be in a folder that is an input. */
+static bool spares_inputs(const struct options *options, const char *path, bool is_baseline)
+{
+    struct stat output;
     if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
         return true;
+    bool is_input = !is_baseline && is_same_file(options->baseline, &output);
     for (size_t i = 0; i < options->inputs.count; i++)
-        if (stat(options->inputs.items[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return complain(path, "the output would replace an input");
-    return true;
+        is_input |= is_same_file(options->inputs.items[i], &output);
+    if (is_input)
+        return complain(path, "the output would replace an input");
+    struct shader_name name = parse_shader_name(path);
+    return (!name.language && !name.stage) || complain(path, "the output would replace a shader");
 }
 
 /* Conversion */
@@ -203,7 +213,8 @@ static bool convert_all(struct run *run)
 static enum exit_status run_steps(struct run *run)
 {
     const struct options *options = run->options;
-    if (!spares_inputs(options, options->output) || !spares_inputs(options, options->save_baseline))
+    if (!spares_inputs(options, options->output, false) ||
+        !spares_inputs(options, options->save_baseline, true))
         return EXIT_TROUBLE;
     if (options->output || options->out_dir || options->save_baseline)
         output_catch_signals();

@@ -6,6 +6,7 @@
 #include "cli/spv2mimg/pool.h"
 
 #include "cli/spv2mimg/console.h"
+#include "cli/spv2mimg/heap.h"
 #include "cli/spv2mimg/message.h"
 
 #include <pthread.h>
@@ -247,6 +248,8 @@ void pool_run(const struct options *options, struct walk *walk, struct output *o
     pool.ring_size = pool.jobs == 1 ? 1 : pool.jobs * BATCHES_PER_JOB;
     pool.workers = calloc(pool.jobs, sizeof *pool.workers);
     pool.ring = calloc(pool.ring_size, sizeof *pool.ring);
+    if (pool.jobs > 1)
+        heap_expect_threads();
     console_begin(&pool.console);
     if (pool.workers && pool.ring)
         run_workers(&pool, outcome);

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,6 +112,7 @@ static bool judge(const struct tool *tool, int error, int status, struct text *c
 
 bool tool_run(const struct tool *tool, struct text *cause)
 {
+    signal(SIGCHLD, SIG_DFL); /* if our parent ignored it, there would be no status to wait for */
     int files[FILE_COUNT] = {-1, -1, -1}, status = 0;
     int error = open_files(tool, files);
     if (error)

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (mimg_parse(target, (const char *)data + 1, size - 1, &inst, &fault) != MIMG_OK) {
         /* The mimg program asks a refused instruction for its layout, to word its message. */
         struct mimg_layout layout;
-        mimg_layout(target, &inst, &layout);
+        mimg_find_layout(target, &inst, &layout);
         CHECK(fault.start < size && fault.length < size - fault.start);
         return 0;
     }

@@ -17,7 +17,7 @@ static void check_fields(const struct mimg_target *target, const uint32_t *words
 static void check_layout(const struct mimg_target *target, const struct mimg_inst *inst)
 {
     struct mimg_layout layout;
-    enum mimg_status status = mimg_layout(target, inst, &layout);
+    enum mimg_status status = mimg_find_layout(target, inst, &layout);
     if (inst->broken_rule)
         return;
     CHECK(status == MIMG_OK || status == MIMG_UNKNOWN_SHAPE);

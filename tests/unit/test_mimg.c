@@ -100,6 +100,14 @@ TEST(no_value_spills_out_of_its_field)
     ASSERT_CHANGED("gfx1200", buffer, flags, MIMG_SPARE_BIT, MIMG_RESERVED_BITS);
 }
 
+TEST(reserved_space_must_be_zero)
+{
+    struct mimg_inst inst = parsed("gfx1030", sample_text);
+    assert_int_equal(mimg_check(target("gfx1030"), &inst), MIMG_OK);
+    inst.reserved[COUNT_OF(inst.reserved) - 1] = 1;
+    assert_int_equal(mimg_check(target("gfx1030"), &inst), MIMG_NO_FLAG);
+}
+
 TEST(sizes_must_be_exact)
 {
     ASSERT_LIMIT("gfx1030", sample_text, data.count, 4, 1, MIMG_BAD_DATA_SIZE);
@@ -272,7 +280,7 @@ static enum mimg_status build(const struct mimg_target *chip, const struct mimg_
     *inst = (struct mimg_inst){.opcode = opcode, .flags = flags, .dmask = 0x1, .resource = {0, 8}};
     inst->sampler = (struct mimg_range){8, samples ? 4 : 0};
     mimg_set_dim(chip, inst, dim);
-    enum mimg_status status = mimg_layout(chip, inst, &layout);
+    enum mimg_status status = mimg_find_layout(chip, inst, &layout);
     inst->data = (struct mimg_range){0, layout.data_dwords};
     mimg_set_address(chip, inst, 0, layout.address_dwords);
     return status;
@@ -310,7 +318,7 @@ TEST(a_layout_says_what_cannot_be_had)
     assert_int_equal(build(target("gfx90a"), gather, MIMG_DIM_2D, 0, &inst), MIMG_NO_OPCODE);
 
     assert_int_equal(build(gfx900, gather, MIMG_DIM_UNKNOWN, 0, &inst), MIMG_UNKNOWN_SHAPE);
-    mimg_layout(gfx900, &inst, &layout);
+    mimg_find_layout(gfx900, &inst, &layout);
     assert_int_equal(layout.address_dwords, 1);
     assert_int_equal(layout.address[0].role[0], MIMG_ROLE_OFFSET);
     assert_int_equal(layout.data[3].role[0], MIMG_ROLE_TEXEL3);
@@ -376,6 +384,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(register_files_end_where_the_target_says),
         cmocka_unit_test(no_value_spills_out_of_its_field),
+        cmocka_unit_test(reserved_space_must_be_zero),
         cmocka_unit_test(sizes_must_be_exact),
         cmocka_unit_test(an_edit_ends_the_waiver_of_a_broken_rule),
         cmocka_unit_test(a_short_buffer_is_left_untouched),

@@ -1,4 +1,4 @@
-#include "spirv/comparison.h"
+#include "spirv/loop_test.h"
 
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -8,12 +8,12 @@
 
 enum { MAX_CAPS = 32 };
 
-bool comparison_is_met(const struct comparison *comparison, uint64_t value)
+bool loop_test_is_met(const struct loop_test *test, uint64_t value)
 {
     uint64_t in[3] = {0}, result;
-    in[comparison->side] = value;
-    in[!comparison->side] = comparison->bound;
-    return fold(comparison->node, in, &result) && result == comparison->goal;
+    in[test->side] = value;
+    in[!test->side] = test->bound;
+    return fold(test->node, in, &result) && result == test->goal;
 }
 
 /* The operand of a min or a clamp that it cannot exceed; NO_NODE for another node. */
@@ -43,7 +43,7 @@ static bool add_caps(const struct solution *solution, uint32_t index,
             if (*count == MAX_CAPS)
                 return false;
             /* A join that is never taken still takes a place, which bounds the walk. */
-            caps[(*count)++] = solution_reaches(solution, join->in[2]) ? join->in[1] : NONE;
+            caps[(*count)++] = solution_reaches(solution, join->in[2]) ? join->in[1] : NO_NODE;
         }
     } else if (cap_of(solution, node, min_and_clamp)) {
         caps[(*count)++] = cap_of(solution, node, min_and_clamp);
@@ -51,24 +51,36 @@ static bool add_caps(const struct solution *solution, uint32_t index,
     return *count > before;
 }
 
-bool comparison_take_ceiling(const struct solution *solution, struct comparison *comparison)
+enum order { NO_ORDER, UNSIGNED, SIGNED, FLOAT };
+
+/*
+ * The order in which the test is met above its bound and not below. Trying it against 1 covers
+ * every opcode, side and goal at once: as bits, 0, 1 and 2 rise in every type, and all ones is
+ * above 1 only if unsigned.
+ */
+static enum order rising_order(struct loop_test test)
 {
-    enum { UNSIGNED, SIGNED, FLOAT };
+    test.bound = 1;
+    if (loop_test_is_met(&test, 0) || !loop_test_is_met(&test, 2))
+        return NO_ORDER;
+    if (op_compares_floats(test.node->op))
+        return FLOAT;
+    return loop_test_is_met(&test, number_mask(test.node->input_bits)) ? UNSIGNED : SIGNED;
+}
+
+bool loop_test_take_ceiling(const struct solution *solution, struct loop_test *test)
+{
     static const uint32_t ops[][2] = {[UNSIGNED] = {GLSLstd450UMin, GLSLstd450UClamp},
                                       [SIGNED] = {GLSLstd450SMin, GLSLstd450SClamp},
                                       [FLOAT] = {GLSLstd450FMin, GLSLstd450FClamp}};
-    unsigned bits = comparison->node->input_bits;
-    /* It must be met above the bound, not below. As bits, 0, 1 and 2 are rising floats too. */
-    comparison->bound = 1;
-    if (comparison_is_met(comparison, 0) || !comparison_is_met(comparison, 2))
+    enum order type = rising_order(*test);
+    unsigned bits = test->node->input_bits;
+    if (!type)
         return false;
-    unsigned type = op_compares_floats(comparison->node->op)           ? FLOAT
-                    : comparison_is_met(comparison, number_mask(bits)) ? UNSIGNED
-                                                                       : SIGNED;
-    uint32_t caps[MAX_CAPS] = {comparison->node->in[!comparison->side]};
+    uint32_t caps[MAX_CAPS] = {test->node->in[!test->side]};
     bool found = false;
     for (unsigned i = 0, count = 1; i < count; i++) {
-        if (caps[i] == NONE)
+        if (caps[i] == NO_NODE)
             continue;
         if (!solution_is_constant(solution, caps[i])) {
             if (!add_caps(solution, solution_source(solution, caps[i]), ops[type], caps, &count))
@@ -76,8 +88,8 @@ bool comparison_take_ceiling(const struct solution *solution, struct comparison 
         } else if (type == FLOAT &&
                    isnan(number_to_double(solution_value(solution, caps[i]), bits))) {
             return false;
-        } else if (!found || comparison_is_met(comparison, solution_value(solution, caps[i]))) {
-            comparison->bound = solution_value(solution, caps[i]);
+        } else if (!found || loop_test_is_met(test, solution_value(solution, caps[i]))) {
+            test->bound = solution_value(solution, caps[i]);
             found = true;
         }
     }
