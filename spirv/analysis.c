@@ -81,41 +81,38 @@ static void spread_stages(struct analysis *analysis)
         stages[f] = stages[f] ? stages[f] : any;
 }
 
-static void solve_view(struct view *view, const struct graph *graph, struct arena *scratch,
-                       struct solve_options options)
+static void make_view(struct view *view, const struct graph *graph, struct arena *scratch,
+                      struct solve_options options, bool find_uses)
 {
     arena_reset(scratch);
     solve(&view->solution, graph, scratch, options);
-}
-
-static void solve_views(struct analysis *analysis, struct arena *scratch, bool literal)
-{
-    const struct graph *graph = &analysis->graph;
-    solve_view(&analysis->chosen, graph, scratch, (struct solve_options){.every_branch = literal});
-    if (!graph->has_specs)
-        return;
-    solve_view(&analysis->generic, graph, scratch,
-               (struct solve_options){.any_spec = true, .every_branch = literal});
-    solve_view(&analysis->variant, graph, scratch,
-               (struct solve_options){.edges = &analysis->generic.solution});
-}
-
-static void complete_view(struct view *view, struct arena *scratch, bool find_uses)
-{
     arena_reset(scratch);
     view->uses = find_uses ? uses_find(&view->solution, scratch) : NULL;
     executions_count(&view->executions, &view->solution, scratch);
 }
 
-static void complete_views(struct analysis *analysis, struct arena *scratch, bool literal)
+static bool take_same_edges(const struct solution *a, const struct solution *b)
 {
-    complete_view(&analysis->chosen, scratch, !literal);
-    if (!analysis->graph.has_specs) {
-        analysis->generic = analysis->variant = analysis->chosen;
+    const struct graph *graph = a->graph;
+    for (uint32_t e = 0; e < graph->cfg->edges.count; e++)
+        if (solution_reaches(a, graph->edge_gates[e]) != solution_reaches(b, graph->edge_gates[e]))
+            return false;
+    return true;
+}
+
+static void make_views(struct analysis *analysis, struct arena *scratch, bool literal)
+{
+    const struct graph *graph = &analysis->graph;
+    make_view(&analysis->chosen, graph, scratch, (struct solve_options){.every_branch = literal},
+              !literal);
+    analysis->generic = analysis->variant = analysis->chosen;
+    if (!graph->has_specs)
         return;
-    }
-    complete_view(&analysis->generic, scratch, !literal);
-    complete_view(&analysis->variant, scratch, false);
+    make_view(&analysis->generic, graph, scratch,
+              (struct solve_options){.any_spec = true, .every_branch = literal}, !literal);
+    if (!take_same_edges(&analysis->chosen.solution, &analysis->generic.solution))
+        make_view(&analysis->variant, graph, scratch,
+                  (struct solve_options){.edges = &analysis->generic.solution}, false);
     analysis->variant.uses = analysis->generic.uses;
 }
 
@@ -136,8 +133,7 @@ static bool run_passes(struct analysis *analysis, struct module *module, struct 
     if (!module->sites.count || module->problem.kind == PROBLEM_BAD_SPEC)
         return false;
 
-    solve_views(analysis, scratch, options->literal);
-    complete_views(analysis, scratch, options->literal);
+    make_views(analysis, scratch, options->literal);
     spread_stages(analysis);
     arena_reset(scratch);
     resources_trace(

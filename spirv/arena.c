@@ -20,9 +20,11 @@ enum {
 #ifdef ARENA_SEPARATE
     /* The sanitizer sees an overrun only at the edge of a block. */
     OWN_BLOCK_SIZE = 0,
+    FIRST_CAPACITY = 4,
 #else
     /* From this size, memory gets its own block, which can grow in place and is zeroed lazily. */
     OWN_BLOCK_SIZE = 48 * 1024,
+    FIRST_CAPACITY = 64, /* few vectors of a small module outgrow it */
 #endif
 };
 
@@ -98,7 +100,7 @@ void *arena_grow(struct arena *arena, void *items, uint32_t *capacity, size_t ne
                  size_t item_size)
 {
     size_t old_size = *capacity * item_size;
-    size_t count = *capacity ? 2 * (size_t)*capacity : 16;
+    size_t count = *capacity ? 2 * (size_t)*capacity : FIRST_CAPACITY;
     if (count < needed)
         count = needed;
     if (count > UINT32_MAX || (uint64_t)count * item_size > SIZE_MAX / 2)
