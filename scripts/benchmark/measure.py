@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import statistics
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ class Failure(Exception):
 class Cost:
     seconds: float
     memory: int
+    median_seconds: float = 0
 
 
 @dataclass
@@ -42,7 +44,8 @@ class Stopwatch:
     def compare(self, runs: int, *commands: Command, status: int = 0) -> list[Cost]:
         """Each one's best time and worst memory. They take turns, and so share any disturbance."""
         rounds = [[self.once(command, status) for command in commands] for _ in range(runs)]
-        return [Cost(min(cost.seconds for cost in costs), max(cost.memory for cost in costs))
+        return [Cost(min(cost.seconds for cost in costs), max(cost.memory for cost in costs),
+                     statistics.median(cost.seconds for cost in costs))
                 for costs in zip(*rounds)]
 
 
