@@ -84,12 +84,13 @@ static inline void pass_use_on(struct slicer *slicer, uint32_t index)
         to_arguments(slicer, index, add_use, use);
         use = USE_ANY;
     }
-    if (!node_is_merge(node)) {
+    if (node->kind == NODE_CELL)
+        use |= USE_BY_EVERY_CALLER;
+    /* A cell's joins lie all over the graph, so they are left to the sweep, one by one. */
+    if (!node_is_merge(node) || node->kind == NODE_CELL) {
         to_inputs(slicer, index, add_use, use);
         return;
     }
-    if (node->kind == NODE_CELL)
-        use |= USE_BY_EVERY_CALLER;
     if (solution_is_constant(slicer->solution, index) ||
         (!(use & USE_BY_EVERY_CALLER) && is_shared_parameter(graph, node)))
         return;
