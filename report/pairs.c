@@ -52,8 +52,7 @@ typedef int likeness(const struct shader *, const struct shader *);
 
 static int order_file_names(const struct shader *a, const struct shader *b)
 {
-    const char *slash_a = strrchr(a->name, '/'), *slash_b = strrchr(b->name, '/');
-    return strcmp(slash_a ? slash_a + 1 : a->name, slash_b ? slash_b + 1 : b->name);
+    return strcmp(file_name_of(a->name), file_name_of(b->name));
 }
 
 static int order_in_groups(const struct pair *left, const struct pair *right, likeness *order_by)

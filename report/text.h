@@ -18,6 +18,13 @@ static inline bool starts_with(const char *string, const char *prefix)
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+/* What follows a path's last slash; all of it if there is none. */
+static inline const char *file_name_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 struct text {
     char *bytes;
     size_t size, capacity;

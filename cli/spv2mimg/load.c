@@ -164,9 +164,8 @@ static void add_options(struct command *command, const struct options *options,
 
 static void add_own_folder(struct command *command, const char *path)
 {
-    const char *slash = strrchr(path, '/');
     text_put(&command->words, "-I");
-    text_bytes(&command->words, path, slash ? (size_t)(slash + 1 - path) : 0);
+    text_bytes(&command->words, path, (size_t)(file_name_of(path) - path));
     add(command, ".");
 }
 

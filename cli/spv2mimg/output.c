@@ -70,8 +70,7 @@ void output_catch_signals(void)
 /* Beside the destination, since rename cannot leave a file system. */
 static int create_temporary(struct output *output)
 {
-    const char *slash = strrchr(output->destination, '/');
-    int folder_size = slash ? (int)(slash + 1 - output->destination) : 0;
+    int folder_size = (int)(file_name_of(output->destination) - output->destination);
     size_t size = (size_t)folder_size + 64;
     char *name = malloc(size);
     if (!name)

@@ -95,13 +95,12 @@ static const char *without_dot(const char *path)
 /* A glob with a slash is matched to the path, whole or below the argument; others to the name. */
 static bool matches(struct walk *walk, const struct words *globs)
 {
-    const char *path = without_dot(text_string(&walk->path)), *slash = strrchr(path, '/');
+    const char *path = text_string(&walk->path);
     for (size_t i = 0; i < globs->count && !walk->path.failed; i++) {
-        const char *glob = without_dot(globs->items[i]),
-                   *below = text_string(&walk->path) + walk->root_size;
-        if (!strchr(globs->items[i], '/')
-                ? fnmatch(glob, slash ? slash + 1 : path, 0) == 0
-                : fnmatch(glob, below, 0) == 0 || fnmatch(glob, path, 0) == 0)
+        const char *glob = without_dot(globs->items[i]);
+        if (!strchr(globs->items[i], '/') ? fnmatch(glob, file_name_of(path), 0) == 0
+                                          : fnmatch(glob, path + walk->root_size, 0) == 0 ||
+                                                fnmatch(glob, without_dot(path), 0) == 0)
             return true;
     }
     return false;
