@@ -158,10 +158,11 @@ static bool entered_loop(const struct totals *old, const struct totals *new)
 static struct amount comparable(const struct totals *old, const struct totals *new, size_t measure)
 {
     struct amount before = old->cost.of[measure], after = new->cost.of[measure];
-    if (new->nested.of[measure].open < old->nested.of[measure].open && after.open >= before.open)
-        after.open = before.open;
-    else if (after.open >= before.open)
+    bool left_inner_loop = new->nested.of[measure].open < old->nested.of[measure].open;
+    if (!left_inner_loop && after.open >= before.open)
         return after;
+    if (after.open > before.open)
+        after.open = before.open;
     if (after.known + after.open > before.known + before.open)
         after.known = before.known + before.open - after.open;
     return after;

@@ -87,11 +87,6 @@ static enum lane_origin origin_of_load(const struct module *module, uint32_t poi
     }
 }
 
-static bool is_pointer(const struct builder *builder, uint32_t id)
-{
-    return builder_place(builder, id) || graph_value(builder->graph, id).count == 1;
-}
-
 /* Returns the first of `count` nodes. */
 static uint32_t load_memory(struct builder *builder, uint32_t pointer, uint32_t count)
 {
@@ -112,6 +107,22 @@ static void load(struct builder *builder, uint32_t pointer, uint32_t *lanes, uin
     uint32_t first = load_memory(builder, pointer, count);
     for (uint32_t i = 0; i < count; i++)
         lanes[i] = first + i;
+}
+
+static bool build_load(struct builder *builder, const struct inst *inst)
+{
+    uint32_t pointer = inst->operand[0], lanes[MAX_LANES];
+    const struct place *place = builder_place(builder, pointer);
+    if ((!place && graph_value(builder->graph, pointer).count != 1) ||
+        module_def(builder->module, inst->type) == no_inst)
+        return false;
+    if (place) {
+        ssa_read(&builder->ssa, place, lanes);
+        define_lanes(builder, inst->id, lanes, inst->lanes);
+    } else {
+        define_run(builder, inst->id, load_memory(builder, pointer, inst->lanes), inst->lanes);
+    }
+    return true;
 }
 
 void build_store(struct builder *builder, const uint32_t *words, uint32_t pointer,
@@ -139,17 +150,7 @@ bool build_memory_access(struct builder *builder, const struct inst *inst)
     uint32_t lanes[MAX_LANES], count;
     switch (inst->op) {
     case SpvOpLoad:
-        if (!is_pointer(builder, inst->operand[0]) ||
-            module_def(builder->module, inst->type) == no_inst)
-            return false;
-        if (!builder_place(builder, inst->operand[0])) {
-            define_run(builder, inst->id, load_memory(builder, inst->operand[0], inst->lanes),
-                       inst->lanes);
-            return true;
-        }
-        load(builder, inst->operand[0], lanes, inst->lanes);
-        define_lanes(builder, inst->id, lanes, inst->lanes);
-        return true;
+        return build_load(builder, inst);
     case SpvOpStore:
         count = stored_lanes(builder, inst);
         take_lanes(builder, inst->words, inst->operand[1], lanes, count);
