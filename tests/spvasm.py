@@ -68,6 +68,10 @@ def patched(binary, opcode, word, value):
     return words.tobytes()
 
 
+def remarks(operation):
+    return [remark["name"] for remark in operation["remarks"]]
+
+
 class TestCase(sketch.TestCase):
     def read(self, binary, *options, status=0):
         """The module's entry in the JSON."""

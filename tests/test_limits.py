@@ -1,7 +1,7 @@
 """Modules at and past the stated limits, and nesting of any depth."""
 
 import spvasm
-from spvasm import BOUND, PLAIN_SAMPLE, SAMPLE, module, patched
+from spvasm import BOUND, PLAIN_SAMPLE, SAMPLE, module, patched, remarks
 
 MAX_BOUND = 1 << 24
 DEPTH = 20_000  # far more than a stack of 1 MiB could recurse through
@@ -33,10 +33,6 @@ def many_branches_back(count):
     lines += [f"OpBranchConditional %near %head{i} %after{i}\n%after{i} = OpLabel"
               for i in reversed(range(count))]
     return module("\n".join(lines))
-
-
-def remarks(operation):
-    return [remark["name"] for remark in operation["remarks"]]
 
 
 class IdBound(spvasm.TestCase):

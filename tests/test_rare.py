@@ -3,7 +3,7 @@
 import sketch
 import spvasm
 import support
-from spvasm import SAMPLE, module
+from spvasm import SAMPLE, module, remarks
 
 TEXEL = "%texel = OpImageSampleImplicitLod %v4 %texture %uv\n"
 NEAR = "%near = OpSLessThan %bool %limit %int_4\n"
@@ -15,10 +15,6 @@ SHOW = "%grey = OpCompositeConstruct %v4 %x %x %x %x\nOpStore %colour %grey\n"
 
 def names(operation):
     return sorted(resource["name"] for resource in operation["resources"])
-
-
-def remarks(operation):
-    return [remark["name"] for remark in operation["remarks"]]
 
 
 def with_lod(lod):
