@@ -25,8 +25,8 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(sort $(wildcard $(1))))
 MIMG = $(call objects,mimg/*.c)
-LIBRARY = $(call objects,spirv/*.c translate/*.c translate/routine/*.c)
-REPORT = $(call objects,report/*.c)
+LIBRARY = $(call objects,$(foreach folder,support spirv analysis translate,$(folder)/*.c $(folder)/*/*.c))
+REPORT = $(call objects,report/*.c report/*/*.c)
 GRAMMAR = $(BUILD)/generated/grammar.inc
 GRAMMAR_SOURCE = $(SPIRV_HEADERS)/spirv/unified1/spirv.core.grammar.json
 

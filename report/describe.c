@@ -1,5 +1,5 @@
-/* The words that several forms use for the same fact. */
-#include "report/forms.h"
+/* The words that several formats use for the same fact. */
+#include "report/formats/format.h"
 
 #include <assert.h>
 

@@ -1,7 +1,7 @@
 /* Reads a module, and turns what is wrong with it into messages. */
 #include "report/report.h"
 
-#include "report/forms.h"
+#include "report/formats/format.h"
 
 void report_severity(struct text *out, bool error)
 {

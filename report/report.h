@@ -1,4 +1,4 @@
-/* One module on its way to an output form. Nothing in report/ opens a file or exits. */
+/* One module on its way to an output format. Nothing in report/ opens a file or exits. */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
@@ -21,7 +21,7 @@ struct report {
     const char *path;
     size_t ordinal;        /* of the input, which keeps labels apart */
     struct text *messages; /* errors and warnings */
-    struct stats *stats;   /* where the stats form gathers its totals */
+    struct stats *stats;   /* where the stats format gathers its totals */
     struct origin origin;  /* see there */
     bool routines;         /* the translator builds them */
     bool records_refusals; /* an operation that a target lacks is no trouble */
@@ -50,13 +50,13 @@ void report_lines(struct text *out, const char *lines, const char *indent);
 /* The ": error: " or ": warning: " between a message's place and its cause. */
 void report_severity(struct text *out, bool error);
 
-/* An output is form_begin, then form_write for each module, then form_end. */
-struct form {
+/* An output is format_begin, then format_write for each module, then format_end. */
+struct format {
     const char *name, *suffix;
     bool one_target;         /* an output holds only one */
     bool routines;           /* it needs SPV2MIMG_ROUTINES */
     bool records_refusals;   /* as in struct report */
-    bool gathers;            /* it writes nothing before form_end, and needs report.stats */
+    bool gathers;            /* it writes nothing before format_end, and needs report.stats */
     const char *head, *tail; /* of the whole output */
     const char *separator;   /* between two writes */
     /* One of these two is set. */
@@ -65,14 +65,14 @@ struct form {
 };
 
 /* NULL for an unknown name. */
-const struct form *form_find(const char *name);
+const struct format *format_find(const char *name);
 /* NULL past the last. The first is the default. */
-const struct form *form_at(size_t index);
+const struct format *format_at(size_t index);
 
-void form_begin(const struct form *form, struct text *out);
-/* `first`: of this output. Only a one_target form reads `target`; the others write all. */
-void form_write(const struct form *form, struct text *out, struct report *report, size_t target,
-                bool first);
-void form_end(const struct form *form, struct text *out, struct stats *stats);
+void format_begin(const struct format *format, struct text *out);
+/* `first`: of this output. Only a one_target format reads `target`; the others write all. */
+void format_write(const struct format *format, struct text *out, struct report *report,
+                  size_t target, bool first);
+void format_end(const struct format *format, struct text *out, struct stats *stats);
 
 #endif

@@ -1,5 +1,7 @@
 #include "report/text.h"
 
+#include "support/digits.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,15 +33,12 @@ char *text_make_room(struct text *text, size_t size)
 
 void text_number(struct text *text, uint64_t number)
 {
-    size_t digits = 1;
-    for (uint64_t rest = number; rest >= 10; rest /= 10)
-        digits++;
+    unsigned digits = digits_needed(number, 10);
     char *room = text_room(text, digits);
     if (!room)
         return;
     text->size += digits;
-    for (; digits > 0; number /= 10)
-        room[--digits] = (char)('0' + number % 10);
+    digits_before(room + digits, number, 10, digits);
 }
 
 void text_hex(struct text *text, uint32_t number, unsigned digits)
@@ -48,8 +47,7 @@ void text_hex(struct text *text, uint32_t number, unsigned digits)
     if (!room)
         return;
     text->size += digits;
-    for (; digits > 0; number >>= 4)
-        room[--digits] = "0123456789abcdef"[number & 0xf];
+    digits_before(room + digits, number, 16, digits);
 }
 
 void text_plural(struct text *text, uint64_t count, const char *noun)

@@ -1,7 +1,5 @@
 #include "spirv/image_checks.h"
 
-#include "spirv/place.h"
-
 #define MALFORMED(op, ...) image_fail(op, PROBLEM_MALFORMED, __VA_ARGS__)
 #define UNSUPPORTED(op, ...) image_fail(op, PROBLEM_UNSUPPORTED, __VA_ARGS__)
 #define BIT(n) (1U << (n))

@@ -59,3 +59,16 @@ uint32_t module_literal(const struct module *module, uint32_t id)
         return NONE;
     return constant[3];
 }
+
+unsigned type_bits(const struct module *module, uint32_t type)
+{
+    const uint32_t *inst = module_def(module, type);
+    if (inst_op(inst) == SpvOpTypeVector)
+        inst = module_def(module, inst[2]);
+    if (inst_op(inst) == SpvOpTypeInt)
+        return inst[2] >= 8 && inst[2] <= 64 ? inst[2] : 0;
+    /* A fourth word names an encoding other than IEEE's. */
+    if (inst_op(inst) == SpvOpTypeFloat && inst_length(inst) == 3)
+        return inst[2] == 16 || inst[2] == 32 || inst[2] == 64 ? inst[2] : 0;
+    return inst_op(inst) == SpvOpTypeBool;
+}

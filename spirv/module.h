@@ -6,8 +6,8 @@
 #ifndef SPIRV_MODULE_H
 #define SPIRV_MODULE_H
 
-#include "spirv/arena.h"
 #include "spirv/grammar.h"
+#include "support/arena.h"
 
 enum { MODULE_MAX_SIZE = 64 << 20, MODULE_MAX_BOUND = 1 << 24 };
 
@@ -171,6 +171,9 @@ static inline const char *module_text(const struct module *module, uint32_t word
 
 /* The value of an integer OpConstant, if it fits; otherwise NONE. */
 uint32_t module_literal(const struct module *module, uint32_t id);
+
+/* The width of a scalar or of a vector's components: 1 for bool, and 0 if we cannot fold it. */
+unsigned type_bits(const struct module *module, uint32_t type);
 
 /* Whether the instruction is debug information, which changes nothing. */
 static inline bool module_is_debug(const struct module *module, const uint32_t *inst)

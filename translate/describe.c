@@ -2,20 +2,13 @@
 
 #include <assert.h>
 
-#include "spirv/number.h"
+#include "support/digits.h"
+#include "support/number.h"
 
 enum { SAMPLER_REGISTER = 8, VALUE_TEXT_SIZE = 32 };
 
 typedef struct spv2mimg_part describe_part(const struct plan *, const struct plan_step *,
                                            enum mimg_role);
-
-/* Numbers are written here because printf is slow, and follows the host's locale. */
-static char *put_digits(char *end, uint64_t value, unsigned base, unsigned at_least)
-{
-    for (unsigned count = 0; value || count < at_least; count++, value /= base)
-        *--end = "0123456789abcdef"[value % base];
-    return end;
-}
 
 static char *new_text_end(const struct plan *plan)
 {
@@ -26,7 +19,7 @@ static char *new_text_end(const struct plan *plan)
 
 static const char *hex_text(const struct plan *plan, uint64_t value, unsigned digits)
 {
-    char *text = put_digits(new_text_end(plan), value, 16, digits);
+    char *text = digits_before(new_text_end(plan), value, 16, digits);
     *--text = 'x';
     *--text = '0';
     return text;
@@ -40,10 +33,10 @@ static const char *decimal_text(const struct plan *plan, bool negative, uint64_t
         unsigned digits = 6;
         for (; millionths % 10 == 0; millionths /= 10)
             digits--;
-        text = put_digits(text, millionths, 10, digits);
+        text = digits_before(text, millionths, 10, digits);
         *--text = '.';
     }
-    text = put_digits(text, whole, 10, 1);
+    text = digits_before(text, whole, 10, digits_needed(whole, 10));
     if (negative)
         *--text = '-';
     return text;

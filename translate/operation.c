@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "spirv/facts.h"
+#include "analysis/facts.h"
 #include "translate/describe.h"
 #include "translate/routine/routine.h"
 

@@ -3,7 +3,7 @@
 #ifndef TRANSLATE_OPERATION_H
 #define TRANSLATE_OPERATION_H
 
-#include "spirv/analysis.h"
+#include "analysis/analysis.h"
 #include "spirv/source.h"
 #include "translate/spv2mimg.h"
 

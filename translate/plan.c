@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "spirv/number.h"
+#include "support/number.h"
 #include "translate/widths.h"
 
 /* An instruction in the terms of libmimg's look-up. */

@@ -6,7 +6,7 @@
 #define TRANSLATE_PLAN_H
 
 #include "spirv/access.h"
-#include "spirv/arena.h"
+#include "support/arena.h"
 #include "translate/spv2mimg.h"
 
 enum { PLAN_MAX_STEPS = 5, PLAN_MAX_REMARKS = 12 };

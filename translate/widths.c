@@ -1,6 +1,6 @@
 #include "translate/widths.h"
 
-#include "spirv/number.h"
+#include "support/number.h"
 
 /* How a group of operands stands to a 16-bit mode. */
 struct fit {

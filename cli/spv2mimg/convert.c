@@ -51,14 +51,14 @@ static int open_with_parents(struct output *output, struct text *path)
 /* Returns 0 or the errno. */
 static int write_file(struct converter *c, struct report *report, size_t target)
 {
-    const struct form *form = c->options->form;
+    const struct format *format = c->options->format;
     struct output output;
     struct text *out = &c->file_text;
     if (open_with_parents(&output, &c->file_path) == 0) {
         *out = (struct text){out->bytes, 0, out->capacity, .drain = output_write, .owner = &output};
-        form_begin(form, out);
-        form_write(form, out, report, target, true);
-        form_end(form, out, report->stats);
+        format_begin(format, out);
+        format_write(format, out, report, target, true);
+        format_end(format, out, report->stats);
         text_flush(out);
         stats_free(report->stats);
         out->owner = NULL;
@@ -71,19 +71,19 @@ static int write_file(struct converter *c, struct report *report, size_t target)
 /* Returns whether all were written. */
 static bool write_files(struct converter *c, const struct input *input, struct report *report)
 {
-    const struct form *form = c->options->form;
+    const struct format *format = c->options->format;
     const char *folder = c->options->out_dir;
     struct text *path = &c->file_path;
     if (report->failed && report->operation_count == 0)
         return true;
 
-    for (size_t target = 0; target < (form->one_target ? report->targets.count : 1); target++) {
+    for (size_t target = 0; target < (format->one_target ? report->targets.count : 1); target++) {
         path->size = 0;
         text_format(path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
                     input->name);
-        if (form->one_target)
+        if (format->one_target)
             text_format(path, ".%s", report->targets.items[target]->name);
-        text_format(path, ".%s", form->suffix);
+        text_format(path, ".%s", format->suffix);
 
         int error = path->failed ? ENOMEM : write_file(c, report, target);
         if (error) {
@@ -121,7 +121,7 @@ void convert(struct converter *converter, const struct input *input, struct text
         .messages = messages,
         .stats = &outcome->stats,
         .routines = options->library.flags & SPV2MIMG_ROUTINES,
-        .records_refusals = options_tally(options) || options->form->records_refusals,
+        .records_refusals = options_tally(options) || options->format->records_refusals,
     };
     read_module(converter, input, &report);
 
@@ -130,8 +130,8 @@ void convert(struct converter *converter, const struct input *input, struct text
         tally_add_report(&outcome->tally, &report, input->name);
     if (options->out_dir)
         written = write_files(converter, input, &report);
-    else if (options->form)
-        form_write(options->form, out, &report, 0, input->ordinal == 0);
+    else if (options->format)
+        format_write(options->format, out, &report, 0, input->ordinal == 0);
     ++*count_for(outcome, &report, written);
     loader_trim(&converter->loader);
 }

@@ -3,8 +3,8 @@
 #define CLI_CONVERT_H
 
 #include "cli/spv2mimg/load.h"
-#include "report/stats.h"
-#include "report/tally.h"
+#include "report/compare/tally.h"
+#include "report/formats/stats.h"
 
 /* What is left of the inputs when their output is written. Start from {0}. */
 struct outcome {

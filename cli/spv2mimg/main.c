@@ -2,8 +2,8 @@
 #include "cli/spv2mimg/console.h"
 #include "cli/spv2mimg/message.h"
 #include "cli/spv2mimg/pool.h"
-#include "report/baseline.h"
-#include "report/compare.h"
+#include "report/compare/baseline.h"
+#include "report/compare/compare.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -83,17 +83,17 @@ static bool convert_inputs(struct run *run, const char *const *inputs, size_t co
     return walk.found > 0 || complain(count == 1 ? inputs[0] : PROGRAM, "no shader found");
 }
 
-static bool convert_with_form(struct run *run)
+static bool convert_with_format(struct run *run)
 {
     const struct options *options = run->options;
-    const struct form *form = options->out_dir ? NULL : options->form;
+    const struct format *format = options->out_dir ? NULL : options->format;
     struct text out = text_for(options, &run->output);
-    if (form)
-        form_begin(form, &out);
+    if (format)
+        format_begin(format, &out);
     finish_text(&out, &run->output);
     bool whole = convert_inputs(run, options->inputs.items, options->inputs.count);
-    if (form)
-        form_end(form, &out, &run->outcome.stats);
+    if (format)
+        format_end(format, &out, &run->outcome.stats);
     finish_text(&out, &run->output);
     return whole;
 }
@@ -186,7 +186,7 @@ static enum exit_status write_comparison(struct run *run)
         .worse_only = options->worse_only,
     };
     struct output output;
-    output_open(&output, options->form ? NULL : options->output);
+    output_open(&output, options->format ? NULL : options->output);
     struct text out = text_for(options, &output);
     bool fails = compare(&comparison, &out, &run->before, &run->outcome.tally);
     finish_text(&out, &output);
@@ -200,8 +200,8 @@ static enum exit_status write_comparison(struct run *run)
 static bool convert_all(struct run *run)
 {
     const struct options *options = run->options;
-    bool whole = output_open(&run->output, options->form ? options->output : NULL) == 0 &&
-                 (options->diff ? convert_both_sides(run) : convert_with_form(run));
+    bool whole = output_open(&run->output, options->format ? options->output : NULL) == 0 &&
+                 (options->diff ? convert_both_sides(run) : convert_with_format(run));
     bool spared = whole && run->outcome.failed && run->output.exists;
     if (!close_output(&run->output, whole && !spared))
         return false;

@@ -240,8 +240,8 @@ static bool apply_value(struct options *options, int option, char *value)
         return options->stage ||
                complain(PROGRAM, "--stage takes vert, frag, comp or the like, not '%s'", value);
     case EMIT:
-        options->form = form_find(value);
-        return options->form ||
+        options->format = format_find(value);
+        return options->format ||
                complain(PROGRAM, "--emit takes listing|asm|bin|json|csv|stats|table, not '%s'",
                         value);
     default:
@@ -288,14 +288,14 @@ static const char *find_conflict(const struct options *o)
         return "-o and --out-dir cannot be used together";
     if (o->diff && o->inputs.count != 2)
         return "--diff takes two inputs, OLD and NEW";
-    if (o->diff && (o->baseline || o->save_baseline || o->form))
+    if (o->diff && (o->baseline || o->save_baseline || o->format))
         return "--diff cannot be used with --baseline, --save-baseline, --emit or --out-dir";
     if (o->has_fail_on && !options_compare(o))
         return "--fail-on needs --baseline or --diff";
-    if (o->baseline && o->form && !o->out_dir && (!o->output || strcmp(o->output, "-") == 0))
+    if (o->baseline && o->format && !o->out_dir && (!o->output || strcmp(o->output, "-") == 0))
         return "with --baseline, standard output holds the comparison: --emit needs -o or "
                "--out-dir";
-    if (o->form && o->form->one_target && o->targets.count > 1 && !o->out_dir)
+    if (o->format && o->format->one_target && o->targets.count > 1 && !o->out_dir)
         return "listing, asm and bin take one target for each output: use --out-dir, or --emit "
                "table, json, csv or stats";
     return NULL;
@@ -305,11 +305,11 @@ static bool settle(struct options *options)
 {
     if (options->targets.count == 0 && !add_target(options, DEFAULT_TARGET))
         return false;
-    bool wants_form = !options_tally(options) || options->out_dir ||
-                      (options->output && !options_compare(options));
-    if (!options->form && wants_form)
-        options->form = form_at(0);
-    if (options->form && options->form->routines)
+    bool wants_format = !options_tally(options) || options->out_dir ||
+                        (options->output && !options_compare(options));
+    if (!options->format && wants_format)
+        options->format = format_at(0);
+    if (options->format && options->format->routines)
         options->library.flags |= SPV2MIMG_ROUTINES;
     const char *conflict = find_conflict(options);
     return !conflict || complain(PROGRAM, "%s", conflict);

@@ -29,7 +29,7 @@ struct options {
     struct words include_folders, defines, compiler_options;
     bool validate;
 
-    const struct form *form; /* NULL when only a baseline or a comparison is wanted */
+    const struct format *format; /* NULL when only a baseline or a comparison is wanted */
     const char *output, *out_dir;
     enum colour colour;
 

@@ -239,7 +239,7 @@ void pool_run(const struct options *options, struct walk *walk, struct output *o
     struct pool pool = {
         .options = options,
         .jobs = count_jobs(options),
-        .one_stream = options->form && !options->out_dir && shares_stderr(output),
+        .one_stream = options->format && !options->out_dir && shares_stderr(output),
         .output = output,
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .turn_passed = PTHREAD_COND_INITIALIZER,

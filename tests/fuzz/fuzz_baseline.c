@@ -2,8 +2,8 @@
  * Baselines: a text is refused with a message, or else it can be compared, and what is written from
  * it reads back as no change.
  */
-#include "report/baseline.h"
-#include "report/compare.h"
+#include "report/compare/baseline.h"
+#include "report/compare/compare.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
 /*
- * A SPIR-V module, through the library to an output form or a baseline. The header's generator
- * word, which nothing else reads, chooses the form, the options and the targets.
+ * A SPIR-V module, through the library to an output format or a baseline. The header's generator
+ * word, which nothing else reads, chooses the format, the options and the targets.
  */
 #include "module_mutator.h"
-#include "report/baseline.h"
-#include "report/compare.h"
-#include "report/stats.h"
+#include "report/compare/baseline.h"
+#include "report/compare/compare.h"
+#include "report/formats/stats.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -43,12 +43,12 @@ static const struct mimg_target *take_target(uint64_t *choices)
 }
 
 /* NULL stands for a baseline. */
-static const struct form *take_form(uint64_t *choices)
+static const struct format *take_form(uint64_t *choices)
 {
     size_t count = 0;
-    while (form_at(count))
+    while (format_at(count))
         count++;
-    return form_at(take(choices, count + 1));
+    return format_at(take(choices, count + 1));
 }
 
 static void check_operation(const struct mimg_target *target, const struct spv2mimg_operation *op)
@@ -87,15 +87,15 @@ static void check_listing(const struct mimg_target *target, struct text *listing
     }
 }
 
-static void check_form(const struct form *form, struct report *report)
+static void check_form(const struct format *format, struct report *report)
 {
     struct text out = {0};
-    form_begin(form, &out);
-    form_write(form, &out, report, 0, true);
-    form_end(form, &out, report->stats);
-    if (form != form_find("bin"))
+    format_begin(format, &out);
+    format_write(format, &out, report, 0, true);
+    format_end(format, &out, report->stats);
+    if (format != format_find("bin"))
         check_printable(&out);
-    if (form == form_find("listing"))
+    if (format == format_find("listing"))
         check_listing(report->targets.items[0], &out);
     text_free(&out);
 }
@@ -132,11 +132,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* One compiler's modules all have the same word; their sizes vary the seeds' choices. */
     uint64_t choices = (generator ^ size) * UINT64_C(0x9e3779b97f4a7c15) >> 16;
 
-    const struct form *form = take_form(&choices);
+    const struct format *format = take_form(&choices);
     struct spv2mimg_options options = {sizeof options, .specs = specs};
     options.flags |= take(&choices, 4) ? 0 : SPV2MIMG_LITERAL;
     options.flags |= take(&choices, 4) ? 0 : SPV2MIMG_RELAXED_PRECISION;
-    options.flags |= take(&choices, 2) && !(form && form->routines) ? 0 : SPV2MIMG_ROUTINES;
+    options.flags |= take(&choices, 2) && !(format && format->routines) ? 0 : SPV2MIMG_ROUTINES;
     options.entry = take(&choices, 8) ? NULL : "main";
     options.spec_count = take(&choices, 2) ? 0 : 1 + take(&choices, sizeof specs / sizeof *specs);
     const struct mimg_target *targets[TARGETS] = {take_target(&choices), take_target(&choices)};
@@ -150,7 +150,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .messages = &messages,
         .stats = &stats,
         .routines = options.flags & SPV2MIMG_ROUTINES,
-        .records_refusals = !form || form->records_refusals,
+        .records_refusals = !format || format->records_refusals,
     };
     CHECK(report.translator);
     const struct spv2mimg_module *module = report_read(&report, data, size);
@@ -159,8 +159,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     for (size_t i = 0; i < module->operation_count && i < MOST_OPERATIONS; i++)
         check_operation(targets[1], spv2mimg_translate(report.translator, targets[1], i));
-    if (form)
-        check_form(form, &report);
+    if (format)
+        check_form(format, &report);
     else
         check_baseline(&report);
     check_printable(&messages);

@@ -1,6 +1,6 @@
 #include "translate/routine/builder.h"
 
-#include "spirv/number.h"
+#include "support/number.h"
 #include "translate/routine/fold.h"
 
 #define SIGN_BIT UINT32_C(0x80000000)

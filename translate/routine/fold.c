@@ -1,6 +1,6 @@
 #include "translate/routine/fold.h"
 
-#include "spirv/number.h"
+#include "support/number.h"
 
 static double magnitude(double x)
 {

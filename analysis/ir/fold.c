@@ -1,0 +1,290 @@
+#include "analysis/ir/fold.h"
+
+#include <math.h>
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include "support/number.h"
+
+#define GLSL(name) (OP_GLSL + GLSLstd450##name)
+#define MIN(a, b) ((b) < (a) ? (b) : (a))
+#define MAX(a, b) ((b) > (a) ? (b) : (a))
+
+enum relation { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, SIGNED = 16 };
+
+/* The relations under which each comparison holds. */
+static const uint8_t comparisons[] = {
+    [SpvOpIEqual] = EQUAL,
+    [SpvOpINotEqual] = LESS | GREATER,
+    [SpvOpUGreaterThan] = GREATER,
+    [SpvOpSGreaterThan] = SIGNED | GREATER,
+    [SpvOpUGreaterThanEqual] = GREATER | EQUAL,
+    [SpvOpSGreaterThanEqual] = SIGNED | GREATER | EQUAL,
+    [SpvOpULessThan] = LESS,
+    [SpvOpSLessThan] = SIGNED | LESS,
+    [SpvOpULessThanEqual] = LESS | EQUAL,
+    [SpvOpSLessThanEqual] = SIGNED | LESS | EQUAL,
+    [SpvOpFOrdEqual] = EQUAL,
+    [SpvOpFUnordEqual] = UNORDERED | EQUAL,
+    [SpvOpFOrdNotEqual] = LESS | GREATER,
+    [SpvOpFUnordNotEqual] = UNORDERED | LESS | GREATER,
+    [SpvOpFOrdLessThan] = LESS,
+    [SpvOpFUnordLessThan] = UNORDERED | LESS,
+    [SpvOpFOrdGreaterThan] = GREATER,
+    [SpvOpFUnordGreaterThan] = UNORDERED | GREATER,
+    [SpvOpFOrdLessThanEqual] = LESS | EQUAL,
+    [SpvOpFUnordLessThanEqual] = UNORDERED | LESS | EQUAL,
+    [SpvOpFOrdGreaterThanEqual] = GREATER | EQUAL,
+    [SpvOpFUnordGreaterThanEqual] = UNORDERED | GREATER | EQUAL,
+};
+
+#define RELATION(a, b) ((a) < (b) ? LESS : (a) > (b) ? GREATER : (a) == (b) ? EQUAL : UNORDERED)
+
+static bool is_float_width(unsigned bits)
+{
+    return bits == 16 || bits == 32 || bits == 64;
+}
+
+static bool fold_division(uint32_t op, int64_t a, int64_t b, uint64_t *result)
+{
+    if (b == 0 || (a == INT64_MIN && b == -1))
+        return false;
+    int64_t rest = a % b;
+    if (op == SpvOpSMod && rest && (rest < 0) != (b < 0))
+        rest += b;
+    *result = (uint64_t)(op == SpvOpSDiv ? a / b : rest);
+    return true;
+}
+
+/* Stores a result, and is true. */
+static bool give(uint64_t *result, uint64_t value)
+{
+    *result = value;
+    return true;
+}
+
+static bool fold_bit_field(const struct node *node, const uint64_t in[3], uint64_t *result)
+{
+    if (in[1] >= node->input_bits || in[2] > node->input_bits - in[1])
+        return false;
+    uint64_t field = in[0] >> in[1] & number_mask((unsigned)in[2]);
+    bool is_signed = node->op == SpvOpBitFieldSExtract;
+    return give(result, is_signed ? (uint64_t)number_signed(field, (unsigned)in[2]) : field);
+}
+
+static bool fold_integers(const struct node *node, const uint64_t in[3], uint64_t *result)
+{
+    unsigned bits = node->input_bits;
+    uint64_t a = in[0], b = in[1];
+    int64_t x = number_signed(a, bits), y = number_signed(b, bits), z = number_signed(in[2], bits);
+    switch (node->op) {
+    case SpvOpUConvert:
+        return give(result, a);
+    case SpvOpSConvert:
+        return give(result, (uint64_t)x);
+    case SpvOpSNegate:
+        return give(result, -a);
+    case SpvOpNot:
+    case SpvOpLogicalNot:
+        return give(result, ~a);
+    case SpvOpIAdd:
+        return give(result, a + b);
+    case SpvOpISub:
+        return give(result, a - b);
+    case SpvOpIMul:
+        return give(result, a * b);
+    case SpvOpUDiv:
+        return b && give(result, a / b);
+    case SpvOpUMod:
+        return b && give(result, a % b);
+    case SpvOpSDiv:
+    case SpvOpSRem:
+    case SpvOpSMod:
+        return fold_division(node->op, x, y, result);
+    case SpvOpShiftLeftLogical:
+        return b < bits && give(result, a << b);
+    case SpvOpShiftRightLogical:
+        return b < bits && give(result, a >> b);
+    case SpvOpShiftRightArithmetic:
+        return b < bits && give(result, x < 0 ? ~(~(uint64_t)x >> b) : a >> b);
+    case SpvOpBitwiseAnd:
+    case SpvOpLogicalAnd:
+        return give(result, a & b);
+    case SpvOpBitwiseOr:
+    case SpvOpLogicalOr:
+        return give(result, a | b);
+    case SpvOpBitwiseXor:
+    case SpvOpLogicalNotEqual:
+        return give(result, a ^ b);
+    case SpvOpLogicalEqual:
+        return give(result, a == b);
+    case SpvOpBitFieldUExtract:
+    case SpvOpBitFieldSExtract:
+        return fold_bit_field(node, in, result);
+    case GLSL(SSign):
+        return give(result, (uint64_t)((x > 0) - (x < 0)));
+    case GLSL(SAbs):
+        return give(result, x < 0 ? -a : a);
+    case GLSL(UMin):
+        return give(result, MIN(a, b));
+    case GLSL(UMax):
+        return give(result, MAX(a, b));
+    case GLSL(UClamp):
+        return give(result, MIN(MAX(a, b), in[2]));
+    case GLSL(SMin):
+        return give(result, (uint64_t)MIN(x, y));
+    case GLSL(SMax):
+        return give(result, (uint64_t)MAX(x, y));
+    case GLSL(SClamp):
+        return give(result, (uint64_t)MIN(MAX(x, y), z));
+    default:
+        return op_compares_integers(node->op) &&
+               give(result,
+                    (comparisons[node->op] &
+                     (comparisons[node->op] & SIGNED ? RELATION(x, y) : RELATION(a, b))) != 0);
+    }
+}
+
+static bool give_real(const struct node *node, uint64_t *result, double real)
+{
+    return is_float_width(node->bits) && !isnan(real) &&
+           give(result, number_from_double(real, node->bits));
+}
+
+static double truncated(double real)
+{
+    return real > -0x1p62 && real < 0x1p62 ? (double)(int64_t)real : real;
+}
+
+static bool fold_to_integer(const struct node *node, double real, uint64_t *result)
+{
+    double half_range = (double)(UINT64_C(1) << (node->bits - 1)), whole = truncated(real);
+    if (node->op == SpvOpConvertFToU)
+        return whole >= 0 && whole < 2 * half_range && give(result, (uint64_t)whole);
+    return whole >= -half_range && whole < half_range && give(result, (uint64_t)(int64_t)whole);
+}
+
+/* Whether a float of that width holds the value as it is. */
+static bool is_exact(double real, unsigned bits)
+{
+    return bits < 64 && number_to_double(number_from_double(real, bits), bits) == real;
+}
+
+/* GPUs only approximate these, so they are folded just where the answer is a whole number. */
+static bool fold_powers(const struct node *node, double x, uint64_t *result)
+{
+    enum { MOST_EXPONENT = 32, MOST_ROOT = 64 };
+    for (unsigned n = 0; node->op != GLSL(Sqrt) && n <= MOST_EXPONENT; n++) {
+        double power = (double)(UINT64_C(1) << n);
+        if (x == (node->op == GLSL(Log2) ? power : n))
+            return give_real(node, result, node->op == GLSL(Log2) ? n : power);
+    }
+    for (unsigned n = 0; node->op == GLSL(Sqrt) && n <= MOST_ROOT; n++)
+        if (x == n * n)
+            return give_real(node, result, n ? n : x);
+    return false;
+}
+
+/* What drivers may compute in several ways is folded only where those agree. */
+static bool fold_float_function(const struct node *node, double x, double y, double z,
+                                uint64_t *result)
+{
+    static const double pi = 3.14159265358979323846;
+    double below = truncated(x) - (truncated(x) > x), fraction = x - below;
+    switch (node->op) {
+    case GLSL(Floor):
+        return give_real(node, result, below);
+    case GLSL(Fract):
+        return give_real(node, result, fraction);
+    case GLSL(Round):
+    case GLSL(RoundEven):
+        return fraction != 0.5 && give_real(node, result, below + (fraction > 0.5));
+    case GLSL(FSign):
+        return give_real(node, result, x > 0 ? 1 : x < 0 ? -1 : x);
+    case GLSL(Step):
+        return !isnan(x) && give_real(node, result, y >= x);
+    case GLSL(Radians):
+        return give_real(
+            node, result,
+            x * number_to_double(number_from_double(pi / 180, node->bits), node->bits));
+    case GLSL(Fma):
+        return is_exact(x * y, node->bits) && give_real(node, result, x * y + z);
+    case GLSL(FMix):
+        return isfinite(y - x) && z == 0 && give_real(node, result, x);
+    case GLSL(Sqrt):
+    case GLSL(Log2):
+    case GLSL(Exp2):
+        return fold_powers(node, x, result);
+    case SpvOpQuantizeToF16: /* it flushes what would be denormal */
+        return is_exact(x, 16) && (x == 0 || x >= 0x1p-14 || x <= -0x1p-14) &&
+               give_real(node, result, x);
+    default:
+        return false;
+    }
+}
+
+/* A double is wide enough that rounding its sum, product or quotient again changes nothing. */
+static bool fold_floats(const struct node *node, const uint64_t in[3], uint64_t *result)
+{
+    unsigned bits = node->input_bits;
+    if (!is_float_width(bits))
+        return false;
+    double x = number_to_double(in[0], bits), y = number_to_double(in[1], bits);
+    double z = number_to_double(in[2], bits), whole = truncated(x);
+    if (op_compares_floats(node->op))
+        return give(result, (comparisons[node->op] & RELATION(x, y)) != 0);
+    if (isnan(y) || isnan(z))
+        return false;
+    switch (node->op) {
+    case SpvOpConvertFToU:
+    case SpvOpConvertFToS:
+        return fold_to_integer(node, x, result);
+    case SpvOpFConvert:
+        return give_real(node, result, x);
+    case SpvOpFNegate:
+        return give_real(node, result, -x);
+    case SpvOpFAdd:
+        return give_real(node, result, x + y);
+    case SpvOpFSub:
+        return give_real(node, result, x - y);
+    case SpvOpFMul:
+        return give_real(node, result, x * y);
+    case SpvOpFDiv:
+        return y != 0 && give_real(node, result, x / y);
+    case GLSL(FAbs):
+        return give_real(node, result, signbit(x) ? -x : x);
+    case GLSL(Trunc):
+        return give_real(node, result, whole);
+    case GLSL(Ceil):
+        return give_real(node, result, whole + (whole < x));
+    case GLSL(FMin):
+    case GLSL(NMin):
+        return give_real(node, result, MIN(x, y));
+    case GLSL(FMax):
+    case GLSL(NMax):
+        return give_real(node, result, MAX(x, y));
+    case GLSL(FClamp):
+    case GLSL(NClamp):
+        return give_real(node, result, MIN(MAX(x, y), z));
+    default:
+        return is_float_width(node->bits) && fold_float_function(node, x, y, z, result);
+    }
+}
+
+static bool fold_to_float(const struct node *node, uint64_t value, uint64_t *result)
+{
+    int64_t whole = node->op == SpvOpConvertSToF ? number_signed(value, node->input_bits)
+                                                 : (int64_t)MIN(value, (uint64_t)INT64_MAX);
+    /* A larger one would be rounded twice. */
+    return whole < INT64_C(1) << 53 && whole > -(INT64_C(1) << 53) &&
+           give_real(node, result, (double)whole);
+}
+
+bool fold(const struct node *node, const uint64_t in[3], uint64_t *result)
+{
+    bool folded = node->op == SpvOpConvertSToF || node->op == SpvOpConvertUToF
+                      ? fold_to_float(node, in[0], result)
+                      : fold_integers(node, in, result) || fold_floats(node, in, result);
+    if (folded)
+        *result &= number_mask(node->bits);
+    return folded;
+}

@@ -1,0 +1,97 @@
+/*
+ * Which variables the graph can follow, and where they are written. A variable escapes when a
+ * pointer to it goes anywhere but to a load, a store, an access chain or a parameter that we
+ * follow.
+ */
+#ifndef ANALYSIS_IR_VARIABLES_H
+#define ANALYSIS_IR_VARIABLES_H
+
+#include "analysis/ir/place.h"
+
+#define SEVERAL (NONE - 1)
+
+enum variable_kind { VARIABLE_LOCAL, VARIABLE_PARAMETER, VARIABLE_PRIVATE, VARIABLE_OUTPUT };
+
+struct variable {
+    uint32_t function;   /* that uses it: NONE, one, or SEVERAL */
+    uint32_t next;       /* of the same function */
+    uint32_t group;      /* what is passed to a parameter escapes with it, and the other way */
+    uint32_t last_write; /* or NONE */
+    uint32_t filled_in;  /* the block that last wrote all of it */
+    uint32_t home;       /* a block that fills it before any other access, on every path; or NONE */
+    uint32_t passed_in;  /* the word of the last call that took it */
+    uint32_t slot;       /* of its first lane, among those of all variables */
+    uint32_t merge;      /* a global's first cell, or a parameter's first output node */
+    uint16_t count;
+    uint8_t kind;
+    bool escapes : 1;
+    bool partly_written : 1;
+    bool unpublished : 1;    /* see ssa_publish */
+    bool crosses_blocks : 1; /* some block reads what another has written */
+};
+
+struct write {
+    uint32_t block, previous;
+    uint16_t first, end;
+};
+
+struct phi_place {
+    uint32_t word, block;
+};
+
+struct variables {
+    VECTOR(struct phi_place) phis; /* each OpPhi, since it may name what comes later */
+    VECTOR(struct variable) all;
+    VECTOR(struct place) places;
+    VECTOR(struct write) writes;
+    uint32_t *first_of_function; /* the followed ones that it alone uses; its locals come last */
+    uint32_t slot_count;
+};
+
+/* Also defines the types and finds indirect roots. When coarse, it follows no variable. */
+void variables_find(struct variables *variables, struct graph *graph, struct arena *scratch,
+                    bool coarse);
+
+/* NULL unless the id points into a variable that does not escape. */
+static inline struct place *variables_place(const struct variables *variables,
+                                            const struct graph *graph, uint32_t id)
+{
+    if (id >= graph->module->id_count || graph->values[id].form != FORM_PLACE)
+        return NULL;
+    struct place *place = &variables->places.at[graph->values[id].first];
+    return variables->all.at[place->variable].escapes ? NULL : place;
+}
+
+/*
+ * The words of an instruction that may be ids of operands: from first to the end, but for
+ * `literal`. Those before `literal` surely are.
+ */
+struct operand_words {
+    uint32_t first, literal;
+};
+
+static inline struct operand_words inst_operand_words(const uint32_t *inst)
+{
+    const struct grammar *grammar = grammar_of(inst_op(inst));
+    if (grammar->family == FAMILY_UNKNOWN)
+        return (struct operand_words){1, 0};
+    uint32_t first = 1U + grammar->has_type + grammar->has_result;
+    return (struct operand_words){
+        first, grammar->leading_ids == UINT8_MAX ? NONE : first + grammar->leading_ids};
+}
+
+/* The OpFunctionParameter after `inst`, or NULL. */
+static inline const uint32_t *next_parameter(const uint32_t *inst)
+{
+    do
+        inst += inst_length(inst);
+    while (inst_op(inst) != SpvOpFunctionParameter && inst_op(inst) != SpvOpLabel &&
+           inst_op(inst) != SpvOpFunctionEnd);
+    return inst_op(inst) == SpvOpFunctionParameter ? inst : NULL;
+}
+
+#define FOR_EACH_PARAMETER(inst, module, function)                                                 \
+    for (const uint32_t *(inst) = next_parameter((module)->words + (function)->begin); (inst);     \
+         (inst) = next_parameter(inst))
+
+#endif

@@ -1,0 +1,34 @@
+/* How often each block and each function runs, at most. */
+#ifndef ANALYSIS_LOOPS_EXECUTIONS_H
+#define ANALYSIS_LOOPS_EXECUTIONS_H
+
+#include "analysis/propagate.h"
+#include "support/count.h"
+
+/* All zero for what cannot run. */
+struct frequency {
+    struct runs runs;
+    uint32_t loop_depth, unknown_loops;
+    bool under_branch;
+    /* Of a block: no branch skips it, within its loop or else its function. */
+    bool on_every_path;
+};
+
+struct executions {
+    struct frequency *blocks;    /* in one call of the function */
+    struct frequency *functions; /* in one invocation, of the entry point that calls it most */
+};
+
+void executions_count(struct executions *executions, const struct solution *solution,
+                      struct arena *scratch);
+
+/* Of something that happens with the frequency `inner` each time that `outer` does. */
+static inline struct frequency frequency_within(struct frequency outer, struct frequency inner)
+{
+    return (struct frequency){runs_combine(count_multiply, outer.runs, inner.runs),
+                              outer.loop_depth + inner.loop_depth,
+                              outer.unknown_loops + inner.unknown_loops,
+                              outer.under_branch || inner.under_branch, inner.on_every_path};
+}
+
+#endif

@@ -1,0 +1,228 @@
+#include "analysis/propagate.h"
+
+#include "analysis/ir/fold.h"
+#include "analysis/ir/users.h"
+
+enum { MAX_COPIES = 256 };
+
+struct solver {
+    struct solution *solution;
+    const struct node *nodes;
+    struct users users;
+    struct solve_options options;
+    index_vector work;
+    /* Whatever still has no value is undefined, and what is made from it can be anything. */
+    bool settling;
+};
+
+static uint32_t constant_state(struct solution *solution, uint64_t value)
+{
+    if (value <= 1)
+        return STATE_FALSE + (uint32_t)value;
+    VECTOR_PUSH(solution->graph->module->arena, solution->constants, value);
+    return solution->constants.count - 1;
+}
+
+static inline uint32_t meet(const struct solution *solution, uint32_t a, uint32_t b)
+{
+    if (a == b || !a || !b)
+        return a ? a : b;
+    bool equal =
+        a > STATE_TRUE && b > STATE_TRUE && solution->constants.at[a] == solution->constants.at[b];
+    return equal ? a : STATE_VARIES;
+}
+
+static uint32_t input_state(const struct solver *solver, uint32_t node)
+{
+    uint32_t state = solver->solution->state[node];
+    return !state && solver->settling ? STATE_VARIES : state;
+}
+
+static uint32_t evaluate_compute(struct solver *solver, const struct node *node)
+{
+    uint64_t in[3] = {0}, result;
+    uint32_t deciding = node->op == SpvOpLogicalAnd  ? STATE_FALSE
+                        : node->op == SpvOpLogicalOr ? STATE_TRUE
+                                                     : NONE;
+    bool waits = false, varies = false;
+    for (unsigned i = 0; i < 3 && node->in[i]; i++) {
+        uint32_t state = input_state(solver, node->in[i]);
+        if (state == deciding)
+            return state;
+        waits |= state == STATE_NONE;
+        varies |= state == STATE_VARIES;
+        in[i] = solver->solution->constants.at[state];
+    }
+    if (waits)
+        return STATE_NONE;
+    return !varies && fold(node, in, &result) ? constant_state(solver->solution, result)
+                                              : STATE_VARIES;
+}
+
+static uint32_t evaluate_edge(const struct solver *solver, uint32_t index)
+{
+    const struct node *node = &solver->nodes[index];
+    if (solver->options.edges)
+        return solver->options.edges->state[index];
+    uint32_t condition = input_state(solver, node->in[1]);
+    bool opens_on_true = node->op;
+    bool open = solver->options.every_branch || condition == STATE_VARIES ||
+                (condition != STATE_NONE && (condition != STATE_FALSE) == opens_on_true);
+    return open && solver->solution->state[node->in[0]] ? STATE_TRUE : STATE_NONE;
+}
+
+static uint32_t evaluate_operation(struct solver *solver, uint32_t index)
+{
+    const struct node *node = &solver->nodes[index];
+    struct solution *solution = solver->solution;
+    const uint32_t *state = solution->state;
+    uint32_t condition;
+    switch (node->kind) {
+    case NODE_SPEC:
+        if (solver->options.any_spec)
+            return STATE_VARIES;
+        return constant_state(solution, node_constant(node));
+    case NODE_CONSTANT:
+        return constant_state(solution, node_constant(node));
+    case NODE_EDGE:
+        return evaluate_edge(solver, index);
+    case NODE_COMPUTE:
+        return evaluate_compute(solver, node);
+    case NODE_SELECT:
+        condition = input_state(solver, node->in[0]);
+        if (condition == STATE_VARIES)
+            return meet(solution, state[node->in[1]], state[node->in[2]]);
+        return condition ? state[node->in[condition == STATE_FALSE ? 2 : 1]] : STATE_NONE;
+    default:
+        return state[node->in[0]];
+    }
+}
+
+static inline uint32_t evaluate(struct solver *solver, uint32_t index)
+{
+    const struct node *node = &solver->nodes[index];
+    const uint32_t *state = solver->solution->state;
+    if (node->kind == NODE_JOIN)
+        return meet(solver->solution, state[node->in[0]],
+                    state[node->in[2]] ? state[node->in[1]] : 0);
+    return node_is_merge(node) ? state[node->in[0]] : evaluate_operation(solver, index);
+}
+
+static void spread(struct solver *solver, uint32_t changed)
+{
+    uint32_t *state = solver->solution->state;
+    users_queue(&solver->users, changed, &solver->work);
+    while (solver->work.count) {
+        uint32_t index = solver->work.at[--solver->work.count], old = state[index];
+        if (old == STATE_VARIES)
+            continue;
+        state[index] = meet(solver->solution, old, evaluate(solver, index));
+        if (state[index] != old)
+            users_queue(&solver->users, index, &solver->work);
+    }
+}
+
+static inline void watch(struct solver *solver, uint32_t input, uint32_t user)
+{
+    uint32_t state = solver->solution->state[input];
+    bool is_final = input == NO_NODE || state == STATE_VARIES ||
+                    (state != STATE_NONE && !node_input_count(&solver->nodes[input]));
+    if (!is_final)
+        users_add(&solver->users, input, user);
+}
+
+/* Asks to hear of whatever can still change the node. A gate that is reached stays so. */
+static void watch_inputs(struct solver *solver, uint32_t index)
+{
+    const struct node *node = &solver->nodes[index];
+    const uint32_t *state = solver->solution->state;
+    unsigned count = node_input_count(node);
+    if (node->kind == NODE_EDGE && state[index])
+        return;
+    if (node->kind == NODE_JOIN && state[node->in[2]])
+        count = 2;
+    while (count-- > 0)
+        watch(solver, node->in[count], index);
+}
+
+static void sweep(struct solver *solver, uint32_t first, uint32_t end)
+{
+    uint32_t *state = solver->solution->state;
+    const uint32_t *has_users = solver->users.latest;
+    const struct node *nodes = solver->nodes;
+    for (uint32_t n = first; n < end; n++) {
+        uint32_t found = state[n] = nodes[n].varies ? STATE_VARIES : evaluate(solver, n);
+        if (found != STATE_VARIES && node_input_count(&nodes[n]))
+            watch_inputs(solver, n);
+        if (has_users[n] && found)
+            spread(solver, n);
+    }
+}
+
+/* Callers go first, so that most nodes see their final inputs and are evaluated once. */
+static void sweep_functions(struct solver *solver, const struct graph *graph)
+{
+    uint32_t end = graph->nodes.count;
+    sweep(solver, 0, graph->global_count);
+    for (uint32_t i = graph->module->functions.count; i-- > 0;) {
+        uint32_t first = graph->functions[graph->cfg->callees_first[i]].gate;
+        if (first) {
+            sweep(solver, first, end);
+            end = first;
+        }
+    }
+}
+
+void solve(struct solution *solution, const struct graph *graph, struct arena *scratch,
+           struct solve_options options)
+{
+    struct arena *arena = graph->module->arena;
+    uint32_t count = graph->nodes.count, *state = ARENA_ZEROED(arena, uint32_t, count);
+    struct solver solver = {.solution = solution,
+                            .nodes = graph->nodes.at,
+                            .users = users_start(graph, scratch),
+                            .options = options};
+    *solution = (struct solution){graph, state, {0}, options.edges != NULL};
+    VECTOR_RESERVE(arena, solution->constants, 64U);
+    for (unsigned known = 0; known <= STATE_TRUE; known++)
+        solution->constants.at[solution->constants.count++] = known == STATE_TRUE;
+
+    sweep_functions(&solver, graph);
+    solver.settling = true;
+    for (uint32_t n = 0; n < count; n++)
+        if (!state[n] && (state[n] = evaluate(&solver, n)))
+            spread(&solver, n);
+}
+
+/* NO_NODE if it has several, or none. A loop's phi may also take itself. */
+static uint32_t only_input(const struct solution *solution, uint32_t merge, unsigned *steps)
+{
+    const struct graph *graph = solution->graph;
+    uint32_t only = NO_NODE;
+    FOR_EACH_JOIN(join, graph, &graph->nodes.at[merge]) {
+        if (++*steps > MAX_COPIES)
+            return NO_NODE;
+        if (!solution_reaches(solution, join->in[2]) || join->in[1] == merge)
+            continue;
+        if (only && only != join->in[1])
+            return NO_NODE;
+        only = join->in[1];
+    }
+    return only;
+}
+
+uint32_t solution_source(const struct solution *solution, uint32_t index)
+{
+    for (unsigned steps = 0; steps < MAX_COPIES; steps++) {
+        const struct node *node = &solution->graph->nodes.at[index];
+        uint32_t inputs[3], source = NO_NODE;
+        if (node->kind == NODE_NONUNIFORM || node->kind == NODE_SELECT)
+            source = solution_inputs(solution, index, inputs) == 1 ? inputs[0] : NO_NODE;
+        else if (node_is_merge(node) && node->kind != NODE_CELL) /* a cell's may be an old value */
+            source = only_input(solution, index, &steps);
+        if (!source)
+            break;
+        index = source;
+    }
+    return index;
+}

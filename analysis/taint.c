@@ -1,0 +1,106 @@
+#include "analysis/taint.h"
+
+enum mark { UNSEEN, CLEAN_SO_FAR, TAINTED };
+
+static bool is_same_in_wave(uint32_t built_in)
+{
+    return built_in == SpvBuiltInWorkgroupId || built_in == SpvBuiltInNumWorkgroups ||
+           built_in == SpvBuiltInViewIndex || built_in == SpvBuiltInDrawIndex ||
+           built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupId ||
+           built_in == SpvBuiltInNumSubgroups || built_in == SpvBuiltInBaseVertex ||
+           built_in == SpvBuiltInBaseInstance;
+}
+
+static bool is_source(const struct taint_search *search, uint32_t index)
+{
+    const struct module *module = search->solution->graph->module;
+    const struct node *node = &search->solution->graph->nodes.at[index];
+    if (search->taint == TAINT_NONUNIFORM)
+        return node->kind == NODE_NONUNIFORM && !solution_is_constant(search->solution, index);
+    if (node->kind != NODE_VARIABLE)
+        return false;
+    const uint32_t *inst = module_def(module, node_detail(node));
+    uint32_t built_in = module_note(module, node_detail(node))->built_in;
+    return inst_op(inst) == SpvOpVariable && inst[3] == SpvStorageClassInput &&
+           !(built_in && is_same_in_wave(module->words[built_in]));
+}
+
+/* Subgroup operations are how shaders make a value uniform, but for those that only swap lanes. */
+static bool evens_out(const struct node *node)
+{
+    bool swaps = (node->op >= SpvOpGroupNonUniformShuffleXor &&
+                  node->op <= SpvOpGroupNonUniformShuffleDown) ||
+                 node->op == SpvOpGroupNonUniformQuadBroadcast ||
+                 node->op == SpvOpGroupNonUniformQuadSwap;
+    return node->kind == NODE_MIX && grammar_of(node->op)->family == FAMILY_SUBGROUP && !swaps;
+}
+
+/* The inputs whose taint would reach the node. Returns how many. */
+static unsigned carriers(const struct taint_search *search, uint32_t index, uint32_t inputs[3])
+{
+    const struct node *nodes = search->solution->graph->nodes.at, *node = &nodes[index];
+    bool loads_data = node->kind == NODE_LANE && node->op != LANE_OF_HANDLE &&
+                      (node->op == LANE_OF_TEXEL || nodes[node->in[0]].kind != NODE_MIX);
+    if (node->kind == NODE_EDGE || evens_out(node) ||
+        (loads_data && search->taint == TAINT_NONUNIFORM))
+        return 0;
+    return solution_inputs(search->solution, index, inputs);
+}
+
+static void spread_taint(struct taint_search *search, uint32_t index)
+{
+    VECTOR_PUSH(search->users.arena, search->work, index);
+    while (search->work.count) {
+        index = search->work.at[--search->work.count];
+        if (search->marks[index] != TAINTED)
+            users_queue(&search->users, index, &search->work);
+        search->marks[index] = TAINTED;
+    }
+}
+
+static void visit(struct taint_search *search, uint32_t index)
+{
+    search->marks[index] = is_source(search, index) ? TAINTED : CLEAN_SO_FAR;
+    if (search->marks[index] != TAINTED)
+        VECTOR_PUSH(search->users.arena, search->path, index);
+}
+
+/* Goes on to an input of the path's last node, or else is done with that node. */
+static void step(struct taint_search *search)
+{
+    uint32_t index = search->path.at[search->path.count - 1], inputs[3], unseen = NONE;
+    unsigned count = carriers(search, index, inputs);
+    bool tainted = false;
+    for (unsigned i = count; i-- > 0;) {
+        tainted |= search->marks[inputs[i]] == TAINTED;
+        unseen = search->marks[inputs[i]] == UNSEEN ? inputs[i] : unseen;
+    }
+    if (!tainted && unseen != NONE) {
+        visit(search, unseen);
+        return;
+    }
+    search->path.count--;
+    if (tainted)
+        spread_taint(search, index);
+    for (unsigned i = 0; !tainted && i < count; i++)
+        users_add(&search->users, inputs[i], index);
+}
+
+struct taint_search taint_start(const struct solution *solution, enum taint taint,
+                                struct arena *scratch)
+{
+    return (struct taint_search){.solution = solution,
+                                 .taint = taint,
+                                 .marks =
+                                     ARENA_ZEROED(scratch, uint8_t, solution->graph->nodes.count),
+                                 .users = users_start(solution->graph, scratch)};
+}
+
+bool is_tainted(struct taint_search *search, uint32_t node)
+{
+    if (search->marks[node] == UNSEEN)
+        visit(search, node);
+    while (search->path.count)
+        step(search);
+    return search->marks[node] == TAINTED;
+}

@@ -1,0 +1,28 @@
+/*
+ * Whether a node's value comes from something that differs between the lanes of a wave. A question
+ * looks back only until it finds such a source, and all questions together take linear time.
+ */
+#ifndef ANALYSIS_TAINT_H
+#define ANALYSIS_TAINT_H
+
+#include "analysis/ir/users.h"
+#include "analysis/propagate.h"
+
+enum taint {
+    TAINT_PER_PIXEL,  /* from an input of the invocation */
+    TAINT_NONUNIFORM, /* from something with that decoration */
+};
+
+struct taint_search {
+    const struct solution *solution;
+    enum taint taint;
+    uint8_t *marks;     /* by node */
+    struct users users; /* those that were clean when last seen; a loop may yet taint them */
+    index_vector path, work;
+};
+
+struct taint_search taint_start(const struct solution *solution, enum taint taint,
+                                struct arena *scratch);
+bool is_tainted(struct taint_search *search, uint32_t node);
+
+#endif

@@ -1,0 +1,210 @@
+/* The tally as a container. tally_report.c fills it from a module, baseline.c from a file. */
+#include "report/compare/tally.h"
+
+#include "report/array.h"
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Runs of digits sort as numbers: binding 2 comes before 10. */
+static int order_naturally(const char *a, const char *b)
+{
+    for (; *a == *b && *a; a++)
+        b++;
+    size_t digits = 0;
+    while (is_digit(a[digits]) && is_digit(b[digits]))
+        digits++;
+    int order = is_digit(a[digits]) - is_digit(b[digits]);
+    return order ? order : THREE_WAY(*a, *b);
+}
+
+int order_targets(const struct mimg_target *a, const struct mimg_target *b)
+{
+    if (a == b)
+        return 0;
+    int order = THREE_WAY(a->generation, b->generation);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+int order_slots(const struct entry *a, const struct entry *b)
+{
+    int order = order_targets(a->target, b->target);
+    return order ? order : order_naturally(a->slot, b->slot);
+}
+
+int order_keys(const struct entry *a, const struct entry *b)
+{
+    int order = order_slots(a, b);
+    order = order ? order : THREE_WAY(a->ledger, b->ledger);
+    order = order ? order : strcmp(a->variant, b->variant);
+    order = order ? order : THREE_WAY(a->address_dwords, b->address_dwords);
+    order = order ? order : THREE_WAY(a->data_dwords, b->data_dwords);
+    order = order ? order : THREE_WAY(a->waterfall, b->waterfall);
+    return order ? order : THREE_WAY(amount_inner_loops(a->weight), amount_inner_loops(b->weight));
+}
+
+static int order_entries(const void *left, const void *right)
+{
+    const struct entry *a = *(struct entry *const *)left, *b = *(struct entry *const *)right;
+    int order = order_keys(a, b);
+    return order ? order : THREE_WAY(a->order, b->order);
+}
+
+static void add_line(struct entry *entry, uint32_t line)
+{
+    size_t i = 0;
+    while (i < ENTRY_LINES && entry->lines[i] && entry->lines[i] != line)
+        i++;
+    if (i < ENTRY_LINES)
+        entry->lines[i] = line;
+}
+
+void shader_sort(struct shader *shader)
+{
+    array_sort(shader->entries, shader->count, sizeof *shader->entries, order_entries);
+    size_t kept = 0;
+    for (size_t i = 0; i < shader->count; i++) {
+        struct entry *entry = shader->entries[i], *last = kept ? shader->entries[kept - 1] : NULL;
+        if (!last || order_keys(last, entry) != 0) {
+            shader->entries[kept++] = entry;
+            continue;
+        }
+        amount_add(&last->weight, entry->weight, 1);
+        if (strcmp(last->file, entry->file) == 0)
+            add_line(last, entry->lines[0]);
+        free(entry);
+    }
+    shader->count = kept;
+}
+
+/* One block holds the entry and its strings. */
+static struct entry *copy_entry(const struct entry *entry)
+{
+    size_t size = sizeof *entry + strlen(entry->slot) + strlen(entry->variant) +
+                  strlen(entry->label) + strlen(entry->file) + 4;
+    struct entry *copy = malloc(size);
+    if (!copy)
+        return NULL;
+    *copy = *entry;
+    const char **strings[] = {&copy->slot, &copy->variant, &copy->label, &copy->file};
+    char *next = (char *)(copy + 1);
+    for (size_t i = 0; i < sizeof strings / sizeof *strings; i++) {
+        size = strlen(*strings[i]) + 1;
+        *strings[i] = memcpy(next, *strings[i], size);
+        next += size;
+    }
+    return copy;
+}
+
+static void append_entry(struct tally *tally, struct shader *shader, const struct entry *entry)
+{
+    struct entry **entries =
+        array_grow(shader->entries, shader->count, &shader->capacity, sizeof *entries);
+    if (entries)
+        shader->entries = entries;
+    struct entry *copy = entries ? copy_entry(entry) : NULL;
+    if (copy)
+        entries[shader->count++] = copy;
+    else
+        tally->failed = true;
+}
+
+/* What is in several unknown loops is kept apart, or more could move there unnoticed. */
+void tally_add_entry(struct tally *tally, struct shader *shader, const struct entry *entry)
+{
+    struct entry part = *entry;
+    if (entry->weight.known && amount_inner_loops(entry->weight)) {
+        part.weight = (struct amount){.known = entry->weight.known};
+        append_entry(tally, shader, &part);
+        part.weight = (struct amount){0, entry->weight.open, entry->weight.nesting};
+    }
+    append_entry(tally, shader, &part);
+}
+
+static void free_shader(struct shader *shader)
+{
+    for (size_t i = 0; i < shader->count; i++)
+        free(shader->entries[i]);
+    free(shader->entries);
+    free(shader->name);
+    free(shader->path);
+}
+
+/* Takes the shader over, also when it fails. */
+static struct shader *append_shader(struct tally *tally, struct shader *shader)
+{
+    struct shader *shaders =
+        array_grow(tally->shaders, tally->count, &tally->capacity, sizeof *shaders);
+    if (shaders)
+        tally->shaders = shaders;
+    if (!shaders || !shader->name || !shader->path) {
+        tally->failed = true;
+        free_shader(shader);
+        return NULL;
+    }
+    shaders[tally->count] = *shader;
+    return &shaders[tally->count++];
+}
+
+struct shader *tally_add_shader(struct tally *tally, const char *name, const char *path)
+{
+    return append_shader(tally, &(struct shader){.name = strdup(name), .path = strdup(path)});
+}
+
+void tally_merge(struct tally *into, struct tally *from)
+{
+    into->failed |= from->failed;
+    for (size_t i = 0; i < from->count; i++)
+        append_shader(into, &from->shaders[i]);
+    from->count = 0;
+    tally_free(from);
+}
+
+static int order_shaders(const void *left, const void *right)
+{
+    const struct shader *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : THREE_WAY(a->ordinal, b->ordinal);
+}
+
+void tally_sort(struct tally *tally)
+{
+    array_sort(tally->shaders, tally->count, sizeof *tally->shaders, order_shaders);
+    size_t kept = 0;
+    for (size_t i = 0; i < tally->count; i++) {
+        if (kept > 0 && strcmp(tally->shaders[kept - 1].name, tally->shaders[i].name) == 0)
+            free_shader(&tally->shaders[i]);
+        else
+            tally->shaders[kept++] = tally->shaders[i];
+    }
+    tally->count = kept;
+}
+
+void tally_free(struct tally *tally)
+{
+    for (size_t i = 0; i < tally->count; i++)
+        free_shader(&tally->shaders[i]);
+    free(tally->shaders);
+    *tally = (struct tally){0};
+}
+
+const char *ledger_name(enum ledger ledger)
+{
+    static const char *const names[] = {
+        [COUNTED] = "", [REFUSED] = "refused", [QUERY] = "query", [UNUSED] = "unused"};
+    return names[ledger];
+}
+
+void entry_write(struct text *out, const struct entry *entry)
+{
+    text_char(out, 'x');
+    amount_write(out, entry->weight);
+    text_format(out, " %s%s", ledger_name(entry->ledger), entry->ledger == COUNTED ? "" : " ");
+    text_plain(out, entry->variant);
+    if (entry->address_dwords)
+        text_format(out, " address=%u data=%u", entry->address_dwords, entry->data_dwords);
+    if (entry->waterfall)
+        text_put(out, " waterfall");
+}

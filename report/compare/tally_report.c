@@ -1,0 +1,173 @@
+/* Turns a module's operations into the entries of a tally. */
+#include "report/compare/tally.h"
+#include "report/formats/format.h"
+
+/* These keep a baseline's lines short, whatever the module holds. */
+enum { NAME_CAP = 80, MOST_CHOICES = 16 };
+/* How many entries wait before equal keys are summed, at least. */
+enum { UNSORTED_ENTRIES = 1024 };
+
+struct tallier {
+    struct tally *tally;
+    struct shader *shader;
+    struct report *report;
+    const struct mimg_target *target;
+    size_t added, sort_at;
+    struct text slot, variant, label;
+};
+
+/* Some of an operation's resources, which share its entries. */
+struct choice {
+    const struct spv2mimg_resource *items[MOST_CHOICES];
+    size_t count;
+};
+
+static bool amount_is_zero(struct amount amount)
+{
+    return amount.known == 0 && amount.open == 0;
+}
+
+static enum ledger ledger_of(const struct spv2mimg_operation *op)
+{
+    /* Teams ship the variants that a specialization constant selects, so those count. */
+    if (op->use != SPV2MIMG_USED && op->use != SPV2MIMG_SPECIALIZED_OUT)
+        return UNUSED;
+    if (op->status == SPV2MIMG_UNSUPPORTED)
+        return REFUSED;
+    return op->kind == SPV2MIMG_SIZE_QUERY ? QUERY : COUNTED;
+}
+
+static uint64_t slot_rank(const struct spv2mimg_resource *resource)
+{
+    return (uint64_t)(resource->has_set ? resource->set : UINT32_MAX) << 32 |
+           (resource->has_binding ? resource->binding : UINT32_MAX);
+}
+
+/* Keeps the lowest slots, in order and once each, so that the module's order does not show. */
+static void choose(struct choice *choice, const struct spv2mimg_resource *resource)
+{
+    size_t at = 0;
+    while (at < choice->count && slot_rank(choice->items[at]) < slot_rank(resource))
+        at++;
+    if (at == MOST_CHOICES ||
+        (at < choice->count && slot_rank(choice->items[at]) == slot_rank(resource)))
+        return;
+    choice->count += choice->count < MOST_CHOICES;
+    for (size_t i = choice->count - 1; i > at; i--)
+        choice->items[i] = choice->items[i - 1];
+    choice->items[at] = resource;
+}
+
+static void write_slot(struct text *out, const struct choice *choice)
+{
+    out->size = 0;
+    if (choice->count == 0)
+        text_put(out, "-.-");
+    for (size_t i = 0; i < choice->count; i++) {
+        if (i > 0)
+            text_char(out, '|');
+        describe_slot(out, choice->items[i]);
+    }
+}
+
+static void write_label(struct text *out, const char *function, const struct choice *choice)
+{
+    char brief[NAME_CAP];
+    const char *separator = function ? ": " : "";
+    out->size = 0;
+    if (function)
+        text_plain(out, text_abridge(function, brief, sizeof brief));
+    for (size_t i = 0; i < choice->count; i++) {
+        if (!choice->items[i]->name)
+            continue;
+        text_put(out, separator);
+        text_plain(out, text_abridge(choice->items[i]->name, brief, sizeof brief));
+        separator = " or ";
+    }
+}
+
+static void add_entry(struct tallier *t, struct entry *entry)
+{
+    entry->variant = text_string(&t->variant);
+    entry->order = t->added++;
+    tally_add_entry(t->tally, t->shader, entry);
+    t->variant.size = 0;
+    /* Memory follows the number of keys, not of operations. */
+    if (t->shader->count >= t->sort_at) {
+        shader_sort(t->shader);
+        t->sort_at = t->shader->count * 2 + UNSORTED_ENTRIES;
+    }
+}
+
+static void add_entries(struct tallier *t, const struct spv2mimg_operation *op,
+                        const struct choice *choice, struct amount weight)
+{
+    write_slot(&t->slot, choice);
+    write_label(&t->label, op->function, choice);
+    struct entry entry = {
+        .target = t->target,
+        .slot = text_string(&t->slot),
+        .ledger = ledger_of(op),
+        .weight = amount_is_zero(weight) ? (struct amount){.known = 1} : weight,
+        .label = text_string(&t->label),
+        .file = op->file ? op->file : "",
+        .lines = {op->line},
+    };
+    if (op->instruction_count == 0) {
+        describe_opcode(&t->variant, op);
+        add_entry(t, &entry);
+    }
+    for (size_t i = 0; i < op->instruction_count; i++) {
+        describe_variant(&t->variant, t->target, op->instructions[i]);
+        entry.address_dwords = (uint32_t)op->instructions[i]->address_dwords;
+        entry.data_dwords = (uint32_t)op->instructions[i]->data_dwords;
+        entry.waterfall = op->waterfall && i == 0;
+        add_entry(t, &entry);
+    }
+}
+
+/*
+ * A helper's executions are shared out among its callers' images, as if it were inlined. Where the
+ * shader picks one of several at run time, that would count too much, and they format one slot.
+ */
+static void add_operation(struct tallier *t, const struct spv2mimg_operation *op)
+{
+    struct choice all = {0};
+    struct amount whole = amount_of(op, NULL), sum = {0};
+    for (size_t i = 0; i < op->resource_count; i++) {
+        amount_add(&sum, amount_of(op, op->resources[i]), 1);
+        choose(&all, op->resources[i]);
+    }
+    bool shared_out = order_amounts(sum, whole) == 0 && !amount_is_zero(sum);
+    if (!shared_out)
+        add_entries(t, op, &all, whole);
+    for (size_t i = 0; shared_out && i < op->resource_count; i++) {
+        struct amount share = amount_of(op, op->resources[i]);
+        if (!amount_is_zero(share))
+            add_entries(t, op, &(struct choice){{op->resources[i]}, 1}, share);
+    }
+}
+
+void tally_add_report(struct tally *tally, struct report *report, const char *name)
+{
+    struct shader *shader = tally_add_shader(tally, name, report->path);
+    if (!shader)
+        return;
+    struct tallier t = {tally, shader, report, .sort_at = UNSORTED_ENTRIES};
+    for (size_t target = 0; target < report->targets.count; target++) {
+        t.target = report->targets.items[target];
+        for (size_t index = 0; index < report->operation_count; index++) {
+            const struct spv2mimg_operation *op = report_translate(report, target, index);
+            if (op->status == SPV2MIMG_OK || op->status == SPV2MIMG_UNSUPPORTED)
+                add_operation(&t, op);
+        }
+    }
+    shader_sort(shader);
+    shader->ordinal = report->ordinal;
+    shader->failed = report->failed;
+
+    tally->failed |= t.slot.failed || t.variant.failed || t.label.failed;
+    text_free(&t.slot);
+    text_free(&t.variant);
+    text_free(&t.label);
+}

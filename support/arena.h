@@ -1,0 +1,58 @@
+/*
+ * Memory that is freed all at once. An arena never returns NULL: it jumps to on_failure, which the
+ * library's entry points set. Nothing leaks, because nothing is owned anywhere else.
+ */
+#ifndef SUPPORT_ARENA_H
+#define SUPPORT_ARENA_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct arena {
+    struct arena_block *home;   /* kept by a reset, so that small modules never call malloc */
+    struct arena_block *blocks; /* all the others */
+    char *next, *end;
+    jmp_buf *on_failure;
+};
+
+void *arena_alloc(struct arena *arena, size_t size);
+void *arena_zeroed(struct arena *arena, size_t size);
+void arena_reset(struct arena *arena);
+void arena_free(struct arena *arena);
+
+#define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))
+#define ARENA_ZEROED(arena, type, count)                                                           \
+    ((type *)arena_zeroed(arena, sizeof(type) * (size_t)(count)))
+
+char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+char *arena_format(struct arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* A growing array in an arena. Start from {0}. Growth moves the items. */
+#define VECTOR(type)                                                                               \
+    struct {                                                                                       \
+        type *at;                                                                                  \
+        uint32_t count, capacity;                                                                  \
+    }
+
+void *arena_grow(struct arena *arena, void *items, uint32_t *capacity, size_t needed,
+                 size_t item_size);
+
+/* Makes room for `extra` more items. */
+#define VECTOR_RESERVE(arena, vector, extra)                                                       \
+    ((vector).capacity - (vector).count < (extra)                                                  \
+         ? (void)((vector).at = arena_grow(arena, (vector).at, &(vector).capacity,                 \
+                                           (size_t)(vector).count + (extra), sizeof *(vector).at)) \
+         : (void)0)
+
+/* The item is evaluated last, so it must not grow the same vector. */
+#define VECTOR_PUSH(arena, vector, ...)                                                            \
+    (VECTOR_RESERVE(arena, vector, 1U), (vector).at[(vector).count] = (__VA_ARGS__),               \
+     (void)(vector).count++)
+
+typedef VECTOR(uint32_t) index_vector;
+
+#endif

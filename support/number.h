@@ -1,0 +1,26 @@
+/* Scalars as SPIR-V stores them: the low `bits` bits of a uint64_t, the rest zero. */
+#ifndef SUPPORT_NUMBER_H
+#define SUPPORT_NUMBER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+static inline uint64_t number_mask(unsigned bits)
+{
+    return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
+}
+
+static inline int64_t number_signed(uint64_t value, unsigned bits)
+{
+    uint64_t sign = number_mask(bits) ^ number_mask(bits) >> 1;
+    return (int64_t)((value ^ sign) - sign);
+}
+
+/* Floats have 16, 32 or 64 bits. A double holds each exactly; the way back rounds to even. */
+double number_to_double(uint64_t value, unsigned bits);
+uint64_t number_from_double(double real, unsigned bits);
+
+/* Reads all of text as a bool (1 bit), an integer or a float. False if it is none, or too large. */
+bool number_parse(const char *text, unsigned bits, bool is_float, uint64_t *value);
+
+#endif
