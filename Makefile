@@ -82,5 +82,5 @@ endif
 clean:
 	rm -rf $(BUILD)
 
-include packaging/install.mk tests/checks.mk
+include $(wildcard packaging/*.mk report/*/*.mk) tests/checks.mk
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -86,8 +86,9 @@ enum mimg_feature {
     MIMG_HAS_BVH = 1 << 14,
     MIMG_HAS_BUFFER_FADD = 1 << 15,
     MIMG_HAS_BUFFER_FADD_RETURN = 1 << 16,
-    MIMG_HAS_BUFFER_F64 = 1 << 17, /* GFX9's 64-bit float add, min and max */
-    MIMG_HAS_XNACK_MASK = 1 << 18, /* the register, which a buffer's soffset may name */
+    MIMG_HAS_BUFFER_F64 = 1 << 17,       /* GFX9's 64-bit float add, min and max */
+    MIMG_HAS_XNACK_MASK = 1 << 18,       /* the register, which a buffer's soffset may name */
+    MIMG_HAS_TRANS_USE_HAZARD = 1 << 19, /* a transcendental's result needs a wait before its use */
 };
 
 /* Owned by the library. */

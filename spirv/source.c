@@ -67,12 +67,13 @@ static void split_lines(const struct module *module, struct source_file *file)
     }
 }
 
-const char *sources_line(struct sources *sources, const struct module *module, uint32_t file,
-                         uint32_t line)
+static const struct source_file *find_file(struct sources *sources, const struct module *module,
+                                           uint32_t file)
 {
+    static const struct source_file absent = {0};
     const struct note *note = module_note(module, file);
     if (!note->source)
-        return NULL;
+        return &absent;
     if (!sources->by_note)
         sources->by_note = ARENA_ZEROED(module->arena, struct source_file, module->notes.count);
     struct source_file *source = &sources->by_note[note - module->notes.at];
@@ -81,5 +82,26 @@ const char *sources_line(struct sources *sources, const struct module *module, u
         join_pieces(module, note->source, source);
         split_lines(module, source);
     }
+    return source;
+}
+
+const char *sources_line(struct sources *sources, const struct module *module, uint32_t file,
+                         uint32_t line)
+{
+    const struct source_file *source = find_file(sources, module, file);
     return line - 1 < source->lines.count ? source->text.at + source->lines.at[line - 1] : NULL;
+}
+
+uint32_t sources_line_count(struct sources *sources, const struct module *module, uint32_t file)
+{
+    return find_file(sources, module, file)->lines.count;
+}
+
+uint32_t sources_file(struct sources *sources, const struct module *module, size_t index)
+{
+    for (uint32_t id = 1; !sources->listed && id < module->id_count; id++)
+        if (source_file_name(module, id) && module_note(module, id)->source)
+            VECTOR_PUSH(module->arena, sources->files, id);
+    sources->listed = true;
+    return index < sources->files.count ? sources->files.at[index] : 0;
 }

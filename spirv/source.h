@@ -6,11 +6,17 @@
 
 struct sources {
     struct source_file *by_note;
+    bool listed;
+    index_vector files;
 };
 
 /* Both take the id of an OpString, and return NULL for what the module does not hold. */
 const char *source_file_name(const struct module *module, uint32_t file);
 const char *sources_line(struct sources *sources, const struct module *module, uint32_t file,
                          uint32_t line);
+uint32_t sources_line_count(struct sources *sources, const struct module *module, uint32_t file);
+
+/* The id of the index-th file that has a name and a text; 0 past the last. */
+uint32_t sources_file(struct sources *sources, const struct module *module, size_t index);
 
 #endif

@@ -234,4 +234,15 @@ void operation_translate(const struct operation_request *request,
     describe_plan(&plan, operation);
     if (request->options & SPV2MIMG_ROUTINES)
         operation->routine = routine_build(&plan);
+    if (request->options & SPV2MIMG_EXPAND && operation->variant_executions &&
+        (operation->use == SPV2MIMG_USED || operation->use == SPV2MIMG_SPECIALIZED_OUT)) {
+        struct spv2mimg_operation *instance =
+            ARENA_ARRAY(request->arena, struct spv2mimg_operation, 1);
+        const struct spv2mimg_operation **list =
+            ARENA_ARRAY(request->arena, const struct spv2mimg_operation *, 1);
+        *instance = *operation;
+        list[0] = instance;
+        operation->instances = list;
+        operation->instance_count = 1;
+    }
 }

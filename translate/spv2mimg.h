@@ -4,7 +4,7 @@
  * A translator holds one module at a time and all the memory for it. Translators share nothing, so
  * each thread can have its own.
  *
- * The library owns every struct but the options and their specs, and later versions may add members
+ * The library owns every struct but the options and their lists, and later versions may add members
  * at their end. That is why lists are arrays of pointers. Enums may gain values.
  */
 #ifndef SPV2MIMG_H
@@ -43,12 +43,19 @@ enum spv2mimg_option {
     SPV2MIMG_LITERAL = 1 << 0,           /* no folding, full dmask */
     SPV2MIMG_RELAXED_PRECISION = 1 << 1, /* RelaxedPrecision results may use d16 */
     SPV2MIMG_ROUTINES = 1 << 2,          /* build each operation's routine */
+    SPV2MIMG_EXPAND = 1 << 3, /* -O2: inline, unroll and merge; not with SPV2MIMG_LITERAL */
 };
 
 /* The value of a specialization constant, as text for its type: "true", "-3", "0x10", "0.5". */
 struct spv2mimg_spec {
     uint32_t id;
     const char *value;
+};
+
+/* The value of a uniform or push-constant member. It sets counts and paths, never instructions. */
+struct spv2mimg_assumption {
+    const char *name;  /* as count_depends_on has it: "params.taps" */
+    const char *value; /* as for a specialization constant */
 };
 
 /* Start from {.size = sizeof options}. What it points to must outlive the translator. */
@@ -58,6 +65,8 @@ struct spv2mimg_options {
     const char *entry; /* NULL: every entry point */
     const struct spv2mimg_spec *specs;
     size_t spec_count;
+    const struct spv2mimg_assumption *assumptions;
+    size_t assumption_count;
 };
 
 struct spv2mimg_module {
@@ -65,6 +74,8 @@ struct spv2mimg_module {
     const char *error;      /* the place and the cause; NULL when all is well */
     size_t operation_count; /* with an error: those that can still be translated, often none */
     const bool *specs_used; /* for each of the options' specs, whether the module has that id */
+    const bool *assumptions_used; /* likewise, whether it has a member of that name */
+    bool limited; /* some analysis passed its budget: see the remark "analysis-limited" */
 };
 
 /* A variable that an image or sampler comes from. */
@@ -129,8 +140,17 @@ enum spv2mimg_use {
     SPV2MIMG_SPECIALIZED_OUT, /* unused only under these values of the specialization constants */
 };
 
+/* A call on the way from an entry point to an operation. Names and places are as for operations. */
+struct spv2mimg_call {
+    const char *function, *file; /* the caller's */
+    uint32_t line;
+    const char *source;
+    size_t word; /* of its OpFunctionCall; 0 if only debug information remembers the call */
+};
+
 struct spv2mimg_routine;
 
+/* An image operation of the module, or an instance of one. */
 struct spv2mimg_operation {
     const char *opcode;   /* "OpImageSampleImplicitLod" */
     const char *operands; /* "Bias|ConstOffset", or "" */
@@ -173,6 +193,53 @@ struct spv2mimg_operation {
     size_t remark_count;
 
     const struct spv2mimg_routine *routine; /* with SPV2MIMG_ROUTINES; see spv2mimg_routine.h */
+
+    /*
+     * With SPV2MIMG_EXPAND, what a driver makes of a used operation: an instance for each call path
+     * and unrolled iteration, with alike ones taken together. Each has its own counts, resources,
+     * instructions, remarks and routine, and no instances. One whose result is unread is left out.
+     * The operation's own instructions suit them all, and its counts are their sums.
+     */
+    const struct spv2mimg_operation *const *instances;
+    size_t instance_count;
+    const struct spv2mimg_call *const *calls; /* of an instance, outermost first */
+    size_t call_count;
+    /* Of an instance without instructions: the operation with this index does its work. */
+    bool merged;
+    size_t merged_into;
+
+    /* What sets an unknown count: "params.taps", which can be assumed, or "a texel of depth". */
+    const char *const *count_depends_on;
+    size_t count_dependency_count;
+};
+
+/* A total in which loops of unknown count stay apart: `open` is their part, if each ran once. */
+struct spv2mimg_total {
+    uint64_t known, open;
+    uint32_t nesting; /* the most such loops around any of it; 0 exactly when open is */
+};
+
+/* What the instances on one way through the shader add up to. */
+struct spv2mimg_path {
+    const struct spv2mimg_total *instructions, *address_dwords, *data_dwords, *waterfall_loops;
+};
+
+/*
+ * On the shortest path every branch costs its cheaper side. On the longest, one that is the same
+ * for the whole wave costs its more expensive side, and one that can differ between lanes, both.
+ */
+struct spv2mimg_cost {
+    enum spv2mimg_status status;
+    const struct spv2mimg_path *shortest, *longest;
+    /* The same, if no specialization constant ruled out any branch. */
+    const struct spv2mimg_path *variant_shortest, *variant_longest;
+};
+
+/* A source file whose text the module holds. The lines are the module's bytes, without newlines. */
+struct spv2mimg_source {
+    const char *file;
+    const char *const *lines;
+    size_t line_count;
 };
 
 struct spv2mimg;
@@ -194,6 +261,13 @@ const struct spv2mimg_module *spv2mimg_read(struct spv2mimg *translator, const v
  */
 const struct spv2mimg_operation *spv2mimg_translate(struct spv2mimg *translator,
                                                     const struct mimg_target *target, size_t index);
+
+/* The module's paths. Never NULL: see its status. Valid until the next call on this translator. */
+const struct spv2mimg_cost *spv2mimg_cost(struct spv2mimg *translator,
+                                          const struct mimg_target *target);
+
+/* The index-th source file; NULL past the last, or without memory. Valid as the cost is. */
+const struct spv2mimg_source *spv2mimg_source(struct spv2mimg *translator, size_t index);
 
 /* Arithmetic on counts: it saturates, and keeps SPV2MIMG_UNKNOWN unless multiplied by zero. */
 uint64_t spv2mimg_count_add(uint64_t a, uint64_t b);

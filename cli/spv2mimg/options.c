@@ -181,9 +181,11 @@ static bool apply_choice(struct options *options, int option, const char *value)
 {
     int choice;
     if (option == 'O') {
-        choice = choose("-O", "0|1", value);
-        options->library.flags &= ~(uint32_t)SPV2MIMG_LITERAL;
-        options->library.flags |= choice == 0 ? SPV2MIMG_LITERAL : 0;
+        choice = choose("-O", "0|1|2", value);
+        options->library.flags &= ~(uint32_t)(SPV2MIMG_LITERAL | SPV2MIMG_EXPAND);
+        options->library.flags |= choice == 0   ? SPV2MIMG_LITERAL
+                                  : choice == 2 ? SPV2MIMG_EXPAND
+                                                : 0;
     } else if (option == LANG) {
         choice = choose("--lang", "glsl|hlsl", value);
         options->language = choice == 0 ? LANGUAGE_GLSL : LANGUAGE_HLSL;
@@ -317,7 +319,8 @@ static bool settle(struct options *options)
 
 bool options_parse(struct options *options, int argc, char **argv)
 {
-    *options = (struct options){.library.size = sizeof options->library};
+    *options =
+        (struct options){.library = {.size = sizeof options->library, .flags = SPV2MIMG_EXPAND}};
     for (;;) {
         const char *word = argv[optind];
         int option = getopt_long(argc, argv, short_options, long_options, NULL);

@@ -1,7 +1,5 @@
 #include "translate/routine/isa.h"
 
-#include <string.h>
-
 static const struct {
     const char *mnemonic;
     uint32_t traits;
@@ -22,7 +20,7 @@ static const struct isa generations[] = {
     [MIMG_GFX8] = {GCN, .add_carries = true, .buffer_size_in_bytes = true},
     [MIMG_GFX9] = {GCN},
     [MIMG_GFX10] = {RDNA, .sample_count_field = {16, 4}, .long_address_hazard = true},
-    [MIMG_GFX11] = {RDNA, .sample_count_field = {16, 4}, .transcendental_hazard = true},
+    [MIMG_GFX11] = {RDNA, .sample_count_field = {16, 4}},
     [MIMG_GFX12] = {RDNA, .sample_count_field = {15, 5}, .scalar_write_hazard = true},
 };
 
@@ -73,10 +71,8 @@ static const struct {
 
 struct isa isa_of(const struct mimg_target *target)
 {
-    static const char rdna3_5[] = "gfx115";
     struct isa isa = generations[target->generation];
-    if (strncmp(target->name, rdna3_5, sizeof rdna3_5 - 1) == 0)
-        isa.transcendental_hazard = false;
+    isa.transcendental_hazard = target->features & MIMG_HAS_TRANS_USE_HAZARD;
     return isa;
 }
 
