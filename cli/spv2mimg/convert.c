@@ -6,15 +6,24 @@
 #include <errno.h>
 #include <stdlib.h>
 
-static void note_specs(struct outcome *outcome, const bool *used, size_t count)
+/* Returns false without memory. */
+static bool unite(bool **all, const bool *used, size_t count)
 {
     if (!used || count == 0)
-        return;
-    if (!outcome->specs_used)
-        outcome->specs_used = calloc(count, sizeof *outcome->specs_used);
-    outcome->no_memory |= !outcome->specs_used;
-    for (size_t i = 0; outcome->specs_used && i < count; i++)
-        outcome->specs_used[i] |= used[i];
+        return true;
+    if (!*all)
+        *all = calloc(count, sizeof **all);
+    for (size_t i = 0; *all && i < count; i++)
+        (*all)[i] |= used[i];
+    return *all;
+}
+
+static void note_used(struct outcome *outcome, const struct spv2mimg_options *library,
+                      const bool *specs, const bool *assumptions)
+{
+    outcome->no_memory |=
+        !unite(&outcome->specs_used, specs, library->spec_count) ||
+        !unite(&outcome->assumptions_used, assumptions, library->assumption_count);
 }
 
 static void read_module(struct converter *c, const struct input *input, struct report *report)
@@ -30,7 +39,7 @@ static void read_module(struct converter *c, const struct input *input, struct r
     }
     const struct text *bytes = loader->module;
     const struct spv2mimg_module *module = report_read(report, bytes->bytes, bytes->size);
-    note_specs(&c->outcome, module->specs_used, c->options->library.spec_count);
+    note_used(&c->outcome, &c->options->library, module->specs_used, module->assumptions_used);
     if (c->options->validate && !report->failed && !validate(loader))
         report_fail(report, loader_cause(loader));
 }
@@ -151,7 +160,7 @@ void outcome_merge(struct outcome *into, struct outcome *from, const struct opti
     into->without_operations += from->without_operations;
     into->failed += from->failed;
     into->refused += from->refused;
-    note_specs(into, from->specs_used, options->library.spec_count);
+    note_used(into, &options->library, from->specs_used, from->assumptions_used);
     stats_merge(&into->stats, &from->stats);
     tally_merge(&into->tally, &from->tally);
     into->no_memory |= from->no_memory || into->stats.failed || into->tally.failed;
@@ -161,6 +170,7 @@ void outcome_merge(struct outcome *into, struct outcome *from, const struct opti
 void outcome_free(struct outcome *outcome)
 {
     free(outcome->specs_used);
+    free(outcome->assumptions_used);
     stats_free(&outcome->stats);
     tally_free(&outcome->tally);
     *outcome = (struct outcome){0};

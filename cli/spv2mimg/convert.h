@@ -9,7 +9,7 @@
 /* What is left of the inputs when their output is written. Start from {0}. */
 struct outcome {
     size_t converted, without_operations, failed, refused; /* each input is in one */
-    bool *specs_used;                                      /* by any input; NULL: none is */
+    bool *specs_used, *assumptions_used;                   /* by any input; NULL: none is */
     struct stats stats;
     struct tally tally;
     bool no_memory; /* some of the above, or of the output, was lost */

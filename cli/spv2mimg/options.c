@@ -8,11 +8,15 @@
 
 #define DEFAULT_TARGET "gfx1030"
 
+enum { MAX_TOLERANCE = 1000000 };
+
 enum {
     EMIT = 256,
     OUT_DIR,
     COLOR,
+    TOP,
     SPEC,
+    ASSUME,
     RELAXED_PRECISION,
     ROUTINES,
     VALIDATE,
@@ -23,6 +27,8 @@ enum {
     BASELINE,
     DIFF,
     FAIL_ON,
+    ALLOW_NEW,
+    TOLERANCE,
     LIST_TARGETS,
     VERSION,
 };
@@ -38,7 +44,9 @@ static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
     {"out-dir", required_argument, NULL, OUT_DIR},
     {"color", required_argument, NULL, COLOR},
+    {"top", required_argument, NULL, TOP},
     {"spec", required_argument, NULL, SPEC},
+    {"assume", required_argument, NULL, ASSUME},
     {"entry", required_argument, NULL, 'e'},
     {"relaxed-precision", no_argument, NULL, RELAXED_PRECISION},
     {"routines", no_argument, NULL, ROUTINES},
@@ -53,6 +61,8 @@ static const struct option long_options[] = {
     {"baseline", required_argument, NULL, BASELINE},
     {"diff", no_argument, NULL, DIFF},
     {"fail-on", required_argument, NULL, FAIL_ON},
+    {"allow-new", no_argument, NULL, ALLOW_NEW},
+    {"tolerance", required_argument, NULL, TOLERANCE},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, VERSION},
     {0},
@@ -154,13 +164,50 @@ static bool add_spec(struct options *options, const char *text)
     return true;
 }
 
-static bool set_jobs(struct options *options, const char *text)
+/* The last value given for a name holds. */
+static bool add_assumption(struct options *options, char *text)
 {
-    uint32_t jobs;
-    if (!read_decimal(text, '\0', &jobs) || jobs == 0)
-        return complain(PROGRAM, "-j takes a number from 1 up, not '%s'", text);
-    options->jobs = jobs;
+    char *equals = strrchr(text, '=');
+    if (!equals || equals == text || !is_spec_value(equals + 1))
+        return complain(PROGRAM,
+                        "--assume takes NAME=VALUE, with a number, true or false, not '%s'", text);
+    *equals = '\0';
+
+    size_t count = options->library.assumption_count, at = 0;
+    struct spv2mimg_assumption *items =
+        array_grow(options->assumptions, count, &options->assumption_capacity, sizeof *items);
+    if (!items)
+        return complain(PROGRAM, NO_MEMORY);
+    options->library.assumptions = options->assumptions = items;
+    while (at < count && strcmp(items[at].name, text) < 0)
+        at++;
+    if (at == count || strcmp(items[at].name, text) != 0) {
+        memmove(items + at + 1, items + at, (count - at) * sizeof *items);
+        options->library.assumption_count++;
+    }
+    items[at] = (struct spv2mimg_assumption){text, equals + 1};
     return true;
+}
+
+static bool set_count(size_t *field, const char *option, const char *text)
+{
+    uint32_t count;
+    if (!read_decimal(text, '\0', &count) || count == 0)
+        return complain(PROGRAM, "%s takes a number from 1 up, not '%s'", option, text);
+    *field = count;
+    return true;
+}
+
+static bool set_tolerance(struct options *options, const char *text)
+{
+    char *end;
+    options->tolerance = strtod(text, &end);
+    options->has_tolerance = true;
+    bool decimal = end != text && end == text + strspn(text, "0123456789.");
+    if (decimal && (!*end || strcmp(end, "%") == 0) && options->tolerance <= MAX_TOLERANCE)
+        return true;
+    return complain(PROGRAM, "--tolerance takes a percentage from 0 to %d, such as 2.5, not '%s'",
+                    MAX_TOLERANCE, text);
 }
 
 /* The value's index among choices written as "a|b|c". Otherwise complains, and returns -1. */
@@ -186,6 +233,7 @@ static bool apply_choice(struct options *options, int option, const char *value)
         options->library.flags |= choice == 0   ? SPV2MIMG_LITERAL
                                   : choice == 2 ? SPV2MIMG_EXPAND
                                                 : 0;
+        options->has_level = true;
     } else if (option == LANG) {
         choice = choose("--lang", "glsl|hlsl", value);
         options->language = choice == 0 ? LANGUAGE_GLSL : LANGUAGE_HLSL;
@@ -204,6 +252,37 @@ static bool set_name(const char **field, const char *option, const char *value)
 {
     *field = value;
     return value[0] || complain(PROGRAM, "%s needs a name, and got an empty one", option);
+}
+
+static const char *const comparison_formats[] = {
+    [COMPARISON_JSON] = "json",
+    [COMPARISON_MARKDOWN] = "markdown",
+    [COMPARISON_HTML] = "html",
+};
+
+/* COMPARISON_TEXT if a comparison has no such format. */
+static enum comparison_format find_comparison_format(const char *name)
+{
+    for (enum comparison_format format = COMPARISON_JSON; format <= COMPARISON_HTML; format++)
+        if (strcmp(name, comparison_formats[format]) == 0)
+            return format;
+    return COMPARISON_TEXT;
+}
+
+static bool set_emit(struct options *options, const char *name)
+{
+    options->emit = name;
+    if (format_find(name) || find_comparison_format(name) != COMPARISON_TEXT)
+        return true;
+    struct text names = {0};
+    for (size_t i = 0; format_at(i); i++)
+        text_format(&names, "%s%s", i ? "|" : "", format_at(i)->name);
+    for (enum comparison_format format = COMPARISON_JSON; format <= COMPARISON_HTML; format++)
+        if (!format_find(comparison_formats[format]))
+            text_format(&names, "|%s", comparison_formats[format]);
+    complain(PROGRAM, "--emit takes %s, not '%s'", text_string(&names), name);
+    text_free(&names);
+    return false;
 }
 
 static bool apply_value(struct options *options, int option, char *value)
@@ -225,8 +304,14 @@ static bool apply_value(struct options *options, int option, char *value)
         return add_targets(options, value);
     case SPEC:
         return add_spec(options, value);
+    case ASSUME:
+        return add_assumption(options, value);
     case 'j':
-        return set_jobs(options, value);
+        return set_count(&options->jobs, "-j", value);
+    case TOP:
+        return set_count(&options->top, "--top", value);
+    case TOLERANCE:
+        return set_tolerance(options, value);
     case 'e':
         return set_name(&options->library.entry, "--entry", value);
     case 'o':
@@ -242,10 +327,7 @@ static bool apply_value(struct options *options, int option, char *value)
         return options->stage ||
                complain(PROGRAM, "--stage takes vert, frag, comp or the like, not '%s'", value);
     case EMIT:
-        options->format = format_find(value);
-        return options->format ||
-               complain(PROGRAM, "--emit takes listing|asm|bin|json|csv|stats|table, not '%s'",
-                        value);
+        return set_emit(options, value);
     default:
         return apply_choice(options, option, value);
     }
@@ -261,6 +343,8 @@ static bool apply(struct options *options, int option, char *value)
         options->validate = true;
     else if (option == DIFF)
         options->diff = true;
+    else if (option == ALLOW_NEW)
+        options->allow_new = true;
     else if (option == 'h')
         options->action = SHOW_HELP;
     else if (option == VERSION)
@@ -282,6 +366,28 @@ bool options_tally(const struct options *options)
     return options_compare(options) || options->save_baseline;
 }
 
+static bool writes_file(const struct options *o)
+{
+    return o->out_dir || (o->output && strcmp(o->output, "-") != 0);
+}
+
+/*
+ * In a comparison, --emit names the comparison's format. The exception is JSON written to a file
+ * beside --baseline, which holds the modules.
+ */
+static void choose_formats(struct options *o)
+{
+    if (o->emit && options_compare(o) && !o->out_dir)
+        o->comparison_format = find_comparison_format(o->emit);
+    if (o->comparison_format == COMPARISON_JSON && o->baseline && writes_file(o))
+        o->comparison_format = COMPARISON_TEXT;
+
+    if (o->emit && o->comparison_format == COMPARISON_TEXT)
+        o->format = format_find(o->emit);
+    else if (!options_tally(o) || o->out_dir || (o->output && !options_compare(o)))
+        o->format = format_at(0);
+}
+
 static const char *find_conflict(const struct options *o)
 {
     if (o->inputs.count == 0)
@@ -290,11 +396,19 @@ static const char *find_conflict(const struct options *o)
         return "-o and --out-dir cannot be used together";
     if (o->diff && o->inputs.count != 2)
         return "--diff takes two inputs, OLD and NEW";
-    if (o->diff && (o->baseline || o->save_baseline || o->format))
-        return "--diff cannot be used with --baseline, --save-baseline, --emit or --out-dir";
+    if (o->diff && (o->baseline || o->save_baseline || o->out_dir))
+        return "--diff cannot be used with --baseline, --save-baseline or --out-dir";
+    if (o->diff && o->format)
+        return "with --diff, --emit takes json, markdown or html";
+    if (o->emit && !o->format && o->comparison_format == COMPARISON_TEXT)
+        return "this format is for a comparison: it needs --baseline or --diff, and no --out-dir";
     if (o->has_fail_on && !options_compare(o))
         return "--fail-on needs --baseline or --diff";
-    if (o->baseline && o->format && !o->out_dir && (!o->output || strcmp(o->output, "-") == 0))
+    if (o->allow_new && !options_compare(o))
+        return "--allow-new needs --baseline or --diff";
+    if (o->has_tolerance && !options_compare(o))
+        return "--tolerance needs --baseline or --diff";
+    if (o->baseline && o->format && !writes_file(o))
         return "with --baseline, standard output holds the comparison: --emit needs -o or "
                "--out-dir";
     if (o->format && o->format->one_target && o->targets.count > 1 && !o->out_dir)
@@ -307,10 +421,7 @@ static bool settle(struct options *options)
 {
     if (options->targets.count == 0 && !add_target(options, DEFAULT_TARGET))
         return false;
-    bool wants_format = !options_tally(options) || options->out_dir ||
-                        (options->output && !options_compare(options));
-    if (!options->format && wants_format)
-        options->format = format_at(0);
+    choose_formats(options);
     if (options->format && options->format->routines)
         options->library.flags |= SPV2MIMG_ROUTINES;
     const char *conflict = find_conflict(options);
@@ -349,6 +460,7 @@ void options_free(struct options *options)
     free(options->compiler_options.items);
     free(options->targets.items);
     free(options->specs);
+    free(options->assumptions);
 }
 
 static void describe_words(struct text *out, const char *option, const char *const *words,

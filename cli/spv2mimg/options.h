@@ -7,6 +7,8 @@
 
 enum { MAX_JOBS = 256 };
 
+enum comparison_format { COMPARISON_TEXT, COMPARISON_JSON, COMPARISON_MARKDOWN, COMPARISON_HTML };
+
 enum colour { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 
 struct words {
@@ -23,18 +25,25 @@ struct options {
     struct spv2mimg_options library;
     struct spv2mimg_spec *specs; /* sorted by id */
     size_t spec_capacity;
+    struct spv2mimg_assumption *assumptions; /* sorted by name */
+    size_t assumption_capacity;
+    bool has_level; /* -O was given */
 
     enum language language; /* LANGUAGE_UNKNOWN: by each file's name */
     const char *stage;
     struct words include_folders, defines, compiler_options;
     bool validate;
 
+    const char *emit;            /* as given; it sets one of the next two */
     const struct format *format; /* NULL when only a baseline or a comparison is wanted */
+    enum comparison_format comparison_format;
+    size_t top; /* rows in each ranking; 0: each ranking's default */
     const char *output, *out_dir;
     enum colour colour;
 
     const char *save_baseline, *baseline;
-    bool diff, worse_only, has_fail_on;
+    bool diff, worse_only, has_fail_on, allow_new, has_tolerance;
+    double tolerance; /* in percent */
 
     enum { RUN, SHOW_HELP, SHOW_VERSION, SHOW_TARGETS } action;
 };
