@@ -121,6 +121,7 @@ struct generation {
 };
 
 extern const struct generation mimg_generations[];
+extern const size_t mimg_target_count;
 
 static inline const struct generation *generation_of(const struct mimg_target *target)
 {

@@ -102,6 +102,15 @@ struct mimg_target {
 const struct mimg_target *mimg_find_target(const char *name);
 /* NULL past the last. */
 const struct mimg_target *mimg_target_at(size_t index);
+/*
+ * As mimg_find_target, for a name that a person typed: letter case, spaces, `_` and `-` do not
+ * matter, and a chip ("navi21") or an architecture ("rdna2") will do.
+ */
+const struct mimg_target *mimg_lookup_target(const char *name);
+/* The names that mimg_lookup_target takes besides LLVM's; NULL past the last. */
+const char *mimg_target_alias_at(size_t index);
+/* The name or alias that a misspelt one most likely means; NULL if none is near. */
+const char *mimg_suggest_target(const char *name);
 
 /* Opcodes */
 

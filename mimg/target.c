@@ -115,6 +115,8 @@ static const struct mimg_target targets[] = {
     {"stoney", MIMG_GFX8, STONEY},
 };
 
+const size_t mimg_target_count = COUNT_OF(targets);
+
 const struct mimg_target *mimg_find_target(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(targets); i++)
