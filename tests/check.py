@@ -9,15 +9,54 @@ headers come from $CURRENT_SPIRV_HEADERS, or else from conda-forge if micromamba
 """
 
 import argparse
+import collections
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from xml.etree import ElementTree
 
-from run import CORES, TESTS, Job, run_jobs, sum_up, test_jobs
+CORES = len(os.sched_getaffinity(0))
+PYTEST = os.environ.get("PYTEST", "pytest-3")
+TIMEOUT = "30m"
 
-FUZZ_RUNS = {"assembly": 50_000, "baseline": 10_000, "module": 4_000, "words": 50_000}
+
+def run_step(title, command, **environment):
+    """Prints the step's output in one piece, since steps run side by side. True if it passed."""
+    start = time.monotonic()
+    done = subprocess.run(["timeout", TIMEOUT, *command], env=dict(os.environ, **environment),
+                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT, text=True, errors="replace")
+    verdict = "FAILED" if done.returncode else "ok"
+    print(f"== {title}: {verdict}, {time.monotonic() - start:.0f} s\n{done.stdout}", end="",
+          flush=True)
+    return done.returncode == 0
+
+
+def make(build, *arguments):
+    passed = run_step(f"make {arguments[0]}",
+                      ["make", "-s", f"-j{CORES}", f"BUILD={build}", *arguments])
+    return collections.Counter(["passed" if passed else "failed"])
+
+
+def pytest(title, build, *arguments):
+    with tempfile.NamedTemporaryFile() as report:
+        passed = run_step(title, [PYTEST, "--quiet", f"--junitxml={report.name}", *arguments],
+                          SPV2MIMG_BUILD=str(build))
+        cases = ElementTree.fromstring(report.read() or "<none/>").iter("testcase")
+    counts = collections.Counter("failed" if len(case) else "passed" for case in cases)
+    if not passed and not counts["failed"]:
+        counts["failed"] = 1
+    return counts
+
+
+def run_steps(function, steps):
+    with ThreadPoolExecutor(2) as pool:
+        return sum(pool.map(lambda step: function(*step), steps), collections.Counter())
 
 
 def current_headers(build):
@@ -39,40 +78,33 @@ def main():
     parser.add_argument("--build", type=Path, default=Path("build"), help="relative to the project")
     parser.add_argument("--corpus", type=Path, default=Path("../shared"), help="likewise")
     options = parser.parse_args()
-    os.chdir(TESTS.parent)
+    os.chdir(Path(__file__).resolve().parent.parent)
     build = options.build
-    headers = current_headers(build)
+    workers = f"--numprocesses={CORES}"
 
-    def make(goal, *settings):
-        return Job(" ".join(["make", goal, *settings]),
-                   ["make", "-s", f"-j{CORES}", f"BUILD={build}", goal, *settings])
-
-    builds = [make("sanitized"), make("strict"), make("thread-sanitized")]
-    if headers:
-        builds.append(make("current-headers", f"CURRENT_SPIRV_HEADERS={headers}"))
-    if any(job.failed for job in run_jobs(builds)):
-        return sum_up(builds)
-
-    # The long ones come first, so that both cores are busy to the end.
-    jobs = [make("lint", "ONLY=tidy")]
+    builds = [(build, "sanitized"), (build, "strict"), (build, "thread-sanitized")]
+    # The long ones come first, so that every core is busy to the end.
+    suites = [("tests", build / "strict", workers),
+              ("tests under ASan and UBSan", build / "sanitized", workers, "-m", "not once"),
+              ("linters", build / "strict", workers, "--dist=load", "tests/lint"),
+              ("fuzzers", build / "sanitized", "tests/fuzz"),
+              ("threads under TSan", build / "thread-sanitized", "tests/test_threads.py")]
     if (options.corpus / "corpus").is_dir():
-        jobs += test_jobs(build / "strict", corpus=options.corpus)
-    jobs += test_jobs(build / "strict")
-    jobs += test_jobs(build / "sanitized", instrumented=True, label="ASan+UBSan ")
-    jobs += test_jobs(build / "thread-sanitized", ["test_threads"], label="TSan ")
-    if headers:
-        jobs += test_jobs(build / "current-headers", ["test_lit"], label="current headers ")
-    jobs += [Job(f"fuzz {name}", [sys.executable, TESTS / "fuzz/run.py", "--build",
-                                  build / "sanitized", "--runs", str(runs), name])
-             for name, runs in FUZZ_RUNS.items()]
-    jobs += [make("lint", f"ONLY={check}") for check in ("python", "shell", "format")]
-    run_jobs(jobs)
-
-    if not (options.corpus / "corpus").is_dir():
+        os.environ["SPV2MIMG_CORPUS"] = str(options.corpus.resolve())
+        suites.insert(2, ("public shaders", build / "strict", workers, "tests/corpus"))
+    else:
         print(f"Not run: the checks on public shaders, since {options.corpus}/corpus is missing.")
-    if not headers:
+    if headers := current_headers(build):
+        builds.append((build, "current-headers", f"CURRENT_SPIRV_HEADERS={headers}"))
+        suites.append(("current SPIRV-Headers", build / "current-headers", "tests/test_lit.py"))
+    else:
         print("Not run: the build with current SPIRV-Headers. Set CURRENT_SPIRV_HEADERS.")
-    return sum_up(builds + jobs)
+
+    counts = run_steps(make, builds)
+    if not counts["failed"]:
+        counts += run_steps(pytest, suites)
+    print(f"{counts['passed']} passed, {counts['failed']} failed")
+    return counts["failed"] > 0
 
 
 if __name__ == "__main__":

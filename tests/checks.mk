@@ -1,20 +1,21 @@
-# make test        runs the tests; ONLY=word runs the files whose name holds it
+# make test        runs the tests; ONLY="a b" runs those whose file or name holds one of the words
 # make check       runs everything that CI does; see tests/check.py
-# make lint        runs the linters; ONLY is any of: format shell python tidy
-# make fuzz        runs each fuzzer for FUZZ_SECONDS; ONLY is any of: assembly baseline module words
+# make lint        runs the linters; ONLY chooses as it does for the tests
+# make fuzz        runs each fuzzer for FUZZ_SECONDS; ONLY=words runs tests/fuzz/fuzz_words.c alone
 # make coverage    shows the lines of the libraries that no test runs, and fails under 95%
 # make bench       prints the figures of docs/measurements.md; CORPUS is a folder of modules,
 #                  and ONLY is any of: corpus large files scaling mimg
 
 FUZZ_SECONDS ?= 600
 CLANG ?= clang
+PYTEST ?= pytest-3
 
 UNIT_TESTS = $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 HELPERS = $(BUILD)/library/allocations $(BUILD)/library/threads
 FUZZERS = $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 
 .PHONY: test check lint fuzz coverage bench test-programs helpers fuzzers
-.PHONY: strict sanitized thread-sanitized current-headers
+.PHONY: strict sanitized thread-sanitized current-headers preprocessor-flags
 
 test-programs: $(PROGRAMS) $(UNIT_TESTS) $(HELPERS)
 helpers: $(HELPERS)
@@ -33,9 +34,12 @@ $(HELPERS): $(BUILD)/objects/tests/library/digest.o
 $(BUILD)/stopwatch: $(BUILD)/objects/scripts/benchmark/stopwatch.o
 	$(LINK)
 
-# Each other build has a folder in this one, and shares its compiled shaders.
-variant = mkdir -p $(BUILD)/$@ $(BUILD)/test-inputs && \
-	ln -sfn ../test-inputs $(BUILD)/$@/test-inputs && $(MAKE) BUILD=$(BUILD)/$@
+# A test program that needs more objects names them in a file of its own folder.
+include $(wildcard tests/*/*.mk)
+
+# Each other build has a folder in this one, and shares what outside tools have made.
+variant = mkdir -p $(BUILD)/$@ $(BUILD)/test-cache && \
+	ln -sfn ../test-cache $(BUILD)/$@/test-cache && $(MAKE) BUILD=$(BUILD)/$@
 
 strict:
 	+$(variant) CC=gcc CFLAGS="-O2 -Werror" all test-programs
@@ -53,22 +57,29 @@ thread-sanitized:
 current-headers:
 	+$(variant) CFLAGS=-Werror SPIRV_HEADERS=$(CURRENT_SPIRV_HEADERS) programs
 
+pytest = $(PYTEST) --quiet --numprocesses=auto \
+	$(if $(ONLY),-k "$(firstword $(ONLY))$(foreach word,$(wordlist 2,99,$(ONLY)), or $(word))")
+
 test: all test-programs
-	$(PYTHON) tests/run.py --build $(BUILD) $(ONLY)
+	SPV2MIMG_BUILD=$(BUILD) $(pytest)
 
 check:
 	$(PYTHON) tests/check.py --build $(BUILD)
 
-lint: $(GRAMMAR)
-	BUILD=$(BUILD) CPPFLAGS="$(ALL_CPPFLAGS)" scripts/lint $(ONLY)
+lint: $(PROGRAMS)
+	SPV2MIMG_BUILD=$(BUILD) $(pytest) --dist=load tests/lint
+
+preprocessor-flags:
+	@echo $(ALL_CPPFLAGS)
 
 fuzz: sanitized
-	$(PYTHON) tests/fuzz/run.py --build $(BUILD)/sanitized --seconds $(FUZZ_SECONDS) $(ONLY)
+	SPV2MIMG_BUILD=$(BUILD)/sanitized PYTHONPATH=tests \
+		$(PYTHON) tests/fuzz/run.py --seconds $(FUZZ_SECONDS) $(ONLY)
 
 coverage:
 	+$(variant) CC=gcc CFLAGS=--coverage test-programs
 	find $(BUILD)/$@/objects -name '*.gcda' -delete
-	$(PYTHON) tests/run.py --build $(BUILD)/$@ --instrumented
+	SPV2MIMG_BUILD=$(BUILD)/$@ $(pytest) -m "not once"
 	$(PYTHON) scripts/coverage $(patsubst $(BUILD)/%,$(BUILD)/$@/%,$(MIMG) $(LIBRARY))
 
 bench: $(PROGRAMS) $(BUILD)/stopwatch

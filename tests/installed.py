@@ -16,17 +16,6 @@ def blocks(language):
     return re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)
 
 
-def make(*arguments, folder=ROOT):
-    """Runs make free of the options and variables of the make that runs the tests."""
-    hidden = ("MAKEFLAGS", "MAKELEVEL", "BUILD", "DESTDIR", "PREFIX")
-    environment = {name: value for name, value in os.environ.items() if name not in hidden}
-    return run("make", "-s", *arguments, cwd=folder, env=environment, timeout=600)
-
-
-def make_this_build(*arguments):
-    return make(f"BUILD={os.path.relpath(support.BUILD, ROOT)}", *arguments)
-
-
 def files(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
 

@@ -1,5 +1,6 @@
 """What every test needs: where things are, and a way to run programs that cannot hang."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -30,6 +31,27 @@ def translate(*arguments, status=0):
     return json.loads(run(SPV2MIMG, "--emit", "json", *arguments, status=status).stdout)["modules"]
 
 
+def make(*arguments, folder=ROOT):
+    """Runs make free of the options and variables of the make that runs the tests."""
+    hidden = ("MAKEFLAGS", "MAKELEVEL", "BUILD", "DESTDIR", "PREFIX")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    return run("make", "-s", *arguments, cwd=folder, env=environment, timeout=600)
+
+
+def make_this_build(*arguments):
+    return make(f"BUILD={os.path.relpath(BUILD, ROOT)}", *arguments)
+
+
+def project_files():
+    """The files that a clone would have, relative to the root. It needs no git."""
+    ignored = {".git", *(ROOT / ".gitignore").read_text().replace("/", "").split()}
+    found = []
+    for folder, subfolders, names in os.walk(ROOT):
+        subfolders[:] = [name for name in subfolders if name not in ignored]
+        found += [Path(folder, name).relative_to(ROOT) for name in names if name not in ignored]
+    return sorted(found)
+
+
 class TestCase(unittest.TestCase):
     """A test with a scratch folder."""
 
@@ -37,6 +59,15 @@ class TestCase(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+
+    @contextlib.contextmanager
+    def subTest(self, *labels, **named_labels):
+        """pytest stops at the first subtest that fails, and would not say which it was."""
+        try:
+            yield
+        except Exception as error:
+            error.add_note(f"In the subtest {labels or named_labels}")
+            raise
 
     def write(self, name, content):
         path = self.folder / name

@@ -2,9 +2,13 @@
 
 import re
 
+import pytest
+
 import installed
-from installed import VERSION, blocks, make_this_build
-from support import ROOT, run
+from installed import VERSION, blocks
+from support import ROOT, make_this_build, run
+
+pytestmark = pytest.mark.once
 
 STRICT = "-pedantic -Wall -Wextra -Wconversion -Wshadow -Werror"
 FLAGS = "$(pkg-config --cflags --libs spv2mimg)"

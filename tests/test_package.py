@@ -3,14 +3,18 @@
 import os
 import shutil
 
+import pytest
+
 import installed
 import support
 from support import ROOT, run
 
+pytestmark = pytest.mark.once
+
 
 class Package(installed.TestCase):
     def test_from_the_debian_package(self):
-        installed.make_this_build("deb")
+        support.make_this_build("deb")
         architecture = run("dpkg", "--print-architecture").stdout.strip()
         package = support.BUILD / f"spv2mimg_{installed.VERSION}_{architecture}.deb"
         self.assertRegex(run("dpkg-deb", "--field", package, "Depends").stdout,
@@ -37,8 +41,8 @@ class Package(installed.TestCase):
         run(*git, f"--work-tree={ROOT}", "commit", "--no-verify", "--message", "The working tree")
         run("git", "clone", origin.as_uri(), clone)
 
-        installed.make(f"-j{os.cpu_count()}", "install", f"PREFIX={prefix}", "CC=gcc",
-                       "CFLAGS=-flto -fstack-protector-all", "LDFLAGS=-Wl,-z,now", folder=clone)
+        support.make(f"-j{os.cpu_count()}", "install", f"PREFIX={prefix}", "CC=gcc",
+                     "CFLAGS=-flto -fstack-protector-all", "LDFLAGS=-Wl,-z,now", folder=clone)
         self.assertEqual(run("git", "status", "--porcelain", cwd=clone).stdout, "")
         shutil.rmtree(clone)
         self.use(prefix)

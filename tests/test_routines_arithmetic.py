@@ -4,9 +4,13 @@ import math
 import random
 import re
 
+import pytest
+
 import support
 from machine.arithmetic import SCALAR, VECTOR, decode, encode
 from machine.scene import DIRECTIONS
+
+pytestmark = pytest.mark.once
 
 TYPES = {"f16": "half", "f32": "float", "u32": "i32", "u64": "i64"}
 EDGES = {"f": (0.0, 1, -1, 0.5, 1.5, 2.5, -0.5, -2.5, 0.499, 1364, 1364.5, 60000),
