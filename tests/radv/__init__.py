@@ -1,7 +1,7 @@
-"""Mesa's RADV, a production Vulkan driver, as the judge of which instruction is chosen.
+"""Mesa's RADV, a production Vulkan driver, as the reference for which instruction is chosen.
 
-driver.py runs it with no GPU, differences.py compares its instructions with ours, and kinds.py
-lists the differences that are known.
+driver.py runs it with no GPU, and instructions.py reads its instructions and ours. kinds.py lists
+the known differences in single operations, and agreement.py compares whole folders of modules.
 """
 
 from .driver import FAMILIES, assemble, seconds_to_compile

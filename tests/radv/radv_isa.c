@@ -1,22 +1,25 @@
 /*
  * radv-isa [--time] FILE.spv...
  *
- * Prints the code that Mesa's RADV compiles from each module, after a line "; FILE". With --time it
- * prints only the seconds spent compiling. driver.py sets the environment that makes the driver
- * open a device that needs no GPU.
+ * Prints the code that Mesa's RADV compiles from each module, after a line "; module N" that gives
+ * its place among the files, and a line "; has a loop" if it has. With --time it prints only the
+ * seconds spent compiling. driver.py sets the environment that makes the driver open a device that
+ * needs no GPU.
  */
 #include "layout.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
 
-enum { MAX_REPRESENTATIONS = 4, PUSH_CONSTANT_BYTES = 256, SECONDS_PER_MODULE = 30 };
+enum { MAX_REPRESENTATIONS = 4, PUSH_CONSTANT_BYTES = 256, CPU_SECONDS_PER_MODULE = 20 };
+enum { DO_NOT_PRINT = -1 };
 
 static VkDevice open_null_device(void)
 {
@@ -117,23 +120,27 @@ static VkPipeline create_pipeline(VkDevice device, const VkShaderModuleCreateInf
     return result == VK_SUCCESS ? pipeline : VK_NULL_HANDLE;
 }
 
-static void print_assembly(VkDevice device, VkPipeline pipeline, const char *path)
+static void print_assembly(VkDevice device, VkPipeline pipeline, int index)
 {
     PFN_vkGetPipelineExecutableInternalRepresentationsKHR get =
         (PFN_vkGetPipelineExecutableInternalRepresentationsKHR)vkGetDeviceProcAddr(
             device, "vkGetPipelineExecutableInternalRepresentationsKHR");
     VkPipelineExecutableInfoKHR executable = {TYPE(PIPELINE_EXECUTABLE_INFO_KHR),
                                               .pipeline = pipeline};
-    VkPipelineExecutableInternalRepresentationKHR forms[MAX_REPRESENTATIONS] = {0};
+    VkPipelineExecutableInternalRepresentationKHR texts[MAX_REPRESENTATIONS] = {0};
     uint32_t count = MAX_REPRESENTATIONS;
-    get(device, &executable, &count, forms);
+    get(device, &executable, &count, texts);
     for (uint32_t i = 0; i < count; i++)
-        forms[i].pData = calloc(1, forms[i].dataSize + 1);
-    get(device, &executable, &count, forms);
+        texts[i].pData = calloc(1, texts[i].dataSize + 1);
+    get(device, &executable, &count, texts);
+    printf("; module %d\n", index);
     for (uint32_t i = 0; i < count; i++) {
-        if (strstr(forms[i].name, "Assembly") && forms[i].pData)
-            printf("; %s\n%s\n", path, (const char *)forms[i].pData);
-        free(forms[i].pData);
+        const char *text = texts[i].pData ? texts[i].pData : "";
+        if (strstr(texts[i].name, "ACO IR") && strstr(text, "loop-header"))
+            puts("; has a loop");
+        if (strstr(texts[i].name, "Assembly"))
+            puts(text);
+        free(texts[i].pData);
     }
 }
 
@@ -155,8 +162,9 @@ static uint32_t *read_module(const char *path, size_t *size)
     return words;
 }
 
-static bool compile(VkDevice device, const char *path, bool print)
+static bool compile(VkDevice device, const char *path, int index)
 {
+    bool print = index != DO_NOT_PRINT;
     VkShaderModuleCreateInfo module = {TYPE(SHADER_MODULE_CREATE_INFO)};
     uint32_t *words = read_module(path, &module.codeSize);
     struct layout *layout = calloc(1, sizeof *layout);
@@ -167,7 +175,7 @@ static bool compile(VkDevice device, const char *path, bool print)
             device, &module, layout,
             print ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0);
     if (pipeline && print)
-        print_assembly(device, pipeline, path);
+        print_assembly(device, pipeline, index);
     vkDestroyPipeline(device, pipeline, NULL);
     free(layout);
     free(words);
@@ -178,16 +186,18 @@ static bool compile(VkDevice device, const char *path, bool print)
  * The driver crashes on SPIR-V that it does not know, so a child does the work and writes a byte
  * for each module that it survives. Returns how many those are.
  */
-static int compile_until_crash(VkDevice device, char **paths, int count)
+static int compile_until_crash(VkDevice device, char **paths, int first, int count)
 {
     int progress[2];
     if (pipe(progress) != 0)
         return 0;
     pid_t child = fork();
     if (child == 0) {
-        for (int i = 0; i < count; i++) {
-            alarm(SECONDS_PER_MODULE);
-            compile(device, paths[i], true);
+        for (int i = first; i < count; i++) {
+            /* Processor time, so that a busy machine gets the same answers. */
+            setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = CPU_SECONDS_PER_MODULE},
+                      NULL);
+            compile(device, paths[i], i);
             if (fflush(stdout) != 0 || write(progress[1], "", 1) != 1)
                 break;
         }
@@ -213,7 +223,7 @@ static int print_time(VkDevice device, char **paths, int count)
 {
     double start = now();
     for (int i = 0; i < count; i++) {
-        if (!compile(device, paths[i], false)) {
+        if (!compile(device, paths[i], DO_NOT_PRINT)) {
             fprintf(stderr, "radv-isa: %s: not compiled\n", paths[i]);
             return 1;
         }
@@ -231,7 +241,7 @@ int main(int argc, char **argv)
     }
     if (argc > 1 && strcmp(argv[1], "--time") == 0)
         return print_time(device, argv + 2, argc - 2);
-    for (int next = 1; next < argc; next++)
-        next += compile_until_crash(device, argv + next, argc - next);
+    for (int next = 0; next < argc - 1; next++)
+        next += compile_until_crash(device, argv + 1, next, argc - 1);
     return 0;
 }
