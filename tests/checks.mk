@@ -42,7 +42,7 @@ variant = mkdir -p $(BUILD)/$@ $(BUILD)/test-cache && \
 	ln -sfn ../test-cache $(BUILD)/$@/test-cache && $(MAKE) BUILD=$(BUILD)/$@
 
 strict:
-	+$(variant) CC=gcc CFLAGS="-O2 -Werror" all test-programs
+	+$(variant) CC=gcc CFLAGS="-O2 -g -Werror" all test-programs
 
 # The programs' run-time library is shared, so that tests/memory can come before its malloc.
 $(PROGRAMS): LDFLAGS += $(PROGRAM_LDFLAGS)
