@@ -62,15 +62,38 @@ void amount_write(struct text *out, struct amount amount)
     }
 }
 
+static const struct {
+    const char *name, *key;
+} measures[] = {
+    [INSTRUCTIONS] = {"image instructions", "instructions"},
+    [ADDRESS_DWORDS] = {"address dwords", "address_dwords"},
+    [DATA_DWORDS] = {"data dwords", "data_dwords"},
+    [WATERFALL_LOOPS] = {"waterfall loops", "waterfall_loops"},
+};
+
 const char *measure_name(enum measure measure)
 {
-    static const char *const names[] = {
-        [INSTRUCTIONS] = "image instructions",
-        [ADDRESS_DWORDS] = "address dwords",
-        [DATA_DWORDS] = "data dwords",
-        [WATERFALL_LOOPS] = "waterfall loops",
-    };
-    return names[measure];
+    return measures[measure].name;
+}
+
+const char *measure_key(enum measure measure)
+{
+    return measures[measure].key;
+}
+
+static struct amount amount_of_total(const struct spv2mimg_total *total)
+{
+    return (struct amount){total->known, total->open, total->nesting};
+}
+
+struct cost cost_of_path(const struct spv2mimg_path *path)
+{
+    return (struct cost){{
+        [INSTRUCTIONS] = amount_of_total(path->instructions),
+        [ADDRESS_DWORDS] = amount_of_total(path->address_dwords),
+        [DATA_DWORDS] = amount_of_total(path->data_dwords),
+        [WATERFALL_LOOPS] = amount_of_total(path->waterfall_loops),
+    }};
 }
 
 void cost_add(struct cost *sum, const struct cost *more)

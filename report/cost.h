@@ -41,6 +41,9 @@ struct cost {
 
 /* "address dwords" */
 const char *measure_name(enum measure measure);
+/* "address_dwords" */
+const char *measure_key(enum measure measure);
+struct cost cost_of_path(const struct spv2mimg_path *path);
 void cost_add(struct cost *sum, const struct cost *more);
 void cost_add_instruction(struct cost *cost, struct amount weight, uint64_t address_dwords,
                           uint64_t data_dwords, bool opens_waterfall);

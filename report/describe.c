@@ -35,11 +35,9 @@ const char *dim_name(const struct spv2mimg_instruction *instruction)
     return instruction->buffer ? NULL : mimg_dim_name((enum mimg_dim)instruction->inst->dim);
 }
 
-struct labelled_routine label_routine(const struct report *report, size_t target, size_t index,
-                                      const struct spv2mimg_operation *op)
+struct routine_label operation_label(const struct report *report, size_t target, size_t index)
 {
-    return (struct labelled_routine){op->routine, report->targets.items[target], report->ordinal,
-                                     index};
+    return (struct routine_label){report->targets.items[target], report->ordinal, index, 0};
 }
 
 void describe_line(struct text *out, const struct spv2mimg_operation *op)

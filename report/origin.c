@@ -1,94 +1,117 @@
 #include "report/origin.h"
 
+#include "report/array.h"
 #include "report/text.h"
 
 #include <ctype.h>
 
 enum { HEADER_WORDS = 5, WORD_COUNT_SHIFT = 16 };
 
-static void restart(struct origin *at)
+struct opcode_place {
+    size_t word;
+    const char *token;
+    uint32_t line;
+};
+
+/* Indexing */
+
+static bool index_lines(struct origin *origin)
 {
-    at->token = at->line_start = at->text;
-    at->line = 1;
-    at->word = HEADER_WORDS;
+    size_t count = 1;
+    for (const char *c = origin->text; (c = strchr(c, '\n')); c++)
+        count++;
+    origin->lines = malloc(count * sizeof *origin->lines);
+    if (!origin->lines)
+        return false;
+    origin->lines[origin->line_count++] = origin->text;
+    for (const char *c = origin->text; (c = strchr(c, '\n')); c++)
+        origin->lines[origin->line_count++] = c + 1;
+    return true;
 }
 
-static void step(struct origin *at)
+static const char *skip_token(const char *at)
 {
-    if (*at->token++ == '\n') {
-        at->line++;
-        at->line_start = at->token;
+    for (bool quoted = false; *at && (quoted || !strchr(" \t\r\n;", *at)); at++) {
+        quoted ^= *at == '"';
+        if (at[0] == '\\' && at[1])
+            at++;
     }
+    return at;
 }
 
-/* Assembly. Its n-th opcode is the module's n-th instruction, so both are walked in step. */
-
-static void skip_token(struct origin *at)
+/* The next opcode, or the end of the text. */
+static const char *find_opcode(const char *at)
 {
-    bool quoted = false;
-    while (*at->token && (quoted || !strchr(" \t\r\n;", *at->token))) {
-        quoted ^= *at->token == '"';
-        if (at->token[0] == '\\' && at->token[1])
-            step(at);
-        step(at);
-    }
-}
-
-static void find_opcode(struct origin *at)
-{
-    while (*at->token) {
-        if (*at->token == ';')
-            at->token += strcspn(at->token, "\n");
-        else if (strchr(" \t\r\n", *at->token))
-            step(at);
-        else if (starts_with(at->token, "Op") && isupper((unsigned char)at->token[2]))
-            return;
+    while (*at && !(starts_with(at, "Op") && isupper((unsigned char)at[2]))) {
+        if (*at == ';')
+            at += strcspn(at, "\n");
+        else if (strchr(" \t\r\n", *at))
+            at++;
         else
-            skip_token(at);
+            at = skip_token(at);
     }
+    return at;
 }
 
-/* Fails when an instruction written as raw words (!0x...) has put the two out of step. */
-static bool seek_instruction(struct origin *at, const struct spv2mimg_operation *op)
+/* The assembly's n-th opcode is the module's n-th instruction, so both are walked in step. */
+static bool index_opcodes(struct origin *origin)
 {
-    if (!at->token || at->word > op->word) {
-        restart(at);
-        find_opcode(at);
+    size_t capacity = 0;
+    struct opcode_place at = {HEADER_WORDS, find_opcode(origin->text), 1};
+    while (*at.token && at.word < origin->word_count) {
+        struct opcode_place *opcodes =
+            array_grow(origin->opcodes, origin->opcode_count, &capacity, sizeof *opcodes);
+        if (!opcodes)
+            return false;
+        while (at.line < origin->line_count && origin->lines[at.line] <= at.token)
+            at.line++;
+        origin->opcodes = opcodes;
+        opcodes[origin->opcode_count++] = at;
+        at.word += origin->words[at.word] >> WORD_COUNT_SHIFT;
+        at.token = find_opcode(skip_token(at.token));
     }
-    while (*at->token && at->word < op->word && at->word < at->word_count) {
-        at->word += at->words[at->word] >> WORD_COUNT_SHIFT;
-        skip_token(at);
-        find_opcode(at);
-    }
-    return at->word == op->word && starts_with(at->token, op->opcode);
+    return true;
 }
 
-/* Sources */
-
-static bool seek_line(struct origin *at, uint32_t line)
+bool origin_index(struct origin *origin)
 {
-    if (!at->token || at->line > line)
-        restart(at);
-    while (*at->token && at->line < line)
-        step(at);
-    return at->line == line;
+    return !origin->text || (index_lines(origin) && (!origin->words || index_opcodes(origin)));
 }
 
-static void place_line(struct origin *origin, struct spv2mimg_operation *op, const char *path)
+void origin_free(struct origin *origin)
 {
-    if (origin->words && !op->line && seek_instruction(origin, op)) {
-        op->file = path;
-        op->line = origin->line;
-        op->source = origin->line_start;
-    } else if (!op->line) {
-        op->file = NULL;
-    } else if (!op->file || !op->file[0]) {
-        op->file = path;
-    } else if (origin->name && strcmp(op->file, origin->name) == 0) {
-        op->file = path;
-        if (origin->text && seek_line(origin, op->line))
-            op->source = origin->line_start;
-    }
+    free(origin->lines);
+    free(origin->opcodes);
+    origin->lines = NULL;
+    origin->opcodes = NULL;
+    origin->line_count = origin->opcode_count = 0;
+}
+
+/* Looking up */
+
+static int order_by_word(const void *word, const void *place)
+{
+    return THREE_WAY(*(const size_t *)word, ((const struct opcode_place *)place)->word);
+}
+
+/* 0 if there is no assembly, or an instruction written as raw words (!0x...) put it out of step. */
+static uint32_t assembly_line(const struct origin *origin, size_t word, const char *opcode)
+{
+    if (origin->opcode_count == 0)
+        return 0;
+    const struct opcode_place *place =
+        bsearch(&word, origin->opcodes, origin->opcode_count, sizeof *place, order_by_word);
+    return place && starts_with(place->token, opcode) ? place->line : 0;
+}
+
+static bool is_input(const struct origin *origin, const char *file)
+{
+    return file && origin->name && strcmp(file, origin->name) == 0;
+}
+
+const char *origin_file(const struct origin *origin, const char *file, const char *path)
+{
+    return !file || !file[0] || is_input(origin, file) ? path : file;
 }
 
 /* The string up to the first of `ends`. */
@@ -99,17 +122,45 @@ static const char *cut(const char *string, const char *ends, char brief[ORIGIN_T
     return brief;
 }
 
+/* An operation's place has the members of a call's. */
+static struct spv2mimg_call mend(const struct origin *origin, struct spv2mimg_call place,
+                                 const char *opcode, const char *path,
+                                 char function[ORIGIN_TEXT_CAP], char source[ORIGIN_TEXT_CAP])
+{
+    bool in_text = is_input(origin, place.file);
+    if (!place.line) {
+        place.line = assembly_line(origin, place.word, opcode);
+        place.file = NULL;
+        in_text = true;
+    }
+    place.file = place.line ? origin_file(origin, place.file, path) : NULL;
+    if (in_text && place.line && place.line <= origin->line_count)
+        place.source = origin->lines[place.line - 1];
+    if (place.source)
+        place.source = cut(place.source + strspn(place.source, " \t"), "\r\n", source);
+    /* glslang calls a function "shade(vf3;f1;". */
+    if (place.function)
+        place.function = cut(place.function, "(", function);
+    return place;
+}
+
 const struct spv2mimg_operation *origin_place(struct origin *origin,
                                               const struct spv2mimg_operation *op, const char *path)
 {
-    struct spv2mimg_operation *placed = &origin->placed;
-    *placed = *op;
-    place_line(origin, placed, path);
-    if (placed->source)
-        placed->source =
-            cut(placed->source + strspn(placed->source, " \t"), "\r\n", origin->source);
-    /* glslang calls a function "shade(vf3;f1;". */
-    if (placed->function)
-        placed->function = cut(placed->function, "(", origin->function);
-    return placed;
+    struct spv2mimg_call place = {op->function, op->file, op->line, op->source, op->word};
+    place = mend(origin, place, op->opcode, path, origin->function, origin->source);
+    struct spv2mimg_operation *copy = &origin->operation;
+    *copy = *op;
+    copy->function = place.function;
+    copy->file = place.file;
+    copy->line = place.line;
+    copy->source = place.source;
+    return copy;
+}
+
+const struct spv2mimg_call *origin_call(struct origin *origin, const struct spv2mimg_call *call,
+                                        const char *path)
+{
+    origin->call = mend(origin, *call, "OpFunctionCall", path, origin->caller, origin->call_source);
+    return &origin->call;
 }

@@ -1,6 +1,7 @@
 /*
- * An operation's place, as its author knows it. This fills in what the compilers leave out or
- * garble: spirv-as records no lines, and glslang 12 overwrites the bytes after a non-ASCII one.
+ * The places of operations and calls, as their author knows them. This fills in what the compilers
+ * leave out or garble: spirv-as records no lines, and glslang 12 overwrites the bytes after a
+ * non-ASCII one.
  */
 #ifndef REPORT_ORIGIN_H
 #define REPORT_ORIGIN_H
@@ -17,20 +18,31 @@ struct origin {
     const uint32_t *words; /* of assembly: the module, in this machine's byte order */
     size_t word_count;
 
-    /* A position in the text. For assembly, the opcode of the instruction at `word`. */
-    const char *token, *line_start;
-    uint32_t line;
-    size_t word;
+    const char **lines; /* where each line of the text starts */
+    size_t line_count;
+    struct opcode_place *opcodes; /* of assembly: one for each instruction */
+    size_t opcode_count;
 
-    struct spv2mimg_operation placed;
+    struct spv2mimg_operation operation;
+    struct spv2mimg_call call;
     char function[ORIGIN_TEXT_CAP], source[ORIGIN_TEXT_CAP];
+    char caller[ORIGIN_TEXT_CAP], call_source[ORIGIN_TEXT_CAP];
 };
 
+/* Indexes the text, if there is one. Returns false without memory. Free the origin either way. */
+bool origin_index(struct origin *origin);
+void origin_free(struct origin *origin);
+
+/* The name to show for a file that the module names. `path` is the input's. */
+const char *origin_file(const struct origin *origin, const char *file, const char *path);
+
 /*
- * A copy of the operation, valid until the next call. It has a file exactly if it has a line, its
- * source has no indentation, and its function no signature. Quick in module order.
+ * Each returns a copy, valid until its own next call. The copy has a file exactly if it has a line,
+ * its source has no indentation, and its function no signature.
  */
 const struct spv2mimg_operation *
 origin_place(struct origin *origin, const struct spv2mimg_operation *op, const char *path);
+const struct spv2mimg_call *origin_call(struct origin *origin, const struct spv2mimg_call *call,
+                                        const char *path);
 
 #endif

@@ -39,8 +39,11 @@ const struct spv2mimg_module *report_read(struct report *report, const void *byt
 {
     const struct spv2mimg_module *module = spv2mimg_read(report->translator, bytes, size);
     report->operation_count = module->operation_count;
+    report->limited = module->limited;
     if (module->status != SPV2MIMG_OK)
         report_fail(report, module->error);
+    if (!origin_index(&report->origin))
+        report_fail(report, "out of memory");
     return module;
 }
 
@@ -100,4 +103,25 @@ const struct spv2mimg_operation *report_translate(struct report *report, size_t 
         check(report, op, false);
     }
     return op;
+}
+
+const struct spv2mimg_call *report_call(struct report *report, const struct spv2mimg_call *call)
+{
+    return origin_call(&report->origin, call, report->path);
+}
+
+const struct spv2mimg_cost *report_cost(struct report *report, size_t target)
+{
+    if (!report->expanded || report->error)
+        return NULL;
+    const struct spv2mimg_cost *cost =
+        spv2mimg_cost(report->translator, report->targets.items[target]);
+    if (cost->status == SPV2MIMG_NO_MEMORY)
+        report_fail(report, "out of memory");
+    return cost->status == SPV2MIMG_OK ? cost : NULL;
+}
+
+void report_finish(struct report *report)
+{
+    origin_free(&report->origin);
 }

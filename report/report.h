@@ -24,10 +24,13 @@ struct report {
     struct stats *stats;   /* where the stats format gathers its totals */
     struct origin origin;  /* see there */
     bool routines;         /* the translator builds them */
+    bool expanded;         /* it has SPV2MIMG_EXPAND */
+    size_t top;            /* rows in each ranking; 0 for the default */
     bool records_refusals; /* an operation that a target lacks is no trouble */
 
     const char *error; /* why the module, or part of it, could not be read */
     size_t operation_count;
+    bool limited; /* some analysis passed its budget */
     bool failed;  /* the input is unreadable or damaged, or memory ran out */
     bool refused; /* a target lacks an operation, and that is trouble */
 
@@ -44,6 +47,12 @@ void report_fail(struct report *report, const char *cause);
  */
 const struct spv2mimg_operation *report_translate(struct report *report, size_t target,
                                                   size_t index);
+/* origin_call, for one of an instance's calls. An instance's own place is its operation's. */
+const struct spv2mimg_call *report_call(struct report *report, const struct spv2mimg_call *call);
+/* spv2mimg_cost. NULL if there is none: below -O2, or after an error. */
+const struct spv2mimg_cost *report_cost(struct report *report, size_t target);
+/* Ends a report, after its outputs: writes its operations' messages, and frees it. */
+void report_finish(struct report *report);
 
 /* Writes a cause. A compiler's diagnostics follow its first line, each after the indent. */
 void report_lines(struct text *out, const char *lines, const char *indent);

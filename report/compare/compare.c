@@ -3,6 +3,7 @@
 
 #include "report/compare/changes.h"
 #include "report/compare/pairs.h"
+#include "report/path.h"
 
 #include <stdlib.h>
 
@@ -95,31 +96,11 @@ static void write_totals(struct text *out, const struct totals *before, const st
         write_total(out, apart[i], before->ledgers[i], after->ledgers[i]);
 }
 
-/* Without the "." and ".." that an #include leaves, since GitHub would not find the file. */
-static void write_direct_path(struct text *out, const char *path)
-{
-    size_t removable = 0;
-    for (size_t size; *path; path += size) {
-        size = strcspn(path, "/");
-        size += path[size] == '/';
-        bool up = starts_with(path, "../");
-        if (up && removable && !out->failed) {
-            removable--;
-            do
-                out->size--;
-            while (out->size && out->bytes[out->size - 1] != '/');
-        } else if (!starts_with(path, "./")) {
-            removable += !up && *path != '/';
-            text_bytes(out, path, size);
-        }
-    }
-}
-
 static void write_annotation(struct writer *w, const char *level, const char *file, uint32_t line)
 {
     text_format(w->out, "::%s file=", level);
     w->path.size = 0;
-    write_direct_path(&w->path, file);
+    path_append(&w->path, file);
     text_github(w->out, text_string(&w->path), true);
     if (line)
         text_format(w->out, ",line=%u", line);

@@ -21,8 +21,7 @@ const char *use_name(enum spv2mimg_use use);
 /* NULL for a texel buffer. */
 const char *dim_name(const struct spv2mimg_instruction *instruction);
 
-struct labelled_routine label_routine(const struct report *report, size_t target, size_t index,
-                                      const struct spv2mimg_operation *op);
+struct routine_label operation_label(const struct report *report, size_t target, size_t index);
 
 /* The hardware's words are little-endian. */
 static inline uint8_t instruction_byte(const struct spv2mimg_instruction *instruction, size_t at)

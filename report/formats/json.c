@@ -1,34 +1,28 @@
 /* One entry of "modules", with a line for each operation and instruction. */
+#include "report/formats/json.h"
+
 #include "report/formats/format.h"
 
-/* What comes before the value of any member but an object's first. */
-#define KEY(name) ", \"" name "\": "
-
-static inline void write_string(struct text *out, const char *key, const char *value)
+void json_amount(struct text *out, const char *key, struct amount amount)
 {
     text_put(out, key);
-    text_json(out, value);
+    json_number(out, "{\"known\": ", amount.known);
+    json_number(out, KEY("open"), amount.open);
+    json_number(out, KEY("nesting"), amount.nesting);
+    text_char(out, '}');
 }
 
-static inline void write_bool(struct text *out, const char *key, bool value)
+void json_cost(struct text *out, const char *key, const struct cost *cost, bool as_amounts)
 {
     text_put(out, key);
-    text_put(out, value ? "true" : "false");
-}
-
-/* SPV2MIMG_UNKNOWN is null. */
-static inline void write_number(struct text *out, const char *key, uint64_t value)
-{
-    text_put(out, key);
-    if (value == SPV2MIMG_UNKNOWN)
-        text_put(out, "null");
-    else
-        text_number(out, value);
-}
-
-static uint64_t known_if(bool known, uint64_t value)
-{
-    return known ? value : SPV2MIMG_UNKNOWN;
+    for (enum measure i = 0; i < MEASURE_COUNT; i++) {
+        json_string(out, i ? ", " : "{", measure_key(i));
+        if (as_amounts)
+            json_amount(out, ": ", cost->of[i]);
+        else
+            json_number(out, ": ", known_if(!cost->of[i].open, cost->of[i].known));
+    }
+    text_char(out, '}');
 }
 
 static void write_resources(struct text *out, const char *key,
@@ -38,12 +32,12 @@ static void write_resources(struct text *out, const char *key,
     text_char(out, '[');
     for (size_t i = 0; i < count; i++) {
         const struct spv2mimg_resource *resource = resources[i];
-        write_string(out, i ? ", {\"name\": " : "{\"name\": ", resource->name);
-        write_number(out, KEY("id"), resource->id);
-        write_number(out, KEY("set"), known_if(resource->has_set, resource->set));
-        write_number(out, KEY("binding"), known_if(resource->has_binding, resource->binding));
-        write_number(out, KEY("executions"), resource->executions);
-        write_number(out, KEY("variant_executions"), resource->variant_executions);
+        json_string(out, i ? ", {\"name\": " : "{\"name\": ", resource->name);
+        json_number(out, KEY("id"), resource->id);
+        json_number(out, KEY("set"), known_if(resource->has_set, resource->set));
+        json_number(out, KEY("binding"), known_if(resource->has_binding, resource->binding));
+        json_number(out, KEY("executions"), resource->executions);
+        json_number(out, KEY("variant_executions"), resource->variant_executions);
         text_char(out, '}');
     }
     text_char(out, ']');
@@ -64,9 +58,9 @@ static void write_dwords(struct text *out, const char *key, enum fact fact,
     text_put(out, key);
     text_char(out, '[');
     for (size_t i = 0; i < count; i++) {
-        write_string(out, i ? ", [" : "[", fact_of(dwords[i]->low, fact));
+        json_string(out, i ? ", [" : "[", fact_of(dwords[i]->low, fact));
         if (dwords[i]->halves)
-            write_string(out, ", ", fact_of(dwords[i]->high, fact));
+            json_string(out, ", ", fact_of(dwords[i]->high, fact));
         text_char(out, ']');
     }
     text_char(out, ']');
@@ -82,50 +76,112 @@ static void write_instruction(struct text *out, const struct mimg_target *target
     for (size_t i = 0; i < instruction->word_count * 4; i++)
         text_hex(out, instruction_byte(instruction, i), 2);
     text_char(out, '"');
-    write_string(out, KEY("mnemonic"), mimg_mnemonic(target, inst->opcode));
-    write_string(out, KEY("dim"), dim_name(instruction));
-    write_number(out, KEY("dmask"), inst->dmask);
-    write_bool(out, KEY("a16"), inst->flags & MIMG_A16);
-    write_bool(out, KEY("d16"), inst->flags & MIMG_D16);
-    write_bool(out, KEY("tfe"), inst->flags & MIMG_TFE);
-    write_string(out, KEY("purpose"), instruction->purpose);
+    json_string(out, KEY("mnemonic"), mimg_mnemonic(target, inst->opcode));
+    json_string(out, KEY("dim"), dim_name(instruction));
+    json_number(out, KEY("dmask"), inst->dmask);
+    json_bool(out, KEY("a16"), inst->flags & MIMG_A16);
+    json_bool(out, KEY("d16"), inst->flags & MIMG_D16);
+    json_bool(out, KEY("tfe"), inst->flags & MIMG_TFE);
+    json_string(out, KEY("purpose"), instruction->purpose);
 
     size_t count = instruction->address_dwords;
     write_dwords(out, KEY("address"), ROLE, instruction->address, count);
     write_dwords(out, KEY("address_formulas"), FORMULA, instruction->address, count);
     write_dwords(out, KEY("address_values"), VALUE, instruction->address, count);
     write_dwords(out, KEY("data"), ROLE, instruction->data, instruction->data_dwords);
-    write_number(out, KEY("data_register"), inst->data.first);
+    json_number(out, KEY("data_register"), inst->data.first);
     text_char(out, '}');
 }
 
 static void write_origin(struct text *out, const struct spv2mimg_operation *op)
 {
-    write_number(out, KEY("id"), known_if(op->id, op->id));
-    write_number(out, KEY("word"), op->word);
-    write_string(out, KEY("function"), op->function);
-    write_string(out, KEY("file"), op->file);
-    write_number(out, KEY("line"), known_if(op->line, op->line));
-    write_string(out, KEY("source"), op->source);
+    json_number(out, KEY("id"), known_if(op->id, op->id));
+    json_number(out, KEY("word"), op->word);
+    json_string(out, KEY("function"), op->function);
+    json_string(out, KEY("file"), op->file);
+    json_number(out, KEY("line"), known_if(op->line, op->line));
+    json_string(out, KEY("source"), op->source);
 }
 
 static void write_analysis(struct text *out, const struct spv2mimg_operation *op)
 {
-    write_bool(out, KEY("unused"), op->use != SPV2MIMG_USED);
-    write_string(out, KEY("use"), use_name(op->use));
-    write_bool(out, KEY("specialized"), op->specialized);
-    write_bool(out, KEY("waterfall"), op->waterfall);
-    write_number(out, KEY("executions"), op->executions);
-    write_number(out, KEY("variant_executions"), op->variant_executions);
-    write_number(out, KEY("loop_depth"), op->loop_depth);
-    write_number(out, KEY("unknown_loops"), op->unknown_loops);
-    write_bool(out, KEY("under_branch"), op->under_branch);
+    json_bool(out, KEY("unused"), op->use != SPV2MIMG_USED);
+    json_string(out, KEY("use"), use_name(op->use));
+    json_bool(out, KEY("specialized"), op->specialized);
+    json_bool(out, KEY("waterfall"), op->waterfall);
+    json_number(out, KEY("executions"), op->executions);
+    json_number(out, KEY("variant_executions"), op->variant_executions);
+    json_number(out, KEY("loop_depth"), op->loop_depth);
+    json_number(out, KEY("unknown_loops"), op->unknown_loops);
+    json_bool(out, KEY("under_branch"), op->under_branch);
 
     text_put(out, KEY("remarks") "[");
     for (size_t i = 0; i < op->remark_count; i++) {
-        write_string(out, i ? ", {\"name\": " : "{\"name\": ", op->remarks[i]->name);
-        write_string(out, KEY("text"), op->remarks[i]->text);
-        write_bool(out, KEY("warning"), op->remarks[i]->warning);
+        json_string(out, i ? ", {\"name\": " : "{\"name\": ", op->remarks[i]->name);
+        json_string(out, KEY("text"), op->remarks[i]->text);
+        json_bool(out, KEY("warning"), op->remarks[i]->warning);
+        text_char(out, '}');
+    }
+    text_char(out, ']');
+}
+
+static void write_dependencies(struct text *out, const struct spv2mimg_operation *op)
+{
+    text_put(out, KEY("count_depends_on") "[");
+    for (size_t i = 0; i < op->count_dependency_count; i++)
+        json_string(out, i ? ", " : "", op->count_depends_on[i]);
+    text_char(out, ']');
+}
+
+/* The members that an operation and an instance both have. */
+static void write_translation(struct text *out, const struct report *report,
+                              const struct spv2mimg_operation *op, struct routine_label label)
+{
+    write_analysis(out, op);
+    if (report->expanded)
+        write_dependencies(out, op);
+    write_resources(out, KEY("resources"), op->resources, op->resource_count);
+    write_resources(out, KEY("samplers"), op->samplers, op->sampler_count);
+    json_string(out, KEY("descriptor_read"), op->descriptor_read);
+
+    text_put(out, KEY("instructions") "[");
+    for (size_t i = 0; i < op->instruction_count; i++) {
+        if (i > 0)
+            text_char(out, ',');
+        write_instruction(out, label.target, op->instructions[i]);
+    }
+    text_char(out, ']');
+    if (report->routines) {
+        text_put(out, KEY("routine"));
+        write_routine_json(out, (struct labelled_routine){op->routine, label});
+    }
+}
+
+static void write_calls(struct text *out, struct report *report,
+                        const struct spv2mimg_operation *instance)
+{
+    text_put(out, "\"calls\": [");
+    for (size_t i = 0; i < instance->call_count; i++) {
+        const struct spv2mimg_call *call = report_call(report, instance->calls[i]);
+        json_string(out, i ? ", {\"function\": " : "{\"function\": ", call->function);
+        json_string(out, KEY("file"), call->file);
+        json_number(out, KEY("line"), known_if(call->line, call->line));
+        text_char(out, '}');
+    }
+    text_char(out, ']');
+}
+
+static void write_instances(struct text *out, struct report *report,
+                            const struct spv2mimg_operation *op, struct routine_label label)
+{
+    text_put(out, KEY("instances") "[");
+    for (size_t i = 0; i < op->instance_count; i++) {
+        const struct spv2mimg_operation *instance = op->instances[i];
+        text_put(out, i ? ",\n   {" : "\n   {");
+        write_calls(out, report, instance);
+        json_number(out, KEY("merged_into"), known_if(instance->merged, instance->merged_into));
+        json_string(out, KEY("error"), instance->error);
+        write_translation(out, report, instance, instance_label(label, op, i));
         text_char(out, '}');
     }
     text_char(out, ']');
@@ -134,37 +190,45 @@ static void write_analysis(struct text *out, const struct spv2mimg_operation *op
 static void write_operation(struct text *out, struct report *report, size_t target, size_t index)
 {
     const struct spv2mimg_operation *op = report_translate(report, target, index);
-    write_string(out, "\n  {\"opcode\": ", op->opcode);
-    write_string(out, KEY("operands"), op->operands);
-    write_string(out, KEY("shape"), op->shape);
-    write_string(out, KEY("kind"), kind_name(op->kind));
+    struct routine_label label = operation_label(report, target, index);
+    json_string(out, "\n  {\"opcode\": ", op->opcode);
+    json_string(out, KEY("operands"), op->operands);
+    json_string(out, KEY("shape"), op->shape);
+    json_string(out, KEY("kind"), kind_name(op->kind));
     write_origin(out, op);
-    write_string(out, KEY("error"), op->error);
-    write_bool(out, KEY("refused"), op->status == SPV2MIMG_UNSUPPORTED);
-    write_analysis(out, op);
-    write_resources(out, KEY("resources"), op->resources, op->resource_count);
-    write_resources(out, KEY("samplers"), op->samplers, op->sampler_count);
-    write_string(out, KEY("descriptor_read"), op->descriptor_read);
+    json_string(out, KEY("error"), op->error);
+    json_bool(out, KEY("refused"), op->status == SPV2MIMG_UNSUPPORTED);
+    write_translation(out, report, op, label);
+    if (report->expanded)
+        write_instances(out, report, op, label);
+    text_char(out, '}');
+}
 
-    text_put(out, KEY("instructions") "[");
-    for (size_t i = 0; i < op->instruction_count; i++) {
-        if (i > 0)
-            text_char(out, ',');
-        write_instruction(out, report->targets.items[target], op->instructions[i]);
+static void write_paths(struct text *out, const char *key, const struct spv2mimg_cost *cost,
+                        bool as_amounts)
+{
+    text_put(out, key);
+    if (!cost) {
+        text_put(out, "null");
+        return;
     }
-    text_char(out, ']');
-    if (report->routines) {
-        text_put(out, KEY("routine"));
-        write_routine_json(out, label_routine(report, target, index, op));
-    }
+    struct cost shortest = cost_of_path(cost->shortest), longest = cost_of_path(cost->longest);
+    json_cost(out, "{\"shortest\": ", &shortest, as_amounts);
+    json_cost(out, KEY("longest"), &longest, as_amounts);
     text_char(out, '}');
 }
 
 void write_json(struct text *out, struct report *report, size_t target)
 {
-    write_string(out, "{\"path\": ", report->path);
-    write_string(out, KEY("target"), report->targets.items[target]->name);
-    write_string(out, KEY("error"), report->error);
+    const struct spv2mimg_cost *cost = report_cost(report, target);
+    json_string(out, "{\"path\": ", report->path);
+    json_string(out, KEY("target"), report->targets.items[target]->name);
+    json_string(out, KEY("error"), report->error);
+    if (report->expanded) {
+        json_bool(out, KEY("limited"), report->limited);
+        write_paths(out, KEY("cost"), cost, false);
+        write_paths(out, KEY("cost_terms"), cost, true);
+    }
     text_put(out, KEY("operations") "[");
     for (size_t index = 0; index < report->operation_count; index++) {
         if (index > 0)

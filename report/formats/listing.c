@@ -164,7 +164,8 @@ void write_asm(struct text *out, struct report *report, size_t target)
     for (size_t index = 0; index < report->operation_count; index++) {
         const struct spv2mimg_operation *op = report_translate(report, target, index);
         write_operation_comment(out, op);
-        write_routine_asm(out, label_routine(report, target, index, op));
+        write_routine_asm(
+            out, (struct labelled_routine){op->routine, operation_label(report, target, index)});
     }
 }
 

@@ -3,12 +3,24 @@
 #include <assert.h>
 #include <spv2mimg_routine.h>
 
+struct routine_label instance_label(struct routine_label label, const struct spv2mimg_operation *op,
+                                    size_t index)
+{
+    (void)op;
+    label.instance = index + 1;
+    return label;
+}
+
 static void write_label(struct text *out, struct labelled_routine labelled)
 {
     text_put(out, "routine_");
-    text_number(out, labelled.input);
+    text_number(out, labelled.label.input);
     text_char(out, '_');
-    text_number(out, labelled.operation);
+    text_number(out, labelled.label.operation);
+    if (labelled.label.instance) {
+        text_char(out, '_');
+        text_number(out, labelled.label.instance);
+    }
 }
 
 static void write_loop_label(struct text *out, struct labelled_routine labelled)
@@ -91,7 +103,7 @@ static void write_statement(struct text *out, struct labelled_routine labelled,
         char line[MIMG_MAX_TEXT];
         size_t length = 0;
         enum mimg_status status =
-            mimg_print(labelled.target, statement->inst, line, sizeof line, &length);
+            mimg_print(labelled.label.target, statement->inst, line, sizeof line, &length);
         assert(status == MIMG_OK);
         (void)status;
         text_bytes(out, line, length);

@@ -6,12 +6,21 @@
 
 #include <spv2mimg.h>
 
-/* A routine, and what makes its label unique in an output. */
-struct labelled_routine {
-    const struct spv2mimg_routine *routine;
+/* What makes a routine's label unique in an output. */
+struct routine_label {
     const struct mimg_target *target;
     size_t input, operation; /* the report's ordinal, and the operation's index */
+    size_t instance;         /* counted from 1; 0 for the operation's own routine */
 };
+
+struct labelled_routine {
+    const struct spv2mimg_routine *routine;
+    struct routine_label label;
+};
+
+/* The label of the operation's index-th instance. */
+struct routine_label instance_label(struct routine_label label, const struct spv2mimg_operation *op,
+                                    size_t index);
 
 /* The header comment, the label and the code. Writes nothing for a NULL routine. */
 void write_routine_asm(struct text *out, struct labelled_routine labelled);

@@ -1,0 +1,42 @@
+/* Members of JSON objects. Each `key` is all the text that comes before the value. */
+#ifndef REPORT_FORMATS_JSON_H
+#define REPORT_FORMATS_JSON_H
+
+#include "report/cost.h"
+
+/* The key of any member but an object's first. */
+#define KEY(name) ", \"" name "\": "
+
+static inline void json_string(struct text *out, const char *key, const char *value)
+{
+    text_put(out, key);
+    text_json(out, value);
+}
+
+static inline void json_bool(struct text *out, const char *key, bool value)
+{
+    text_put(out, key);
+    text_put(out, value ? "true" : "false");
+}
+
+/* SPV2MIMG_UNKNOWN is null. */
+static inline void json_number(struct text *out, const char *key, uint64_t value)
+{
+    text_put(out, key);
+    if (value == SPV2MIMG_UNKNOWN)
+        text_put(out, "null");
+    else
+        text_number(out, value);
+}
+
+static inline uint64_t known_if(bool known, uint64_t value)
+{
+    return known ? value : SPV2MIMG_UNKNOWN;
+}
+
+/* {"known": 2, "open": 9, "nesting": 1} */
+void json_amount(struct text *out, const char *key, struct amount amount);
+/* An object with each measure: as an amount, or else as a number, which is null if unknown. */
+void json_cost(struct text *out, const char *key, const struct cost *cost, bool as_amounts);
+
+#endif
