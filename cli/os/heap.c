@@ -1,0 +1,54 @@
+/* Tuning of glibc's heap, which is the program's choice to make and not the library's. */
+#define _DEFAULT_SOURCE /* for madvise */
+#include "cli/os/heap.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#if defined(__GLIBC__) && defined(__linux__)
+#include <limits.h>
+#include <malloc.h>
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE = 2 << 20,
+    LARGE_MODULE = 3 * HUGE_PAGE, /* below that, half-filled huge pages would weigh too much */
+    ROOM_PER_BYTE = 8,
+    MOST_HEAPS = 4,
+    USUAL_MMAP_MAX = 65536,
+};
+
+/*
+ * For a module of megabytes, page faults are a quarter of the time: glibc maps each large block
+ * afresh, in small pages, and gives it back after every pass. So the heap is grown once, in huge
+ * pages, and kept.
+ */
+void os_expect_module(size_t size)
+{
+    if (size < LARGE_MODULE)
+        return;
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    mallopt(M_MMAP_MAX, 0);
+    size_t room = size * ROOM_PER_BYTE;
+    char *block = malloc(room);
+    if (block)
+        madvise(block + -(uintptr_t)block % HUGE_PAGE, room - HUGE_PAGE, MADV_HUGEPAGE);
+    free(block);
+    mallopt(M_MMAP_MAX, USUAL_MMAP_MAX);
+}
+
+/* Each thread would reserve 64 MiB for a heap of its own, though it seldom allocates. */
+void os_expect_threads(void)
+{
+    mallopt(M_ARENA_MAX, MOST_HEAPS);
+}
+#else
+void os_expect_threads(void)
+{
+}
+
+void os_expect_module(size_t size)
+{
+    (void)size;
+}
+#endif

@@ -1,0 +1,117 @@
+#include "cli/os/side.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The files that exist. A signal handler cannot take a mutex, so a flag guards them. */
+static struct os_temporary *existing;
+static atomic_flag busy = ATOMIC_FLAG_INIT;
+static atomic_ulong serial_number;
+
+static void acquire(void)
+{
+    while (atomic_flag_test_and_set(&busy))
+        sched_yield();
+}
+
+static void lock(void)
+{
+    side_defer_interrupts();
+    acquire();
+}
+
+static void unlock(void)
+{
+    atomic_flag_clear(&busy);
+    side_allow_interrupts();
+}
+
+void remove_all_temporaries(void)
+{
+    acquire();
+    for (const struct os_temporary *file = existing; file; file = file->next)
+        side_remove(file->path);
+}
+
+static int create(struct os_temporary *file, const char *folder, size_t folder_size,
+                  const char *suffix, bool owner_only)
+{
+    *file = (struct os_temporary){.fd = -1};
+    int error;
+    do {
+        char name[64];
+        snprintf(name, sizeof name, ".spv2mimg-%ld-%lu", (long)getpid(), serial_number++);
+        char *path = join_path(folder, folder_size, name, suffix);
+        if (!path)
+            return ENOMEM;
+        lock();
+        error = side_create(path, owner_only, &file->fd);
+        if (!error) {
+            file->path = path;
+            file->next = existing;
+            existing = file;
+        }
+        unlock();
+        if (error)
+            free(path);
+    } while (error == EEXIST);
+    return error;
+}
+
+int os_temporary_create(struct os_temporary *file, const char *suffix)
+{
+    const char *folder = os_temporary_folder();
+    return create(file, folder, strlen(folder), suffix, true);
+}
+
+int create_beside_destination(struct os_output *output)
+{
+    const char *path = output->destination;
+    return create(&output->file, path, folder_size_of(path), "", false);
+}
+
+int os_temporary_close(struct os_temporary *file)
+{
+    int error = file->fd < 0 ? 0 : os_close(file->fd);
+    file->fd = -1;
+    return error;
+}
+
+static void forget(struct os_temporary *file)
+{
+    lock();
+    struct os_temporary **link = &existing;
+    while (*link != file)
+        link = &(*link)->next;
+    *link = file->next;
+    unlock();
+    free(file->path);
+    file->path = NULL;
+}
+
+void os_temporary_remove(struct os_temporary *file)
+{
+    if (!file->path)
+        return;
+    os_temporary_close(file);
+    side_remove(file->path);
+    forget(file);
+}
+
+int os_output_close(struct os_output *output, bool keep)
+{
+    int error = os_temporary_close(&output->file);
+    if (output->file.path && keep && !error) {
+        error = side_replace(output);
+        if (!error)
+            forget(&output->file);
+    }
+    os_temporary_remove(&output->file);
+    free(output->destination);
+    output->destination = NULL;
+    return error;
+}
