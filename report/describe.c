@@ -40,6 +40,16 @@ struct routine_label operation_label(const struct report *report, size_t target,
     return (struct routine_label){report->targets.items[target], report->ordinal, index, 0};
 }
 
+void describe_module(struct text *out, const struct report *report)
+{
+    text_plain(out, report->path);
+    if (report->permutation) {
+        text_put(out, " [");
+        text_plain(out, report->permutation);
+        text_char(out, ']');
+    }
+}
+
 void describe_line(struct text *out, const struct spv2mimg_operation *op)
 {
     text_plain(out, op->file);

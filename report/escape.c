@@ -7,15 +7,23 @@ struct character {
     const char *bytes;
     size_t size;
     uint32_t code; /* NOT_UTF8 for a stray byte */
+    bool visible;  /* it may be shown as it is */
 };
+
+/* Controls, line separators and the marks that reorder a line cannot be shown as they are. */
+static bool is_visible(uint32_t code)
+{
+    return code >= ' ' && !(code >= 0x7f && code <= 0x9f) && !(code >= 0x2028 && code <= 0x202e) &&
+           !(code >= 0x2066 && code <= 0x2069);
+}
 
 static struct character decode(const char *string)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const struct character stray = {string, 1, NOT_UTF8};
+    const struct character stray = {string, 1, NOT_UTF8, false};
     uint8_t lead = (uint8_t)*string;
     if (lead < 0x80)
-        return (struct character){string, 1, lead};
+        return (struct character){string, 1, lead, is_visible(lead)};
     if (lead < 0xc0 || lead >= 0xf8)
         return stray;
 
@@ -29,41 +37,48 @@ static struct character decode(const char *string)
     bool surrogate = code >= 0xd800 && code <= 0xdfff;
     if (code < smallest[size] || code >= NOT_UTF8 || surrogate)
         return stray;
-    return (struct character){string, size, code};
-}
-
-/* Controls, line separators and the marks that reorder a line cannot be shown as they are. */
-static bool is_visible(uint32_t code)
-{
-    return code >= ' ' && !(code >= 0x7f && code <= 0x9f) && !(code >= 0x2028 && code <= 0x202e) &&
-           !(code >= 0x2066 && code <= 0x2069) && code != NOT_UTF8;
+    return (struct character){string, size, code, is_visible(code)};
 }
 
 static bool is_ordinary(char c)
 {
-    return c >= ' ' && c < 0x7f && c != '"' && c != '\\';
+    return c >= ' ' && c < 0x7f && c != '"' && c != '\\' && c != '#';
+}
+
+/*
+ * GitHub Actions obeys "::" after a line's leading blanks, Unicode's too, and "##[" anywhere. A
+ * name that ends in ':' would get its second colon from us.
+ */
+static bool starts_workflow_command(const char *string, bool at_line_start)
+{
+    if (string[0] == ':')
+        return at_line_start && (string[1] == ':' || string[1] == '\0');
+    return starts_with(string, "##[");
 }
 
 /* Copies what is ordinary in every syntax, and leaves each other character to the rule. */
-static void escape(struct text *text, const char *string,
+static void escape(struct text *text, const char *string, bool at_line_start,
                    void (*rule)(struct text *, struct character))
 {
     for (;;) {
+        at_line_start &= *string == ':' || *string == ' ' || !is_ordinary(*string);
         size_t run = 0;
-        while (is_ordinary(string[run]))
+        while (!at_line_start && is_ordinary(string[run]))
             run++;
         text_bytes(text, string, run);
         if (string[run] == '\0')
             return;
         struct character c = decode(string + run);
+        c.visible &= !starts_workflow_command(c.bytes, at_line_start);
         rule(text, c);
+        at_line_start = c.code == '\n' || (at_line_start && (c.code <= ' ' || c.code >= 0x7f));
         string = c.bytes + c.size;
     }
 }
 
 static void write_visibly(struct text *text, struct character c)
 {
-    if (is_visible(c.code)) {
+    if (c.visible) {
         text_bytes(text, c.bytes, c.size);
     } else if (c.code == '\n') {
         text_put(text, "\\n");
@@ -92,7 +107,7 @@ static void quoted_rule(struct text *text, struct character c)
 
 static void json_rule(struct text *text, struct character c)
 {
-    if (is_visible(c.code) || c.code == '\n') {
+    if (c.visible || c.code == '\n') {
         quoted_rule(text, c);
     } else {
         text_put(text, "\\u");
@@ -112,13 +127,13 @@ static void csv_rule(struct text *text, struct character c)
 
 void text_plain(struct text *text, const char *string)
 {
-    escape(text, string, plain_rule);
+    escape(text, string, true, plain_rule);
 }
 
 void text_quoted(struct text *text, const char *string)
 {
     text_char(text, '"');
-    escape(text, string, quoted_rule);
+    escape(text, string, false, quoted_rule);
     text_char(text, '"');
 }
 
@@ -129,7 +144,7 @@ void text_json(struct text *text, const char *string)
         return;
     }
     text_char(text, '"');
-    escape(text, string, json_rule);
+    escape(text, string, false, json_rule);
     text_char(text, '"');
 }
 
@@ -139,7 +154,7 @@ void text_csv(struct text *text, const char *string)
         return;
     char first = string[strspn(string, " \n")];
     text_put(text, first && strchr("=+-@", first) ? "\"'" : "\"");
-    escape(text, string, csv_rule);
+    escape(text, string, false, csv_rule);
     text_char(text, '"');
 }
 
@@ -149,7 +164,7 @@ void text_github(struct text *text, const char *string, bool property)
         c = decode(string);
         bool special = c.code == '%' || (property && (c.code == ':' || c.code == ','));
         for (size_t i = 0; i < c.size; i++) {
-            if (special || !is_visible(c.code))
+            if (special || !c.visible)
                 text_format(text, "%%%02X", (uint8_t)c.bytes[i]);
             else
                 text_char(text, c.bytes[i]);

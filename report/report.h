@@ -12,16 +12,17 @@ struct targets {
     size_t count;
 };
 
-struct stats;
+struct gathered;
 
 struct report {
     /* The caller sets these, and leaves the rest zero. */
     struct spv2mimg *translator;
     struct targets targets;
     const char *path;
-    size_t ordinal;        /* of the input, which keeps labels apart */
-    struct text *messages; /* errors and warnings */
-    struct stats *stats;   /* where the stats format gathers its totals */
+    const char *permutation; /* "-DTAPS=9", where one file gives several modules; else NULL */
+    size_t ordinal;          /* of the input, which keeps labels apart */
+    struct text *messages;   /* errors and warnings */
+    struct gathered *gathered;
     struct origin origin;  /* see there */
     bool routines;         /* the translator builds them */
     bool expanded;         /* it has SPV2MIMG_EXPAND */
@@ -34,17 +35,16 @@ struct report {
     bool failed;  /* the input is unreadable or damaged, or memory ran out */
     bool refused; /* a target lacks an operation, and that is trouble */
 
-    size_t targets_checked; /* the messages of these are out */
+    /* What the outputs have seen, which usually spares report_finish a pass. */
+    size_t targets_seen;
+    bool has_diagnostics;
 };
 
 /* Reads a module, whose bytes must outlive the report. */
 const struct spv2mimg_module *report_read(struct report *report, const void *bytes, size_t size);
 /* Instead of report_read, for an input that gave no module. The cause may have several lines. */
 void report_fail(struct report *report, const char *cause);
-/*
- * spv2mimg_translate and origin_place, for the target with that index. The first pass over a
- * target's operations, which must be in order, also writes their messages.
- */
+/* spv2mimg_translate and origin_place, for the target with that index. */
 const struct spv2mimg_operation *report_translate(struct report *report, size_t target,
                                                   size_t index);
 /* origin_call, for one of an instance's calls. An instance's own place is its operation's. */
@@ -65,12 +65,13 @@ struct format {
     bool one_target;         /* an output holds only one */
     bool routines;           /* it needs SPV2MIMG_ROUTINES */
     bool records_refusals;   /* as in struct report */
-    bool gathers;            /* it writes nothing before format_end, and needs report.stats */
     const char *head, *tail; /* of the whole output */
     const char *separator;   /* between two writes */
     /* One of these two is set. */
     void (*write_target)(struct text *out, struct report *report, size_t target);
     void (*write_all)(struct text *out, struct report *report);
+    /* NULL if it gathers nothing. */
+    void (*write_gathered)(struct text *out, struct gathered *gathered);
 };
 
 /* NULL for an unknown name. */
@@ -82,6 +83,6 @@ void format_begin(const struct format *format, struct text *out);
 /* `first`: of this output. Only a one_target format reads `target`; the others write all. */
 void format_write(const struct format *format, struct text *out, struct report *report,
                   size_t target, bool first);
-void format_end(const struct format *format, struct text *out, struct stats *stats);
+void format_end(const struct format *format, struct text *out, struct gathered *gathered);
 
 #endif

@@ -79,7 +79,7 @@ enum style { STYLE_NONE, STYLE_BOLD, STYLE_FAINT, STYLE_RED, STYLE_GREEN, STYLE_
 void text_style(struct text *text, enum style style);
 void text_styled(struct text *text, enum style style, const char *string);
 
-/* The escaping writers take any bytes and give valid UTF-8. */
+/* The escaping writers take any bytes, and give valid UTF-8 that starts no CI workflow command. */
 
 /* One line, safe in a comment or on a terminal: "\n" and "\x1b" stand for what is not. */
 void text_plain(struct text *text, const char *string);

@@ -67,9 +67,9 @@ static int write_file(struct converter *c, struct report *report, size_t target)
         *out = (struct text){out->bytes, 0, out->capacity, .drain = output_write, .owner = &output};
         format_begin(format, out);
         format_write(format, out, report, target, true);
-        format_end(format, out, report->stats);
+        format_end(format, out, report->gathered);
         text_flush(out);
-        stats_free(report->stats);
+        gathered_free(report->gathered);
         out->owner = NULL;
         if (out->failed)
             output.error = ENOMEM;
@@ -128,8 +128,10 @@ void convert(struct converter *converter, const struct input *input, struct text
         .path = input->path,
         .ordinal = input->ordinal,
         .messages = messages,
-        .stats = &outcome->stats,
+        .gathered = &outcome->gathered,
         .routines = options->library.flags & SPV2MIMG_ROUTINES,
+        .expanded = options->library.flags & SPV2MIMG_EXPAND,
+        .top = options->top,
         .records_refusals = options_tally(options) || options->format->records_refusals,
     };
     read_module(converter, input, &report);
@@ -141,6 +143,7 @@ void convert(struct converter *converter, const struct input *input, struct text
         written = write_files(converter, input, &report);
     else if (options->format)
         format_write(options->format, out, &report, 0, input->ordinal == 0);
+    report_finish(&report);
     ++*count_for(outcome, &report, written);
     loader_trim(&converter->loader);
 }
@@ -161,9 +164,9 @@ void outcome_merge(struct outcome *into, struct outcome *from, const struct opti
     into->failed += from->failed;
     into->refused += from->refused;
     note_used(into, &options->library, from->specs_used, from->assumptions_used);
-    stats_merge(&into->stats, &from->stats);
+    into->no_memory |= !gathered_merge(&into->gathered, &from->gathered);
     tally_merge(&into->tally, &from->tally);
-    into->no_memory |= from->no_memory || into->stats.failed || into->tally.failed;
+    into->no_memory |= from->no_memory || into->tally.failed;
     outcome_free(from);
 }
 
@@ -171,7 +174,7 @@ void outcome_free(struct outcome *outcome)
 {
     free(outcome->specs_used);
     free(outcome->assumptions_used);
-    stats_free(&outcome->stats);
+    gathered_free(&outcome->gathered);
     tally_free(&outcome->tally);
     *outcome = (struct outcome){0};
 }

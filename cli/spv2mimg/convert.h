@@ -4,13 +4,13 @@
 
 #include "cli/spv2mimg/load.h"
 #include "report/compare/tally.h"
-#include "report/formats/stats.h"
+#include "report/formats/gathered.h"
 
 /* What is left of the inputs when their output is written. Start from {0}. */
 struct outcome {
     size_t converted, without_operations, failed, refused; /* each input is in one */
     bool *specs_used, *assumptions_used;                   /* by any input; NULL: none is */
-    struct stats stats;
+    struct gathered gathered;
     struct tally tally;
     bool no_memory; /* some of the above, or of the output, was lost */
 };

@@ -1,44 +1,23 @@
 /* spv2mimg: a run from the options to the exit status. */
+#include "cli/spv2mimg/comparison.h"
 #include "cli/spv2mimg/console.h"
 #include "cli/spv2mimg/message.h"
 #include "cli/spv2mimg/pool.h"
-#include "report/compare/baseline.h"
-#include "report/compare/compare.h"
+#include "cli/spv2mimg/text_output.h"
+#include "report/page/page.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 struct run {
     const struct options *options;
-    struct baseline_settings settings;
-    struct output output;   /* -o, or standard output */
-    struct outcome outcome; /* of the inputs; with --diff, of both sides but for its tally */
-    struct tally before;    /* the baseline, or the old side of --diff */
+    struct output output;     /* -o, or standard output */
+    struct outcome outcome;   /* of the inputs; with --diff, of both sides but for its tally */
+    struct tally before;      /* the baseline, or the old side of --diff */
+    enum exit_status verdict; /* of the comparison */
 };
 
 /* Outputs */
-
-static struct text text_for(const struct options *options, struct output *output)
-{
-    return (struct text){
-        .colour = wants_colour(options, output->fd), .drain = output_write, .owner = output};
-}
-
-static void finish_text(struct text *text, struct output *output)
-{
-    text_flush(text);
-    text_free(text);
-    if (text->failed && !output->error)
-        output->error = ENOMEM;
-}
-
-static bool close_output(struct output *output, bool keep)
-{
-    int error = output_close(output, keep);
-    return !error || complain(output->path ? output->path : PROGRAM, "cannot write%s: %s",
-                              output->path ? "" : " to standard output", strerror(error));
-}
 
 static bool is_same_file(const char *path, const struct stat *file)
 {
@@ -83,28 +62,13 @@ static bool convert_inputs(struct run *run, const char *const *inputs, size_t co
     return walk.found > 0 || complain(count == 1 ? inputs[0] : PROGRAM, "no shader found");
 }
 
-static bool convert_with_format(struct run *run)
-{
-    const struct options *options = run->options;
-    const struct format *format = options->out_dir ? NULL : options->format;
-    struct text out = text_for(options, &run->output);
-    if (format)
-        format_begin(format, &out);
-    finish_text(&out, &run->output);
-    bool whole = convert_inputs(run, options->inputs.items, options->inputs.count);
-    if (format)
-        format_end(format, &out, &run->outcome.stats);
-    finish_text(&out, &run->output);
-    return whole;
-}
-
 static bool is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool convert_both_sides(struct run *run)
+static bool convert_both_sides(struct run *run, struct text *out)
 {
     const char *const *sides = run->options->inputs.items;
     for (size_t i = 0; i < 2; i++)
@@ -116,15 +80,33 @@ static bool convert_both_sides(struct run *run)
     if (!convert_inputs(run, &sides[0], 1))
         return false;
     tally_merge(&run->before, &run->outcome.tally);
+    if (run->options->comparison_format == COMPARISON_HTML)
+        page_end_old_side(out);
+    finish_text(out, &run->output);
     if (!convert_inputs(run, &sides[1], 1))
         return false;
     /* Two files are one shader, whatever they are called. */
-    if (!is_folder(sides[0]) && !run->before.failed) {
-        free(run->before.shaders[0].name);
-        run->before.shaders[0].name = strdup(run->outcome.tally.shaders[0].name);
-        run->before.failed = !run->before.shaders[0].name;
-    }
+    if (!is_folder(sides[0]))
+        tally_rename_file(&run->before, &run->outcome.tally);
     return !run->before.failed || complain(PROGRAM, NO_MEMORY);
+}
+
+static bool convert_with_format(struct run *run)
+{
+    const struct options *options = run->options;
+    const struct format *format = options->out_dir ? NULL : options->format;
+    struct text out = text_for(options, &run->output);
+    if (format)
+        format_begin(format, &out);
+    finish_text(&out, &run->output);
+    bool whole = options->diff ? convert_both_sides(run, &out)
+                               : convert_inputs(run, options->inputs.items, options->inputs.count);
+    if (whole && options->comparison_format == COMPARISON_HTML)
+        run->verdict = write_comparison(options, &run->before, &run->outcome, &out);
+    if (format)
+        format_end(format, &out, &run->outcome.gathered);
+    finish_text(&out, &run->output);
+    return whole;
 }
 
 static bool write_closing_messages(const struct run *run)
@@ -149,59 +131,13 @@ static bool write_closing_messages(const struct run *run)
     return print_messages(&messages);
 }
 
-/* Baselines */
-
-static bool read_baseline(struct run *run)
-{
-    const char *path = run->options->baseline;
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    if (!file)
-        return complain(path, "cannot read the baseline: %s", strerror(errno));
-    struct text messages = {.colour = wants_colour(run->options, STDERR_FILENO)};
-    bool read = baseline_read(file, path, &run->settings, &run->before, &messages);
-    fclose(file);
-    return print_messages(&messages) && read;
-}
-
-static bool save_baseline(struct run *run)
-{
-    const char *path = run->options->save_baseline;
-    if (run->outcome.failed)
-        return complain(path, "not saved, because an input failed");
-    struct output output;
-    struct text out = {.drain = output_write, .owner = &output};
-    if (output_open(&output, path) == 0)
-        baseline_write(&out, &run->settings, &run->outcome.tally);
-    finish_text(&out, &output);
-    return close_output(&output, true);
-}
-
-static enum exit_status write_comparison(struct run *run)
-{
-    const struct options *options = run->options;
-    const char *actions = getenv("GITHUB_ACTIONS");
-    struct comparison comparison = {
-        .targets = options->targets,
-        .annotate = actions && strcmp(actions, "true") == 0,
-        .worse_only = options->worse_only,
-    };
-    struct output output;
-    output_open(&output, options->format ? NULL : options->output);
-    struct text out = text_for(options, &output);
-    bool fails = compare(&comparison, &out, &run->before, &run->outcome.tally);
-    finish_text(&out, &output);
-    if (!close_output(&output, !(run->outcome.failed && output.exists)))
-        return EXIT_TROUBLE;
-    return fails ? EXIT_DIFFERENT : EXIT_FINE;
-}
-
 /* The run */
 
 static bool convert_all(struct run *run)
 {
     const struct options *options = run->options;
     bool whole = output_open(&run->output, options->format ? options->output : NULL) == 0 &&
-                 (options->diff ? convert_both_sides(run) : convert_with_format(run));
+                 convert_with_format(run);
     bool spared = whole && run->outcome.failed && run->output.exists;
     if (!close_output(&run->output, whole && !spared))
         return false;
@@ -213,37 +149,27 @@ static bool convert_all(struct run *run)
 static enum exit_status run_steps(struct run *run)
 {
     const struct options *options = run->options;
-    if (!spares_inputs(options, options->output, false) ||
-        !spares_inputs(options, options->save_baseline, true))
-        return EXIT_TROUBLE;
     if (options->output || options->out_dir || options->save_baseline)
         output_catch_signals();
-    if ((options->baseline && !read_baseline(run)) || !convert_all(run))
+    if (!convert_all(run))
         return EXIT_TROUBLE;
-
-    enum exit_status status = options_compare(options) ? write_comparison(run) : EXIT_FINE;
-    if (options->save_baseline && (status == EXIT_TROUBLE || !save_baseline(run)))
+    if (options_compare(options) && options->comparison_format != COMPARISON_HTML)
+        run->verdict = write_comparison(options, &run->before, &run->outcome, NULL);
+    if (options->save_baseline &&
+        (run->verdict == EXIT_TROUBLE || !save_baseline(options, &run->outcome)))
         return EXIT_TROUBLE;
-    return run->outcome.failed || run->outcome.refused ? EXIT_TROUBLE : status;
+    return run->outcome.failed || run->outcome.refused ? EXIT_TROUBLE : run->verdict;
 }
 
-static enum exit_status run_with(const struct options *options)
+static enum exit_status run_with(struct options *options)
 {
-    struct text described = {0};
-    options_describe(options, &described);
-    struct run run = {options, .settings = {options->targets, text_string(&described)}};
-
-    enum exit_status status = EXIT_TROUBLE;
-    if (described.failed)
-        complain(PROGRAM, NO_MEMORY);
-    else if (options->save_baseline && described.size + strlen("options") > BASELINE_MAX_LINE)
-        complain(PROGRAM, "the options are too long for a baseline's line of %d bytes",
-                 BASELINE_MAX_LINE);
-    else
-        status = run_steps(&run);
+    struct run run = {.options = options};
+    bool ready = spares_inputs(options, options->output, false) &&
+                 spares_inputs(options, options->save_baseline, true) &&
+                 begin_comparison(options, &run.before);
+    enum exit_status status = ready ? run_steps(&run) : EXIT_TROUBLE;
     outcome_free(&run.outcome);
     tally_free(&run.before);
-    text_free(&described);
     return status;
 }
 

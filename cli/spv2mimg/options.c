@@ -382,7 +382,9 @@ static void choose_formats(struct options *o)
     if (o->comparison_format == COMPARISON_JSON && o->baseline && writes_file(o))
         o->comparison_format = COMPARISON_TEXT;
 
-    if (o->emit && o->comparison_format == COMPARISON_TEXT)
+    /* A page holds the shaders as well as the comparison. */
+    bool page = o->comparison_format == COMPARISON_HTML;
+    if (o->emit && (o->comparison_format == COMPARISON_TEXT || page))
         o->format = format_find(o->emit);
     else if (!options_tally(o) || o->out_dir || (o->output && !options_compare(o)))
         o->format = format_at(0);
@@ -398,7 +400,8 @@ static const char *find_conflict(const struct options *o)
         return "--diff takes two inputs, OLD and NEW";
     if (o->diff && (o->baseline || o->save_baseline || o->out_dir))
         return "--diff cannot be used with --baseline, --save-baseline or --out-dir";
-    if (o->diff && o->format)
+    bool separate = o->format && o->comparison_format == COMPARISON_TEXT;
+    if (o->diff && separate)
         return "with --diff, --emit takes json, markdown or html";
     if (o->emit && !o->format && o->comparison_format == COMPARISON_TEXT)
         return "this format is for a comparison: it needs --baseline or --diff, and no --out-dir";
@@ -408,7 +411,7 @@ static const char *find_conflict(const struct options *o)
         return "--allow-new needs --baseline or --diff";
     if (o->has_tolerance && !options_compare(o))
         return "--tolerance needs --baseline or --diff";
-    if (o->baseline && o->format && !writes_file(o))
+    if (o->baseline && separate && !writes_file(o))
         return "with --baseline, standard output holds the comparison: --emit needs -o or "
                "--out-dir";
     if (o->format && o->format->one_target && o->targets.count > 1 && !o->out_dir)
@@ -463,30 +466,23 @@ void options_free(struct options *options)
     free(options->assumptions);
 }
 
-static void describe_words(struct text *out, const char *option, const char *const *words,
-                           size_t count)
+static struct strings strings_of(struct words words)
 {
-    for (size_t i = 0; i < count && words[i]; i++) {
-        text_format(out, " %s ", option);
-        text_quoted(out, words[i]);
-    }
+    return (struct strings){words.items, words.count};
 }
 
-/* -I is left out, because its folders differ from machine to machine. */
-void options_describe(const struct options *options, struct text *out)
+struct settings options_settings(const struct options *options)
 {
-    if (options->library.flags & SPV2MIMG_LITERAL)
-        text_put(out, " -O0");
-    if (options->library.flags & SPV2MIMG_RELAXED_PRECISION)
-        text_put(out, " --relaxed-precision");
-    for (size_t i = 0; i < options->library.spec_count; i++)
-        text_format(out, " --spec %u=%s", options->specs[i].id, options->specs[i].value);
-    describe_words(out, "--entry", &options->library.entry, 1);
-    if (options->language != LANGUAGE_UNKNOWN)
-        text_put(out, options->language == LANGUAGE_HLSL ? " --lang hlsl" : " --lang glsl");
-    describe_words(out, "--stage", &options->stage, 1);
-    describe_words(out, "-D", options->defines.items, options->defines.count);
-    describe_words(out, "-X", options->compiler_options.items, options->compiler_options.count);
-    describe_words(out, "--include", options->includes.items, options->includes.count);
-    describe_words(out, "--exclude", options->excludes.items, options->excludes.count);
+    const char *language = options->language == LANGUAGE_HLSL ? "hlsl" : "glsl";
+    return (struct settings){
+        .targets = options->targets,
+        .library = options->library,
+        .entries = {&options->library.entry, options->library.entry != NULL},
+        .language = options->language == LANGUAGE_UNKNOWN ? NULL : language,
+        .stage = options->stage,
+        .defines = strings_of(options->defines),
+        .compiler_options = strings_of(options->compiler_options),
+        .includes = strings_of(options->includes),
+        .excludes = strings_of(options->excludes),
+    };
 }

@@ -3,7 +3,7 @@
 #define CLI_OPTIONS_H
 
 #include "cli/spv2mimg/shader_name.h"
-#include "report/report.h"
+#include "report/compare/settings.h"
 
 enum { MAX_JOBS = 256 };
 
@@ -54,8 +54,8 @@ void options_free(struct options *options);
 
 bool options_compare(const struct options *options);
 bool options_tally(const struct options *options);
-/* Those that can change a tally, as struct baseline_settings has them. */
-void options_describe(const struct options *options, struct text *out);
+/* Those that can change a tally. It points into the options. */
+struct settings options_settings(const struct options *options);
 
 /* The text of --help, --version or --list-targets. */
 void write_information(const struct options *options, struct text *out);

@@ -9,23 +9,6 @@
 
 /* Writing */
 
-/* In a fixed order, so that the order of -t does not matter. */
-static void write_targets(struct text *out, struct targets targets)
-{
-    const struct mimg_target *last = NULL;
-    for (;;) {
-        const struct mimg_target *next = NULL;
-        for (size_t i = 0; i < targets.count; i++)
-            if ((!last || order_targets(targets.items[i], last) > 0) &&
-                (!next || order_targets(targets.items[i], next) < 0))
-                next = targets.items[i];
-        if (!next)
-            return;
-        text_format(out, "%c%s", last ? ',' : ' ', next->name);
-        last = next;
-    }
-}
-
 static void write_shader(struct text *out, const struct shader *shader)
 {
     text_put(out, "\nshader ");
@@ -43,12 +26,13 @@ static void write_shader(struct text *out, const struct shader *shader)
     }
 }
 
-void baseline_write(struct text *out, const struct baseline_settings *settings,
-                    const struct tally *tally)
+void baseline_write(struct text *out, const struct settings *settings, const struct tally *tally)
 {
     text_format(out, MAGIC "%d\ntargets", BASELINE_VERSION);
-    write_targets(out, settings->targets);
-    text_format(out, "\noptions%s\n", settings->options);
+    settings_write_targets(out, settings);
+    text_put(out, settings->library.flags & SPV2MIMG_LITERAL ? "\noptions -O0" : "\noptions");
+    settings_write_options(out, settings);
+    text_char(out, '\n');
     for (size_t i = 0; i < tally->count; i++)
         write_shader(out, &tally->shaders[i]);
     text_put(out, "\nend\n");
@@ -58,7 +42,7 @@ void baseline_write(struct text *out, const struct baseline_settings *settings,
 
 struct reader {
     FILE *file;
-    const struct baseline_settings *settings;
+    const struct settings *settings;
     struct tally *tally;
     struct text buffer, scratch, cause;
     char *line;    /* trimmed; NULL at the end of the file */
@@ -201,10 +185,13 @@ static bool read_setting(struct reader *r, const char *name, const char *ours)
 
 static bool read_header(struct reader *r)
 {
-    write_targets(&r->scratch, r->settings->targets);
-    return !r->scratch.failed && read_version(r) &&
-           read_setting(r, "targets", text_string(&r->scratch)) &&
-           read_setting(r, "options", r->settings->options);
+    settings_write_targets(&r->scratch, r->settings);
+    if (!read_version(r) || !read_setting(r, "targets", text_string(&r->scratch)))
+        return false;
+    r->scratch.size = 0;
+    text_put(&r->scratch, r->settings->library.flags & SPV2MIMG_LITERAL ? " -O0" : "");
+    settings_write_options(&r->scratch, r->settings);
+    return read_setting(r, "options", text_string(&r->scratch));
 }
 
 /* Undoes text_quoted in place. The closing quote must end the text. */
@@ -378,9 +365,10 @@ static bool sort_and_check(struct reader *r)
     return true;
 }
 
-bool baseline_read(FILE *file, const char *name, const struct baseline_settings *settings,
+bool baseline_read(FILE *file, const char *name, struct settings *settings, bool any_level,
                    struct tally *tally, struct text *messages)
 {
+    (void)any_level;
     struct reader r = {file, settings, .tally = tally};
     bool read = read_header(&r) && read_shaders(&r) && sort_and_check(&r);
     bool no_memory = tally->failed || r.buffer.failed || r.scratch.failed || r.cause.failed;

@@ -8,20 +8,13 @@
 
 enum { BASELINE_VERSION = 1, BASELINE_MAX_LINE = 1 << 16 };
 
-/* What a tally was made with. Two tallies can be compared only if these agree. */
-struct baseline_settings {
-    struct targets targets;
-    const char *options; /* one line: each option with a space before it */
-};
-
 /* The tally must be sorted. */
-void baseline_write(struct text *out, const struct baseline_settings *settings,
-                    const struct tally *tally);
+void baseline_write(struct text *out, const struct settings *settings, const struct tally *tally);
 /*
  * Reads a baseline made with these settings into an empty tally, which ends up sorted. On failure
  * it writes `name[:line]: error: cause` to messages. The caller frees the tally either way.
  */
-bool baseline_read(FILE *file, const char *name, const struct baseline_settings *settings,
+bool baseline_read(FILE *file, const char *name, struct settings *settings, bool any_level,
                    struct tally *tally, struct text *messages);
 
 #endif

@@ -20,14 +20,6 @@ static int order_naturally(const char *a, const char *b)
     return order ? order : THREE_WAY(*a, *b);
 }
 
-int order_targets(const struct mimg_target *a, const struct mimg_target *b)
-{
-    if (a == b)
-        return 0;
-    int order = THREE_WAY(a->generation, b->generation);
-    return order ? order : strcmp(a->name, b->name);
-}
-
 int order_slots(const struct entry *a, const struct entry *b)
 {
     int order = order_targets(a->target, b->target);
@@ -180,6 +172,21 @@ void tally_sort(struct tally *tally)
             tally->shaders[kept++] = tally->shaders[i];
     }
     tally->count = kept;
+}
+
+void tally_rename_file(struct tally *tally, const struct tally *other)
+{
+    for (size_t i = 0; i < tally->count && other->count > 0; i++) {
+        struct shader *shader = &tally->shaders[i];
+        struct text name = {0};
+        text_bytes(&name, other->shaders[0].name, other->shaders[0].stem);
+        text_put(&name, shader->name + shader->stem);
+        text_char(&name, '\0');
+        tally->failed |= name.failed;
+        free(shader->name);
+        shader->name = name.bytes;
+        shader->stem = other->shaders[0].stem;
+    }
 }
 
 void tally_free(struct tally *tally)

@@ -5,8 +5,8 @@
 #ifndef REPORT_COMPARE_TALLY_H
 #define REPORT_COMPARE_TALLY_H
 
+#include "report/compare/settings.h"
 #include "report/cost.h"
-#include "report/report.h"
 
 /* Only the first two can make a change worse. */
 enum ledger { COUNTED, REFUSED, QUERY, UNUSED, LEDGER_COUNT };
@@ -33,6 +33,7 @@ struct entry {
 
 struct shader {
     char *name;     /* relative to the inputs; it pairs the two sides of a comparison */
+    size_t stem;    /* the length of the name without its permutation */
     char *path;     /* as given */
     size_t ordinal; /* of the input */
     bool failed;    /* its entries may be incomplete */
@@ -53,6 +54,8 @@ void tally_add_report(struct tally *tally, struct report *report, const char *na
 void tally_merge(struct tally *into, struct tally *from);
 /* Sorts by name. Of an input given twice, only the first stays. */
 void tally_sort(struct tally *tally);
+/* For tallies of one file each: gives the shaders of the first the file name of the second. */
+void tally_rename_file(struct tally *tally, const struct tally *other);
 void tally_free(struct tally *tally);
 
 /* These copy their strings. Without memory they set tally->failed, and the first returns NULL. */
@@ -61,7 +64,6 @@ void tally_add_entry(struct tally *tally, struct shader *shader, const struct en
 /* Sorts the entries, and sums those with the same key. */
 void shader_sort(struct shader *shader);
 
-int order_targets(const struct mimg_target *a, const struct mimg_target *b);
 /* By target and slot alone, and by the whole key. */
 int order_slots(const struct entry *a, const struct entry *b);
 int order_keys(const struct entry *a, const struct entry *b);

@@ -163,6 +163,9 @@ void tally_add_report(struct tally *tally, struct report *report, const char *na
         }
     }
     shader_sort(shader);
+    shader->stem = strlen(name);
+    if (report->permutation)
+        shader->stem -= strlen(report->permutation) + strlen("[]");
     shader->ordinal = report->ordinal;
     shader->failed = report->failed;
 

@@ -1,6 +1,22 @@
 #include "report/formats/format.h"
 
-#include "report/formats/stats.h"
+#include "report/formats/gathered.h"
+#include "report/page/page.h"
+
+static void end_stats(struct text *out, struct gathered *gathered)
+{
+    stats_write(out, &gathered->stats);
+}
+
+static void write_page(struct text *out, struct report *report)
+{
+    page_write_shader(out, report, &report->gathered->page);
+}
+
+static void end_page(struct text *out, struct gathered *gathered)
+{
+    page_end(out, &gathered->page);
+}
 
 static const struct format formats[] = {
     {"listing", "s", .one_target = true, .separator = "\n", .write_target = write_listing},
@@ -10,8 +26,10 @@ static const struct format formats[] = {
     {"json", "json", .head = "{\"schema\": 1, \"modules\": [\n", .separator = ",\n",
      .tail = "\n]}\n", .write_target = write_json},
     {"csv", "csv", .head = csv_header, .write_target = write_csv},
-    {"stats", "stats.txt", .gathers = true, .write_target = gather_stats},
+    {"stats", "stats.txt", .write_target = gather_stats, .write_gathered = end_stats},
     {"table", "table.txt", .records_refusals = true, .separator = "\n", .write_all = write_table},
+    {"html", "html", .records_refusals = true, .head = page_head, .write_all = write_page,
+     .write_gathered = end_page},
 };
 
 const struct format *format_at(size_t index)
@@ -48,10 +66,10 @@ void format_write(const struct format *format, struct text *out, struct report *
     }
 }
 
-void format_end(const struct format *format, struct text *out, struct stats *stats)
+void format_end(const struct format *format, struct text *out, struct gathered *gathered)
 {
-    if (format->gathers)
-        stats_write(out, stats);
+    if (format->write_gathered)
+        format->write_gathered(out, gathered);
     if (format->tail)
         text_put(out, format->tail);
 }

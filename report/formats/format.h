@@ -29,6 +29,8 @@ static inline uint8_t instruction_byte(const struct spv2mimg_instruction *instru
     return (uint8_t)(instruction->words[at / 4] >> at % 4 * 8);
 }
 
+/* "blur.frag", or "blur.frag [-DTAPS=9]" */
+void describe_module(struct text *out, const struct report *report);
 /* "shadow.frag:9". The operation must have a line. */
 void describe_line(struct text *out, const struct spv2mimg_operation *op);
 /* That, or else the function, or else the word offset. */

@@ -222,6 +222,8 @@ void write_json(struct text *out, struct report *report, size_t target)
 {
     const struct spv2mimg_cost *cost = report_cost(report, target);
     json_string(out, "{\"path\": ", report->path);
+    if (report->permutation)
+        json_string(out, KEY("permutation"), report->permutation);
     json_string(out, KEY("target"), report->targets.items[target]->name);
     json_string(out, KEY("error"), report->error);
     if (report->expanded) {

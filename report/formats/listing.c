@@ -99,7 +99,7 @@ static void write_module_comment(struct text *out, const struct report *report, 
 {
     text_style(out, STYLE_GREEN);
     text_put(out, "; ");
-    text_plain(out, report->path);
+    describe_module(out, report);
     text_put(out, " on ");
     text_put(out, report->targets.items[target]->name);
     if (report->operation_count > 0 || !report->error) {

@@ -3,6 +3,7 @@
 #include "report/array.h"
 #include "report/cost.h"
 #include "report/formats/format.h"
+#include "report/formats/gathered.h"
 
 enum { DEAREST = 10, LABEL_WIDTH = 32, NUMBER_WIDTH = 11 };
 
@@ -106,7 +107,7 @@ static void describe_dear(struct text *out, const struct report *report, const c
 static void gather_operation(struct report *report, size_t target, size_t index,
                              const struct spv2mimg_operation *op)
 {
-    struct target_stats *totals = &report->stats->targets[target];
+    struct target_stats *totals = &report->gathered->stats.targets[target];
     struct variant whole = {0}, one = {0};
     struct amount weight = amount_as_specialized(op);
     for (size_t i = 0; i < op->instruction_count; i++) {
@@ -117,7 +118,7 @@ static void gather_operation(struct report *report, size_t target, size_t index,
         cost_add_instruction(&one.cost, weight, instruction->address_dwords,
                              instruction->data_dwords, op->waterfall && i == 0);
         add_to_variant(&whole, &one);
-        report->stats->failed |= !add_variant(totals, &one);
+        report->gathered->stats.failed |= !add_variant(totals, &one);
         if (inst->flags & MIMG_D16)
             add_to_variant(&totals->modes[D16], &one);
         if (inst->flags & MIMG_A16)
@@ -130,13 +131,13 @@ static void gather_operation(struct report *report, size_t target, size_t index,
     struct dear_operation *dear = one.mnemonic ? rank(totals, &candidate) : NULL;
     if (dear) {
         describe_dear(&dear->description, report, one.mnemonic, op);
-        report->stats->failed |= dear->description.failed;
+        report->gathered->stats.failed |= dear->description.failed;
     }
 }
 
 void gather_stats(struct text *out, struct report *report, size_t target)
 {
-    struct stats *stats = report->stats;
+    struct stats *stats = &report->gathered->stats;
     if (!stats->targets)
         stats->targets = calloc(report->targets.count, sizeof *stats->targets);
     if (!stats->targets) {

@@ -136,7 +136,6 @@ static void write_cell(struct table *table, size_t column, enum style style)
         text_char(table->out, '\n');
 }
 
-/* The first translation of an operation also reports its errors, so those come in column order. */
 static void write_rows(struct table *table)
 {
     for (size_t column = 0; column < table->columns; column++) {
@@ -152,7 +151,7 @@ static void write_rows(struct table *table)
 void write_table(struct text *out, struct report *report)
 {
     text_style(out, STYLE_GREEN);
-    text_plain(out, report->path);
+    describe_module(out, report);
     text_put(out, ": ");
     text_plural(out, report->operation_count, "image operation");
     text_style(out, STYLE_NONE);

@@ -11,13 +11,12 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static bool parse(const struct baseline_settings *settings, struct text *baseline,
-                  struct tally *tally)
+static bool parse(struct settings *settings, struct text *baseline, struct tally *tally)
 {
     struct text messages = {0};
     FILE *file = fmemopen(baseline->bytes, baseline->size, "rb");
     CHECK(file);
-    bool read = baseline_read(file, "input", settings, tally, &messages);
+    bool read = baseline_read(file, "input", settings, true, tally, &messages);
     CHECK(read == (messages.size == 0));
     fclose(file);
     text_free(&messages);
@@ -44,7 +43,7 @@ static void check_comparisons(struct targets targets, const struct tally *tally,
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct mimg_target *targets[] = {mimg_find_target("gfx900"), mimg_find_target("gfx1030")};
-    const struct baseline_settings settings = {{targets, 2}, ""};
+    struct settings settings = {.targets = {targets, 2}};
     struct text input = {0}, written = {0};
     struct tally first = {0}, second = {0};
 

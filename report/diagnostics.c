@@ -1,0 +1,122 @@
+/* Errors and warnings. Those of operations are a pass of their own, over every target. */
+#include "report/diagnostics.h"
+
+#include "report/formats/format.h"
+
+void report_severity(struct text *out, bool error)
+{
+    text_put(out, ": ");
+    text_styled(out, error ? STYLE_RED : STYLE_YELLOW, error ? "error:" : "warning:");
+    text_char(out, ' ');
+}
+
+void report_lines(struct text *out, const char *lines, const char *indent)
+{
+    struct text line = {0};
+    while (*lines) {
+        size_t size = strcspn(lines, "\r\n");
+        line.size = 0;
+        text_bytes(&line, lines, size);
+        text_plain(out, text_string(&line));
+        lines += size + strspn(lines + size, "\r\n");
+        text_char(out, '\n');
+        text_put(out, *lines ? indent : "");
+    }
+    out->failed |= line.failed;
+    text_free(&line);
+}
+
+void report_fail(struct report *report, const char *cause)
+{
+    report->failed = true;
+    report->error = cause;
+    describe_module(report->messages, report);
+    report_severity(report->messages, true);
+    report_lines(report->messages, cause, "    ");
+}
+
+void report_message(const struct report *report, const struct spv2mimg_operation *op, bool error,
+                    const char *cause)
+{
+    struct text *out = report->messages;
+    if (op->line)
+        describe_line(out, op);
+    else
+        text_plain(out, report->path);
+    report_severity(out, error);
+    text_plain(out, cause);
+
+    text_format(out, " (%s at word %zu", op->opcode, op->word);
+    if (report->permutation || (op->line && strcmp(op->file, report->path) != 0)) {
+        text_put(out, " of ");
+        describe_module(out, report);
+    }
+    if (op->function) {
+        text_put(out, ", in ");
+        text_plain(out, op->function);
+    }
+    text_put(out, ")\n");
+}
+
+/* One operation's messages so far, each with its NUL, since targets and instances repeat them. */
+struct teller {
+    struct report *report;
+    const struct spv2mimg_operation *op;
+    struct text told;
+};
+
+/* Instances can each have a warning of their own; these are enough to find the fault. */
+enum { MOST_TOLD_BYTES = 4096 };
+
+static void tell_once(struct teller *t, bool error, const char *cause)
+{
+    for (size_t at = 0; at < t->told.size; at += strlen(t->told.bytes + at) + 1)
+        if (strcmp(t->told.bytes + at, cause) == 0)
+            return;
+    if (!error && t->told.size > MOST_TOLD_BYTES)
+        return;
+    text_bytes(&t->told, cause, strlen(cause) + 1);
+    report_message(t->report, t->op, error, cause);
+}
+
+static bool is_error(const struct report *report, const struct spv2mimg_operation *op)
+{
+    if (op->status == SPV2MIMG_UNSUPPORTED)
+        return !report->records_refusals;
+    return op->status != SPV2MIMG_OK && op->status != SPV2MIMG_NO_MEMORY;
+}
+
+bool has_diagnostics(const struct report *report, const struct spv2mimg_operation *op)
+{
+    bool found = is_error(report, op);
+    for (size_t i = 0; i < op->remark_count; i++)
+        found |= op->remarks[i]->warning;
+    for (size_t i = 0; i < op->instance_count; i++)
+        found |= has_diagnostics(report, op->instances[i]);
+    return found;
+}
+
+static void tell(struct teller *t, const struct spv2mimg_operation *op)
+{
+    if (is_error(t->report, op))
+        tell_once(t, true, op->error);
+    for (size_t i = 0; i < op->remark_count; i++)
+        if (op->remarks[i]->warning)
+            tell_once(t, false, op->remarks[i]->text);
+    for (size_t i = 0; i < op->instance_count; i++)
+        tell(t, op->instances[i]);
+}
+
+void write_diagnostics(struct report *report)
+{
+    struct teller t = {.report = report};
+    for (size_t index = 0; index < report->operation_count; index++) {
+        t.told.size = 0;
+        for (size_t target = 0; target < report->targets.count; target++) {
+            t.op = report_translate(report, target, index);
+            tell(&t, t.op);
+        }
+    }
+    report->messages->failed |= t.told.failed;
+    text_free(&t.told);
+}
