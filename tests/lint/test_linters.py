@@ -1,5 +1,7 @@
 """The linters, over every source file."""
 
+import os
+
 import pytest
 
 import support
@@ -15,8 +17,8 @@ def sources(suffix, interpreter=None):
             if path.suffix == suffix or (interpreter and is_script(path))]
 
 
-def lint(*command):
-    done = support.run(*command, cwd=ROOT, status=None, timeout=600)
+def lint(*command, **options):
+    done = support.run(*command, cwd=ROOT, status=None, timeout=600, **options)
     if done.returncode:
         pytest.fail(done.stdout + done.stderr, pytrace=False)
 
@@ -38,6 +40,16 @@ def test_mypy():
          *(path for path in sources(".py", "python") if path.parts[0] not in ("tests", "shaders")))
 
 
+def test_eslint():
+    # A Node.js that is not Debian's does not look for modules where Debian puts them.
+    lint("eslint", "--format=unix", "--max-warnings=0", *sources(".js"),
+         env=dict(os.environ, NODE_PATH="/usr/share/nodejs"))
+
+
+def test_tsc():
+    lint("tsc", "--project", "report/page/web")
+
+
 @pytest.fixture(scope="module")
 def preprocessor_flags():
     return support.make_this_build("preprocessor-flags").stdout.split()
@@ -45,6 +57,7 @@ def preprocessor_flags():
 
 @pytest.mark.parametrize("source", sources(".c"), ids=str)
 def test_clang_tidy(source, preprocessor_flags):
+    system = ["--target=x86_64-w64-mingw32"] if "windows" in str(source) else []
     # The default of 225000 states a function would take a third of CI's time.
-    lint("clang-tidy", "--quiet", source, "--", "-std=c11", *preprocessor_flags,
+    lint("clang-tidy", "--quiet", source, "--", "-std=c11", *system, *preprocessor_flags,
          "-Xclang", "-analyzer-config", "-Xclang", "max-nodes=75000")
