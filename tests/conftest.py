@@ -7,6 +7,9 @@ import pytest
 # A sanitizer's usual status, 1, is also that of a failed comparison.
 for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
     os.environ.setdefault(variable, "exitcode=99")
+# The builds that tests start must not inherit the settings of the make that runs the tests.
+for variable in ("MAKEFLAGS", "MAKELEVEL", "BUILD", "DESTDIR", "PREFIX"):
+    os.environ.pop(variable, None)
 
 
 def fail_if_skipped(report):

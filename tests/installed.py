@@ -10,14 +10,37 @@ from support import ROOT, run
 MANUAL = (ROOT / "docs/library.md").read_text()
 HEADERS = {"mimg": [ROOT / "mimg/mimg.h"], "spv2mimg": sorted(ROOT.glob("translate/spv2mimg*.h"))}
 VERSION = re.search(r'SPV2MIMG_VERSION "(.*)"', (ROOT / "translate/spv2mimg.h").read_text())[1]
+# The bytes of shadow.frag's instruction. They are llvm-mc's, by way of the shader's CHECK line.
+ENCODING = re.search(r"encoding: .*", (ROOT / "shaders/shadow.frag").read_text())[0]
 
 
-def blocks(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)
+def blocks(language, page=MANUAL):
+    return re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
 
 
 def files(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
+
+
+def assert_only_public_symbols(folder, *suffixes):
+    for name, headers in HEADERS.items():
+        code = re.sub(r"(?s)/\*.*?\*/", "", "".join(path.read_text() for path in headers))
+        public = set(re.findall(rf"\b({name}_\w+)\(", code))
+        for suffix in suffixes:
+            listed = run("nm", "--defined-only", "--dynamic" if suffix == "so" else "--extern-only",
+                         folder / f"lib{name}.{suffix}")
+            defined = set(re.findall(r"(?m)^\w+ [A-Z] (\S+)$", listed.stdout))
+            assert defined == public, sorted(defined ^ public)
+
+
+def publish(folder):
+    """Commits the working tree to a new repository, and returns its URL."""
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost",
+           "-c", "commit.gpgsign=false", f"--git-dir={folder}", f"--work-tree={ROOT}"]
+    run("git", "init", "--bare", "--initial-branch=main", folder)
+    run(*git, "add", "--all")
+    run(*git, "commit", "--no-verify", "--message", "The working tree")
+    return folder.as_uri()
 
 
 class TestCase(support.TestCase):
@@ -36,16 +59,6 @@ class TestCase(support.TestCase):
                    env=self.environment).stdout
 
     def assert_main_job(self):
-        """The expected bytes are llvm-mc's, by way of the shader's CHECK line."""
-        encoding = re.search(r"encoding: .*", (ROOT / "shaders/shadow.frag").read_text())[0]
-        self.assertIn(encoding, self.shell("spv2mimg shadow.frag"))
-        self.assertIn(encoding, self.shell("spv2mimg shadow.frag | mimg encode"))
+        self.assertIn(ENCODING, self.shell("spv2mimg shadow.frag"))
+        self.assertIn(ENCODING, self.shell("spv2mimg shadow.frag | mimg encode"))
         self.assertEqual(self.shell(blocks("sh")[0]), blocks("text")[0])
-
-    def assert_only_public_symbols(self):
-        for name, headers in HEADERS.items():
-            code = re.sub(r"(?s)/\*.*?\*/", "", "".join(path.read_text() for path in headers))
-            public = set(re.findall(rf"\b({name}_\w+)\(", code))
-            for option, suffix in (("--dynamic", "so"), ("--extern-only", "a")):
-                listed = run("nm", "--defined-only", option, self.libdir / f"lib{name}.{suffix}")
-                self.assertEqual(set(re.findall(r"(?m)^\w+ [A-Z] (\S+)$", listed.stdout)), public)

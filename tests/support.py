@@ -32,10 +32,7 @@ def translate(*arguments, status=0):
 
 
 def make(*arguments, folder=ROOT):
-    """Runs make free of the options and variables of the make that runs the tests."""
-    hidden = ("MAKEFLAGS", "MAKELEVEL", "BUILD", "DESTDIR", "PREFIX")
-    environment = {name: value for name, value in os.environ.items() if name not in hidden}
-    return run("make", "-s", *arguments, cwd=folder, env=environment, timeout=600)
+    return run("make", "-s", *arguments, cwd=folder, timeout=600)
 
 
 def make_this_build(*arguments):

@@ -26,8 +26,9 @@ class Staged(installed.TestCase):
                     "lib/lib{}.so." + VERSION, "lib/pkgconfig/{}.pc", "share/man/man1/{}.1",
                     "share/bash-completion/completions/{}"]
         expected = {pattern.format(name) for pattern in patterns for name in installed.HEADERS}
-        expected |= {f"share/doc/spv2mimg/{page.name}" for page in ROOT.glob("docs/*.md")}
-        expected |= {"include/spv2mimg_routine.h", "bin/other"}
+        expected |= {f"share/doc/spv2mimg/{page.name}" for page in ROOT.glob("docs/*.*")}
+        expected |= {f"lib/cmake/spv2mimg/spv2mimg-config{end}.cmake" for end in ("", "-version")}
+        expected |= {"include/spv2mimg_routine.h", "bin/spv2mimg-glslang-tests", "bin/other"}
         self.assertEqual(installed.files(stage), {f"opt/my tools/{name}" for name in expected})
         flags = run("pkg-config", f"--with-path={stage}/opt/my tools/lib/pkgconfig", "--cflags",
                     "--libs", "spv2mimg").stdout
@@ -66,7 +67,7 @@ class Installed(installed.TestCase):
         self.assertEqual(self.shell(f"cc {STRICT} options.c {FLAGS} && ./a.out; echo $?"), "0\n")
 
     def test_only_public_symbols(self):
-        self.assert_only_public_symbols()
+        installed.assert_only_public_symbols(self.libdir, "so", "a")
 
     def test_sonames_and_dependencies(self):
         for path, names in {"bin/spv2mimg": [], "bin/mimg": [], "lib/libmimg.so": ["libmimg.so.1"],

@@ -7,7 +7,7 @@ import pytest
 
 import installed
 import support
-from support import ROOT, run
+from support import run
 
 pytestmark = pytest.mark.once
 
@@ -18,7 +18,7 @@ class Package(installed.TestCase):
         architecture = run("dpkg", "--print-architecture").stdout.strip()
         package = support.BUILD / f"spv2mimg_{installed.VERSION}_{architecture}.deb"
         self.assertRegex(run("dpkg-deb", "--field", package, "Depends").stdout,
-                         r"^libc6 \(>= 2\.[\d.]+\)$")
+                         r"^libc6 \(>= 2\.[\d.]+\)(, libgcc-s1, libstdc\+\+6)?$")
 
         root = self.folder / "root"
         self.write("root/var/lib/dpkg/status", "")
@@ -28,18 +28,13 @@ class Package(installed.TestCase):
         self.use(root / "usr", f"lib/{run('cc', '-print-multiarch').stdout.strip()}")
         self.environment["PKG_CONFIG_SYSROOT_DIR"] = str(root)
         self.assert_main_job()
-        self.assert_only_public_symbols()
+        installed.assert_only_public_symbols(self.libdir, "so", "a")
         run(*dpkg, "--purge", "spv2mimg")
         self.assertEqual(installed.files(root / "usr"), set())
 
     def test_from_a_clone_with_a_distribution_s_flags(self):
-        origin, clone, prefix = (self.folder / name for name in ("origin", "clone", "prefix"))
-        git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost",
-               "-c", "commit.gpgsign=false", f"--git-dir={origin}"]
-        run("git", "init", "--bare", origin)
-        run(*git, f"--work-tree={ROOT}", "add", "--all")
-        run(*git, f"--work-tree={ROOT}", "commit", "--no-verify", "--message", "The working tree")
-        run("git", "clone", origin.as_uri(), clone)
+        clone, prefix = self.folder / "clone", self.folder / "prefix"
+        run("git", "clone", installed.publish(self.folder / "origin"), clone)
 
         support.make(f"-j{os.cpu_count()}", "install", f"PREFIX={prefix}", "CC=gcc",
                      "CFLAGS=-flto -fstack-protector-all", "LDFLAGS=-Wl,-z,now", folder=clone)
@@ -47,7 +42,7 @@ class Package(installed.TestCase):
         shutil.rmtree(clone)
         self.use(prefix)
         self.assert_main_job()
-        self.assert_only_public_symbols()
+        installed.assert_only_public_symbols(self.libdir, "so", "a")
         for path in ("bin/spv2mimg", "bin/mimg", "lib/libspv2mimg.so", "lib/libmimg.so"):
             described = run("readelf", "--dynamic", "--dyn-syms", "--wide", prefix / path).stdout
             self.assertIn("__stack_chk_fail", described)
