@@ -3,8 +3,8 @@
 # make lint        runs the linters; ONLY chooses as it does for the tests
 # make fuzz        runs each fuzzer for FUZZ_SECONDS; ONLY=words runs tests/fuzz/fuzz_words.c alone
 # make coverage    shows the lines of the libraries that no test runs, and fails under 95%
-# make bench       prints the figures of docs/measurements.md; CORPUS is a folder of modules,
-#                  and ONLY is any of: corpus large files scaling mimg
+# make bench       prints the figures of docs/measurements.md; CORPUS and SAMPLES are folders of
+#                  modules, and ONLY is any of: engine samples large files scaling sources mimg
 
 FUZZ_SECONDS ?= 600
 CLANG ?= clang
@@ -17,7 +17,7 @@ FUZZERS = $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 .PHONY: test check lint fuzz coverage bench test-programs helpers fuzzers
 .PHONY: strict sanitized thread-sanitized current-headers preprocessor-flags
 
-test-programs: $(PROGRAMS) $(UNIT_TESTS) $(HELPERS)
+test-programs: programs $(UNIT_TESTS) $(HELPERS)
 helpers: $(HELPERS)
 fuzzers: $(FUZZERS)
 
@@ -82,5 +82,6 @@ coverage:
 	SPV2MIMG_BUILD=$(BUILD)/$@ $(pytest) -m "not once"
 	$(PYTHON) scripts/coverage $(patsubst $(BUILD)/%,$(BUILD)/$@/%,$(MIMG) $(LIBRARY))
 
-bench: $(PROGRAMS) $(BUILD)/stopwatch
-	$(PYTHON) scripts/bench --build $(BUILD) $(if $(CORPUS),--corpus "$(CORPUS)") $(BENCH_FLAGS) $(ONLY)
+bench: programs $(BUILD)/stopwatch
+	$(PYTHON) scripts/bench --build $(BUILD) $(if $(CORPUS),--corpus "$(CORPUS)") \
+		$(if $(SAMPLES),--samples "$(SAMPLES)") $(BENCH_FLAGS) $(ONLY)

@@ -4,16 +4,28 @@ import os
 import shutil
 import statistics
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence, Union
+from typing import Callable, Sequence, TypeVar, Union
 
 Command = Sequence[Union[str, Path]]
+Result = TypeVar("Result")
 MIB = 1 << 20
+LEAST_ROUNDS = 3
 
 
 class Failure(Exception):
     """A measurement that could not be made."""
+
+
+def repeat(seconds: float, measure: Callable[[], Result]) -> list[Result]:
+    """Repeats it for about that long, so that a slower machine takes no longer."""
+    results: list[Result] = []
+    end = time.monotonic() + seconds
+    while len(results) < LEAST_ROUNDS or time.monotonic() < end:
+        results.append(measure())
+    return results
 
 
 @dataclass
@@ -41,9 +53,9 @@ class Stopwatch:
                           f"{done.stderr[:300].strip()}")
         return Cost(float(cpu if self.cpu_time else wall), int(memory))
 
-    def compare(self, runs: int, *commands: Command, status: int = 0) -> list[Cost]:
+    def compare(self, seconds: float, *commands: Command, status: int = 0) -> list[Cost]:
         """Each one's best time and worst memory. They take turns, and so share any disturbance."""
-        rounds = [[self.once(command, status) for command in commands] for _ in range(runs)]
+        rounds = repeat(seconds, lambda: [self.once(command, status) for command in commands])
         return [Cost(min(cost.seconds for cost in costs), max(cost.memory for cost in costs),
                      statistics.median(cost.seconds for cost in costs))
                 for costs in zip(*rounds)]
@@ -58,7 +70,7 @@ def mebibytes(size: int) -> str:
 
 
 def print_cells(*cells: str) -> None:
-    widths = (52, 26, 7, 8, 6)
+    widths = (60, 26, 7, 8, 6)
     print("|", " | ".join(cell.ljust(width) for cell, width in zip(cells, widths)), "|", flush=True)
 
 
@@ -79,6 +91,10 @@ def print_times(measure: str, first: float, second: float, **target: float) -> N
 
 def print_sizes(measure: str, first: int, second: int, most: float) -> None:
     print_row(measure, f"{mebibytes(first)} / {mebibytes(second)}", first / second, most=most)
+
+
+def print_unmeasured(measure: str, reason: str) -> None:
+    print_cells(measure, f"not measured: {reason}", "", "", "missed")
 
 
 def print_memory(measure: str, cost: Cost, bytes_in_flight: int) -> None:

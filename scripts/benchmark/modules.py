@@ -63,6 +63,7 @@ def uber_shader(size: int) -> str:
 TYPES = """
 %void = OpTypeVoid
 %bool = OpTypeBool
+%int = OpTypeInt 32 1
 %float = OpTypeFloat 32
 %vec2 = OpTypeVector %float 2
 %vec4 = OpTypeVector %float 4
@@ -74,6 +75,9 @@ TYPES = """
 %action = OpTypeFunction %void
 %lookup = OpTypeFunction %vec4 %binding %vec2
 %half = OpConstant %float 0.5
+%zero = OpConstant %int 0
+%one = OpConstant %int 1
+%taps = OpConstant %int 8
 %in = OpVariable %input Input
 %out = OpVariable %output Output"""
 END = "OpReturn\nOpFunctionEnd"
@@ -174,6 +178,76 @@ def bindings(count: int, biased: int = 0) -> Iterator[str]:
 
 def changed_bindings(count: int) -> Iterator[str]:
     return bindings(count, biased=count // 4)
+
+
+def next_uv(i: int) -> str:
+    """Coordinates that differ from all before, so that nothing merges."""
+    return f"%uv{i} = OpVectorTimesScalar %vec2 %uv{i - 1} %half"
+
+
+def call(i: int, texture: str) -> str:
+    return f"%colour{i} = OpFunctionCall %vec4 %helper0 {texture} %uv{i}\nOpStore %out %colour{i}"
+
+
+def many_callers(count: int) -> Iterator[str]:
+    yield from head()
+    yield entry_point(0)
+    for i in range(1, count):
+        yield next_uv(i)
+        yield call(i, "%texture0")
+    yield END
+    yield helper(0, "OpCopyObject %vec4 %texel0")
+
+
+def short_loops(count: int) -> Iterator[str]:
+    """Each samples eight times, at the level that its counter gives."""
+    yield from head()
+    yield entry_point(0)
+    yield "%loaded = OpLoad %texture %texture0"
+    for i in range(1, count):
+        yield f"""{next_uv(i)}
+            OpBranch %loop{i}
+            %loop{i} = OpLabel
+            %tap{i} = OpPhi %int %zero %start{i - 1} %next{i} %body{i}
+            %more{i} = OpSLessThan %bool %tap{i} %taps
+            OpLoopMerge %start{i} %body{i} None
+            OpBranchConditional %more{i} %body{i} %start{i}
+            %body{i} = OpLabel
+            %lod{i} = OpConvertSToF %float %tap{i}
+            %texel{i} = OpImageSampleExplicitLod %vec4 %loaded %uv{i} Lod %lod{i}
+            OpStore %out %texel{i}
+            %next{i} = OpIAdd %int %tap{i} %one
+            OpBranch %loop{i}
+            %start{i} = OpLabel"""
+    yield END
+
+
+def equal_samples(count: int) -> Iterator[str]:
+    yield from head()
+    yield entry_point(0)
+    for i in range(count):
+        yield f"%loaded{i} = OpLoad %texture %texture0"
+        yield sample(i, f"%loaded{i}", "%uv0")
+    yield END
+
+
+def wide_helper(count: int) -> Iterator[str]:
+    """One helper with that many samples is called with as many textures."""
+    yield from head(1, count)
+    yield entry_point(0)
+    for i in range(1, count):
+        yield next_uv(i)
+        yield call(i, f"%texture{i}")
+    yield END
+    yield """%helper0 = OpFunction %vec4 None %lookup
+        %from = OpFunctionParameter %binding
+        %at0 = OpFunctionParameter %vec2
+        %body = OpLabel
+        %loaded = OpLoad %texture %from"""
+    for i in range(1, count):
+        yield f"%at{i} = OpVectorTimesScalar %vec2 %at{i - 1} %half"
+        yield sample(i, "%loaded", f"%at{i}")
+    yield "OpReturnValue %texel1\nOpFunctionEnd"
 
 
 Shape = Callable[[int], Iterator[str]]
