@@ -15,7 +15,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
@@ -27,14 +26,14 @@ TIMEOUT = "30m"
 
 def run_step(title, command, **environment):
     """Prints the step's output in one piece, since steps run side by side. True if it passed."""
-    start = time.monotonic()
-    done = subprocess.run(["timeout", TIMEOUT, *command], env=dict(os.environ, **environment),
+    with subprocess.Popen(["timeout", TIMEOUT, *command], env=dict(os.environ, **environment),
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                          stderr=subprocess.STDOUT, text=True, errors="replace")
-    verdict = "FAILED" if done.returncode else "ok"
-    print(f"== {title}: {verdict}, {time.monotonic() - start:.0f} s\n{done.stdout}", end="",
-          flush=True)
-    return done.returncode == 0
+                          stderr=subprocess.STDOUT, text=True, errors="replace") as step:
+        output = step.stdout.read()
+        _, status, usage = os.wait4(step.pid, 0)
+    print(f"== {title}: {'FAILED' if status else 'ok'}, "
+          f"{usage.ru_utime + usage.ru_stime:.0f} s of CPU\n{output}", end="", flush=True)
+    return status == 0
 
 
 def make(build, *arguments):
