@@ -1,0 +1,77 @@
+// A shader as its call tree and functions, which needs no source.
+
+import {el, fillByPage, listSection} from "./dom.js";
+import {costCells, functionLabel, operationRow, placeLink} from "./labels.js";
+import {byCost, formatTotal, sizeOf} from "./total.js";
+
+/** A tree with more instances starts with only its expensive calls open. */
+const SMALL_TREE = 60;
+const EXPENSIVE_SHARE = 0.1;
+
+/**
+ * @param {import("./data.js").Shader} shader
+ * @param {import("./profile.js").Profile} profile
+ */
+export function callsPane(shader, profile) {
+  const scale = Math.max(1, sizeOf(profile.tree.cost));
+  const instances = profile.sites.reduce((sum, {counted}) => sum + counted.length, 0);
+
+  /**
+   * @param {import("./profile.js").CallNode} node
+   * @param {number} depth
+   * @returns {HTMLElement[]}
+   */
+  function branches(node, depth) {
+    const list = el("ul.rows", [], {"--depth": depth});
+    const items = byCost([...node.callees.values(), ...node.shares.values()]);
+    const more = fillByPage(list, items, (item) => {
+      if ("callees" in item) return callRow(item, depth);
+      const row = operationRow(shader, item, scale, {view: "calls"});
+      row.firstElementChild?.classList.add("stop");
+      row.dataset.operation = String(item.site.index);
+      return row;
+    });
+    return [list, more];
+  }
+
+  /**
+   * @param {import("./profile.js").CallNode} node
+   * @param {number} depth
+   */
+  function callRow(node, depth) {
+    const from = node.call && placeLink(shader, node.call);
+    const label = [el("span.name", functionLabel(node.name)),
+                   from && el("span.muted", ["called at ", from])];
+    const isOpen = instances <= SMALL_TREE || sizeOf(node.cost) >= scale * EXPENSIVE_SHARE;
+    const details = el("details", el("summary.row.stop", costCells(label, node.cost, scale)),
+                       {open: isOpen});
+    const addBranches = () => details.append(...branches(node, depth + 1));
+    if (isOpen) addBranches();
+    else details.addEventListener("toggle", addBranches, {once: true});
+    return el("li", details);
+  }
+
+  /** @param {import("./profile.js").FunctionCost} sums */
+  function functionRow({name, own, cost}) {
+    const label = [el("span.name", functionLabel(name)),
+                   el("span.muted", `${formatTotal(own)} of its own`)];
+    return el("li", el("div.row", costCells(label, cost, scale)));
+  }
+
+  const element = el("div.calls-pane", [
+    shader.sources.length === 0 && el("p.note", "This module holds no source text that its line " +
+      "numbers fit. Compile it with -g and without #line to see the cost of each line."),
+    el("section.tree", [el("h3", "Call tree"), ...branches(profile.tree, 0)],
+       {"aria-label": "Call tree"}),
+    listSection("Functions", byCost(profile.functions.values()), functionRow),
+  ]);
+
+  /** @param {number | undefined} operation */
+  function select(operation) {
+    for (const row of element.querySelectorAll("li[data-operation]")) {
+      row.ariaCurrent = row.getAttribute("data-operation") === String(operation) ? "true" : null;
+    }
+  }
+
+  return {element, select};
+}

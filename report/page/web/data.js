@@ -1,0 +1,72 @@
+// The JSON that page.c writes. Summaries are parsed at the start, and the rest when it is shown.
+
+/**
+ * @typedef {Summary & {id: string, isOld: boolean, modulesElement: Element | null}} Shader
+ * `id` names it in links, and `isOld` marks the old side of --diff.
+ */
+
+/** @param {Element | null} element */
+function parse(element) {
+  return JSON.parse(element?.textContent ?? "null");
+}
+
+function readShaders() {
+  /** @type {Map<string, Shader>} */
+  const byId = new Map();
+  /** @type {Map<string, number>} */
+  const timesSeen = new Map();
+  let isOld = document.getElementById("new-side") !== null;
+  for (const element of document.querySelectorAll("script.summary, #new-side")) {
+    if (element.id === "new-side") {
+      isOld = false;
+      continue;
+    }
+    /** @type {Summary} */
+    const summary = parse(element);
+    const times = (timesSeen.get(summary.path) ?? 0) + 1;
+    timesSeen.set(summary.path, times);
+    const id = times === 1 ? summary.path : `${summary.path} (${times})`;
+    byId.set(id, {...summary, id, isOld, modulesElement: element.previousElementSibling});
+  }
+  return byId;
+}
+
+export const shadersById = readShaders();
+export const allShaders = [...shadersById.values()];
+export const targetNames = allShaders[0]?.targets.map((each) => each.name) ?? [];
+export const isComplete = document.getElementById("end") !== null;
+
+/**
+ * @param {Shader} shader
+ * @returns {Module[]} one for each target
+ */
+export function readModules(shader) {
+  return parse(shader.modulesElement);
+}
+
+/**
+ * @param {Shader} shader
+ * @param {string | null | undefined} file
+ */
+export function findSource(shader, file) {
+  return shader.sources.find((source) => source.file === file);
+}
+
+/**
+ * @param {{id: string}} source
+ * @returns {string[]}
+ */
+export function readLines(source) {
+  /** @type {string} */
+  const text = parse(document.getElementById(source.id));
+  return text.replace(/^\uFEFF|\r?\n$/g, "").split(/\r?\n/);
+}
+
+/**
+ * @param {string} target
+ * @param {Instruction} instruction
+ * @returns {BitField[]}
+ */
+export function readBitFields(target, instruction) {
+  return parse(document.getElementById(`${target}-${instruction.encoding}`));
+}

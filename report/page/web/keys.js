@@ -1,0 +1,42 @@
+// Keyboard shortcuts. Everything that they reach is also a link or a control in the tab order.
+
+/**
+ * Moves the focus among the view's main links, from the focused or else the chosen one.
+ * @param {number} step
+ */
+function moveFocus(step) {
+  const stops = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("main .stop")])
+    .filter((stop) => !stop.parentElement?.parentElement?.closest("details:not([open])"));
+  const focused = stops.findIndex((stop) => stop === document.activeElement);
+  const from = focused >= 0 ? focused : stops.findIndex((stop) => stop.closest("[aria-current]"));
+  const stop = stops[from < 0 ? 0 : from + step];
+  stop?.focus();
+  // Beside a panel, moving to a line also shows it.
+  if (stop?.matches(".split a")) stop.click();
+}
+
+/** @param {{nextTarget: () => void, goUp: () => void}} actions */
+export function listenToKeys({nextTarget, goUp}) {
+  /** @type {Record<string, (() => void) | undefined>} */
+  const shortcuts = {
+    "/": () => document.querySelector("input")?.focus(),
+    "j": () => moveFocus(1),
+    "k": () => moveFocus(-1),
+    "t": nextTarget,
+    "Escape": goUp,
+  };
+  /** @type {typeof shortcuts} */
+  const inSearchBox = {ArrowDown: () => moveFocus(1), Enter: () => moveFocus(1)};
+  /** @type {typeof shortcuts} */
+  const onStop = {...shortcuts, ArrowDown: shortcuts.j, ArrowUp: shortcuts.k};
+
+  document.addEventListener("keydown", (event) => {
+    const focused = document.activeElement;
+    const keys = focused?.matches("input") ? inSearchBox :
+      focused?.matches(".stop") ? onStop : shortcuts;
+    const action = keys[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    event.preventDefault();
+    action();
+  });
+}

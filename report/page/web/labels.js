@@ -1,0 +1,93 @@
+// How places, resources and operations are named, and the rows that list them.
+
+import {el} from "./dom.js";
+import {linkTo} from "./route.js";
+import {costBar, formatTotal} from "./total.js";
+
+/** @typedef {import("./data.js").Shader} Shader */
+
+/** @param {string} path */
+export function fileName(path) {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/**
+ * A path whose folders give way first when it does not fit.
+ * @param {string} path
+ */
+export function pathLabel(path) {
+  const name = fileName(path);
+  const folder = path.slice(0, path.length - name.length);
+  return el("span.path", [el("span.folder", el("bdi", folder)), el("span", name)], {title: path});
+}
+
+/** @param {string | null} name */
+export function functionLabel(name) {
+  return name ?? "unnamed function";
+}
+
+/**
+ * "blur.frag:31", or else the function.
+ * @param {Place} place
+ */
+export function placeLabel(place) {
+  return place.file ? `${fileName(place.file)}:${place.line}` : functionLabel(place.function);
+}
+
+/** @param {Resource[]} resources */
+export function resourceNames(resources) {
+  return resources.map(({name, id}) => name || `%${id}`).join(", ");
+}
+
+/**
+ * "image_sample a16 d16"
+ * @param {Instruction} instruction
+ */
+export function variantLabel({mnemonic, a16, d16, tfe}) {
+  return [mnemonic, a16 && "a16", d16 && "d16", tfe && "tfe"].filter(Boolean).join(" ");
+}
+
+/**
+ * @param {Shader} shader
+ * @param {Place} place
+ * @returns {import("./route.js").Destination}
+ */
+export function lineDestination(shader, {file, line}) {
+  return {shader: shader.id, file: file === shader.path ? null : file, line};
+}
+
+/**
+ * @param {Shader} shader
+ * @param {Place} place
+ */
+export function placeLink(shader, place) {
+  return place.file &&
+    el("a", placeLabel(place), {href: linkTo(lineDestination(shader, place)), title: place.file});
+}
+
+/**
+ * @param {import("./dom.js").Child[]} label
+ * @param {Total} cost
+ * @param {number} scale
+ */
+export function costCells(label, cost, scale) {
+  return [el("span.label", label), costBar(cost, scale), el("span.number", formatTotal(cost))];
+}
+
+/**
+ * A list's row for an operation, or for some of its instances.
+ * @param {Shader} shader
+ * @param {{site: import("./profile.js").Site, instance?: number, cost: Total}} share
+ * @param {number} scale
+ * @param {import("./route.js").Destination} [more] for the link
+ */
+export function operationRow(shader, {site, instance, cost}, scale, more) {
+  const {resources, instructions} = instance === undefined ? site : site.counted[instance];
+  const label = [
+    el("span.name", resourceNames(resources) || site.opcode),
+    el("code", instructions[0]?.mnemonic ?? "no instruction"),
+    el("span.muted", placeLabel(site)),
+  ];
+  const href = linkTo({shader: shader.id, operation: site.index, instance: instance || null, ...more});
+  return el("li", el("a.row", costCells(label, cost, scale), {href}));
+}

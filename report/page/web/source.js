@@ -1,0 +1,104 @@
+// A source file, with its lines shaded by cost.
+
+import {readLines} from "./data.js";
+import {el} from "./dom.js";
+import {newHighlighter} from "./highlight.js";
+import {lineDestination} from "./labels.js";
+import {lineKey} from "./profile.js";
+import {go, linkTo} from "./route.js";
+import {formatTotal, sizeOf} from "./total.js";
+
+/** The browser lays out only the blocks that are in view. */
+const LINES_PER_BLOCK = 100;
+
+/**
+ * @typedef {object} SourcePane
+ * @property {HTMLElement} element
+ * @property {string[]} lines
+ * @property {HTMLElement[]} rows one for each line
+ * @property {(line: number | null | undefined) => void} reveal scrolls to it, if it is not in view
+ * @property {(line: number | null | undefined) => void} select
+ */
+
+/**
+ * @param {import("./profile.js").Line} line
+ * @param {string} href
+ */
+function costCell({sites, reached, cost}, href) {
+  const remarks = sites.flatMap((site) => site.remarks);
+  const isUnused = reached.size === 0 && sites.every((site) => site.use !== "used");
+  const text = isUnused ? "unused" : formatTotal(cost);
+  const isWrong = remarks.some(({warning}) => warning) || sites.some(({error}) => error);
+  const marker = (isWrong || remarks.length > 0) &&
+    el(`span.marker${isWrong ? ".bad" : ""}`, "!", {title: remarks.map(({name}) => name).join()});
+  const title = `Image instructions${reached.size ? ", with those of the functions called" : ""}`;
+  return el("a.cost.stop", [marker, text], {href, title: `${title}: ${text}`});
+}
+
+/**
+ * @param {import("./data.js").Shader} shader
+ * @param {{file: string, id: string}} source
+ * @param {import("./profile.js").Profile} profile
+ * @param {number} scale the cost that gets the full shade
+ * @returns {SourcePane}
+ */
+export function sourcePane(shader, source, profile, scale) {
+  const lines = readLines(source);
+  const highlight = newHighlighter();
+  /** @param {number} line */
+  const destination = (line) => lineDestination(shader, {function: null, file: source.file, line});
+
+  const rows = lines.map((text, i) => {
+    const line = profile.lines.get(lineKey({file: source.file, line: i + 1}));
+    const gutter = el("span.gutter", line && costCell(line, linkTo(destination(i + 1))),
+                      {"data-line": i + 1});
+    const kind = !line ? "" : line.sites.length ? ".operates" : ".calls";
+    // The square root keeps small costs visible beside a large one.
+    const heat = line && Math.sqrt(sizeOf(line.cost) / scale).toFixed(2);
+    return el(`div.line${kind}`, [gutter, el("code", highlight(text))], {"--heat": heat});
+  });
+  const blocks = [];
+  for (let first = 0; first < rows.length; first += LINES_PER_BLOCK) {
+    const block = rows.slice(first, first + LINES_PER_BLOCK);
+    blocks.push(el("div.block", block, {"--lines": block.length}));
+  }
+  const columns = lines.reduce((most, text) => Math.max(most, text.replaceAll("\t", "    ").length), 0);
+  const element = el("div.source", el("div.text", blocks, {"--columns": columns}),
+                     {tabindex: 0, role: "region", "aria-label": source.file});
+
+  element.addEventListener("click", ({target}) => {
+    const index = rows.findIndex((row) => row.contains(/** @type {Node} */ (target)));
+    if (index >= 0 && getSelection()?.isCollapsed) go(destination(index + 1));
+  });
+
+  /** @type {SourcePane["reveal"]} */
+  function reveal(line) {
+    if (!line) return;
+    const height = blocks[0].offsetHeight / blocks[0].childElementCount;
+    const top = (line - 1) * height - element.scrollTop;
+    if (top < 0 || top + height > element.clientHeight) {
+      element.scrollTop += top - element.clientHeight / 3;
+    }
+  }
+
+  /** @type {SourcePane["select"]} */
+  function select(line) {
+    element.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    if (line) rows[line - 1]?.setAttribute("aria-current", "true");
+    reveal(line);
+  }
+
+  return {element, lines, rows, reveal, select};
+}
+
+/** @param {import("./profile.js").Profile} profile */
+export function highestLineCost(profile) {
+  return [...profile.lines.values()].reduce((most, {cost}) => Math.max(most, sizeOf(cost)), 1);
+}
+
+export function sourceLegend() {
+  return el("p.legend", [
+    el("span", [el("span.swatch.operates"), "image instructions"]),
+    el("span", [el("span.swatch.calls"), "in called functions"]),
+  ]);
+}

@@ -1,0 +1,84 @@
+// Counts in which loops of unknown count stay apart, as numbers, text and bars.
+
+import {el} from "./dom.js";
+
+/** @type {Total} */
+export const ZERO = {known: 0, open: 0, nesting: 0};
+
+/** @type {Record<Measure, string>} */
+export const MEASURE_NAMES = {
+  instructions: "Instructions",
+  address_dwords: "Address dwords",
+  data_dwords: "Data dwords",
+  waterfall_loops: "Waterfall loops",
+};
+export const MEASURES = /** @type {Measure[]} */ (Object.keys(MEASURE_NAMES));
+
+const NUMBER_FORMAT = new Intl.NumberFormat("en");
+
+/**
+ * @param {Total} sum
+ * @param {Total} total
+ * @param {number} [times]
+ * @returns {Total}
+ */
+export function addTotal(sum, total, times = 1) {
+  return {
+    known: Math.min(sum.known + total.known * times, Number.MAX_SAFE_INTEGER),
+    open: Math.min(sum.open + total.open * times, Number.MAX_SAFE_INTEGER),
+    nesting: Math.max(sum.nesting, times ? total.nesting : 0),
+  };
+}
+
+/**
+ * What ranks a total: its value if each loop of unknown count ran once.
+ * @param {Total} total
+ */
+export function sizeOf(total) {
+  return total.known + total.open;
+}
+
+/**
+ * @template {{cost: Total}} T
+ * @param {Iterable<T>} items
+ * @returns {T[]} the most expensive first
+ */
+export function byCost(items) {
+  return [...items].sort((a, b) => sizeOf(b.cost) - sizeOf(a.cost));
+}
+
+/** @param {number} number */
+export function formatNumber(number) {
+  return NUMBER_FORMAT.format(number);
+}
+
+/**
+ * "12", "12+3?" or "3?^2", as in the program's other outputs.
+ * @param {Total} total
+ */
+export function formatTotal({known, open, nesting}) {
+  if (!open) return formatNumber(known);
+  const unknown = `${formatNumber(open)}?${nesting > 1 ? `^${nesting}` : ""}`;
+  return known ? `${formatNumber(known)}+${unknown}` : unknown;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function plural(count, noun) {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * @param {Total} total
+ * @param {number} scale the size that fills the bar
+ * @param {Total} [least] the part that every path has; the rest is lighter
+ */
+export function costBar(total, scale, least = total) {
+  const always = Math.min(least.known, total.known);
+  const parts = {always, sometimes: total.known - always, unknown: total.open};
+  const segments = Object.entries(parts).map(
+    ([kind, size]) => size > 0 && el(`span.${kind}`, [], {"--share": size / scale}));
+  return el("span.bar", segments, {"aria-hidden": true});
+}
