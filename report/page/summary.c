@@ -1,7 +1,7 @@
 #include "report/page/summary.h"
 
-#include "report/cost.h"
 #include "report/formats/format.h"
+#include "report/formats/json.h"
 
 struct summary {
     struct text *json;
@@ -11,19 +11,10 @@ struct summary {
     struct text key, value;  /* of an item on its way to the store */
 };
 
-/* Starts an item of an array or object whose earlier items *count counts. */
-static void separate(struct text *json, size_t *count)
+static void separate(struct text *items)
 {
-    if ((*count)++ > 0)
-        text_char(json, ',');
-}
-
-static const char *mended_file(const struct report *report, const char *file)
-{
-    struct origin origin = {.name = report->origin.name};
-    return origin_place(&origin, &(struct spv2mimg_operation){.file = file, .line = 1},
-                        report->path)
-        ->file;
+    if (items->size > 0)
+        text_put(items, ", ");
 }
 
 /* Shared items */
@@ -62,7 +53,7 @@ static void store_fields(struct summary *s, const struct mimg_target *target,
 }
 
 /* Named by content, so that an include is in the page once, whichever path leads to it. */
-static void write_source(struct summary *s, size_t *count, const char *file, const char *content)
+static void list_source(struct summary *s, struct text *list, const char *file, const char *content)
 {
     uint64_t hash = page_hash(content);
     s->key.size = 0;
@@ -73,26 +64,24 @@ static void write_source(struct summary *s, size_t *count, const char *file, con
         text_json(&s->value, content);
         store_item(s);
     }
-    separate(s->json, count);
-    text_put(s->json, "{\"file\":");
-    text_json(s->json, file);
-    text_format(s->json, ",\"id\":\"%s\"}", text_string(&s->key));
+    separate(list);
+    json_string(list, "{\"file\": ", file);
+    json_string(list, KEY("id"), text_string(&s->key));
+    text_char(list, '}');
 }
 
 static void write_sources(struct summary *s)
 {
     struct report *report = s->report;
-    size_t count = 0;
-    text_put(s->json, ",\"sources\":[");
+    struct text list = {0}, content = {0};
     /* The input's own text is better than the module's copy: see origin.h. */
     bool has_input = report->origin.text && page_store_has(&s->files, report->path);
     if (has_input)
-        write_source(s, &count, report->path, report->origin.text);
+        list_source(s, &list, report->path, report->origin.text);
 
-    struct text content = {0};
     const struct spv2mimg_source *source;
     for (size_t i = 0; s->files.count && (source = spv2mimg_source(report->translator, i)); i++) {
-        const char *file = mended_file(report, source->file);
+        const char *file = origin_file(&report->origin, source->file, report->path);
         if (source->line_count == 0 || !page_store_has(&s->files, file) ||
             (has_input && strcmp(file, report->path) == 0))
             continue;
@@ -101,119 +90,116 @@ static void write_sources(struct summary *s)
             text_put(&content, source->lines[line]);
             text_char(&content, '\n');
         }
-        write_source(s, &count, file, text_string(&content));
+        list_source(s, &list, file, text_string(&content));
     }
-    text_char(s->json, ']');
-    s->json->failed |= content.failed;
+    text_format(s->json, KEY("sources") "[%s]", text_string(&list));
+    s->json->failed |= list.failed || content.failed;
+    text_free(&list);
     text_free(&content);
 }
 
 /* Targets */
 
-static void write_total(struct text *json, const char *key, struct spv2mimg_total total)
+/* What is found on the way through one target's operations. */
+struct findings {
+    struct cost total;
+    struct text remarks, unknown_counts; /* the items of a JSON array, and of an object */
+    size_t untranslated;
+};
+
+static void note_file(struct summary *s, const char *file)
 {
-    text_put(json, key);
-    text_put(json, "{\"known\":");
-    text_number(json, total.known);
-    text_put(json, ",\"open\":");
-    text_number(json, total.open);
-    text_put(json, ",\"nesting\":");
-    text_number(json, total.nesting);
-    text_char(json, '}');
+    if (file)
+        page_store_add(&s->files, file, "");
 }
 
-static void write_path(struct text *json, const char *key, const struct spv2mimg_path *path)
+/* The modules' JSON has null for an unknown count, and lacks its terms. */
+static void note_count(struct findings *found, const struct spv2mimg_operation *instance,
+                       size_t operation_index, size_t instance_index)
 {
-    text_put(json, key);
-    write_total(json, "{\"instructions\":", *path->instructions);
-    write_total(json, ",\"address_dwords\":", *path->address_dwords);
-    write_total(json, ",\"data_dwords\":", *path->data_dwords);
-    write_total(json, ",\"waterfall_loops\":", *path->waterfall_loops);
-    text_char(json, '}');
-}
-
-static void write_cost(struct summary *s, const struct mimg_target *target)
-{
-    /* After an input that gave no module, the translator still holds the one before. */
-    if (s->report->operation_count == 0)
+    if (instance->executions != SPV2MIMG_UNKNOWN)
         return;
-    const struct spv2mimg_cost *cost = spv2mimg_cost(s->report->translator, target);
-    s->json->failed |= cost->status == SPV2MIMG_NO_MEMORY;
-    if (cost->status != SPV2MIMG_OK)
-        return;
-    write_path(s->json, ",\"shortest\":", cost->shortest);
-    write_path(s->json, ",\"longest\":", cost->longest);
+    separate(&found->unknown_counts);
+    text_format(&found->unknown_counts, "\"%zu.%zu\": ", operation_index, instance_index);
+    json_amount(&found->unknown_counts, "", amount_as_specialized(instance));
 }
 
-static void note_file(struct summary *s, const char *file, uint32_t line)
+static void note_instance(struct summary *s, struct findings *found,
+                          const struct mimg_target *target,
+                          const struct spv2mimg_operation *instance)
 {
-    if (line)
-        page_store_add(&s->files, mended_file(s->report, file), "");
-}
-
-/* Of an operation or an instance. */
-static void note_shared(struct summary *s, const struct mimg_target *target,
-                        const struct spv2mimg_operation *op)
-{
-    for (size_t i = 0; i < op->instruction_count; i++)
-        store_fields(s, target, op->instructions[i]);
-    for (size_t i = 0; i < op->call_count; i++)
-        note_file(s, op->calls[i]->file, op->calls[i]->line);
-}
-
-/* The modules' JSON has null for an unknown count, and lacks its parts. */
-static void write_unknown_counts(struct text *json, size_t *count, size_t index,
-                                 const struct spv2mimg_operation *op)
-{
-    for (size_t i = 0; i < op->instance_count || i == 0; i++) {
-        const struct spv2mimg_operation *instance = op->instance_count ? op->instances[i] : op;
-        if (instance->executions != SPV2MIMG_UNKNOWN)
-            continue;
-        struct amount amount = amount_as_specialized(instance);
-        separate(json, count);
-        text_format(json, "\"%zu.%zu\":", index, i);
-        write_total(json, "", (struct spv2mimg_total){amount.known, amount.open, amount.nesting});
+    for (size_t i = 0; i < instance->call_count; i++)
+        note_file(s, report_call(s->report, instance->calls[i])->file);
+    for (size_t i = 0; i < instance->instruction_count; i++) {
+        const struct spv2mimg_instruction *instruction = instance->instructions[i];
+        store_fields(s, target, instruction);
+        if (instance->use == SPV2MIMG_USED)
+            cost_add_instruction(&found->total, amount_as_specialized(instance),
+                                 instruction->address_dwords, instruction->data_dwords,
+                                 instance->waterfall && i == 0);
     }
 }
 
-static void write_target(struct summary *s, size_t target_index)
+static void note_operation(struct summary *s, struct findings *found, size_t target, size_t index)
 {
-    const struct mimg_target *target = s->report->targets.items[target_index];
-    struct text remarks = {0};
-    size_t unknown_counts = 0, remark_count = 0, untranslated = 0;
-    text_format(s->json, "{\"name\":\"%s\",\"unknown_counts\":{", target->name);
-    for (size_t index = 0; index < s->report->operation_count; index++) {
-        const struct spv2mimg_operation *op = report_translate(s->report, target_index, index);
-        untranslated += op->status != SPV2MIMG_OK;
-        note_file(s, op->file, op->line);
-        note_shared(s, target, op);
-        for (size_t i = 0; i < op->instance_count; i++)
-            note_shared(s, target, op->instances[i]);
-        write_unknown_counts(s->json, &unknown_counts, index, op);
-        for (size_t i = 0; i < op->remark_count; i++) {
-            separate(&remarks, &remark_count);
-            text_format(&remarks, "{\"name\":\"%s\",\"warning\":%s}", op->remarks[i]->name,
-                        op->remarks[i]->warning ? "true" : "false");
-        }
+    const struct spv2mimg_operation *op = report_translate(s->report, target, index);
+    found->untranslated += op->status != SPV2MIMG_OK;
+    note_file(s, op->file);
+    for (size_t i = 0; i < op->remark_count; i++) {
+        separate(&found->remarks);
+        json_string(&found->remarks, "{\"name\": ", op->remarks[i]->name);
+        json_bool(&found->remarks, KEY("warning"), op->remarks[i]->warning);
+        text_char(&found->remarks, '}');
     }
-    text_format(s->json, "},\"untranslated\":%zu,\"remarks\":[%s]", untranslated,
-                text_string(&remarks));
-    write_cost(s, target);
-    text_char(s->json, '}');
-    s->json->failed |= remarks.failed;
-    text_free(&remarks);
+
+    /* Below -O2, and for what is unused, the operation stands for its instances. */
+    const struct spv2mimg_operation *const *instances = op->instance_count ? op->instances : &op;
+    size_t count = op->instance_count ? op->instance_count : 1;
+    for (size_t i = 0; i < count; i++) {
+        note_instance(s, found, s->report->targets.items[target], instances[i]);
+        note_count(found, instances[i], index, i);
+    }
+}
+
+static void write_cost(struct summary *s, size_t target, const struct cost *total)
+{
+    const struct spv2mimg_cost *paths = report_cost(s->report, target);
+    if (!paths) {
+        json_cost(s->json, KEY("cost"), total, true);
+        return;
+    }
+    struct cost longest = cost_of_path(paths->longest), shortest = cost_of_path(paths->shortest);
+    json_cost(s->json, KEY("cost"), &longest, true);
+    json_cost(s->json, KEY("shortest"), &shortest, true);
+}
+
+static void write_target(struct summary *s, size_t target)
+{
+    struct findings found = {0};
+    for (size_t index = 0; index < s->report->operation_count; index++)
+        note_operation(s, &found, target, index);
+
+    json_string(s->json, "{\"name\": ", s->report->targets.items[target]->name);
+    json_number(s->json, KEY("untranslated"), found.untranslated);
+    write_cost(s, target, &found.total);
+    text_format(s->json, KEY("remarks") "[%s]" KEY("unknown_counts") "{%s}}",
+                text_string(&found.remarks), text_string(&found.unknown_counts));
+    s->json->failed |= found.remarks.failed || found.unknown_counts.failed;
+    text_free(&found.remarks);
+    text_free(&found.unknown_counts);
 }
 
 void page_write_summary(struct text *json, struct report *report, struct page_store *store)
 {
     struct summary s = {json, report, .store = store};
-    text_put(json, "{\"path\":");
-    text_json(json, report->path);
-    text_put(json, ",\"error\":");
-    text_json(json, report->error);
-    text_format(json, ",\"operations\":%zu,\"targets\":[", report->operation_count);
+    json_string(json, "{\"path\": ", report->path);
+    json_string(json, KEY("error"), report->error);
+    json_bool(json, KEY("expanded"), report->expanded);
+    json_bool(json, KEY("limited"), report->limited);
+    json_number(json, KEY("operations"), report->operation_count);
+    text_put(json, KEY("targets") "[");
     for (size_t target = 0; target < report->targets.count; target++) {
-        text_put(json, target ? "," : "");
+        text_put(json, target ? ", " : "");
         write_target(&s, target);
     }
     text_char(json, ']');

@@ -1,6 +1,6 @@
 // A shader as its call tree and functions, which needs no source.
 
-import {el, fillByPage, listSection} from "./dom.js";
+import {el, fillByPage, listSection, section} from "./dom.js";
 import {costCells, functionLabel, operationRow, placeLink} from "./labels.js";
 import {byCost, formatTotal, sizeOf} from "./total.js";
 
@@ -26,7 +26,7 @@ export function callsPane(shader, profile) {
     const items = byCost([...node.callees.values(), ...node.shares.values()]);
     const more = fillByPage(list, items, (item) => {
       if ("callees" in item) return callRow(item, depth);
-      const row = operationRow(shader, item, scale, {view: "calls"});
+      const row = operationRow(shader, item, scale, "calls");
       row.firstElementChild?.classList.add("stop");
       row.dataset.operation = String(item.site.index);
       return row;
@@ -61,8 +61,7 @@ export function callsPane(shader, profile) {
   const element = el("div.calls-pane", [
     shader.sources.length === 0 && el("p.note", "This module holds no source text that its line " +
       "numbers fit. Compile it with -g and without #line to see the cost of each line."),
-    el("section.tree", [el("h3", "Call tree"), ...branches(profile.tree, 0)],
-       {"aria-label": "Call tree"}),
+    el("div.tree", section("Call tree", branches(profile.tree, 0))),
     listSection("Functions", byCost(profile.functions.values()), functionRow),
   ]);
 

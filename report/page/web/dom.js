@@ -65,6 +65,14 @@ export function fillByPage(list, items, render, firstPage = PAGE_SIZE) {
 }
 
 /**
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function section(title, children) {
+  return el("section", [el("h3", title), ...children], {"aria-label": title});
+}
+
+/**
  * A heading and a list, or nothing if there are no items.
  * @template T
  * @param {string} title
@@ -76,7 +84,7 @@ export function listSection(title, items, render, firstPage) {
   if (items.length === 0) return null;
   const list = el("ul.rows");
   const more = fillByPage(list, items, render, firstPage);
-  return el("section", [el("h3", title), list, more], {"aria-label": title});
+  return section(title, [list, more]);
 }
 
 /**

@@ -1,6 +1,6 @@
 // How places, resources and operations are named, and the rows that list them.
 
-import {el} from "./dom.js";
+import {el, tab} from "./dom.js";
 import {linkTo} from "./route.js";
 import {costBar, formatTotal} from "./total.js";
 
@@ -19,6 +19,15 @@ export function pathLabel(path) {
   const name = fileName(path);
   const folder = path.slice(0, path.length - name.length);
   return el("span.path", [el("span.folder", el("bdi", folder)), el("span", name)], {title: path});
+}
+
+/**
+ * @param {string} file
+ * @param {import("./route.js").Destination} destination
+ * @param {boolean} isCurrent
+ */
+export function fileTab(file, destination, isCurrent) {
+  return tab(fileName(file), linkTo({...destination, file}), isCurrent, file);
 }
 
 /** @param {string | null} name */
@@ -79,15 +88,15 @@ export function costCells(label, cost, scale) {
  * @param {Shader} shader
  * @param {{site: import("./profile.js").Site, instance?: number, cost: Total}} share
  * @param {number} scale
- * @param {import("./route.js").Destination} [more] for the link
+ * @param {string} [view] the one that the link stays in
  */
-export function operationRow(shader, {site, instance, cost}, scale, more) {
+export function operationRow(shader, {site, instance, cost}, scale, view) {
   const {resources, instructions} = instance === undefined ? site : site.counted[instance];
   const label = [
     el("span.name", resourceNames(resources) || site.opcode),
     el("code", instructions[0]?.mnemonic ?? "no instruction"),
     el("span.muted", placeLabel(site)),
   ];
-  const href = linkTo({shader: shader.id, operation: site.index, instance: instance || null, ...more});
+  const href = linkTo({view, shader: shader.id, operation: site.index, instance: instance || null});
   return el("li", el("a.row", costCells(label, cost, scale), {href}));
 }

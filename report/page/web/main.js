@@ -1,6 +1,8 @@
 // Shows the view that the URL names.
 
-import {isComplete, shadersById, targetNames} from "./data.js";
+import {changeView} from "./change.js";
+import {changeName, comparisonView} from "./comparison.js";
+import {comparison, isComplete, shadersById, targetNames} from "./data.js";
 import {el, fill, tab} from "./dom.js";
 import {listenToKeys} from "./keys.js";
 import {rankingView} from "./ranking.js";
@@ -40,10 +42,17 @@ function chooseView(route, target) {
   if (!isComplete) {
     return ["message", () => messageView("Incomplete report", "This file is cut short.")];
   }
-  if (route.shader === undefined) return ["shaders", () => rankingView(target)];
-  const shader = shadersById.get(route.shader);
+  const shader = shadersById.get(route.shader ?? "");
   if (shader) return ["shader", () => shaderView(shader, target)];
-  return ["message", () => messageView("Not found", `This report has no ${route.shader}.`)];
+  const changed = comparison?.shaders.find((each) => changeName(each) === route.change);
+  if (changed) return ["change", () => changeView(changed, target)];
+  const missing = route.shader ?? route.change;
+  if (missing) {
+    return ["message", () => messageView("Not found", `This report has no shader ${missing}.`)];
+  }
+  const changes = route.view !== "shaders" && comparison;
+  if (changes) return ["changes", () => comparisonView(changes, target)];
+  return ["shaders", () => rankingView(target)];
 }
 
 /** @param {KeptView} next */
@@ -64,7 +73,10 @@ function showRoute() {
   keptViews.set(kind, next);
 
   targetChoice.selectedIndex = target;
-  fill(viewTabs, tab("Shaders", linkTo({view: "shaders"}), kind === "shaders"));
+  fill(viewTabs, [
+    comparison && tab("Changes", linkTo({view: "changes"}), kind.startsWith("change")),
+    tab("Shaders", linkTo({view: "shaders"}), kind.startsWith("shader")),
+  ]);
   const isSwitch = next !== shownView;
   if (isSwitch) switchTo(next);
   next.view.update?.(route);
@@ -78,12 +90,17 @@ function chooseTarget(index) {
   go({...currentRoute(), target: targetNames[index % targetNames.length]});
 }
 
+function goUp() {
+  const parent = shownView?.view.parent?.(currentRoute());
+  if (parent) go(parent);
+}
+
 history.scrollRestoration = "manual";
 fill(targetChoice, targetNames.map((name) => el("option", name)));
 targetChoice.addEventListener("change", () => chooseTarget(targetChoice.selectedIndex));
 addEventListener("hashchange", showRoute);
 listenToKeys({
   nextTarget: () => chooseTarget(currentTarget() + 1),
-  goUp: () => go(shownView?.view.parent?.(currentRoute()) ?? {}),
+  goUp,
 });
 showRoute();

@@ -38,7 +38,7 @@ export function shaderPanel({shader, profile}, {view}) {
   return [
     listSection("Not translated", profile.sites.filter(({error}) => error), reasonItem, FIRST_ROWS),
     listSection("Most expensive operations", byCost(used),
-                (site) => operationRow(shader, {site, cost: site.cost}, scale, {view}), FIRST_ROWS),
+                (site) => operationRow(shader, {site, cost: site.cost}, scale, view), FIRST_ROWS),
     listSection("Most expensive calls", byCost(calls), callItem, FIRST_ROWS),
     listSection("Remarks", remarks, ({site, remark}) => remarkItem(remark, siteLink(site)),
                 FIRST_ROWS),
@@ -63,12 +63,13 @@ export function selectionPanel(open, {place, line, site}, route) {
   ]);
   const neighbours = line && line.sites.length > 1 &&
     listSection("Operations on this line", line.sites, (each) => {
-      const row = operationRow(shader, {site: each, cost: each.cost}, scale, {view});
+      const row = operationRow(shader, {site: each, cost: each.cost}, scale, view);
       row.ariaCurrent = each === site ? "true" : null;
       return row;
     });
-  const reached = listSection("Operations that this line calls", byCost(line?.reached.values() ?? []),
-                              (share) => operationRow(shader, share, scale, {view}),
+  const shares = byCost(line?.reached.values() ?? []);
+  const reached = listSection("Operations that this line calls", shares,
+                              (share) => operationRow(shader, share, scale, view),
                               site ? FIRST_ROWS : undefined);
   return [
     heading,

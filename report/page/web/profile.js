@@ -76,7 +76,7 @@ function countSite(operation, index, summary) {
   const counted = instancesOf(operation).map((instance, i) => {
     const count = instance.executions === null ?
       summary.unknown_counts[`${index}.${i}`] : {...ZERO, known: instance.executions};
-    const instructions = operation.use === "used" ? instance.instructions.length : 0;
+    const instructions = instance.use === "used" ? instance.instructions.length : 0;
     return {...instance, count, cost: addTotal(ZERO, count, instructions)};
   });
   const cost = counted.reduce((sum, instance) => addTotal(sum, instance.cost), ZERO);

@@ -1,10 +1,12 @@
 // The first view: shaders ranked by cost, with search and sorting.
 
-import {allShaders, targetNames} from "./data.js";
+import {allShaders, hasPaths, targetNames} from "./data.js";
 import {el, fill, fillByPage} from "./dom.js";
 import {pathLabel} from "./labels.js";
 import {adjustRoute, currentRoute, linkTo} from "./route.js";
-import {MEASURES, ZERO, costBar, formatNumber, formatTotal, plural, sizeOf} from "./total.js";
+import {
+  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, formatTotal, plural, sizeOf,
+} from "./total.js";
 
 /** @typedef {{shader: import("./data.js").Shader, on: TargetSummary, words: string}} Ranked */
 
@@ -16,44 +18,37 @@ import {MEASURES, ZERO, costBar, formatNumber, formatTotal, plural, sizeOf} from
  * @property {boolean} [isOptional] a narrow window leaves it out
  */
 
-/** @param {number} known */
-const exactly = (known) => ({...ZERO, known});
+const SCOPE = hasPaths ? "on the longest path" : "of all operations";
+
+/**
+ * @param {Measure} measure
+ * @param {string} title
+ * @returns {Column}
+ */
+function costColumn(measure, title) {
+  const help = `${MEASURE_NAMES[measure]} ${SCOPE}`;
+  return {title, help, value: ({on}) => on.cost[measure], isOptional: measure !== "instructions"};
+}
+
+/** @type {Column} */
+const SHORTEST_COLUMN = {
+  title: "Shortest",
+  help: "Image instructions on the shortest path",
+  value: ({on}) => (on.shortest ?? on.cost).instructions,
+  isOptional: true,
+};
 
 /** @type {Record<string, Column>} */
 const COLUMNS = {
-  instructions: {
-    title: "Longest",
-    help: "Image instructions on the longest path",
-    value: ({on}) => on.longest?.instructions ?? ZERO,
-  },
-  shortest: {
-    title: "Shortest",
-    help: "Image instructions on the shortest path",
-    value: ({on}) => on.shortest?.instructions ?? ZERO,
-    isOptional: true,
-  },
-  address_dwords: {
-    title: "Address",
-    help: "Address dwords on the longest path",
-    value: ({on}) => on.longest?.address_dwords ?? ZERO,
-    isOptional: true,
-  },
-  data_dwords: {
-    title: "Data",
-    help: "Data dwords on the longest path",
-    value: ({on}) => on.longest?.data_dwords ?? ZERO,
-    isOptional: true,
-  },
-  waterfall_loops: {
-    title: "Waterfalls",
-    help: "Waterfall loops on the longest path",
-    value: ({on}) => on.longest?.waterfall_loops ?? ZERO,
-    isOptional: true,
-  },
+  instructions: costColumn("instructions", hasPaths ? "Longest" : "Total"),
+  ...(hasPaths && {shortest: SHORTEST_COLUMN}),
+  address_dwords: costColumn("address_dwords", "Address"),
+  data_dwords: costColumn("data_dwords", "Data"),
+  waterfall_loops: costColumn("waterfall_loops", "Waterfalls"),
   remarks: {
     title: "Remarks",
     help: "Remarks and warnings",
-    value: ({on}) => exactly(on.remarks.length),
+    value: ({on}) => ({...ZERO, known: on.remarks.length}),
     isOptional: true,
   },
 };
@@ -64,8 +59,11 @@ const COLUMNS = {
  */
 function troubles({shader, on}) {
   if (shader.error) return ["error"];
-  return [on.untranslated ? "not translated" : "",
-          on.remarks.some(({warning}) => warning) ? "warning" : ""].filter(Boolean);
+  return [
+    on.untranslated ? "not translated" : "",
+    shader.limited ? "analysis limited" : "",
+    on.remarks.some(({warning}) => warning) ? "warning" : "",
+  ].filter(Boolean);
 }
 
 /** @param {number} target */
@@ -137,7 +135,7 @@ function sortingHeader(key, selector, {title, help}) {
 function valueCell(row, column) {
   const total = column.value(row);
   const classes = `${column.isOptional ? ".optional" : ""}${sizeOf(total) ? "" : ".zero"}`;
-  const isUnknown = row.shader.error && !row.on.longest;
+  const isUnknown = row.shader.error && row.shader.operations === 0;
   return el(`td.number${classes}`, isUnknown ? "\u2013" : formatTotal(total));
 }
 
@@ -159,8 +157,7 @@ function rankingRow(row, rank, bar) {
 
 function barLegend() {
   const kinds = {
-    always: "shortest path",
-    sometimes: "longest path",
+    ...(hasPaths ? {always: "shortest path", sometimes: "longest path"} : {always: "known count"}),
     unknown: "each trip of a loop of unknown count (?)",
   };
   return el("p.legend", Object.entries(kinds).map(
@@ -202,11 +199,11 @@ export function rankingView(target) {
 
     const shown = sortRows(matching(rows, route.search), sorting);
     const measure = MEASURES.find((each) => each === sorting.key) ?? "instructions";
-    const {value, help} = COLUMNS[measure];
+    const {value} = COLUMNS[measure];
     const scale = shown.reduce((most, row) => Math.max(most, sizeOf(value(row))), 1);
     const more = fillByPage(body, shown, (row, i) =>
       rankingRow(row, i + 1, costBar(value(row), scale, row.on.shortest?.[measure])));
-    fill(barTitle, help.replace(" on the longest path", ""));
+    fill(barTitle, MEASURE_NAMES[measure]);
     fill(status, route.search && `${formatNumber(shown.length)} of ${formatNumber(rows.length)}`);
     fill(below, shown.length ? more : el("p.empty", "No shader matches."));
   }

@@ -3,7 +3,7 @@
 import {callsPane} from "./calls.js";
 import {findSource, readModules} from "./data.js";
 import {el, fill, tab} from "./dom.js";
-import {fileName, pathLabel} from "./labels.js";
+import {fileName, fileTab, pathLabel} from "./labels.js";
 import {selectionPanel, shaderPanel} from "./panel.js";
 import {lineKey, profileOf} from "./profile.js";
 import {linkTo} from "./route.js";
@@ -50,12 +50,12 @@ function selectionOf({shader, profile}, route) {
 }
 
 /** @param {TargetSummary} summary */
-function pathTotals({shortest, longest}) {
-  return shortest && longest && el("dl.totals", MEASURES.map((measure) => el("div", [
+function pathTotals({cost, shortest}) {
+  return el("dl.totals", MEASURES.map((measure) => el("div", [
     el("dt", MEASURE_NAMES[measure]),
     el("dd", [
-      el("b", formatTotal(longest[measure]), {title: "On the longest path"}),
-      el("span.muted", ` shortest ${formatTotal(shortest[measure])}`),
+      el("b", formatTotal(cost[measure]), {title: shortest && "On the longest path"}),
+      shortest && el("span.muted", ` shortest ${formatTotal(shortest[measure])}`),
     ]),
   ])));
 }
@@ -69,7 +69,7 @@ function codeArea({shader, profile}) {
   const legend = sourceLegend();
   const holder = el("div.pane");
   const scale = highestLineCost(profile);
-  const costliest = byCost(profile.sites).filter(({file}) => findSource(shader, file));
+  const ranked = byCost(profile.sites).filter(({file}) => findSource(shader, file));
   /** @type {Map<string, import("./source.js").SourcePane>} */
   const panes = new Map();
   /** @type {ReturnType<callsPane> | undefined} */
@@ -88,7 +88,8 @@ function codeArea({shader, profile}) {
     panes.set(source.file, pane);
     display(pane.element);
     pane.select(selection?.place.line);
-    if (!selection && isArriving) pane.reveal(costliest.find(({file}) => file === source.file)?.line);
+    if (selection || !isArriving) return;
+    pane.reveal(ranked.find(({file}) => file === source.file)?.line);
   }
 
   /**
@@ -97,11 +98,10 @@ function codeArea({shader, profile}) {
    */
   function update(route, selection) {
     const file = selection ? selection.place.file :
-      route.file ?? (costliest[0] ?? shader.sources[0])?.file;
+      route.file ?? (ranked[0] ?? shader.sources[0])?.file;
     const source = route.view === "calls" ? undefined : findSource(shader, file);
     fill(tabs, [
-      ...shader.sources.map((each) => tab(
-        fileName(each.file), linkTo({shader: shader.id, file: each.file}), each === source, each.file)),
+      ...shader.sources.map((each) => fileTab(each.file, {shader: shader.id}, each === source)),
       tab("Calls", linkTo({view: "calls", shader: shader.id}), !source),
     ]);
     legend.hidden = !source;
@@ -126,14 +126,18 @@ export function shaderView(shader, target) {
   const title = fileName(shader.id);
   const element = el("div.workbench", [
     el("header", [
-      el("h1", [pathLabel(shader.id), shader.isOld && el("span.badge", "before")]),
-      pathTotals(shader.targets[target]),
+      el("h1", [
+        pathLabel(shader.id),
+        shader.isOld && el("span.badge", "before"),
+        shader.limited && el("span.badge.advice", "analysis limited"),
+      ]),
+      shader.operations > 0 && pathTotals(shader.targets[target]),
     ]),
     shader.error && el("pre.error", shader.error),
   ]);
   if (shader.operations === 0) {
     if (!shader.error) element.append(el("p.empty", "This shader has no image operations."));
-    return {title, element};
+    return {title, element, parent: () => ({view: "shaders"})};
   }
 
   const open = openShader(shader, target);

@@ -57,12 +57,14 @@ export function sourcePane(shader, source, profile, scale) {
     const heat = line && Math.sqrt(sizeOf(line.cost) / scale).toFixed(2);
     return el(`div.line${kind}`, [gutter, el("code", highlight(text))], {"--heat": heat});
   });
+  /** @type {HTMLElement[]} */
   const blocks = [];
   for (let first = 0; first < rows.length; first += LINES_PER_BLOCK) {
     const block = rows.slice(first, first + LINES_PER_BLOCK);
     blocks.push(el("div.block", block, {"--lines": block.length}));
   }
-  const columns = lines.reduce((most, text) => Math.max(most, text.replaceAll("\t", "    ").length), 0);
+  const widths = lines.map((text) => text.replaceAll("\t", "    ").length);
+  const columns = widths.reduce((most, width) => Math.max(most, width));
   const element = el("div.source", el("div.text", blocks, {"--columns": columns}),
                      {tabindex: 0, role: "region", "aria-label": source.file});
 

@@ -1,6 +1,6 @@
 // One instance of an operation on every target, side by side.
 
-import {el, separated} from "./dom.js";
+import {el, section, separated} from "./dom.js";
 import {addressPicture, dataPicture, encodingPicture} from "./pictures.js";
 import {instancesOf} from "./profile.js";
 
@@ -27,16 +27,19 @@ function counterparts(site, index, operation) {
  * @returns {TargetColumn}
  */
 function targetColumn({target, operations}, site, instance) {
-  const operation = operations[site.index];
-  const instances = counterparts(site, instance, operation);
-  const isMerged = instances.some((each) => each.merged_into !== null);
-  const reason = isMerged ? "another operation does its work" : operation.descriptor_read;
+  const instances = counterparts(site, instance, operations[site.index]);
   return {
     target,
     instructions: instances.flatMap((each) => each.instructions),
-    absence: operation.error ? `Not translated: ${operation.error}` :
-      `No instruction${reason ? `: ${reason}` : ""}`,
+    absence: whyNoInstruction(instances[0] ?? operations[site.index]),
   };
+}
+
+/** @param {Omit<Instance, "calls" | "merged_into"> & Partial<Instance>} instance */
+function whyNoInstruction({error, descriptor_read: read, merged_into: into = null}) {
+  if (error) return `Not translated: ${error}`;
+  const reason = into === null ? read : "another instance does its work";
+  return reason ? `No instruction: ${reason}` : "No instruction";
 }
 
 /**
@@ -48,7 +51,8 @@ function instructionText({text, purpose}, other) {
   const otherWords = other?.text.split(" ");
   const words = text.split(" ").map((word, i) =>
     el(otherWords && !otherWords.includes(word) ? "mark" : "span", i ? word : el("b", word)));
-  return el("div", [purpose && el("div.muted", purpose), el("code.assembly", separated(words, " "))]);
+  const assembly = el("code.assembly", separated(words, " "));
+  return el("div", [purpose && el("div.muted", purpose), assembly]);
 }
 
 /**
@@ -83,8 +87,9 @@ function encodingFigures(columns) {
   for (const {target, instructions} of columns) {
     for (const instruction of instructions) {
       const picture = encodingPicture(target, instruction);
-      const key = `${instruction.mnemonic} ${picture.textContent}`;
-      const figure = figures.get(key) ?? {picture, mnemonic: instruction.mnemonic, targets: new Set()};
+      const {mnemonic} = instruction;
+      const key = `${mnemonic} ${picture.textContent}`;
+      const figure = figures.get(key) ?? {picture, mnemonic, targets: new Set()};
       figures.set(key, figure);
       figure.targets.add(target);
     }
@@ -110,7 +115,7 @@ export function targetSections(modules, chosen, site, instance) {
   ], {"--targets": columns.length});
   const figures = encodingFigures(columns);
   return [
-    el("section", [el("h3", "Targets"), el("div.scrolls", table)], {"aria-label": "Targets"}),
-    figures.length > 0 && el("section", [el("h3", "Encoding"), ...figures], {"aria-label": "Encoding"}),
+    section("Targets", [el("div.scrolls", table)]),
+    figures.length > 0 && section("Encoding", figures),
   ];
 }

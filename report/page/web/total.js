@@ -7,7 +7,7 @@ export const ZERO = {known: 0, open: 0, nesting: 0};
 
 /** @type {Record<Measure, string>} */
 export const MEASURE_NAMES = {
-  instructions: "Instructions",
+  instructions: "Image instructions",
   address_dwords: "Address dwords",
   data_dwords: "Data dwords",
   waterfall_loops: "Waterfall loops",

@@ -1,4 +1,4 @@
-// The data in the page. docs/output.md describes `modules`, and summary.c writes the summaries.
+// The data in the page. summary.c writes the summaries; the rest is what --emit json gives.
 
 /** A count whose `open` part is repeated by `nesting` loops of unknown count. */
 interface Total {
@@ -13,6 +13,8 @@ type PathCost = Record<Measure, Total>;
 interface Summary {
   path: string;
   error: string | null;
+  expanded: boolean;
+  limited: boolean;
   operations: number;
   targets: TargetSummary[];
   sources: {file: string; id: string}[];
@@ -24,8 +26,9 @@ interface TargetSummary {
   unknown_counts: Record<string, Total>;
   untranslated: number;
   remarks: {name: string; warning: boolean}[];
+  /** The longest path; where there are no paths, as below -O2, the sum of all operations. */
+  cost: PathCost;
   shortest?: PathCost;
-  longest?: PathCost;
 }
 
 interface BitField {
@@ -68,7 +71,11 @@ interface Instruction {
 
 interface Instance {
   calls: Place[];
+  error: string | null;
+  use: "used" | "unread" | "uncalled" | "ruled-out" | "specialized-out";
   executions: number | null;
+  remarks: {name: string; text: string; warning: boolean}[];
+  descriptor_read: string | null;
   resources: Resource[];
   waterfall: boolean;
   instructions: Instruction[];
@@ -79,16 +86,10 @@ interface Operation extends Place, Omit<Instance, "calls" | "merged_into"> {
   opcode: string;
   operands: string;
   shape: string | null;
-  word: number;
-  source: string | null;
-  error: string | null;
-  use: "used" | "unread" | "uncalled" | "ruled-out" | "specialized-out";
   specialized: boolean;
   loop_depth: number;
   under_branch: boolean;
-  remarks: {name: string; text: string; warning: boolean}[];
   samplers: Resource[];
-  descriptor_read: string | null;
   instances?: Instance[];
   count_depends_on?: string[];
 }
@@ -96,4 +97,62 @@ interface Operation extends Place, Omit<Instance, "calls" | "merged_into"> {
 interface Module {
   target: string;
   operations: Operation[];
+}
+
+type Verdict = "worse" | "better" | "neutral";
+
+interface Side {
+  cost_terms: {total: PathCost; shortest: PathCost | null; longest: PathCost | null};
+}
+
+interface Sides {
+  target: string;
+  before: Side;
+  after: Side;
+}
+
+interface TallyEntry {
+  executions_terms: Total;
+  class: string | null;
+  instruction: string;
+  address_dwords: number;
+  data_dwords: number;
+  waterfall: boolean;
+  nonuniform_missing: boolean;
+}
+
+interface Change {
+  status: string;
+  slot: string;
+  label: string;
+  places: {file: string; line: number | null}[];
+  before: TallyEntry | null;
+  after: TallyEntry | null;
+}
+
+interface ChangedTarget extends Sides {
+  verdict: Verdict;
+  reason: string | null;
+  changes: Change[];
+}
+
+interface ChangedShader {
+  name: string | null;
+  old_name: string | null;
+  path: string | null;
+  old_path: string | null;
+  status: "changed" | "added" | "removed" | "renamed";
+  verdict: Verdict;
+  reason: string | null;
+  targets: ChangedTarget[];
+}
+
+interface Comparison {
+  targets: string[];
+  fails: boolean;
+  summary: Record<"shaders" | ChangedShader["status"] | "worse" | "better", number>;
+  limited: string[];
+  failed: string[];
+  totals: Sides[];
+  shaders: ChangedShader[];
 }

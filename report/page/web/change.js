@@ -1,0 +1,160 @@
+// One shader of a comparison: what changed, and its source before and after.
+
+import {changeName, totalsTable, verdictBadge} from "./comparison.js";
+import {allShaders, findSource, targetNames} from "./data.js";
+import {el, fill, listSection, section, separated} from "./dom.js";
+import {fileName, fileTab, pathLabel, placeLabel, placeLink} from "./labels.js";
+import {linkTo} from "./route.js";
+import {openShader} from "./shader.js";
+import {highestLineCost, sourceLegend, sourcePane} from "./source.js";
+import {formatTotal} from "./total.js";
+
+/** @typedef {import("./shader.js").OpenShader | undefined} OpenSide */
+/** @typedef {import("./source.js").SourcePane} SourcePane */
+
+/**
+ * @param {"before" | "after"} side
+ * @param {TallyEntry | null} entry
+ */
+function entryRow(side, entry) {
+  return entry && el(`div.entry.${side}`, [
+    el("span.sign", side === "before" ? "\u2212" : "+", {title: side}),
+    el("b.number", `\u00d7${formatTotal(entry.executions_terms)}`),
+    el("span", separated([
+      entry.class !== "counted" && entry.class,
+      entry.instruction,
+      `address=${entry.address_dwords}`,
+      `data=${entry.data_dwords}`,
+      entry.waterfall && "waterfall",
+      entry.nonuniform_missing && "nonuniform-missing",
+    ], " ")),
+  ]);
+}
+
+/**
+ * @param {Change} change
+ * @param {import("./data.js").Shader | undefined} shader the one that its places are in
+ */
+function changeItem({label, slot, places, before, after}, shader) {
+  const links = places.filter(({line}) => line).map((each) => {
+    const place = {function: null, ...each};
+    return shader ? placeLink(shader, place) : placeLabel(place);
+  });
+  const bindings = slot === "-.-" ? [] :
+    slot.split("|").map((each) => `set ${each.replace(".", ", binding ")}`);
+  const title = [el("span.name", label || "unnamed image"),
+                 el("span.muted", bindings.join(" or ")), el("span", separated(links, ", "))];
+  return el("li.change", [el("header", title), entryRow("before", before), entryRow("after", after)]);
+}
+
+/**
+ * The old side's version of one of the new side's files.
+ * @param {import("./data.js").Shader} before
+ * @param {import("./data.js").Shader} after
+ * @param {string} file
+ */
+function oldSource(before, after, file) {
+  if (file === after.path) return findSource(before, before.path);
+  const namesakes = before.sources.filter((each) => fileName(each.file) === fileName(file));
+  return namesakes.length === 1 ? namesakes[0] : undefined;
+}
+
+/**
+ * Marks the lines that the other pane lacks altogether.
+ * @param {SourcePane} pane
+ * @param {SourcePane} other
+ */
+function markEdits(pane, other) {
+  const kept = new Set(other.lines.map((line) => line.trim()));
+  pane.lines.forEach((line, i) => pane.rows[i].classList.toggle("edited", !kept.has(line.trim())));
+}
+
+/**
+ * The old pane's line that is most like the new pane's: the nearest with the same text.
+ * @param {SourcePane} before
+ * @param {SourcePane} after
+ * @param {number} line
+ */
+function oldLine(before, after, line) {
+  const alike = before.lines.flatMap((text, i) => (text === after.lines[line - 1] ? [i + 1] : []));
+  return alike.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0] ?? line;
+}
+
+/**
+ * @param {string} name of the change
+ * @param {OpenSide} before
+ * @param {import("./shader.js").OpenShader} after
+ * @param {Change["places"]} places
+ */
+function sourcesArea(name, before, after, places) {
+  const tabs = el("nav.tabs", [], {"aria-label": "Files"});
+  const holder = el("div.sides");
+  const scale = Math.max(highestLineCost(after.profile), before ? highestLineCost(before.profile) : 0);
+
+  /** @param {import("./route.js").Route} route */
+  function update(route) {
+    const source = [route.file, ...places.map(({file}) => file)]
+      .map((file) => findSource(after.shader, file)).find(Boolean) ?? after.shader.sources[0];
+    const old = before && oldSource(before.shader, after.shader, source.file);
+    const newPane = sourcePane(after.shader, source, after.profile, scale);
+    const oldPane = old && sourcePane(before.shader, old, before.profile, scale);
+    fill(tabs, after.shader.sources.map((each) => fileTab(each.file, {change: name}, each === source)));
+    fill(holder, [
+      oldPane && el("div.before", [el("h4", ["Before", pathLabel(old.file)]), oldPane.element]),
+      el("div.after", [el("h4", ["After", pathLabel(source.file)]), newPane.element]),
+    ]);
+
+    const line = places.find(({file}) => file === source.file)?.line;
+    newPane.reveal(line);
+    if (!oldPane) return;
+    markEdits(oldPane, newPane);
+    markEdits(newPane, oldPane);
+    if (line) oldPane.reveal(oldLine(oldPane, newPane, line));
+  }
+
+  const frame = el("div.frame", [el("div.strip", [tabs, sourceLegend()]), holder]);
+  return {element: section("Source", [frame]), update};
+}
+
+/**
+ * @param {string | null} path
+ * @param {boolean} isOld
+ * @param {number} target
+ * @returns {OpenSide} nothing for a side that lacks the shader, or that is a baseline
+ */
+function openSide(path, isOld, target) {
+  const shader = allShaders.find((each) => each.path === path && each.isOld === isOld);
+  return shader && openShader(shader, target);
+}
+
+/**
+ * @param {ChangedShader} changed
+ * @param {number} target
+ * @returns {import("./route.js").View}
+ */
+export function changeView(changed, target) {
+  const name = changeName(changed);
+  const on = changed.targets.find((each) => each.target === targetNames[target]);
+  const changes = on?.changes ?? [];
+  const before = openSide(changed.old_path, true, target);
+  const after = openSide(changed.path, false, target);
+  const places = changes.flatMap((change) => (change.after ? change.places : []));
+  const sources = after?.shader.sources.length ? sourcesArea(name, before, after, places) : null;
+
+  const isRenamed = changed.old_name && changed.name && changed.old_name !== changed.name;
+  const facts = [
+    isRenamed && `Renamed from ${changed.old_name}`,
+    on ? `On ${on.target}${on.reason ? `: ${on.reason}` : ""}` : `The same on ${targetNames[target]}`,
+    before && el("a", "Open the old shader", {href: linkTo({shader: before.shader.id})}),
+    after && el("a.stop", "Open the new shader", {href: linkTo({shader: after.shader.id})}),
+  ];
+  const element = el("div.overview.comparison", [
+    el("h1.subject", [pathLabel(name), el("span.badge", changed.status), on && verdictBadge(on)]),
+    el("p.muted", separated(facts, " \u00b7 ")),
+    on && totalsTable(on),
+    listSection("Changes", changes,
+                (change) => changeItem(change, (change.after ? after : before)?.shader)),
+    sources?.element,
+  ]);
+  return {title: fileName(name), element, update: sources?.update, parent: () => ({view: "changes"})};
+}

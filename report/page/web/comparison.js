@@ -1,0 +1,192 @@
+// The first view of a comparison: the totals before and after, and the shaders that differ.
+
+import {targetNames} from "./data.js";
+import {el, fill, fillByPage, listSection} from "./dom.js";
+import {pathLabel} from "./labels.js";
+import {matching, searchBox} from "./ranking.js";
+import {linkTo} from "./route.js";
+import {
+  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, formatTotal, plural, sizeOf,
+} from "./total.js";
+
+/** @typedef {{before: Total, after: Total}} TotalPair */
+/** @typedef {TotalPair & {changed: ChangedShader, words: string}} ChangedRow */
+
+const VERDICT_ORDER = ["worse", "better", "neutral"];
+
+/** @param {ChangedShader} changed */
+export function changeName({name, old_name: oldName, status}) {
+  return (status === "removed" ? oldName : name) ?? "";
+}
+
+/** @param {{verdict: Verdict, reason: string | null}} outcome */
+export function verdictBadge({verdict, reason}) {
+  const colour = verdict === "worse" ? "bad" : "good";
+  return verdict !== "neutral" && el(`span.badge.${colour}`, verdict, {title: reason ?? undefined});
+}
+
+/**
+ * "+96 (+168%)". Totals with different parts in loops of unknown count have no one difference.
+ * @param {TotalPair} totals
+ */
+function difference({before, after}) {
+  /** @param {number} number */
+  const signed = (number) => `${number > 0 ? "+" : "\u2212"}${formatNumber(Math.abs(number))}`;
+  const known = after.known - before.known;
+  const open = after.open - before.open;
+  if (before.open && after.open && before.nesting !== after.nesting) return "other loops";
+  if (open) return `${known ? `${signed(known)} ` : ""}${signed(open)}?`;
+  if (!known) return "";
+  const percent = before.known && !before.open && Math.round(1000 * known / before.known) / 10;
+  return percent ? `${signed(known)} (${signed(percent)}%)` : signed(known);
+}
+
+/**
+ * @param {TotalPair} totals
+ * @param {number} scale
+ */
+function pairCells({before, after}, scale) {
+  const trends = new Set([after.known - before.known, after.open - before.open,
+                          after.nesting - before.nesting].map(Math.sign));
+  const colour = trends.has(1) === trends.has(-1) ? "" : trends.has(1) ? ".bad" : ".good";
+  return [
+    el("td.optional", el("div.pair", [costBar(before, scale), costBar(after, scale)])),
+    el("td.number.muted", formatTotal(before)),
+    el("td.number.name", formatTotal(after)),
+    el(`td.number${colour}`, difference({before, after}) || el("span.zero", "0")),
+  ];
+}
+
+/**
+ * @param {string} subject
+ * @param {string} bars
+ * @param {HTMLElement} body
+ */
+function pairTable(subject, bars, body) {
+  const headers = [["th", subject], ["th.bars.optional", bars], ["th.number", "Before"],
+                   ["th.number", "After"], ["th.number.difference", "Difference"]];
+  const row = el("tr", headers.map(([selector, title]) => el(selector, title, {scope: "col"})));
+  return el("table.list.pairs", [el("thead", row), body]);
+}
+
+/** @param {Side} side */
+function mainCost({cost_terms: terms}) {
+  return terms.longest ?? terms.total;
+}
+
+/** @param {Sides} sides */
+export function totalsTable({before, after}) {
+  /** @type {[string, TotalPair][]} */
+  const totals = MEASURES.map((measure) =>
+    [MEASURE_NAMES[measure], {before: mainCost(before)[measure], after: mainCost(after)[measure]}]);
+  const [oldShortest, newShortest] = [before, after].map((side) => side.cost_terms.shortest);
+  if (oldShortest && newShortest) {
+    totals.push(["Instructions on the shortest path",
+                 {before: oldShortest.instructions, after: newShortest.instructions}]);
+  }
+  const rows = totals.map(([name, pair]) => el("tr", [
+    el("th", name, {scope: "row"}),
+    ...pairCells(pair, Math.max(1, sizeOf(pair.before), sizeOf(pair.after))),
+  ]));
+  return pairTable(newShortest ? "Longest path" : "All operations", "", el("tbody", rows));
+}
+
+/**
+ * The worse first, and then by how much they differ.
+ * @param {Comparison} result
+ * @param {string} target
+ * @returns {ChangedRow[]}
+ */
+function changedRows(result, target) {
+  const rows = result.shaders.map((changed) => {
+    const on = changed.targets.find((each) => each.target === target);
+    const {old_name: oldName, status, verdict, reason} = changed;
+    return {
+      changed,
+      before: on ? mainCost(on.before).instructions : ZERO,
+      after: on ? mainCost(on.after).instructions : ZERO,
+      words: [changeName(changed), oldName, status, verdict, reason].join("\n").toLowerCase(),
+    };
+  });
+  /** @param {ChangedRow} row */
+  const rank = ({changed}) => VERDICT_ORDER.indexOf(changed.verdict);
+  /** @param {ChangedRow} row */
+  const distance = ({before, after}) => Math.abs(sizeOf(after) - sizeOf(before));
+  return rows.sort((a, b) => rank(a) - rank(b) || distance(b) - distance(a));
+}
+
+/**
+ * @param {ChangedRow} row
+ * @param {number} scale
+ * @param {string} target
+ */
+function changedRow(row, scale, target) {
+  const {changed} = row;
+  const name = changeName(changed);
+  const subject = el("div.subject", [
+    el("a.stop", pathLabel(name), {href: linkTo({change: name})}),
+    changed.status !== "changed" && el("span.badge", changed.status),
+    verdictBadge(changed),
+    el("span.label.muted.optional", changed.reason),
+  ]);
+  const differs = changed.targets.some((each) => each.target === target);
+  return el("tr", [
+    el("td", subject),
+    ...(differs ? pairCells(row, scale) :
+      [el("td.optional"), el("td.number.muted", `the same on ${target}`, {colspan: 3})]),
+  ]);
+}
+
+/** @param {Comparison["summary"]} counts */
+function summarySentence(counts) {
+  const kinds = /** @type {const} */ (["changed", "added", "removed", "renamed", "worse", "better"]);
+  const parts = kinds.filter((kind) => counts[kind])
+    .map((kind) => `${formatNumber(counts[kind])} ${kind}`);
+  return `${plural(counts.shaders, "shader")}: ${parts.join(", ") || "none changed"}.`;
+}
+
+/**
+ * @param {Comparison} result
+ * @param {number} targetIndex
+ * @returns {import("./route.js").View}
+ */
+export function comparisonView(result, targetIndex) {
+  const target = targetNames[targetIndex];
+  const rows = changedRows(result, target);
+  const totals = result.totals.find((each) => each.target === target);
+  const scale = rows.reduce((most, row) => Math.max(most, sizeOf(row.before), sizeOf(row.after)), 1);
+  const search = searchBox("Search paths and verdicts");
+  const body = el("tbody");
+  const below = el("div");
+  /** @type {string | null} */
+  let shownFor = null;
+
+  /** @param {import("./route.js").Route} route */
+  function update({search: wanted = ""}) {
+    if (wanted === shownFor) return;
+    search.value = shownFor = wanted;
+    const shown = matching(rows, wanted);
+    const more = fillByPage(body, shown, (row) => changedRow(row, scale, target));
+    fill(below, shown.length ? more : el("p.empty", "No shader matches."));
+  }
+
+  /** @param {string} name */
+  const nameItem = (name) => el("li.remark", pathLabel(name));
+  const legend = el("p.legend.optional", ["before", "after"].map(
+    (side) => el("span", [el(`span.swatch.always.${side}`), side])));
+  const outcome = result.fails ? el("span.badge.bad", "The check fails") :
+    result.failed.length === 0 && el("span.badge.good", "The check passes");
+  const element = el("div.overview.comparison", [
+    el("h1.subject", ["Before and after", outcome]),
+    el("p.muted", `${summarySentence(result.summary)} Figures are for ${target}.`),
+    listSection("Not compared, because of an error", result.failed, nameItem),
+    listSection("Compared, but their analysis was limited", result.limited, nameItem),
+    totals && totalsTable(totals),
+    rows.length > 0 && el("div", [
+      el("div.toolbar", [search, legend]),
+      pairTable("Shader", MEASURE_NAMES.instructions, body),
+      below,
+    ]),
+  ]);
+  return {title: "Changes", element, update};
+}
