@@ -193,6 +193,7 @@ void page_write_summary(struct text *json, struct report *report, struct page_st
 {
     struct summary s = {json, report, .store = store};
     json_string(json, "{\"path\": ", report->path);
+    json_string(json, KEY("permutation"), report->permutation);
     json_string(json, KEY("error"), report->error);
     json_bool(json, KEY("expanded"), report->expanded);
     json_bool(json, KEY("limited"), report->limited);

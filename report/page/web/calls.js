@@ -2,7 +2,7 @@
 
 import {el, fillByPage, listSection, section} from "./dom.js";
 import {costCells, functionLabel, operationRow, placeLink} from "./labels.js";
-import {byCost, formatTotal, sizeOf} from "./total.js";
+import {byCost, formatTotal, largestSize, sizeOf} from "./total.js";
 
 /** A tree with more instances starts with only its expensive calls open. */
 const SMALL_TREE = 60;
@@ -13,7 +13,7 @@ const EXPENSIVE_SHARE = 0.1;
  * @param {import("./profile.js").Profile} profile
  */
 export function callsPane(shader, profile) {
-  const scale = Math.max(1, sizeOf(profile.tree.cost));
+  const scale = largestSize([profile.tree.cost]);
   const instances = profile.sites.reduce((sum, {counted}) => sum + counted.length, 0);
 
   /**

@@ -44,7 +44,8 @@ function changeItem({label, slot, places, before, after}, shader) {
     slot.split("|").map((each) => `set ${each.replace(".", ", binding ")}`);
   const title = [el("span.name", label || "unnamed image"),
                  el("span.muted", bindings.join(" or ")), el("span", separated(links, ", "))];
-  return el("li.change", [el("header", title), entryRow("before", before), entryRow("after", after)]);
+  const entries = [entryRow("before", before), entryRow("after", after)];
+  return el("li.change", [el("header", title), ...entries]);
 }
 
 /**
@@ -87,18 +88,19 @@ function oldLine(before, after, line) {
  * @param {Change["places"]} places
  */
 function sourcesArea(name, before, after, places) {
+  const {sources} = after.shader;
   const tabs = el("nav.tabs", [], {"aria-label": "Files"});
   const holder = el("div.sides");
-  const scale = Math.max(highestLineCost(after.profile), before ? highestLineCost(before.profile) : 0);
+  const scale = Math.max(...[after, before ?? after].map(({profile}) => highestLineCost(profile)));
 
   /** @param {import("./route.js").Route} route */
   function update(route) {
     const source = [route.file, ...places.map(({file}) => file)]
-      .map((file) => findSource(after.shader, file)).find(Boolean) ?? after.shader.sources[0];
+      .map((file) => findSource(after.shader, file)).find(Boolean) ?? sources[0];
     const old = before && oldSource(before.shader, after.shader, source.file);
     const newPane = sourcePane(after.shader, source, after.profile, scale);
     const oldPane = old && sourcePane(before.shader, old, before.profile, scale);
-    fill(tabs, after.shader.sources.map((each) => fileTab(each.file, {change: name}, each === source)));
+    fill(tabs, sources.map((each) => fileTab(each.file, {change: name}, each === source)));
     fill(holder, [
       oldPane && el("div.before", [el("h4", ["Before", pathLabel(old.file)]), oldPane.element]),
       el("div.after", [el("h4", ["After", pathLabel(source.file)]), newPane.element]),
@@ -144,7 +146,7 @@ export function changeView(changed, target) {
   const isRenamed = changed.old_name && changed.name && changed.old_name !== changed.name;
   const facts = [
     isRenamed && `Renamed from ${changed.old_name}`,
-    on ? `On ${on.target}${on.reason ? `: ${on.reason}` : ""}` : `The same on ${targetNames[target]}`,
+    `${on ? "On" : "The same on"} ${targetNames[target]}${on?.reason ? `: ${on.reason}` : ""}`,
     before && el("a", "Open the old shader", {href: linkTo({shader: before.shader.id})}),
     after && el("a.stop", "Open the new shader", {href: linkTo({shader: after.shader.id})}),
   ];
@@ -156,5 +158,6 @@ export function changeView(changed, target) {
                 (change) => changeItem(change, (change.after ? after : before)?.shader)),
     sources?.element,
   ]);
-  return {title: fileName(name), element, update: sources?.update, parent: () => ({view: "changes"})};
+  const parent = () => ({view: "changes"});
+  return {title: fileName(name), element, update: sources?.update, parent};
 }

@@ -6,7 +6,7 @@ import {pathLabel} from "./labels.js";
 import {matching, searchBox} from "./ranking.js";
 import {linkTo} from "./route.js";
 import {
-  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, formatTotal, plural, sizeOf,
+  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, formatTotal, largestSize, plural, sizeOf,
 } from "./total.js";
 
 /** @typedef {{before: Total, after: Total}} TotalPair */
@@ -86,7 +86,7 @@ export function totalsTable({before, after}) {
   }
   const rows = totals.map(([name, pair]) => el("tr", [
     el("th", name, {scope: "row"}),
-    ...pairCells(pair, Math.max(1, sizeOf(pair.before), sizeOf(pair.after))),
+    ...pairCells(pair, largestSize([pair.before, pair.after])),
   ]));
   return pairTable(newShortest ? "Longest path" : "All operations", "", el("tbody", rows));
 }
@@ -139,7 +139,8 @@ function changedRow(row, scale, target) {
 
 /** @param {Comparison["summary"]} counts */
 function summarySentence(counts) {
-  const kinds = /** @type {const} */ (["changed", "added", "removed", "renamed", "worse", "better"]);
+  /** @type {(keyof typeof counts)[]} */
+  const kinds = ["changed", "added", "removed", "renamed", "worse", "better"];
   const parts = kinds.filter((kind) => counts[kind])
     .map((kind) => `${formatNumber(counts[kind])} ${kind}`);
   return `${plural(counts.shaders, "shader")}: ${parts.join(", ") || "none changed"}.`;
@@ -154,7 +155,7 @@ export function comparisonView(result, targetIndex) {
   const target = targetNames[targetIndex];
   const rows = changedRows(result, target);
   const totals = result.totals.find((each) => each.target === target);
-  const scale = rows.reduce((most, row) => Math.max(most, sizeOf(row.before), sizeOf(row.after)), 1);
+  const scale = largestSize(rows.flatMap(({before, after}) => [before, after]));
   const search = searchBox("Search paths and verdicts");
   const body = el("tbody");
   const below = el("div");

@@ -23,9 +23,10 @@ function readShaders() {
     }
     /** @type {Summary} */
     const summary = parse(element);
-    const times = (timesSeen.get(summary.path) ?? 0) + 1;
-    timesSeen.set(summary.path, times);
-    const id = times === 1 ? summary.path : `${summary.path} (${times})`;
+    const name = summary.permutation ? `${summary.path} [${summary.permutation}]` : summary.path;
+    const times = (timesSeen.get(name) ?? 0) + 1;
+    timesSeen.set(name, times);
+    const id = times === 1 ? name : `${name} (${times})`;
     byId.set(id, {...summary, id, isOld, modulesElement: element.previousElementSibling});
   }
   return byId;

@@ -4,7 +4,7 @@ import {el, listSection} from "./dom.js";
 import {costCells, functionLabel, lineDestination, operationRow, placeLabel} from "./labels.js";
 import {UNUSED_REASONS, operationSections, remarkItem} from "./operation.js";
 import {linkTo} from "./route.js";
-import {byCost, sizeOf} from "./total.js";
+import {byCost, largestSize} from "./total.js";
 
 /** @typedef {import("./shader.js").OpenShader} OpenShader */
 
@@ -15,7 +15,7 @@ const FIRST_ROWS = 8;
  * @param {import("./route.js").Route} route
  */
 export function shaderPanel({shader, profile}, {view}) {
-  const scale = Math.max(1, sizeOf(profile.tree.cost));
+  const scale = largestSize([profile.tree.cost]);
   const used = profile.sites.filter(({use}) => use === "used");
   const calls = [...profile.lines.values()].filter(({reached}) => reached.size > 0);
   const remarks = profile.sites.flatMap((site) => site.remarks.map((remark) => ({site, remark})));
@@ -55,7 +55,7 @@ export function shaderPanel({shader, profile}, {view}) {
 export function selectionPanel(open, {place, line, site}, route) {
   const {shader} = open;
   const {view} = route;
-  const scale = Math.max(1, line ? sizeOf(line.cost) : 0);
+  const scale = largestSize(line ? [line.cost] : []);
   const heading = el("header", [
     el("h2", placeLabel(place), {title: place.file ?? undefined}),
     place.file && place.function && el("span.muted", `in ${place.function}`),

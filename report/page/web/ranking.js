@@ -5,7 +5,7 @@ import {el, fill, fillByPage} from "./dom.js";
 import {pathLabel} from "./labels.js";
 import {adjustRoute, currentRoute, linkTo} from "./route.js";
 import {
-  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, formatTotal, plural, sizeOf,
+  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, formatTotal, largestSize, plural, sizeOf,
 } from "./total.js";
 
 /** @typedef {{shader: import("./data.js").Shader, on: TargetSummary, words: string}} Ranked */
@@ -200,7 +200,7 @@ export function rankingView(target) {
     const shown = sortRows(matching(rows, route.search), sorting);
     const measure = MEASURES.find((each) => each === sorting.key) ?? "instructions";
     const {value} = COLUMNS[measure];
-    const scale = shown.reduce((most, row) => Math.max(most, sizeOf(value(row))), 1);
+    const scale = largestSize(shown.map(value));
     const more = fillByPage(body, shown, (row, i) =>
       rankingRow(row, i + 1, costBar(value(row), scale, row.on.shortest?.[measure])));
     fill(barTitle, MEASURE_NAMES[measure]);

@@ -6,7 +6,7 @@ import {newHighlighter} from "./highlight.js";
 import {lineDestination} from "./labels.js";
 import {lineKey} from "./profile.js";
 import {go, linkTo} from "./route.js";
-import {formatTotal, sizeOf} from "./total.js";
+import {formatTotal, largestSize, sizeOf} from "./total.js";
 
 /** The browser lays out only the blocks that are in view. */
 const LINES_PER_BLOCK = 100;
@@ -95,7 +95,7 @@ export function sourcePane(shader, source, profile, scale) {
 
 /** @param {import("./profile.js").Profile} profile */
 export function highestLineCost(profile) {
-  return [...profile.lines.values()].reduce((most, {cost}) => Math.max(most, sizeOf(cost)), 1);
+  return largestSize([...profile.lines.values()].map(({cost}) => cost));
 }
 
 export function sourceLegend() {

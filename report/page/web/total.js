@@ -39,6 +39,14 @@ export function sizeOf(total) {
 }
 
 /**
+ * The scale for bars of these totals, which is never zero.
+ * @param {Total[]} totals
+ */
+export function largestSize(totals) {
+  return totals.reduce((most, total) => Math.max(most, sizeOf(total)), 1);
+}
+
+/**
  * @template {{cost: Total}} T
  * @param {Iterable<T>} items
  * @returns {T[]} the most expensive first

@@ -12,6 +12,7 @@ type PathCost = Record<Measure, Total>;
 
 interface Summary {
   path: string;
+  permutation: string | null;
   error: string | null;
   expanded: boolean;
   limited: boolean;
