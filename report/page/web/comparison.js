@@ -6,7 +6,8 @@ import {pathLabel} from "./labels.js";
 import {matching, searchBox} from "./ranking.js";
 import {linkTo} from "./route.js";
 import {
-  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, formatTotal, largestSize, plural, sizeOf,
+  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, largestSize, plural, rankingScale, sizeOf,
+  totalCell,
 } from "./total.js";
 
 /** @typedef {{before: Total, after: Total}} TotalPair */
@@ -51,8 +52,8 @@ function pairCells({before, after}, scale) {
   const colour = trends.has(1) === trends.has(-1) ? "" : trends.has(1) ? ".bad" : ".good";
   return [
     el("td.optional", el("div.pair", [costBar(before, scale), costBar(after, scale)])),
-    el("td.number.muted", formatTotal(before)),
-    el("td.number.name", formatTotal(after)),
+    totalCell("td.number.muted", before),
+    totalCell("td.number.name", after),
     el(`td.number${colour}`, difference({before, after}) || el("span.zero", "0")),
   ];
 }
@@ -155,7 +156,7 @@ export function comparisonView(result, targetIndex) {
   const target = targetNames[targetIndex];
   const rows = changedRows(result, target);
   const totals = result.totals.find((each) => each.target === target);
-  const scale = largestSize(rows.flatMap(({before, after}) => [before, after]));
+  const scale = rankingScale(rows.flatMap(({before, after}) => [before, after]));
   const search = searchBox("Search paths and verdicts");
   const body = el("tbody");
   const below = el("div");

@@ -3,7 +3,8 @@
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 
-const PAGE_SIZE = 200;
+const FIRST_PAGE = 100;
+const NEXT_PAGE = 300;
 
 /**
  * @param {string} selector the tag and its classes: "td.number.muted"
@@ -46,7 +47,7 @@ export function fill(element, children) {
  * @param {number} [firstPage]
  * @returns {HTMLElement} the button for more, which the caller places
  */
-export function fillByPage(list, items, render, firstPage = PAGE_SIZE) {
+export function fillByPage(list, items, render, firstPage = FIRST_PAGE) {
   const more = el("button.more", [], {type: "button"});
   /** @param {number} count */
   const add = (count) => {
@@ -60,7 +61,7 @@ export function fillByPage(list, items, render, firstPage = PAGE_SIZE) {
   };
   list.replaceChildren();
   add(firstPage);
-  more.addEventListener("click", () => add(PAGE_SIZE)[0].querySelector("a")?.focus());
+  more.addEventListener("click", () => add(NEXT_PAGE)[0].querySelector("a")?.focus());
   return more;
 }
 

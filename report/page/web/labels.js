@@ -2,7 +2,7 @@
 
 import {el, tab} from "./dom.js";
 import {linkTo} from "./route.js";
-import {costBar, formatTotal} from "./total.js";
+import {costBar, totalCell} from "./total.js";
 
 /** @typedef {import("./data.js").Shader} Shader */
 
@@ -80,7 +80,7 @@ export function placeLink(shader, place) {
  * @param {number} scale
  */
 export function costCells(label, cost, scale) {
-  return [el("span.label", label), costBar(cost, scale), el("span.number", formatTotal(cost))];
+  return [el("span.label", label), costBar(cost, scale), totalCell("span.number", cost)];
 }
 
 /**

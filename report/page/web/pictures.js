@@ -33,7 +33,9 @@ function registers(name, dwords, first, renderPart) {
     });
     return el("li", [el("span.register", `v${first + dword}`), ...parts.reverse()]);
   });
-  return el("ul.registers", rows, {"aria-label": name});
+  const halves = dwords.some((roles) => roles.length > 1) &&
+    el("div.halves", [el("span", "high"), el("span", "low")]);
+  return el("div.registers", [halves, el("ul", rows, {"aria-label": name})]);
 }
 
 /** @param {Instruction} instruction */

@@ -5,7 +5,7 @@ import {el, fill, fillByPage} from "./dom.js";
 import {pathLabel} from "./labels.js";
 import {adjustRoute, currentRoute, linkTo} from "./route.js";
 import {
-  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, formatTotal, largestSize, plural, sizeOf,
+  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, plural, rankingScale, sizeOf, totalCell,
 } from "./total.js";
 
 /** @typedef {{shader: import("./data.js").Shader, on: TargetSummary, words: string}} Ranked */
@@ -136,7 +136,7 @@ function valueCell(row, column) {
   const total = column.value(row);
   const classes = `${column.isOptional ? ".optional" : ""}${sizeOf(total) ? "" : ".zero"}`;
   const isUnknown = row.shader.error && row.shader.operations === 0;
-  return el(`td.number${classes}`, isUnknown ? "\u2013" : formatTotal(total));
+  return isUnknown ? el(`td.number${classes}`, "\u2013") : totalCell(`td.number${classes}`, total);
 }
 
 /**
@@ -200,7 +200,7 @@ export function rankingView(target) {
     const shown = sortRows(matching(rows, route.search), sorting);
     const measure = MEASURES.find((each) => each === sorting.key) ?? "instructions";
     const {value} = COLUMNS[measure];
-    const scale = largestSize(shown.map(value));
+    const scale = rankingScale(shown.map(value));
     const more = fillByPage(body, shown, (row, i) =>
       rankingRow(row, i + 1, costBar(value(row), scale, row.on.shortest?.[measure])));
     fill(barTitle, MEASURE_NAMES[measure]);

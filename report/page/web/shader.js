@@ -8,7 +8,7 @@ import {selectionPanel, shaderPanel} from "./panel.js";
 import {lineKey, profileOf} from "./profile.js";
 import {linkTo} from "./route.js";
 import {highestLineCost, sourceLegend, sourcePane} from "./source.js";
-import {MEASURES, MEASURE_NAMES, byCost, formatTotal} from "./total.js";
+import {MEASURES, MEASURE_NAMES, byCost, formatTotal, totalCell} from "./total.js";
 
 /**
  * @typedef {object} OpenShader
@@ -51,13 +51,17 @@ function selectionOf({shader, profile}, route) {
 
 /** @param {TargetSummary} summary */
 function pathTotals({cost, shortest}) {
-  return el("dl.totals", MEASURES.map((measure) => el("div", [
-    el("dt", MEASURE_NAMES[measure]),
-    el("dd", [
-      el("b", formatTotal(cost[measure]), {title: shortest && "On the longest path"}),
-      shortest && el("span.muted", ` shortest ${formatTotal(shortest[measure])}`),
-    ]),
-  ])));
+  return el("dl.totals", MEASURES.map((measure) => {
+    const least = shortest && formatTotal(shortest[measure]);
+    const varies = least && least !== formatTotal(cost[measure]);
+    return el("div", [
+      el("dt", MEASURE_NAMES[measure]),
+      el("dd", [
+        totalCell("b", cost[measure]),
+        varies && el("span.muted", ` longest, ${least} shortest`),
+      ]),
+    ]);
+  }));
 }
 
 /**

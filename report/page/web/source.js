@@ -6,7 +6,7 @@ import {newHighlighter} from "./highlight.js";
 import {lineDestination} from "./labels.js";
 import {lineKey} from "./profile.js";
 import {go, linkTo} from "./route.js";
-import {formatTotal, largestSize, sizeOf} from "./total.js";
+import {largestSize, sizeOf, totalCell} from "./total.js";
 
 /** The browser lays out only the blocks that are in view. */
 const LINES_PER_BLOCK = 100;
@@ -26,13 +26,13 @@ const LINES_PER_BLOCK = 100;
  */
 function costCell({sites, reached, cost}, href) {
   const remarks = sites.flatMap((site) => site.remarks);
+  const names = [...new Set(remarks.map(({name}) => name))];
   const isUnused = reached.size === 0 && sites.every((site) => site.use !== "used");
-  const text = isUnused ? "unused" : formatTotal(cost);
   const isWrong = remarks.some(({warning}) => warning) || sites.some(({error}) => error);
   const marker = (isWrong || remarks.length > 0) &&
-    el(`span.marker${isWrong ? ".bad" : ""}`, "!", {title: remarks.map(({name}) => name).join()});
-  const title = `Image instructions${reached.size ? ", with those of the functions called" : ""}`;
-  return el("a.cost.stop", [marker, text], {href, title: `${title}: ${text}`});
+    el(`span.marker${isWrong ? ".bad" : ""}`, "!", {title: names.join(", ")});
+  const count = isUnused ? el("span.zero", "unused") : totalCell("span", cost);
+  return el("a.cost.stop", [marker, count], {href});
 }
 
 /**

@@ -15,6 +15,9 @@ export const MEASURE_NAMES = {
 export const MEASURES = /** @type {Measure[]} */ (Object.keys(MEASURE_NAMES));
 
 const NUMBER_FORMAT = new Intl.NumberFormat("en");
+const TYPICAL_RANK = 10;
+const MAX_TIMES_TYPICAL = 20;
+const SMALLEST_ROUNDED = 1e6;
 
 /**
  * @param {Total} sum
@@ -47,6 +50,16 @@ export function largestSize(totals) {
 }
 
 /**
+ * The same for a ranking, where a few huge totals must not flatten the other bars.
+ * @param {Total[]} totals
+ */
+export function rankingScale(totals) {
+  const sizes = totals.map(sizeOf).filter(Boolean).sort((a, b) => b - a);
+  const typical = sizes[Math.min(TYPICAL_RANK, Math.floor((sizes.length - 1) / 2))];
+  return sizes.find((size) => size <= typical * MAX_TIMES_TYPICAL) ?? 1;
+}
+
+/**
  * @template {{cost: Total}} T
  * @param {Iterable<T>} items
  * @returns {T[]} the most expensive first
@@ -57,17 +70,33 @@ export function byCost(items) {
 
 /** @param {number} number */
 export function formatNumber(number) {
-  return NUMBER_FORMAT.format(number);
+  // Counts stop there.
+  return `${number >= Number.MAX_SAFE_INTEGER ? "\u2265" : ""}${NUMBER_FORMAT.format(number)}`;
+}
+
+/** @param {number} number */
+function formatBriefly(number) {
+  if (number < SMALLEST_ROUNDED) return formatNumber(number);
+  return number.toExponential(1).replace("+", "");
 }
 
 /**
  * "12", "12+3?" or "3?^2", as in the program's other outputs.
  * @param {Total} total
  */
-export function formatTotal({known, open, nesting}) {
-  if (!open) return formatNumber(known);
-  const unknown = `${formatNumber(open)}?${nesting > 1 ? `^${nesting}` : ""}`;
-  return known ? `${formatNumber(known)}+${unknown}` : unknown;
+export function formatTotal({known, open, nesting}, format = formatNumber) {
+  if (!open) return format(known);
+  const unknown = `${format(open)}?${nesting > 1 ? `^${nesting}` : ""}`;
+  return known ? `${format(known)}+${unknown}` : unknown;
+}
+
+/**
+ * A total for a narrow column, with its exact value as the tooltip.
+ * @param {string} selector
+ * @param {Total} total
+ */
+export function totalCell(selector, total) {
+  return el(selector, formatTotal(total, formatBriefly), {title: formatTotal(total)});
 }
 
 /**
@@ -86,7 +115,8 @@ export function plural(count, noun) {
 export function costBar(total, scale, least = total) {
   const always = Math.min(least.known, total.known);
   const parts = {always, sometimes: total.known - always, unknown: total.open};
+  const whole = Math.max(scale, sizeOf(total));
   const segments = Object.entries(parts).map(
-    ([kind, size]) => size > 0 && el(`span.${kind}`, [], {"--share": size / scale}));
-  return el("span.bar", segments, {"aria-hidden": true});
+    ([kind, size]) => size > 0 && el(`span.${kind}`, [], {"--share": size / whole}));
+  return el(whole > scale ? "span.bar.off-scale" : "span.bar", segments, {"aria-hidden": true});
 }
