@@ -4,7 +4,7 @@ import collections
 
 import shaders
 import support
-from radv import differences
+from radv import instructions as signatures
 
 TARGETS = ("gfx900", "gfx1030")
 # Where the optimised module is rightly different: (only before, only after), as mnemonic and dmask.
@@ -24,7 +24,7 @@ DIFFERENT = {
 def instructions(module):
     """Executions by binding and instruction, so that a helper equals its inlined copies."""
     found = collections.defaultdict(int)
-    for operation in differences.used(module):
+    for operation in signatures.used(module):
         for resource in operation["resources"] or [{"binding": None, **operation}]:
             for instruction in operation["instructions"]:
                 key = (resource["binding"], instruction["text"],

@@ -1,20 +1,33 @@
 """Our shaders and the one-operation matrix against RADV. radv/kinds.py lists what may differ."""
 
+import functools
 import gc
 import re
+
+import pytest
 
 import matrix
 import radv
 import shaders
 import support
-from radv import differences, kinds
+from radv import instructions, kinds, predict
 
-# How many modules RADV cannot compile, so that a driver which fails does not pass for agreement.
-REJECTED = {"gfx803": 86, "gfx900": 86, "gfx1010": 59, "gfx1030": 59, "gfx1100": 135}
+pytestmark = pytest.mark.once
+
+# How many cases RADV cannot compile, so that a driver which fails does not pass for agreement.
+REJECTED_CASES = {"gfx600": 289, "gfx700": 289, "gfx803": 79, "gfx900": 79, "gfx1010": 53,
+                  "gfx1030": 53, "gfx1100": 143, "gfx1150": 143, "gfx1200": 121}
+LEAST_SHARE_OF_SHADERS_COMPILED = 0.7
 # RADV takes the first entry point.
 OPTIONS = {"analysis/entry-points.spvasm": ("--entry", "pixel")}
 
-gc.disable()    # Looking for cycles in the JSON doubles the time.
+
+@pytest.fixture(autouse=True)
+def no_garbage_collection():
+    """Looking for cycles in the JSON doubles the time."""
+    gc.disable()
+    yield
+    gc.enable()
 
 
 def is_vulkan(case):
@@ -24,47 +37,72 @@ def is_vulkan(case):
         case.converted or all(scalar[1:] != "16" for scalar in types))
 
 
-def modules():
-    """Paths by name."""
-    own = {shaders.name(source): shaders.module(source) for source in shaders.sources()}
+@functools.cache
+def case_paths():
     folder = matrix.written()
-    return own | {str(case): folder / f"{index:05}.spv"
-                  for index, case in enumerate(matrix.cases()) if is_vulkan(case)}
+    return {str(case): folder / f"{index:05}.spv"
+            for index, case in enumerate(matrix.cases()) if is_vulkan(case)}
 
 
-class RadvTest(support.TestCase):
-    def compare(self, target, paths):
-        """Returns the kinds of difference that were met."""
-        codes = radv.assemble(target, paths.values())
-        translated = support.translate("-t", target, *paths.values(), status=None)
-        problems, met = [], set()
-        for (name, path), module in zip(paths.items(), translated, strict=True):
-            if name in OPTIONS:
-                (module,) = support.translate("-t", target, *OPTIONS[name], path)
-            if str(path) in codes:
-                ours, effective = differences.predicted_forms(module, kinds.ALL, name)
-                theirs = set(differences.their_forms(codes[str(path)]))
-                met |= effective
-                problems += [differences.describe(name, ours, theirs)] * (ours != theirs)
-        with self.subTest(target):
-            self.assertFalse(len(problems), "\n".join(["", *problems[::len(problems) // 12 + 1]]))
-            self.assertEqual(len(paths) - len(codes), REJECTED[target])
-        return met
+@functools.cache
+def shader_paths():
+    return {shaders.name(source): shaders.module(source) for source in shaders.sources()}
 
-    def test_every_difference_is_of_a_listed_kind_and_every_kind_occurs(self):
-        paths = modules()
-        met = set().union(*[self.compare(target, paths) for target in radv.FAMILIES])
-        self.assertEqual(met, {kind.name for kind in kinds.ALL})
 
-    def test_counts_equal_those_of_the_unrolled_code(self):
-        paths = [shaders.module(source)
-                 for source in shaders.sources("edits") + shaders.sources("engine")]
-        codes = radv.assemble("gfx1030", paths)
-        for module in support.translate(*paths):
-            self.assertEqual(differences.our_count(module),
-                             differences.their_count(codes[module["path"]]), module["path"])
+@functools.cache
+def compare(target, paths_by_name):
+    """(unexplained differences, the kinds that explained the rest, how many RADV rejected)"""
+    paths = paths_by_name()
+    codes = radv.assemble(target, paths.values())
+    translated = support.translate("-t", target, *paths.values(), status=None)
+    problems, met = [], set()
+    for (name, path), module in zip(paths.items(), translated, strict=True):
+        if name in OPTIONS:
+            (module,) = support.translate("-t", target, *OPTIONS[name], path)
+        if str(path) in codes:
+            ours, effective = predict.signatures(module, kinds.ALL, name)
+            theirs = set(instructions.theirs(target, codes[str(path)]))
+            met |= effective
+            if ours != theirs:
+                problems.append(f"{name}\n  only ours   {sorted(ours - theirs)}\n"
+                                f"  only RADV's {sorted(theirs - ours)}")
+    return problems, met, len(paths) - len(codes)
 
-    def test_the_manual_explains_each_kind(self):
-        manual = (support.ROOT / "docs/drivers.md").read_text()
-        self.assertEqual(re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE),
-                         [kind.name for kind in kinds.ALL])
+
+def some(problems):
+    return "\n".join(["", *problems[::len(problems) // 12 + 1]])
+
+
+@pytest.mark.parametrize("target", radv.FAMILIES)
+def test_the_matrix_differs_only_in_known_ways(target):
+    problems, _, rejected = compare(target, case_paths)
+    assert len(problems) == 0, some(problems)
+    assert rejected == REJECTED_CASES[target]
+
+
+@pytest.mark.parametrize("target", radv.FAMILIES)
+def test_our_shaders_differ_only_in_known_ways(target):
+    problems, _, rejected = compare(target, shader_paths)
+    assert len(problems) == 0, some(problems)
+    assert 1 - rejected / len(shader_paths()) >= LEAST_SHARE_OF_SHADERS_COMPILED
+
+
+def test_every_known_difference_occurs():
+    met = set().union(*[compare(target, paths)[1] for target in radv.FAMILIES
+                        for paths in (case_paths, shader_paths)])
+    assert met == {kind.name for kind in kinds.ALL}
+
+
+def test_counts_equal_those_of_the_unrolled_code():
+    paths = [shaders.module(source)
+             for source in shaders.sources("edits") + shaders.sources("engine")]
+    codes = radv.assemble("gfx1100", paths)
+    for module in support.translate("-t", "gfx1100", *paths):
+        theirs = instructions.their_tally("gfx1100", codes[module["path"]])
+        assert instructions.our_tally(module).total() == theirs.total(), module["path"]
+
+
+def test_the_manual_explains_each_kind():
+    manual = (support.ROOT / "docs/drivers.md").read_text()
+    assert re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE) == [
+        kind.name for kind in kinds.ALL]

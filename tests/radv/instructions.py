@@ -17,8 +17,10 @@ IMAGE_LINE = re.compile(rf"^\s*(?:(v\d+b?): \S+ = )?({MNEMONIC})( [^;\n]*)", re.
 ACO_NOTATION = "falling back to print_program"
 ACO_DIMS = {"1d": "1D", "2d": "2D", "3d": "3D", "cube": "CUBE", "1darray": "1D_ARRAY",
             "2darray": "2D_ARRAY", "2dmsaa": "2D_MSAA", "2darraymsaa": "2D_MSAA_ARRAY"}
-ACO_FLAGS = {"unrm": "unorm", "device": "scope:SCOPE_DEV", "atomic_return": "th:TH_ATOMIC_RETURN"}
+ACO_FLAGS = {"unrm": "unorm", "device": "scope:SCOPE_DEV", "atomic_return": "th:TH_ATOMIC_RETURN",
+             "near_non_temporal_far_regular_temporal": "th:TH_{access}_NT_RT"}
 ACO_NOTES = re.compile(r"disable_wqm|storage:|semantics:")
+HAS_SAMPLER = re.compile("image_(sample|gather|get_lod)")     # GFX12 has unorm only for these
 # ACO keeps the GFX6 name of an atomic on every generation.
 BUFFER_ATOMICS_FROM_GFX11 = {
     "swap": "swap_b", "cmpswap": "cmpswap_b", "add": "add_u", "sub": "sub_u", "smin": "min_i",
@@ -74,8 +76,8 @@ def from_aco(result, mnemonic, rest, generation):
             flags += [f"dim:{ACO_DIMS[word]}"] * (generation >= 10)
         elif not (word.startswith("dmask:") or ACO_NOTES.match(word)
                   or (word == "da" and generation >= 10)
-                  or (word == "unrm" and generation >= 12 and "sample" not in mnemonic)):
-            flags.append(ACO_FLAGS.get(word, word))
+                  or (word == "unrm" and generation >= 12 and not HAS_SAMPLER.match(mnemonic))):
+            flags.append(ACO_FLAGS.get(word, word).format(access="LOAD" if result else "STORE"))
     return canonical(" ".join([llvm_mnemonic(mnemonic, generation), *flags]))
 
 
@@ -99,6 +101,13 @@ def used(module):
     return [operation for operation in module["operations"] if not operation["unused"]]
 
 
+def issued(module):
+    """Each instance that is not merged, with its operation's other keys. Below -O2, operations."""
+    return [operation | instance for operation in used(module)
+            for instance in operation.get("instances") or [{}]
+            if instance.get("merged_into") is None]
+
+
 @functools.cache
 def essentials(signature):
     """The mnemonic, dmask, a16 and d16."""
@@ -116,18 +125,16 @@ def our_tally(module):
     Size queries are left out, as they are from every cost: drivers read the descriptor instead.
     """
     tally = collections.Counter()
-    for operation in used(module):
-        if operation["kind"] == "size-query":
-            continue
-        for instance in operation.get("instances") or [operation]:
+    for instance in issued(module):
+        count = instance["executions"]
+        if instance["kind"] != "size-query":
             for signature in ours(instance):
-                count = instance["executions"]
                 tally[essentials(signature)] += float("inf") if count is None else count
     return +tally
 
 
-def difference(our_counts, their_counts):
+def difference(our_counts, their_counts, whose="RADV's"):
     """A line for each instruction whose counts differ."""
-    return [f"{signature}: ours {our_counts[signature]}, RADV's {their_counts[signature]}"
+    return [f"{signature}: ours {our_counts[signature]}, {whose} {their_counts[signature]}"
             for signature in sorted(our_counts | their_counts)
             if our_counts[signature] != their_counts[signature]]

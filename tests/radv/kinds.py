@@ -1,7 +1,7 @@
-"""Every way in which Mesa 22.3's RADV may differ from us. docs/drivers.md gives the causes in full.
+"""Every way in which Mesa 25's RADV may differ from us. docs/drivers.md gives the causes in full.
 
-A kind rewrites each of an operation's forms into RADV's: none, one, or a line each for several.
-They apply in this order.
+A kind rewrites each of an operation's signatures into RADV's: none, one, or a line each for
+several. They apply in this order.
 """
 
 import re
@@ -16,51 +16,50 @@ class Kind(NamedTuple):
 
 
 def replace(pattern, replacement):
-    return lambda form, place: re.sub(pattern, replacement, form, count=1)
+    return lambda signature, place: re.sub(pattern, replacement, signature, count=1)
 
 
-def remove_all(form, place):
+def remove_all(signature, place):
     return ""
 
 
-def arrayed(form, place):
+def arrayed(signature, place):
     if place.generation < 10:
-        return form and form + " da"
-    return re.sub(r"dim:(1D|2D|2D_MSAA)\b", r"dim:\1_ARRAY", form)
+        return signature and signature + " da"
+    return re.sub(r"dim:(1D|2D|2D_MSAA)\b", r"dim:\1_ARRAY", signature)
 
 
 def mask_load(place):
-    form = "image_load dmask:0x1 unorm" + " dim:2D" * (place.generation >= 10)
-    return arrayed(form, place) if place.has("shape", "array|subpass") else form
+    signature = ("image_load dmask:0x1" + " unorm" * (place.generation < 12)
+                 + " dim:2D" * (place.generation >= 10))
+    return arrayed(signature, place) if place.has("shape", "array|subpass") else signature
 
 
-def with_mask_load(form, place):
+def with_mask_load(signature, place):
     """The sample index comes out of the mask at 32 bits, so only the mask's load can be a16."""
-    narrow = "a16" in form or place.has("remarks", "coordinates are 16-bit")
-    return f"{mask_load(place)}{' a16' * narrow}\n{form.replace('a16', '')}"
+    narrow = "a16" in signature or place.has("remarks", "coordinates are 16-bit")
+    return f"{mask_load(place)}{' a16' * narrow}\n{signature.replace('a16', '')}"
 
 
-def as_plain_access(form, place):
+def as_plain_access(signature, place):
     if place.has("opcode", "Store"):
         access, flags = "store", " glc" * (place.generation < 11)
-    else:
+    elif re.search("glc|RETURN", signature):
         access, flags = "load", " dlc" * (place.generation == 10)
-        if "glc" not in form:
-            return ""
-    form = re.sub(r"image_atomic_\w+", f"image_{access}", form)
-    channels = "xy" if re.search(r"(_x2|64) ", form) else "x"
-    return re.sub(r"buffer_atomic_\w+", f"buffer_{access}_format_{channels}", form) + flags
-
-
-def is_never_read(place):
-    return not any(other["kind"] != "store" and other["instructions"]
-                   and "Query" not in other["opcode"]
-                   and other["resources"][0]["id"] == place.operation["resources"][0]["id"]
-                   for other in place.neighbours if other["resources"])
+    else:
+        return ""
+    channels = "xy" if re.search(r"(_x2|64) ", signature) else "x"
+    signature = re.sub(r"image_atomic_\w+", f"image_{access}", signature)
+    signature = re.sub(r"buffer_atomic_\w+", f"buffer_{access}_format_{channels}", signature)
+    return signature.replace("th:TH_ATOMIC_RETURN", "") + flags
 
 
 def gather_has(place, suffixes):
     return place.has("instructions", rf"'image_gather4(_c)?{suffixes}(_o)?'")
+
+
+def is_implicit_vertex_gather(place):
+    return bool(re.search("lod=implicit.*stage=Vertex", place.shader))
 
 
 def samples(image):
@@ -80,16 +79,19 @@ POLICIES = [
               or (place.has("opcode", "Read") and place.has("shape", "subpass"))), with_mask_load),
     Kind("storage-cube", "Mesa describes a storage cube as a 2D array",
          lambda place: place.has("kind", "load|store|atomic"), replace("dim:CUBE", "dim:2D_ARRAY")),
+    Kind("storage-3d", "up to GFX8, Mesa describes a 3D storage image as a 2D array",
+         lambda place: place.generation <= 8 and place.has("shape", "3D")
+         and place.has("opcode", "Read|Write|Atomic"), arrayed),
+    Kind("atomic-scope", "Mesa leaves a GFX12 atomic at the narrowest scope",
+         lambda place: place.has("kind", "atomic") and not place.has("opcode", "Load|Store"),
+         replace(" scope:SCOPE_DEV", "")),
     Kind("64-bit-alpha", "Mesa loads the alpha of a 64-bit texel, which we take to be 1",
          lambda place: place.has("kind", "load") and place.has("instructions", "r_high")
          and not re.search("components=[123]|used=1$", place.shader),
-         lambda form, place: form.replace("dmask:0x3", "dmask:0xf").replace("_xy", "_xyzw")),
+         lambda signature, place: signature.replace("0x3", "0xf").replace("_xy", "_xyzw")),
     Kind("store-by-value", "Mesa drops the channels of a store that are zero",
          lambda place: place.shader == "cases/store-trailing-zeros.comp",
          replace("dmask:0xf", "dmask:0x1")),
-    Kind("implicit-gather", "Mesa 22.3 gathers from level 0 even with ImageGatherBiasLodAMD",
-         lambda place: gather_has(place, "") and not place.has("operands", "Bias"),
-         replace(r"gather4(_c)?", r"\g<0>_lz")),
     Kind("inlining", "a helper has one instruction for all callers, and Mesa one for each",
          lambda place: place.shader == "analysis/callers.frag",
          replace(r"_l (.*)0xb(.*)", r"_l \g<1>0x3\2\nimage_sample_lz \g<1>0x8\2")),
@@ -97,20 +99,15 @@ POLICIES = [
 
 # Where this Mesa is older or less careful than the sources that we follow, or simply other.
 OTHERS = [
-    Kind("rect-unorm", "Vulkan has no Rect images, so RADV leaves unorm to the sampler",
-         lambda place: place.has("shape", "rect") and place.has("kind", "sample|gather"),
-         replace(" unorm", "")),
     Kind("rect-lod", "Mesa gives a Rect image no level zero in a stage without derivatives",
-         lambda place: place.has("shape", "rect") and place.has("opcode", "Implicit"),
+         lambda place: place.has("shape", "rect")
+         and (place.has("opcode", "Implicit") or is_implicit_vertex_gather(place)),
          replace("_lz", "")),
-    Kind("rect-integer-gather", "Mesa corrects it as it does a 2D one, with the size",
-         lambda place: place.generation == 8 and place.has("instructions", "'s-0.5'"),
-         replace("$", "\nimage_get_resinfo dmask:0x3")),
+    Kind("vertex-gather", "Mesa takes a gather of implicit lod in a vertex shader for a sample",
+         lambda place: is_implicit_vertex_gather(place) and not place.has("shape", "rect"),
+         replace("gather4(.*)0x1", r"sample\g<1>0xf")),
     Kind("size-unorm", "LLVM sets unorm wherever there is no sampler, and Mesa not in a size query",
          lambda place: place.has("kind", "gather"), replace("(resinfo .*) unorm", r"\1")),
-    Kind("zero-1d-offset", "Mesa folds a zero offset only if it is a vector",
-         lambda place: place.has("shape", "1D") and place.has("kind", "sample")
-         and place.has("operands", "Offset"), replace(r"^\w+(?<!_o)\b", r"\g<0>_o")),
     Kind("zero-gather-bias", "Mesa folds a zero bias only in a sample",
          lambda place: gather_has(place, "") and place.has("operands", "Bias"),
          replace(r"gather4(_c)?", r"\g<0>_b")),
@@ -126,27 +123,24 @@ OTHERS = [
     Kind("a16-signed", "Mesa folds a sign extension too, and LLVM does not",
          lambda place: place.shader == "analysis/conversions.frag" and place.generation > 8
          and place.has("opcode", "Fetch"), replace("$", " a16")),
+    Kind("round-trip", "Mesa widens an f16 operand, and that cancels the conversion which made it",
+         lambda place: place.shader == "cases/a16-bias.frag", replace(" a16", "")),
     Kind("unpacked-d16", "Mesa folds conversions only from GFX9 on",
          lambda place: place.generation == 8, replace("[ _]d16", "")),
     Kind("atomic-subtract", "Mesa adds the negated value",
          lambda place: place.has("kind", "atomic"), replace("atomic_sub", "atomic_add")),
     Kind("atomic-load-store", "Mesa uses a coherent load or store, and LLPC an atomic",
          lambda place: place.has("opcode", "Atomic(Load|Store)"), as_plain_access),
-    Kind("buffer-store-width", "Mesa 22.3 pads a buffer's texel to four channels",
-         lambda place: place.has("kind", "store") and not place.has("instructions", "r_high"),
-         replace(r"_x(yz?)? ", "_xyzw ")),
-    Kind("write-only-glc", "Mesa 22.3 writes through when the shader never reads the image",
-         lambda place: place.generation < 11 and place.has("kind", "store")
-         and is_never_read(place), replace("$", " glc")),
-    Kind("nontemporal", "Mesa 22.3 ignores the operand",
-         lambda place: place.has("operands", "Nontemporal"), replace(" slc", "")),
-    Kind("non-private-load", "LLPC counts NonPrivateTexel as coherent; Mesa 22.3 does not",
-         lambda place: place.has("kind", "load") and place.has("operands", "NonPrivate")
-         and not place.has("operands", "Volatile"),
-         replace("( dlc)? glc", "")),
-    Kind("gfx11-fmask", "Mesa 22.3 loads a mask on GFX11, which has none",
-         lambda place: place.generation == 11 and place.has("opcode", "FragmentMask"),
-         lambda form, place: mask_load(place)),
+    Kind("nontemporal-sample", "Mesa heeds the operand only for a storage image",
+         lambda place: place.has("operands", "Nontemporal")
+         and not place.has("opcode", "Read|Write"), replace(r" (slc|th:\w+)", "")),
+    Kind("non-private", "LLPC counts NonPrivateTexel as coherent, and Mesa does not",
+         lambda place: place.has("operands", "NonPrivate") and not place.has("operands", "Volatile")
+         and not (place.generation == 6 and place.has("kind", "store")),
+         replace("( dlc)? glc| scope:SCOPE_DEV", "")),
+    Kind("gfx11-fmask", "Mesa loads a mask from GFX11 on, which has none",
+         lambda place: place.generation >= 11 and place.has("opcode", "FragmentMask"),
+         lambda signature, place: mask_load(place)),
 ]
 
 # Where Mesa's optimiser sees more than our analysis, or assumes more.
