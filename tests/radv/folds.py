@@ -1,0 +1,191 @@
+"""Small shaders on both sides of each rule that -O2 takes from drivers. Each line is a main()."""
+
+PREAMBLE = """#version 460
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_shader_image_load_formatted : require
+#extension GL_ARB_sparse_texture2 : require
+#extension GL_ARB_sparse_texture_clamp : require
+#extension GL_EXT_control_flow_attributes : require
+layout(binding = 0) uniform sampler2D t;
+layout(binding = 1) uniform sampler2D t2;
+layout(binding = 2) uniform sampler2DArray layers;
+layout(binding = 3) uniform sampler1D line;
+layout(binding = 4) uniform samplerCube cube;
+layout(binding = 5) uniform sampler2DShadow shadow;
+layout(binding = 6) uniform usampler2D integers;
+layout(binding = 7) uniform samplerBuffer texels;
+layout(binding = 8) uniform sampler2D array[4];
+layout(binding = 10) uniform image2D any_format;
+layout(binding = 11, r32f) uniform image2D r32f;
+layout(binding = 12, rg16f) uniform image2D rg16f;
+layout(binding = 13, r11f_g11f_b10f) uniform image2D r11g11b10f;
+layout(binding = 14, rgba32ui) uniform uimage2D rgba32ui;
+layout(binding = 15, rgba32i) uniform iimage2D rgba32i;
+layout(binding = 16, r32ui) uniform uimage2D r32ui;
+layout(binding = 17) volatile uniform image2D changing;
+layout(binding = 18) uniform imageBuffer any_buffer;
+layout(binding = 19, r32f) uniform imageBuffer r32f_buffer;
+layout(binding = 20) readonly buffer In { uvec4 u; f16vec4 h; i16vec4 i16; u16vec4 u16; };
+layout(binding = 21) buffer Out { vec4 o, o2; f16vec4 oh; uvec4 ou; u16vec4 ou16; };
+layout(location = 0) in vec4 c;
+layout(location = 1) flat in ivec4 p;
+layout(push_constant) uniform Constants { vec4 k; int n; };
+"""
+
+RULES = {
+    "a16 with a sampler": """
+        o = texture(t, vec2(0.5));
+        o = texture(t, vec2(0.1, 0.5));
+        o = texture(t, vec2(-0.0, 65504.0));
+        o = texture(t, vec2(0.5, 1.0 / 16384.0));
+        o = texture(t, vec2(0.5, 1.0 / 32768.0));
+        o = texture(t, vec2(0.5), 1.0);
+        o = texture(t, vec2(0.5), 0.1);
+        o = texture(t, vec2(h.xy), float(h.z));
+        o = texture(t, vec2(h.xy), c.x);
+        o = textureLod(t, vec2(0.5), -1.0);
+        o = textureLod(t, vec2(0.5), 0.1);
+        o = textureLod(t, vec2(0.5), float(h.x));
+        o = textureLod(t, vec2(h.x, 0.5), 0.0);
+        o = textureClampARB(t, vec2(0.5), 1.0);
+        o = textureClampARB(t, vec2(0.5), c.x);
+        o = textureOffset(t, vec2(0.5), ivec2(1, 2));
+        o = textureGather(t, vec2(0.5));
+        o = textureGatherOffset(t, vec2(0.5), p.xy);
+        ou = textureGather(integers, vec2(0.5));
+        o = texture(layers, vec3(0.5, 0.5, 1));
+        o = texture(layers, vec3(0.5, 0.5, 1.3));
+        o = texture(layers, vec3(h.xy, 2));
+        o = texture(line, 0.5);
+        o = texture(cube, vec3(1, 0, 0));
+        o.x = texture(shadow, vec3(0.5, 0.5, c.x));
+        o = textureProj(t, vec3(0.5, 0.5, 2));
+        o.xy = textureQueryLod(t, vec2(0.5));
+        o = texture(t, unpackHalf2x16(u.x));
+        o = texture(t, vec2(unpackHalf2x16(u.x).y, h.x));
+        o = texture(t, vec2(unpackHalf2x16(u.x).y, 0.25));
+        o = texture(t, -vec2(h.xy));
+        o = texture(t, p.x > 0 ? vec2(0.5) : vec2(0.25));
+        o = texture(t, vec2(h.xy) * 1.0 + 0.0);
+        o = texture(t, vec2(u16.xy));""",
+    "16-bit gradients": """
+        o = textureGrad(t, vec2(0.5), c.xy, c.zw);
+        o = textureGrad(t, vec2(0.5), vec2(1, 0), vec2(0, 1));
+        o = textureGrad(t, c.xy, vec2(0), vec2(0));
+        o = textureGrad(t, c.xy, vec2(0.1, 0), vec2(0, 1));
+        o = textureGrad(t, c.xy, vec2(h.xy), unpackHalf2x16(u.x));""",
+    "a16 without a sampler": """
+        o = texelFetch(t, ivec2(0), 0);
+        o = texelFetch(t, ivec2(65535, -32768), 0);
+        o = texelFetch(t, ivec2(65536, 0), 0);
+        o = texelFetch(t, ivec2(-32769, 0), 0);
+        o = texelFetch(t, ivec2(1), 2);
+        o = texelFetch(t, ivec2(1), p.x);
+        o = texelFetch(t, ivec2(i16.xy), 0);
+        o = texelFetch(t, ivec2(i16.x, u16.y), 0);
+        o = texelFetch(t, ivec2(i16.xy), int(u16.x));
+        o = texelFetch(t, ivec2(u16.x, -1), 0);
+        o = texelFetch(t, ivec2(u.x & 0xffffu, u.x >> 16), 0);
+        o = texelFetchOffset(t, ivec2(1), 0, ivec2(1, 2));
+        o = texelFetchOffset(t, ivec2(u16.xy), 0, ivec2(1, 2));
+        o = texelFetch(layers, ivec3(i16.xyz), 0);
+        o = texelFetch(texels, 1);
+        o = imageLoad(any_format, ivec2(-1));
+        imageStore(any_format, ivec2(i16.xy), c);
+        imageAtomicAdd(r32ui, ivec2(1), 1u);""",
+    "d16 in a result": """
+        oh.xyz = f16vec3(texture(t, c.xy));
+        oh = f16vec4(texelFetch(texels, p.x));
+        oh = f16vec4(imageLoad(any_format, p.xy));
+        ou.x = packHalf2x16(texture(t, c.xy).xy);
+        ou16 = u16vec4(texture(integers, c.xy));
+        oh = f16vec4(texture(t, c.xy)); o = texture(t, c.xy);""",
+    "d16 in a store": """
+        imageStore(any_format, p.xy, vec4(h.xyz, 1));
+        imageStore(any_format, p.xy, vec4(h.xyz, 0.1));
+        imageStore(any_format, p.xy, vec4(1, 0.5, 2, 3));
+        imageStore(any_format, p.xy, vec4(unpackHalf2x16(u.x), h.xy));
+        imageStore(r32f, p.xy, vec4(h.x, c.yzw));
+        imageStore(any_buffer, p.x, vec4(1, 2, 3, 4));
+        imageStore(rgba32ui, p.xy, uvec4(u16));
+        imageStore(rgba32ui, p.xy, uvec4(i16));
+        imageStore(rgba32i, p.xy, ivec4(i16));
+        imageStore(rgba32i, p.xy, ivec4(u16));
+        imageStore(rgba32ui, p.xy, uvec4(1, 2, 3, 65535));
+        imageStore(rgba32ui, p.xy, uvec4(1, 2, 3, 65536));
+        imageStore(rgba32i, p.xy, ivec4(1, 2, 3, -4));
+        imageStore(rgba32i, p.xy, ivec4(1, 2, 3, 40000));""",
+    "a store's dmask": """
+        imageStore(r32f, p.xy, texelFetch(t, p.xy, 0));
+        imageStore(rg16f, p.xy, texelFetch(t, p.xy, 0).wzyx);
+        imageStore(r11g11b10f, p.xy, c);
+        imageStore(r32f_buffer, p.x, c);
+        imageStore(any_format, p.xy, vec4(c.x, 0, 0, 0));
+        imageStore(any_format, p.xy, vec4(c.x, 0, c.y, 0));
+        imageStore(any_format, p.xy, vec4(0, c.xyz));
+        imageStore(any_format, p.xy, vec4(c.xyz, 1));
+        imageStore(any_format, p.xy, vec4(c.xyz, -0.0));
+        imageStore(any_format, p.xy, vec4(0));
+        imageStore(any_format, p.xy, c.xxxx);
+        imageStore(any_format, p.xy, c.xyxz);
+        imageStore(any_format, p.xy, c.xyyy);
+        imageStore(any_format, p.xy, vec4(h.x, 0, h.y, 0));
+        imageStore(rg16f, p.xy, vec4(0, c.xyz));
+        imageStore(rgba32ui, p.xy, uvec4(p.x, 0, 0, 0));
+        imageStore(any_buffer, p.x, vec4(c.x, 0, c.y, 0));
+        imageStore(any_buffer, p.x, c.xyxx);
+        o = imageLoad(r32f, p.xy);""",
+    "merging": """
+        o.x = texture(t, c.xy).x; o.y = texture(t, c.xy).w;
+        o = texture(t, c.xy) + texture(t2, c.xy);
+        o = texture(t, c.xy); imageStore(any_format, p.xy, c); o2 = texture(t, c.xy);
+        o = texelFetch(t, p.xy, 0); memoryBarrier(); o2 = texelFetch(t, p.xy, 0);
+        o = imageLoad(any_format, p.xy); o2 = imageLoad(any_format, p.xy);
+        o = imageLoad(r32f, p.xy); imageStore(r32f, p.zw, c); o2 = imageLoad(r32f, p.xy);
+        o = imageLoad(changing, p.xy) + imageLoad(changing, p.xy);
+        o = textureGather(t, c.xy, 0) + textureGather(t, c.xy, 0);
+        o = textureGather(t, c.xy, 0) + textureGather(t, c.xy, 1);
+        o.x = texture(t, c.xy).x; if (p.x > 0) o2.y = texture(t, c.xy).y;
+        if (p.x > 0) o2 = texture(t, c.xy); o = texture(t, c.xy);
+        if (n > 0) o2 = texture(t, c.xy); else o = texture(t, c.xy);
+        o = texture(t, c.xy); if (p.x > 0) discard; o2 = texture(t, c.xy);
+        o = texture(t, c.xy) + texture(t, c.xy, 0.0) + textureOffset(t, c.xy, ivec2(0));
+        o = texture(t, c.xy) + textureLod(t, c.xy, 0.0) + textureOffset(t, c.xy, ivec2(1));
+        o = texture(t, c.xy + k.xy) + texture(t, k.xy + c.xy);
+        o = texture(t, c.xy - k.xy) + texture(t, k.xy - c.xy);
+        o = texture(t, c.xy + 0.0 * k.xy) + texture(t, c.xy * 1.0) + texture(t, c.xy / 1.0);
+        o = texture(t, c.xy - k.xy) + texture(t, c.xy + -1.0 * k.xy);
+        float f = 2.0; o = texture(t, c.xy * (f + 1.0)) + texture(t, c.xy * 3.0);
+        o = texture(array[n], c.xy) + texture(array[n], c.xy) + texture(array[1], c.xy);
+        o = texture(t, texture(t2, c.xy).xy) + texture(t, texture(t2, c.xy).xy);
+        vec4 r; ou.x = sparseTextureARB(t, c.xy, r); o = r + texture(t, c.xy);""",
+    "zero factors": """
+        o = texture(t, c.xy) * 0.0;
+        o = texture(t, c.xy) * vec4(1, 0, 1, -0.0);
+        o = texture(t, c.xy) * (c.x * 0.0);
+        o.x = dot(texture(t, c.xy), vec4(0, 1, 2, 0));
+        o = mix(texture(t, c.xy), texture(t2, c.xy).xxxx, 1.0);
+        o = mix(texture(t, c.xy), texture(t2, c.xy).xxxx, 0.0);
+        o = fma(texture(t, c.xy), vec4(0, 1, 0, 1), c);
+        o = mat4(c, vec4(0), k, vec4(0)) * texture(t, c.xy);
+        o = texture(t, c.xy) * mat4(1, 0, 3, 0, 2, 0, 1, 0, 1, 0, 1, 0, 5, 0, 0, 0);
+        ou = texture(integers, c.xy) * uvec4(0, 1, 0, 2);
+        ou = texture(integers, c.xy) & uvec4(0, 1, 0, 2);""",
+    "unrolling": """
+        for (int i = 0; i < 32; i++) o += textureLod(t, c.xy, i);
+        for (int i = 0; i < 4; i++) { o += textureLod(t, c.xy, i); if (o.x > 1.0) break; }
+        for (int i = 0; i < 3; i++) o.x += texture(t, c.xy + i)[i];
+        for (int i = 0; i < 3; i++) o += texture(t, c.xy);
+        for (int i = -1; i <= 1; i++) if (i != 0) o += texture(t, c.xy + i);
+        for (int i = 0; i < 4; i++) for (int j = 0; j < i; j++) o += texture(t, c.xy + vec2(i, j));
+        for (int i = 0; i < 3; i++) o += texture(t, c.xy + i) * float[](1, 0, 2)[i];
+        for (int i = 0; i < 3; i++) o += texture(t, vec2(i, 1) / 4.0);
+        for (int i = 0; i < 4; i++) o += textureLod(t, c.xy + i, mod(float(i), 2.0));"""}
+
+
+def mains(rule):
+    return [line.strip() for line in RULES[rule].strip().splitlines()]
+
+
+def shader(main):
+    return f"{PREAMBLE}void main() {{ {main} }}\n"
