@@ -69,7 +69,8 @@ COMPONENTWISE = {
     "Ceil": finite(math.ceil), "Trunc": finite(math.trunc), "UClamp": clamp,
     "OpNot": operator.invert, "OpLogicalEqual": operator.eq, "OpLogicalNotEqual": operator.ne,
     "Fract": finite(lambda x: x % 1), "FMin": min, "FMax": max, "UMin": min, "UMax": max,
-    "FClamp": clamp, "FMix": lambda a, b, t: a + (b - a) * t, "Fma": lambda a, b, c: a * b + c,
+    "FClamp": clamp, "FMix": lambda a, b, t: a * (1 - t) + b * t, "Fma": lambda a, b, c: a * b + c,
+    "OpFMod": lambda a, b: a % b if b and math.isfinite(a) else math.nan,
     "Step": lambda edge, x: float(x >= edge), "SmoothStep": smoothstep}
 
 WHOLE = {

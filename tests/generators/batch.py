@@ -8,26 +8,32 @@ import os
 import random
 import re
 import struct
+import zlib
 
 import shaders
 import support
 
 from .interpreter import Interpreter, decode, round_to_half, text
 
-# For a longer search: SPV2MIMG_SEED=7 make test ONLY=dataflow
+# For a longer search: SPV2MIMG_SEED=7 pytest-3 tests/test_dataflow.py
 SEED = int(os.environ.get("SPV2MIMG_SEED", 0))
 STEPS = 20000
 PREAMBLE = """#version 450
 #extension GL_ARB_sparse_texture2 : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
-flat in int selector;
-flat in ivec4 choice;   // each from 0 to 3
-in vec4 noise;
-out vec4 result;
 struct Inner { vec2 pair[2]; float single; };
 struct Outer { vec4 whole; Inner inner; };
 """
-Sample = collections.namedtuple("Sample", "id image coordinate lod")
+# Each component of choice is from 0 to 3; those of any_int and any_uint can have any value.
+INTERFACES = {
+    "frag": """flat in int selector; flat in ivec4 choice; in vec4 noise; out vec4 result;
+uniform Uniforms { ivec4 any_int; uvec4 any_uint; };
+""",
+    "comp": """layout(local_size_x = 8, local_size_y = 4, local_size_z = 2) in;
+uniform Uniforms { int selector; ivec4 choice; vec4 noise; ivec4 any_int; uvec4 any_uint; };
+buffer Results { vec4 result; };
+"""}
+INT_EDGES = (-2 ** 31, -2 ** 31 + 1, -65536, -257, -1, 0, 255, 65535, 2 ** 30, 2 ** 31 - 1)
 
 
 class Program:
@@ -63,29 +69,46 @@ class Program:
 
 
 class Batch:
-    """A module of programs, with spv2mimg's operations by id."""
+    """A module of programs, with spv2mimg's operations by the word at which each starts."""
 
     def __init__(self, programs, path):
         self.programs, self.path = programs, path
         self.interpreter = Interpreter(path.read_bytes())
         (module,) = support.translate(path)
-        self.operations = {operation["id"]: operation for operation in module["operations"]}
+        self.module = module
+        self.operations = {operation["word"]: operation for operation in module["operations"]}
         self.by_image = collections.defaultdict(list)
         for operation in module["operations"]:
             for resource in operation["resources"]:
                 self.by_image[resource["name"]].append((operation, resource))
 
-    def run(self, index, inputs, deliver=lambda operation, texel: texel, steps=STEPS):
-        """The outputs of one program, and its samples. deliver() can alter each texel."""
-        samples = []
+    def trace(self, index, inputs, deliver=lambda access, texel: texel, steps=STEPS):
+        """The outputs of one program, and its accesses. deliver() can alter each texel.
 
-        def sample(operation, image, coordinate, lod):
-            samples.append(Sample(operation, image, coordinate, lod))
-            phase = int(re.search(r"\d+$", image)[0]) + 3 * coordinate[0] + 5 * coordinate[1]
-            phase += lod or 0
-            wave = [math.sin(phase + 1.3 * i) if math.isfinite(phase) else 0.5 for i in range(4)]
-            return tuple(deliver(self.operations[operation], array.array("f", wave)))
-        return self.interpreter.run({**inputs, "selector": index}, sample, steps), samples
+        A storage image keeps what was written to it, and that is the last of the outputs. One with
+        "single" in its name has one channel.
+        """
+        accesses, memory = [], {}
+
+        def access(one):
+            accesses.append(one)
+            address = one.image, one.coordinate
+            if one.texel is None:
+                return tuple(deliver(one, memory.get(address) or first_texel(one)))
+            channels = 1 if "single" in one.image else 4
+            stored = tuple(deliver(one, one.texel))[:channels]
+            memory[address] = stored + (0.0, 0.0, 0.0, 1.0)[channels:]
+        outputs = self.interpreter.run({**inputs, "selector": index}, access, steps)
+        if outputs is None:
+            return None, accesses
+        # Adding zero removes the sign of -0, which a zero factor need not keep.
+        texels = outputs + [memory[address] for address in sorted(memory)]
+        return [value + 0.0 for texel in texels for value in texel], accesses
+
+    def run(self, index, inputs, deliver=lambda operation, texel: texel, steps=STEPS):
+        """As trace(), but deliver() sees only which operation it is."""
+        return self.trace(index, inputs,
+                          lambda access, texel: deliver(self.operations[access.id], texel), steps)
 
     def broken_claims(self, samples):
         """What spv2mimg says about counts, images and addresses that this run shows to be false."""
@@ -95,23 +118,47 @@ class Batch:
         for id, count in collections.Counter(sample.id for sample in samples).items():
             operation = self.operations[id]
             if too_low(operation, count) or operation["use"] not in ("used", "unread"):
-                yield f"%{id} ran {count} times, not {operation['executions']}"
-        for (id, image), count in collections.Counter(sample[:2] for sample in samples).items():
+                yield f"{place(operation)} ran {count} times, not {operation['executions']}"
+        reads = collections.Counter((sample.id, variable(sample)) for sample in samples)
+        for (id, image), count in reads.items():
             if all(resource["name"] != image or too_low(resource, count)
                    for resource in self.operations[id]["resources"]):
-                yield f"%{id} read {image} {count} times"
-        for id, _, coordinate, lod in set(samples):
-            (instruction,) = self.operations[id]["instructions"]
-            address = [*coordinate, lod or 0.0]
-            if instruction["a16"] and repr(address) != repr(list(map(round_to_half, address))):
-                yield f"%{id} is a16, but its address was {address}"
-            claimed = "0" if "_lz" in instruction["mnemonic"] else (
-                instruction["address_values"][-1][0] if lod is not None else None)
-            if claimed and not abs(printed_float(claimed) - lod) < 1e-6:
-                yield f"%{id} had lod {lod}, not {claimed}"
+                yield f"{place(self.operations[id])} read {image} {count} times"
+        for sample in set(samples):
+            operation = self.operations[sample.id]
+            (instruction,) = operation["instructions"]
+            if not address_fits(instruction, sample):
+                yield f"{place(operation)} is {instruction['text']}, but it ran as {sample}"
 
     def blame(self, index, problem):
         return f"{problem}, in {self.path.name}:\n{self.programs[index]}"
+
+
+def first_texel(access):
+    """What an image holds until it is written: another texel for each address."""
+    phase = (zlib.crc32(repr((access.image, access.variant[1:])).encode()) % 100
+             + 3 * access.coordinate[0] + 5 * access.coordinate[1] + (access.lod or 0))
+    return array.array("f", [math.sin(phase + 1.3 * i) if math.isfinite(phase) else 0.5
+                             for i in range(4)])
+
+
+def variable(access):
+    return access.image.partition("[")[0]
+
+
+def place(operation):
+    return f"{operation['opcode']} on line {operation['line']}"
+
+
+def address_fits(instruction, access):
+    """Whether a16 loses nothing of the address, and a constant lod is the true one."""
+    address = [float(value) for value in (*access.coordinate, access.lod or 0)]
+    if instruction["a16"] and repr(address) != repr(list(map(round_to_half, address))):
+        return False
+    if access.lod is None:
+        return True
+    claimed = "0" if "_lz" in instruction["mnemonic"] else instruction["address_values"][-1][0]
+    return not claimed or abs(printed_float(claimed) - access.lod) < 1e-6
 
 
 def printed_float(value):
@@ -119,17 +166,21 @@ def printed_float(value):
 
 
 def random_inputs(rng):
+    def integers():
+        return [rng.choice((rng.choice(INT_EDGES), rng.randint(-20, 20), rng.getrandbits(32)))
+                for _ in range(4)]
     return {"choice": [rng.randrange(4) for _ in range(4)],
-            "noise": [rng.uniform(-1, 1) for _ in range(4)]}
+            "noise": [rng.uniform(-1, 1) for _ in range(4)],
+            "any_int": integers(), "any_uint": integers()}
 
 
-def joined(programs):
+def joined(programs, stage):
     ids = itertools.count()
     body = re.sub(r"\bID\b", lambda _: str(next(ids)), "\n".join(map(str, programs)))
     cases = "".join(f"case {index}: {program.name}(); break;\n"
                     for index, program in enumerate(programs))
     main = f"void main() {{\nresult = vec4(0);\nswitch (selector) {{\n{cases}}}\n}}\n"
-    return f"{PREAMBLE}{body}\n{main}"
+    return f"{PREAMBLE}{INTERFACES[stage]}{body}\n{main}"
 
 
 def with_references(binary):
@@ -158,17 +209,18 @@ def with_references(binary):
     return words.tobytes()
 
 
-def batches(generate, count, size, folder):
+def batches(generate, count, size, folder, stage="frag"):
     """Yields each of `count` shaders as glslang compiles it, and then after spirv-opt -O."""
     for number in range(count):
         programs = [Program(f"p{index}", random.Random(f"{SEED} {number} {index}"))
                     for index in range(size)]
         for program in programs:
             generate(program)
-        source = folder / f"{generate.__name__}{number}.frag"
-        source.write_text(joined(programs))
+        source = folder / f"{generate.__name__}{number}.{stage}"
+        source.write_text(joined(programs, stage))
         module = source.with_suffix(".spv")
-        module.write_bytes(with_references(shaders.module(source).read_bytes()))
+        compiled = shaders.made([*shaders.compiler(source), "-g"], source)
+        module.write_bytes(with_references(compiled.read_bytes()))
         yield Batch(programs, module)
         yield Batch(programs, shaders.optimised(module))
 

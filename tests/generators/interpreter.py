@@ -1,10 +1,12 @@
 """Runs one invocation of a SPIR-V module. It knows only what the generated shaders need."""
 
 import array
+import collections
 import ctypes
 import functools
 import json
 import math
+import re
 import struct
 from typing import Callable, NamedTuple
 
@@ -18,6 +20,7 @@ INSTRUCTIONS = {entry["opcode"]: (entry["opname"],
 EXTENDED = {entry["opcode"]: entry["opname"] for entry in json.loads(
     (GRAMMAR_FOLDER / "extinst.glsl.std.450.grammar.json").read_text())["instructions"]}
 HEADER_WORDS = 5
+IMAGE_ACCESS = re.compile("OpImage(Sparse)?(Sample|Gather|Fetch|Read|Write)")
 FLOAT_FORMATS = {16: "<e", 32: "<f"}
 
 
@@ -27,6 +30,18 @@ class Type(NamedTuple):
     bits: int = 0                           # of a scalar, or of a vector's component
     is_vector: bool = False
     pointee: int = 0
+    members: tuple = ()                     # of a struct
+
+
+class Access(NamedTuple):
+    """One execution of an image operation."""
+    id: int             # the word at which the operation starts
+    image: str          # the variable's name, with its index if it is an array
+    coordinate: tuple
+    lod: float          # None unless it is explicit
+    variant: tuple      # all else that decides the texel: the opcode, component and offset
+    calls: tuple        # the source line of each call that is under way; None without debug lines
+    texel: tuple        # what a write stores; otherwise None
 
 
 class Stop(Exception):
@@ -51,7 +66,8 @@ def make_type(name, operands, types, values):
         return Type((part.zero,) * count, lambda value: tuple(map(part.fit, value)), part.bits,
                     name == "OpTypeVector")
     if name == "OpTypeStruct":
-        return Type(tuple(types[member].zero for member in operands))
+        members = tuple(types[member] for member in operands)
+        return Type(tuple(member.zero for member in members), members=members)
     return Type(pointee=operands[1]) if name == "OpTypePointer" else Type(False)
 
 
@@ -87,8 +103,10 @@ class Interpreter:
     def __init__(self, binary):
         self.types, self.values, self.type_of, self.names = {}, {}, {}, {}
         self.functions, self.blocks, self.globals, self.outputs = {}, {}, [], []
-        parameters = block = None
-        for _, instruction in decode(binary):
+        self.members, self.call_lines = collections.defaultdict(list), {}
+        parameters = block = line = None
+        start = HEADER_WORDS
+        for end, instruction in decode(binary):
             name, result_type, result, operands = instruction
             self.type_of[result] = self.types.get(result_type)
             if name == "OpFunction":
@@ -98,10 +116,16 @@ class Interpreter:
             elif name == "OpLabel":
                 block = self.blocks[result] = []
                 labels.append(result)
+            elif name in ("OpLine", "OpNoLine"):
+                line = operands[1] if operands else None
             elif block is None:
                 self.declare(*instruction)
+            elif IMAGE_ACCESS.match(name):
+                block.append((name, result_type, result, [*operands, start]))
             elif not name.endswith(("Merge", "FunctionEnd")):
                 block.append(instruction)
+                self.call_lines[result] = line
+            start = end
 
     def declare(self, name, result_type, result, operands):
         kind = self.types.get(result_type)
@@ -110,6 +134,8 @@ class Interpreter:
             self.entry = operands[1]
         elif name == "OpName":
             self.names[operands[0]] = text(operands[1:])
+        elif name == "OpMemberName":
+            self.members[operands[0]].append(text(operands[2:]))
         elif name.startswith("OpType"):
             self.types[result] = make_type(name, operands, self.types, self.values)
         elif name == "OpVariable":
@@ -126,19 +152,24 @@ class Interpreter:
         elif result_type:
             self.values[result] = self.evaluate(name, kind, operands)
 
-    def run(self, inputs, sample, steps):
-        """Returns the outputs. `inputs` has the values of variables by name.
+    def run(self, inputs, access, steps):
+        """Returns the outputs, or None if the invocation stopped early.
 
-        sample(operation id, image name, coordinate, lod or None) gives each texel.
+        `inputs` has the values of variables and block members by name. access(Access) gives each
+        texel.
         """
-        self.sample, self.steps_left = sample, steps
+        self.access, self.steps_left, self.calls = access, steps, ()
         for variable, kind, operands in self.globals:
             self.values[variable] = cell, _ = self.evaluate("OpVariable", kind, operands)
             name = self.names.get(variable)
             if operands[0] == ENUMERANTS["StorageClass.UniformConstant"]:
-                cell[0] = name
+                cell[0] = tuple(f"{name}[{i}]" for i in range(len(cell[0]))) if cell[0] else name
             elif name in inputs:
                 cell[0] = self.types[kind.pointee].fit(inputs[name])
+            elif kind.pointee in self.members:
+                members = zip(self.members[kind.pointee], self.types[kind.pointee].members)
+                cell[0] = tuple(member.fit(inputs[name]) if name in inputs else member.zero
+                                for name, member in members)
         try:
             self.call(self.entry, [])
         except Stop:
@@ -163,8 +194,12 @@ class Interpreter:
                 elif name == "OpStore":
                     cell, path = values[operands[0]]
                     cell[0] = insert(cell[0], path, values[operands[1]])
-                elif "Sample" in name:
-                    values[result] = self.texel(name, result, operands)
+                elif name == "OpFunctionCall":
+                    self.calls += (self.call_lines[result],)
+                    values[result] = self.call(operands[0], [values[id] for id in operands[1:]])
+                    self.calls = self.calls[:-1]
+                elif "Image" in name and IMAGE_ACCESS.match(name):
+                    values[result] = self.texel(name, operands)
                 elif name != "OpPhi":
                     values[result] = self.evaluate(name, self.types[result_type], operands)
             if end.startswith("OpReturn"):
@@ -182,10 +217,15 @@ class Interpreter:
         assert name == "OpKill", name
         raise Stop
 
-    def texel(self, name, result, operands):
-        image, coordinate = self.values[operands[0]], self.values[operands[1]]
-        lod = self.values[operands[3]] if "Explicit" in name else None
-        texel = self.sample(result, image, coordinate, lod)
+    def texel(self, name, operands):
+        """The operands end with the instruction's place, since a write has no result id."""
+        *ids, word = operands
+        mask_at = 3 if name in ("OpImageGather", "OpImageWrite") else 2
+        image, coordinate, *rest = [self.values[id] for id in ids[:mask_at] + ids[mask_at + 1:]]
+        written = rest.pop(0) if name == "OpImageWrite" else None
+        lod = rest.pop(0) if "Explicit" in name else None
+        texel = self.access(
+            Access(word, image, coordinate, lod, (name, *rest), self.calls, written))
         return (int(coordinate[0] > 0), texel) if "Sparse" in name else texel
 
     def evaluate(self, name, kind, operands):
@@ -203,8 +243,6 @@ class Interpreter:
         if name == "OpVectorShuffle":   # An undefined component gets the last.
             both = values[operands[0]] + values[operands[1]]
             return tuple(both[min(index, len(both) - 1)] for index in operands[2:])
-        if name == "OpFunctionCall":
-            return self.call(operands[0], [values[operand] for operand in operands[1:]])
         return self.combine(name, kind, [values[operand] for operand in operands])
 
     def compute(self, name, kind, operands):
@@ -234,5 +272,6 @@ class Interpreter:
             return insert(arguments[0], arguments[2:], arguments[1])
         if name in ("OpUndef", "OpConstantNull", "OpConstantFalse", "OpConstantTrue"):
             return name == "OpConstantTrue" or kind.zero
-        return arguments[0] if name == "OpCopyObject" else kind.fit(
-            arithmetic.WHOLE[name](*arguments))
+        if name in ("OpCopyObject", "OpImage"):
+            return arguments[0]
+        return kind.fit(arithmetic.WHOLE[name](*arguments))

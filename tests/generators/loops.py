@@ -13,7 +13,7 @@ WRAP = {"int": ctypes.c_int32, "uint": ctypes.c_uint32, "float": ctypes.c_float}
 MOST_TRIPS, MOST_SAMPLES = 9, 150
 
 # (text, whether the first test sees the counter after a step, whether the body precedes the test)
-FORMS = [
+LAYOUTS = [
     ("for ({declare}; {test}; {step}) {{\n{body}\n}}", False, False),
     ("{declare}; while ({test}) {{\n{body}\n{step}; }}", False, False),
     ("{declare}; while ({test}) {{ {step};\n{body}\n}}", False, False),
@@ -48,8 +48,8 @@ def trips(kind, start, step, comparison, bound, stepped_first, body_first):
     def fit(value):
         return WRAP[kind](value).value
     counter, count = fit(start), int(body_first)
-    for turn in range(MOST_TRIPS):
-        if turn or stepped_first:
+    for iteration in range(MOST_TRIPS):
+        if iteration or stepped_first:
             counter += fit(step) if kind == "float" else step
             if kind != "float" and fit(counter) != counter:
                 return None
@@ -64,7 +64,7 @@ def counted_loop(program):
     """(a function from the body to the loop's text, the number of trips)"""
     rng, count = program.rng, None
     while count is None or (count < 2 and rng.random() < 0.8):
-        kind, (form, *order) = rng.choice(("int", "int", "uint", "float")), rng.choice(FORMS)
+        kind, (layout, *order) = rng.choice(("int", "int", "uint", "float")), rng.choice(LAYOUTS)
         unit = rng.choice((1, 0.5, 0.1, 0.3, 1 / 3)) if kind == "float" else rng.choice(
             (1, 1, 1, 1 << 26))
         start, bound = (unit * rng.randint(0 if kind == "uint" else -9, 12) for _ in range(2))
@@ -81,7 +81,7 @@ def counted_loop(program):
     parts = {"declare": f"{kind} {i} = {start}", "step": rng.choice(steps),
              "test": rng.choice([f"{i} {comparison} {bound}", f"{bound} {mirrored} {i}",
                                  f"!({i} {NEGATED[comparison]} {bound})"])}
-    return lambda body: " ".join([*setup, form.format(body=body, **parts)]), count
+    return lambda body: " ".join([*setup, layout.format(body=body, **parts)]), count
 
 
 def sample(image):

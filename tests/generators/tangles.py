@@ -48,8 +48,11 @@ class Function:
             return self.variable()
         return f"{self.variable()}.{self.swizzle(count)}"
 
+    def image(self):
+        return self.program.image()
+
     def sample(self, depth=1):
-        image = self.program.image()
+        image = self.image()
         at = self.pick("noise.xy", "noise.zw", lambda: self.value(2, depth),
                        lambda: f"vec2(f16vec2({self.value(2, 0)}))")
         return self.pick(f"texture({image}, {at})",
@@ -137,24 +140,24 @@ class Function:
         outs = "".join(f"{name} = noise;\n" for name, passing in self.parameters.items()
                        if passing == "out")
         starts = [self.pick("vec4(0)", "noise", *self.parameters,
-                            *[lambda: f"texture({self.program.image()}, noise.xy)"] * 3)
+                            *[lambda: f"texture({self.image()}, noise.xy)"] * 3)
                   for _ in "ab"]
         return f"{outs}{LOCALS.format(*starts, self.pick(0, 1, 2))}\n{self.statements(count, 2)}\n"
 
 
-def tangle(program):
+def tangle(program, make_function=Function):
     rng, helpers = program.rng, []
     shared = [program.declare("global", f"vec4 @ = vec4({rng.choice((0, 2))});")
               for _ in range(rng.randint(0, 2))] + ["result"] * (rng.random() < 0.2)
     for _ in range(rng.randint(0, 2)):
         parameters = rng.choices(PASSING, k=rng.randint(1, 3))
-        helper = Function(program, shared, list(helpers), parameters)
+        helper = make_function(program, shared, list(helpers), parameters)
         signature = ", ".join(f"{passing.removesuffix('ref')} vec4 {name}"
                               for name, passing in helper.parameters.items())
         body = helper.body(rng.randint(1, 3)) + f"return {helper.value(4, 1)};"
         helpers.append((program.declare("helper", f"vec4 @({signature}) {{\n{body}\n}}"),
                         parameters))
-    main = Function(program, shared, helpers)
+    main = make_function(program, shared, helpers)
     kinds = rng.choice([("vec2",), ("f16vec2",), ("f16vec2", "vec2")])
     shown = "".join(f"result.xy += vec2({kind}({main.place(2)}));" for kind in kinds)
     program.finish(main.body(rng.randint(2, 6)) + shown)

@@ -2,7 +2,7 @@
 
 import re
 
-from .loops import FORMS, counted_loop, sample
+from .loops import LAYOUTS, counted_loop, sample
 
 # BODY samples, N and M are small numbers, IF is a test of an input, and F and G are free names.
 # A row is the statements, or (declarations, statements).
@@ -181,7 +181,7 @@ def improvised(program):
     def loop(counter, condition, depth):
         parts = [block(depth), sample(image), block(0)]
         rng.shuffle(parts)
-        return rng.choice(FORMS)[0].format(
+        return rng.choice(LAYOUTS)[0].format(
             declare=f"{counter} = {rng.randint(-2, 1)}", test=condition, body=" ".join(parts),
             step=f"{counter} += {rng.choice((1, 1, 2))}")
     program.finish(f"int i, j = {rng.randint(0, 3)}, n = {rng.randint(1, 9)};\n"
