@@ -1,0 +1,36 @@
+"""Real shaders against RADV, and against their spirv-opt twins.
+
+These take the Vulkan samples, and any other folders of modules in $SPV2MIMG_MODULES, which is a
+list like PATH. With -s, pytest shows the figures that docs/drivers.md gives.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import corpora
+import twins
+from radv import agreement
+
+pytestmark = pytest.mark.once
+
+FOLDERS = [corpora.FOLDER / "samples",
+           *map(Path, filter(None, os.environ.get("SPV2MIMG_MODULES", "").split(os.pathsep)))]
+AT_LEAST_MODULES = 100
+
+
+def test_tallies_and_counts_equal_those_of_radv():
+    found = agreement.combined([agreement.measure(folder) for folder in FOLDERS])
+    print(*found.differences(), found.summary(), sep="\n")
+    assert len(found.compared) >= AT_LEAST_MODULES
+    assert found.equal_tallies >= 0.96 * len(found.compared)
+    assert found.equal_counts >= 0.985 * len(found.compared)
+
+
+def test_hardly_any_module_is_worse_than_its_optimised_twin_or_the_reverse():
+    pairs = [pair for folder in FOLDERS for pair in twins.pairs(folder)]
+    alarms = twins.false_alarms(pairs)
+    print(*alarms, f"{len(alarms)} of {2 * len(pairs)} comparisons are worse", sep="\n")
+    assert len(pairs) >= AT_LEAST_MODULES
+    assert len(alarms) <= 0.01 * 2 * len(pairs)
