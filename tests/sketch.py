@@ -83,12 +83,12 @@ OpBranch %head@
 """
 
 BRANCH = """
-OpSelectionMerge %join@ None
-OpBranchConditional %enabled %then@ %join@
+OpSelectionMerge %merge@ None
+OpBranchConditional %enabled %then@ %merge@
 %then@ = OpLabel
 {body}
-OpBranch %join@
-%join@ = OpLabel
+OpBranch %merge@
+%merge@ = OpLabel
 """
 
 

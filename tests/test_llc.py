@@ -1,4 +1,4 @@
-"""The one-operation matrix against LLVM: llc judges each instruction, and llvm-mc its bytes."""
+"""The one-operation matrix against LLVM: llc gives each instruction, and llvm-mc its bytes."""
 
 import collections
 import gc
@@ -11,7 +11,7 @@ import shaders
 import support
 from matrix import assembly, intrinsics, llc
 
-# For each target: cases compared, cases in which a fault of llc excuses one count, and cases that
+# For each target: cases compared, cases in which llc has a known bug in one count, and cases that
 # must be refused because the target has no such instruction.
 PINNED = {
     "gfx600": (11289, 18, 13), "gfx700": (11307, 0, 13), "gfx803": (11259, 22, 39),
@@ -71,7 +71,7 @@ def our_summary(instruction):
     return found
 
 
-def judge(name, cases):
+def ask_llc(name, cases):
     """The calls of each case, and llc's answer to each call that the target can do."""
     target = intrinsics.TARGETS[name]
     plans = [intrinsics.calls(case, target) for case in cases]
@@ -88,23 +88,23 @@ def judge(name, cases):
 
 class MatrixTest(support.TestCase):
     def compare_with_llc(self, name, cases, operations):
-        plans, answers = judge(name, cases)
+        plans, answers = ask_llc(name, cases)
         counts, wrong = collections.Counter(), []
         for case, plan, operation in zip(cases, plans, operations, strict=True):
             ours = "refused" if operation["refused"] else list(
                 map(our_summary, operation["instructions"]))
             if all(call in answers for call in plan):
                 expected = [answers[call] for call in plan]
-                excused = any(crashes_llc(call) or miscounted(call, name) or padded(call, name)
-                              for call in plan)
-                counts["excused" if excused else "compared"] += 1
+                known_bug = any(crashes_llc(call) or miscounted(call, name) or padded(call, name)
+                                for call in plan)
+                counts["known bug" if known_bug else "compared"] += 1
             else:
                 expected = "refused"
                 counts["refused"] += 1
             if ours != expected or operation["opcode"] != case.opcode or operation["unused"]:
                 wrong.append(f"{case}\n  ours {operation['error'] or ours}\n  llc  {expected}")
         self.assertFalse(len(wrong), "\n".join(["", *wrong[::len(wrong) // 8 + 1]]))
-        self.assertEqual((counts["compared"], counts["excused"], counts["refused"]),
+        self.assertEqual((counts["compared"], counts["known bug"], counts["refused"]),
                          PINNED[name])
 
     def compare_with_llvm_mc(self, name, operations):
@@ -136,8 +136,8 @@ class MatrixTest(support.TestCase):
                 self.assertEqual(ours, theirs)
 
 
-class ExcuseTest(support.TestCase):
-    """Each excuse holds only as long as llc has the fault."""
+class KnownBugsOfLlc(support.TestCase):
+    """Each is allowed for only as long as llc has it."""
 
     def test_llvm_mc_rejects_the_sizes_that_llc_gives(self):
         at = (("s", "float"), ("t", "float"))

@@ -1,4 +1,4 @@
-"""The interpreter has teeth: each deliberate fault in a routine's text fails it, with its cause."""
+"""The interpreter rejects each deliberate fault in a routine's text, and names its cause."""
 
 import re
 

@@ -44,8 +44,8 @@ class CorporaTest(support.TestCase):
         for module in support.translate("-t", ",".join(TARGETS), *paths, status=None):
             self.assertIsNone(module["error"], module["path"])
             for operation in module["operations"]:
-                excused = lacks_opcode(operation, module["target"]) or lacks_float_atomic(operation)
-                if operation["error"] and not (excused if operation["refused"]
+                missing = lacks_opcode(operation, module["target"]) or lacks_float_atomic(operation)
+                if operation["error"] and not (missing if operation["refused"]
                                                else is_ill_typed(operation, module["path"])):
                     wrong[module["path"], operation["error"]] += 1
         self.assertFalse(wrong)
