@@ -38,7 +38,7 @@ def run_step(title, command, **environment):
 
 def make(build, *arguments):
     passed = run_step(f"make {arguments[0]}",
-                      ["make", "-s", f"-j{CORES}", f"BUILD={build}", *arguments])
+                      ["make", "-s", "--keep-going", f"-j{CORES}", f"BUILD={build}", *arguments])
     return collections.Counter(["passed" if passed else "failed"])
 
 
@@ -100,8 +100,8 @@ def main():
         print("Not run: the build with current SPIRV-Headers. Set CURRENT_SPIRV_HEADERS.")
 
     counts = run_steps(make, builds)
-    if not counts["failed"]:
-        counts += run_steps(pytest, suites)
+    # A test program that fails to build must not hide the other results.
+    counts += run_steps(pytest, [suite for suite in suites if (suite[1] / "spv2mimg").exists()])
     print(f"{counts['passed']} passed, {counts['failed']} failed")
     return counts["failed"] > 0
 
