@@ -27,7 +27,7 @@ _spv2mimg() {
     _mimg_position
     case $option in
     -t | --target) _mimg_offer_targets ;;
-    --emit) _mimg_offer "listing asm bin json csv stats table" ;;
+    --emit) _mimg_offer "listing asm bin json csv stats table html markdown" ;;
     --color) _mimg_offer "auto always never" ;;
     --lang) _mimg_offer "glsl hlsl" ;;
     --fail-on) _mimg_offer "any worse" ;;
@@ -35,10 +35,11 @@ _spv2mimg() {
         _mimg_offer "vert tesc tese geom frag comp mesh task rgen rint rahit rchit rmiss rcall"
         ;;
     *)
-        [[ $word != -* ]] || _mimg_offer "--target --list-targets -O0 --spec --entry
-            --relaxed-precision --emit --routines --output --out-dir --color --jobs --include
-            --exclude --lang --stage --compiler-option --validate --save-baseline --baseline --diff
-            --fail-on --help --version"
+        [[ $word != -* ]] || _mimg_offer "--target --list-targets -O0 -O1 -O2 --spec --assume --entry
+            --relaxed-precision --emit --top --routines --output --out-dir --color --jobs --inputs
+            --include --exclude --lang --stage --compiler --compiler-option --compiler-timeout
+            --validate --save-baseline --baseline --diff --fail-on --allow-new --tolerance --help
+            --version"
         ;;
     esac
 }
@@ -49,9 +50,9 @@ _mimg() {
     if [[ $option == -t || $option == --target ]]; then
         _mimg_offer_targets
     elif [[ $word == -* ]]; then
-        _mimg_offer "--target --fields --list-targets --help --version"
+        _mimg_offer "--target --fields --json --list-targets --help --version"
     elif ((COMP_CWORD == 1)); then
-        _mimg_offer "encode decode"
+        _mimg_offer "encode decode scan"
     fi
 }
 

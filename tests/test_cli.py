@@ -74,10 +74,11 @@ class Options(sketch.TestCase):
             ("--entry=", "--entry needs a name"),
             ("-o x --out-dir y", "cannot be used together"),
             ("--diff", "--diff takes two inputs"),
-            ("--diff a.spv --emit json", "--diff cannot be used with"),
+            ("--diff a.spv --emit csv", "with --diff, --emit takes json, markdown or html"),
+            ("--diff a.spv --out-dir x", "--diff cannot be used with"),
             ("--fail-on worse", "--fail-on needs"),
             ("--fail-on better", "--fail-on takes any|worse"),
-            ("--baseline b --emit json", "standard output holds the comparison"),
+            ("--baseline b --emit csv", "standard output holds the comparison"),
         ]:
             with self.subTest(arguments):
                 self.assertEqual(self.assertRefuses(["a.spv", *arguments.split()], message).stdout,
@@ -188,7 +189,7 @@ class Limits(sketch.TestCase):
         self.assertRefuses([path], "larger than the limit of 64 MiB")
         self.assertRefuses(["/dev/zero"], "larger than the limit of 64 MiB")
         os.truncate(path, 64 << 20)
-        self.assertNotIn("limit", self.spv2mimg(path, status=2).stderr)
+        self.assertIn("image_sample", self.spv2mimg(path).stdout)
 
     def test_folder_nesting(self):
         self.shader("in/" + "d/" * 256 + "a.spv", Call())

@@ -61,7 +61,7 @@ class FailingAllocations(sketch.TestCase):
 
     def test_compilers(self):
         self.write("a.frag", "#version 450\n")
-        env = self.fake_tool("glslangValidator", "exec cat new/a.spv >&3")
+        env = self.fake_tool("glslangValidator", 'exec cp new/a.spv "$6"')
         self.fail_each("a.frag", "-DX", "-o", "out/a.s", **env)
 
     def test_comparisons(self):

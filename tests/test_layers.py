@@ -24,7 +24,8 @@ ALLOWED = {
     "report": [*C11, "support/*", *PUBLIC, "generated/page_*.inc"],
     "cli/os": ["<*>", "support/*"],
     "cli/mimg": [*PROGRAM, "mimg/mimg.h"],
-    "cli/spv2mimg": [*PROGRAM, *PUBLIC],
+    "cli/glslang": ["<stdint.h>"],
+    "cli/spv2mimg": [*PROGRAM, *PUBLIC, "cli/glslang/protocol.h"],
 }
 # The C library's ways to a file, a terminal or the process.
 SYSTEM_CALLS = {"fopen", "freopen", "remove", "rename", "tmpfile", "tmpnam", "system", "getenv"}
@@ -100,7 +101,7 @@ def test_a_forbidden_include_is_found(path, header, folder):
 
 
 @pytest.mark.once
-@pytest.mark.parametrize("folder", [folder for folder in ALLOWED if folder != "cli/os"])
+@pytest.mark.parametrize("folder", sorted(set(ALLOWED) - {"cli/os", "cli/glslang"}))
 def test_calls_to_the_c_library(folder):
     """Only cli/os/ reaches files and the environment, and the libraries never print or exit."""
     forbidden = SYSTEM_CALLS | (OUTPUT_AND_EXIT if folder in LIBRARY_FOLDERS else set())

@@ -3,9 +3,13 @@
 import array
 import resource
 
+import pytest
+
 import spvasm
 from spvasm import BOUND, PLAIN_SAMPLE, find, module, patched, words_of
 from test_limits import MAX_BOUND, many_phis, wide_struct
+
+pytestmark = pytest.mark.once
 
 MIB = 1 << 20
 

@@ -20,5 +20,7 @@ int64_t os_milliseconds(void);
 size_t os_core_count(void);
 /* How many files the process may have open. */
 size_t os_open_file_limit(void);
+/* An environment variable whose value is in ASCII; "" if it is not set. */
+const char *os_variable(const char *name);
 
 #endif

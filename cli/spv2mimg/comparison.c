@@ -1,5 +1,6 @@
 #include "cli/spv2mimg/comparison.h"
 
+#include "cli/os/system.h"
 #include "cli/spv2mimg/console.h"
 #include "cli/spv2mimg/text_output.h"
 #include "report/compare/baseline.h"
@@ -7,7 +8,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* Baselines */
 
@@ -28,10 +28,10 @@ static bool settings_fit(const struct settings *settings)
 static bool read_baseline(struct options *options, struct tally *before)
 {
     const char *path = options->baseline;
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    FILE *file = strcmp(path, "-") == 0 ? stdin : os_open_stream(path);
     if (!file)
         return complain(path, "cannot read the baseline: %s", strerror(errno));
-    struct text messages = {.colour = wants_colour(options, STDERR_FILENO)};
+    struct text messages = {.colour = wants_colour(options, OS_STDERR)};
     struct settings settings = options_settings(options);
     bool read = baseline_read(file, path, &settings, !options->has_level, before, &messages);
     fclose(file);
@@ -67,10 +67,9 @@ enum exit_status write_comparison(const struct options *options, const struct ta
                                   const struct outcome *after, struct text *page)
 {
     (void)page;
-    const char *actions = getenv("GITHUB_ACTIONS");
     struct comparison comparison = {
         .targets = options->targets,
-        .annotate = actions && strcmp(actions, "true") == 0,
+        .annotate = strcmp(os_variable("GITHUB_ACTIONS"), "true") == 0,
         .worse_only = options->worse_only,
     };
     struct output output;

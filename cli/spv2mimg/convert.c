@@ -26,35 +26,38 @@ static void note_used(struct outcome *outcome, const struct spv2mimg_options *li
         !unite(&outcome->assumptions_used, assumptions, library->assumption_count);
 }
 
+/* Those of the command line get their warning at the end, since any input may have them. */
+static void warn_of_own_specs(const struct converter *c, const struct report *report,
+                              const bool *used)
+{
+    const struct translator *translator = &c->translator;
+    for (size_t i = c->options->shader.spec_count; i < translator->spec_count; i++) {
+        if (used[i])
+            continue;
+        text_plain(report->messages, report->path);
+        report_severity(report->messages, false);
+        text_format(report->messages, "--spec %u: it has no specialization constant with this id\n",
+                    translator->specs[i].id);
+    }
+}
+
 static void read_module(struct converter *c, const struct input *input, struct report *report)
 {
     struct loader *loader = &c->loader;
-    if (!report->translator) {
-        report_fail(report, NO_MEMORY);
-        return;
-    }
-    if (!load(loader, c->options, input, &report->origin)) {
-        report_fail(report, loader_cause(loader));
+    bool loaded = load(loader, input, &report->origin);
+    translator_prepare(&c->translator, c->options, &input->argument->own, loader->entry);
+    report->translator = c->translator.library;
+    if (!loaded || !report->translator) {
+        report_fail(report, loaded ? NO_MEMORY : cause_of(&loader->cause));
         return;
     }
     const struct text *bytes = loader->module;
     const struct spv2mimg_module *module = report_read(report, bytes->bytes, bytes->size);
     note_used(&c->outcome, &c->options->library, module->specs_used, module->assumptions_used);
+    if (!report->failed)
+        warn_of_own_specs(c, report, module->specs_used);
     if (c->options->validate && !report->failed && !validate(loader))
-        report_fail(report, loader_cause(loader));
-}
-
-static int open_with_parents(struct output *output, struct text *path)
-{
-    int error = output_open(output, text_string(path));
-    if (error != ENOENT)
-        return error;
-    output_close(output, false);
-    error = make_parents(path->bytes);
-    output_open(output, text_string(path));
-    if (error)
-        output->error = error;
-    return output->error;
+        report_fail(report, cause_of(&loader->cause));
 }
 
 /* Returns 0 or the errno. */
@@ -63,7 +66,7 @@ static int write_file(struct converter *c, struct report *report, size_t target)
     const struct format *format = c->options->format;
     struct output output;
     struct text *out = &c->file_text;
-    if (open_with_parents(&output, &c->file_path) == 0) {
+    if (output_open_with_folders(&output, c->file_path.bytes) == 0) {
         *out = (struct text){out->bytes, 0, out->capacity, .drain = output_write, .owner = &output};
         format_begin(format, out);
         format_write(format, out, report, target, true);
@@ -88,8 +91,8 @@ static bool write_files(struct converter *c, const struct input *input, struct r
 
     for (size_t target = 0; target < (format->one_target ? report->targets.count : 1); target++) {
         path->size = 0;
-        text_format(path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-                    input->name);
+        text_format(path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+        write_as_file_name(path, input->name);
         if (format->one_target)
             text_format(path, ".%s", report->targets.items[target]->name);
         text_format(path, ".%s", format->suffix);
@@ -119,13 +122,10 @@ void convert(struct converter *converter, const struct input *input, struct text
 {
     const struct options *options = converter->options;
     struct outcome *outcome = &converter->outcome;
-    if (!converter->translator)
-        converter->translator = spv2mimg_create(&options->library);
-
     struct report report = {
-        .translator = converter->translator,
         .targets = options->targets,
         .path = input->path,
+        .permutation = input->permutation[0] ? input->permutation : NULL,
         .ordinal = input->ordinal,
         .messages = messages,
         .gathered = &outcome->gathered,
@@ -150,8 +150,7 @@ void convert(struct converter *converter, const struct input *input, struct text
 
 void converter_free(struct converter *converter)
 {
-    if (converter->translator)
-        spv2mimg_destroy(converter->translator);
+    translator_free(&converter->translator);
     loader_free(&converter->loader);
     text_free(&converter->file_path);
     text_free(&converter->file_text);

@@ -2,7 +2,8 @@
 #ifndef CLI_CONVERT_H
 #define CLI_CONVERT_H
 
-#include "cli/spv2mimg/load.h"
+#include "cli/spv2mimg/load/load.h"
+#include "cli/spv2mimg/translator.h"
 #include "report/compare/tally.h"
 #include "report/formats/gathered.h"
 
@@ -19,14 +20,19 @@ struct outcome {
 void outcome_merge(struct outcome *into, struct outcome *from, const struct options *options);
 void outcome_free(struct outcome *outcome);
 
-/* One thread's state. Start from {options}. */
+/* One thread's state. */
 struct converter {
     const struct options *options;
-    struct spv2mimg *translator;
+    struct translator translator;
     struct loader loader;
     struct text file_path, file_text; /* for --out-dir */
     struct outcome outcome;
 };
+
+static inline struct converter converter_for(const struct options *options)
+{
+    return (struct converter){options, .loader.options = options};
+}
 
 void convert(struct converter *converter, const struct input *input, struct text *out,
              struct text *messages);

@@ -1,13 +1,11 @@
 /* spv2mimg: a run from the options to the exit status. */
+#include "cli/os/system.h"
 #include "cli/spv2mimg/comparison.h"
 #include "cli/spv2mimg/console.h"
 #include "cli/spv2mimg/message.h"
 #include "cli/spv2mimg/pool.h"
 #include "cli/spv2mimg/text_output.h"
 #include "report/page/page.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 struct run {
     const struct options *options;
@@ -19,22 +17,24 @@ struct run {
 
 /* Outputs */
 
-static bool is_same_file(const char *path, const struct stat *file)
+static bool is_same_file(const char *path, struct os_file_id id)
 {
-    struct stat other;
-    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
-           other.st_ino == file->st_ino;
+    struct os_status other;
+    return path && os_status(path, &other) == 0 && os_same_file(other.id, id);
 }
 
 /* What has a shader's name is spared too, since it may be in a folder that is an input. */
 static bool spares_inputs(const struct options *options, const char *path, bool is_baseline)
 {
-    struct stat output;
-    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+    const struct arguments *inputs = &options->inputs;
+    struct os_status output;
+    if (!path || os_status(path, &output) != 0 || output.kind != OS_REGULAR)
         return true;
-    bool is_input = !is_baseline && is_same_file(options->baseline, &output);
-    for (size_t i = 0; i < options->inputs.count; i++)
-        is_input |= is_same_file(options->inputs.items[i], &output);
+    bool is_input = !is_baseline && is_same_file(options->baseline, output.id);
+    for (size_t i = 0; i < inputs->count; i++)
+        is_input |= is_same_file(inputs->items[i].path, output.id);
+    for (size_t i = 0; i < inputs->lists.count; i++)
+        is_input |= is_same_file(inputs->lists.items[i], output.id);
     if (is_input)
         return complain(path, "the output would replace an input");
     struct shader_name name = parse_shader_name(path);
@@ -48,8 +48,18 @@ static size_t count_inputs(const struct outcome *o)
     return o->converted + o->without_operations + o->failed + o->refused;
 }
 
+static bool complain_of_nothing(const char *place, const struct skipped *skipped)
+{
+    struct text cause = {0};
+    text_put(&cause, "no shader found");
+    skipped_write(&cause, skipped);
+    complain_at(place, 0, cause_of(&cause));
+    text_free(&cause);
+    return false;
+}
+
 /* Returns false if there was no shader, or the results have holes. */
-static bool convert_inputs(struct run *run, const char *const *inputs, size_t count)
+static bool convert_inputs(struct run *run, const struct argument *inputs, size_t count)
 {
     const struct options *options = run->options;
     struct walk walk;
@@ -59,22 +69,21 @@ static bool convert_inputs(struct run *run, const char *const *inputs, size_t co
     tally_sort(&run->outcome.tally);
     if (run->outcome.no_memory)
         return complain(PROGRAM, NO_MEMORY);
-    return walk.found > 0 || complain(count == 1 ? inputs[0] : PROGRAM, "no shader found");
-}
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return walk.found > 0 ||
+           complain_of_nothing(count == 1 ? inputs->path : PROGRAM, &walk.skipped);
 }
 
 static bool convert_both_sides(struct run *run, struct text *out)
 {
-    const char *const *sides = run->options->inputs.items;
-    for (size_t i = 0; i < 2; i++)
-        if (strcmp(sides[i], "-") != 0 && access(sides[i], F_OK) != 0)
-            return complain(sides[i], "%s", strerror(errno));
-    if (is_folder(sides[0]) != is_folder(sides[1]))
+    const struct argument *sides = run->options->inputs.items;
+    for (size_t i = 0; i < 2; i++) {
+        struct os_status status;
+        int error = is_standard_stream(sides[i].path) ? 0 : os_status(sides[i].path, &status);
+        if (error)
+            return complain(sides[i].path, "%s", strerror(error));
+    }
+    bool folders = os_is_folder(sides[0].path);
+    if (folders != os_is_folder(sides[1].path))
         return complain(PROGRAM, "--diff compares two shaders or two folders, not one of each");
 
     if (!convert_inputs(run, &sides[0], 1))
@@ -86,7 +95,7 @@ static bool convert_both_sides(struct run *run, struct text *out)
     if (!convert_inputs(run, &sides[1], 1))
         return false;
     /* Two files are one shader, whatever they are called. */
-    if (!is_folder(sides[0]))
+    if (!folders)
         tally_rename_file(&run->before, &run->outcome.tally);
     return !run->before.failed || complain(PROGRAM, NO_MEMORY);
 }
@@ -109,22 +118,47 @@ static bool convert_with_format(struct run *run)
     return whole;
 }
 
+static void begin_warning(struct text *messages)
+{
+    text_put(messages, PROGRAM);
+    report_severity(messages, false);
+}
+
+static void warn_of_unused_values(struct text *messages, const struct spv2mimg_options *given,
+                                  const struct outcome *o)
+{
+    for (size_t i = 0; i < given->spec_count; i++) {
+        if (o->specs_used && o->specs_used[i])
+            continue;
+        begin_warning(messages);
+        text_format(messages, "--spec %u: no input has a specialization constant with this id\n",
+                    given->specs[i].id);
+    }
+    for (size_t i = 0; i < given->assumption_count; i++) {
+        if (o->assumptions_used && o->assumptions_used[i])
+            continue;
+        begin_warning(messages);
+        text_put(messages, "--assume ");
+        text_plain(messages, given->assumptions[i].name);
+        text_put(messages, ": no input has a uniform or push-constant member with this name\n");
+    }
+}
+
 static bool write_closing_messages(const struct run *run)
 {
     const struct options *options = run->options;
     const struct outcome *o = &run->outcome;
-    struct text messages = {.colour = wants_colour(options, STDERR_FILENO)};
-    for (size_t i = 0; i < options->library.spec_count; i++) {
-        if ((o->specs_used && o->specs_used[i]) || o->failed == count_inputs(o))
-            continue;
-        text_put(&messages, PROGRAM);
-        report_severity(&messages, false);
-        text_format(&messages, "--spec %u: no input has a specialization constant with this id\n",
-                    options->specs[i].id);
+    struct text messages = {.colour = wants_colour(options, OS_STDERR)};
+    if (o->failed < count_inputs(o))
+        warn_of_unused_values(&messages, &options->library, o);
+    if (options->ignores_routines) {
+        begin_warning(&messages);
+        text_put(&messages, "--routines only adds to --emit json, and was ignored; --emit asm "
+                            "writes routines for llvm-mc to assemble\n");
     }
 
     size_t failed = o->failed + o->refused;
-    if (options->out_dir || (count_inputs(o) > 1 && (failed || isatty(STDERR_FILENO))))
+    if (options->out_dir || (count_inputs(o) > 1 && (failed || os_is_terminal(OS_STDERR))))
         text_format(&messages,
                     PROGRAM ": %zu converted, %zu without image operations, %zu failed\n",
                     o->converted, o->without_operations, failed);
@@ -149,8 +183,6 @@ static bool convert_all(struct run *run)
 static enum exit_status run_steps(struct run *run)
 {
     const struct options *options = run->options;
-    if (options->output || options->out_dir || options->save_baseline)
-        output_catch_signals();
     if (!convert_all(run))
         return EXIT_TROUBLE;
     if (options_compare(options) && options->comparison_format != COMPARISON_HTML)
@@ -185,6 +217,11 @@ static enum exit_status show_information(const struct options *options)
 
 int main(int argc, char **argv)
 {
+    int error = os_start(&argc, &argv);
+    if (error) {
+        complain(PROGRAM, "cannot start: %s", strerror(error));
+        return EXIT_TROUBLE;
+    }
     struct options options;
     enum exit_status status = EXIT_TROUBLE;
     if (options_parse(&options, argc, argv))

@@ -1,28 +1,30 @@
 #include "cli/spv2mimg/options.h"
 
+#include "cli/os/file.h"
 #include "cli/spv2mimg/message.h"
 #include "report/array.h"
 
-#include <ctype.h>
 #include <getopt.h>
 
 #define DEFAULT_TARGET "gfx1030"
 
-enum { MAX_TOLERANCE = 1000000 };
+enum { MAX_TOLERANCE = 1000000, DEFAULT_TIMEOUT = 60, MAX_TIMEOUT = 86400 };
 
 enum {
-    EMIT = 256,
+    EMIT = OPTION_SPEC + 1,
     OUT_DIR,
     COLOR,
     TOP,
-    SPEC,
     ASSUME,
     RELAXED_PRECISION,
     ROUTINES,
     VALIDATE,
     INCLUDE,
     EXCLUDE,
+    INPUTS,
     LANG,
+    COMPILER,
+    COMPILER_TIMEOUT,
     SAVE_BASELINE,
     BASELINE,
     DIFF,
@@ -45,7 +47,7 @@ static const struct option long_options[] = {
     {"out-dir", required_argument, NULL, OUT_DIR},
     {"color", required_argument, NULL, COLOR},
     {"top", required_argument, NULL, TOP},
-    {"spec", required_argument, NULL, SPEC},
+    {"spec", required_argument, NULL, OPTION_SPEC},
     {"assume", required_argument, NULL, ASSUME},
     {"entry", required_argument, NULL, 'e'},
     {"relaxed-precision", no_argument, NULL, RELAXED_PRECISION},
@@ -54,8 +56,11 @@ static const struct option long_options[] = {
     {"jobs", required_argument, NULL, 'j'},
     {"include", required_argument, NULL, INCLUDE},
     {"exclude", required_argument, NULL, EXCLUDE},
+    {"inputs", required_argument, NULL, INPUTS},
     {"lang", required_argument, NULL, LANG},
     {"stage", required_argument, NULL, 'S'},
+    {"compiler", required_argument, NULL, COMPILER},
+    {"compiler-timeout", required_argument, NULL, COMPILER_TIMEOUT},
     {"compiler-option", required_argument, NULL, 'X'},
     {"save-baseline", required_argument, NULL, SAVE_BASELINE},
     {"baseline", required_argument, NULL, BASELINE},
@@ -70,12 +75,7 @@ static const struct option long_options[] = {
 
 static bool add_word(struct words *words, const char *word)
 {
-    const char **items = array_grow(words->items, words->count, &words->capacity, sizeof *items);
-    if (!items)
-        return complain(PROGRAM, NO_MEMORY);
-    words->items = items;
-    items[words->count++] = word;
-    return true;
+    return words_add(words, word) || complain(PROGRAM, NO_MEMORY);
 }
 
 /* A shell's completion puts one after a folder. */
@@ -89,7 +89,10 @@ static const char *without_last_slash(char *glob)
 
 static bool add_target(struct options *options, const char *name)
 {
-    const struct mimg_target *target = mimg_find_target(name);
+    const struct mimg_target *target = mimg_lookup_target(name);
+    if (!target && mimg_suggest_target(name))
+        return complain(PROGRAM, "unknown target '%s'; did you mean '%s'?", name,
+                        mimg_suggest_target(name));
     if (!target)
         return complain(PROGRAM, "unknown target '%s'; --list-targets shows the names", name);
     if (!(target->features & MIMG_HAS_IMAGES))
@@ -122,53 +125,11 @@ static bool add_targets(struct options *options, const char *list)
     return true;
 }
 
-/* A decimal number that `after` follows. Returns what comes next, or NULL. */
-static const char *read_decimal(const char *text, char after, uint32_t *number)
-{
-    char *end;
-    unsigned long long value = strtoull(text, &end, 10);
-    *number = (uint32_t)value;
-    return isdigit((unsigned char)text[0]) && value <= UINT32_MAX && *end == after ? end + 1 : NULL;
-}
-
-static bool is_spec_value(const char *value)
-{
-    char *end;
-    (void)strtod(value, &end);
-    bool number = end != value && *end == '\0' && !isspace((unsigned char)value[0]);
-    return number || strcmp(value, "true") == 0 || strcmp(value, "false") == 0;
-}
-
-/* The last value given for an id holds. */
-static bool add_spec(struct options *options, const char *text)
-{
-    struct spv2mimg_spec spec;
-    spec.value = read_decimal(text, '=', &spec.id);
-    if (!spec.value || !is_spec_value(spec.value))
-        return complain(PROGRAM, "--spec takes ID=VALUE, with a number, true or false, not '%s'",
-                        text);
-
-    size_t count = options->library.spec_count, at = 0;
-    struct spv2mimg_spec *specs =
-        array_grow(options->specs, count, &options->spec_capacity, sizeof *specs);
-    if (!specs)
-        return complain(PROGRAM, NO_MEMORY);
-    options->library.specs = options->specs = specs;
-    while (at < count && specs[at].id < spec.id)
-        at++;
-    if (at == count || specs[at].id != spec.id) {
-        memmove(specs + at + 1, specs + at, (count - at) * sizeof *specs);
-        options->library.spec_count++;
-    }
-    specs[at] = spec;
-    return true;
-}
-
 /* The last value given for a name holds. */
 static bool add_assumption(struct options *options, char *text)
 {
     char *equals = strrchr(text, '=');
-    if (!equals || equals == text || !is_spec_value(equals + 1))
+    if (!equals || equals == text || !is_constant_value(equals + 1))
         return complain(PROGRAM,
                         "--assume takes NAME=VALUE, with a number, true or false, not '%s'", text);
     *equals = '\0';
@@ -195,6 +156,16 @@ static bool set_count(size_t *field, const char *option, const char *text)
     if (!read_decimal(text, '\0', &count) || count == 0)
         return complain(PROGRAM, "%s takes a number from 1 up, not '%s'", option, text);
     *field = count;
+    return true;
+}
+
+static bool set_timeout(struct options *options, const char *text)
+{
+    uint32_t seconds;
+    if (!read_decimal(text, '\0', &seconds) || seconds == 0 || seconds > MAX_TIMEOUT)
+        return complain(PROGRAM, "--compiler-timeout takes seconds from 1 to %d, not '%s'",
+                        MAX_TIMEOUT, text);
+    options->compiler_timeout = seconds;
     return true;
 }
 
@@ -248,62 +219,51 @@ static bool apply_choice(struct options *options, int option, const char *value)
     return choice >= 0;
 }
 
-static bool set_name(const char **field, const char *option, const char *value)
+static bool set_path(const char **field, const char *option, char *value)
 {
-    *field = value;
+    *field = os_use_slashes(value);
     return value[0] || complain(PROGRAM, "%s needs a name, and got an empty one", option);
 }
 
-static const char *const comparison_formats[] = {
-    [COMPARISON_JSON] = "json",
-    [COMPARISON_MARKDOWN] = "markdown",
-    [COMPARISON_HTML] = "html",
-};
-
-/* COMPARISON_TEXT if a comparison has no such format. */
-static enum comparison_format find_comparison_format(const char *name)
+/* The options whose readers give a cause, instead of printing it. */
+static bool apply_parsed(struct options *options, int option, const char *value)
 {
-    for (enum comparison_format format = COMPARISON_JSON; format <= COMPARISON_HTML; format++)
-        if (strcmp(name, comparison_formats[format]) == 0)
-            return format;
-    return COMPARISON_TEXT;
-}
-
-static bool set_emit(struct options *options, const char *name)
-{
-    options->emit = name;
-    if (format_find(name) || find_comparison_format(name) != COMPARISON_TEXT)
-        return true;
-    struct text names = {0};
-    for (size_t i = 0; format_at(i); i++)
-        text_format(&names, "%s%s", i ? "|" : "", format_at(i)->name);
-    for (enum comparison_format format = COMPARISON_JSON; format <= COMPARISON_HTML; format++)
-        if (!format_find(comparison_formats[format]))
-            text_format(&names, "|%s", comparison_formats[format]);
-    complain(PROGRAM, "--emit takes %s, not '%s'", text_string(&names), name);
-    text_free(&names);
-    return false;
+    struct text cause = {0};
+    bool applied =
+        option == COMPILER
+            ? template_parse(&options->compiler, value, &cause)
+            : shader_options_set(&options->shader, (enum shader_option)option, value, &cause);
+    if (!applied)
+        complain_at(PROGRAM, 0, cause_of(&cause));
+    text_free(&cause);
+    return applied;
 }
 
 static bool apply_value(struct options *options, int option, char *value)
 {
     switch (option) {
     case INPUT:
-        return add_word(&options->inputs, value);
+        return arguments_add_path(&options->inputs, os_use_slashes(value));
+    case INPUTS:
+        return arguments_add_list(&options->inputs, os_use_slashes(value));
     case INCLUDE:
-        return add_word(&options->includes, value);
+        return add_word(&options->includes, os_use_slashes(value));
     case EXCLUDE:
-        return add_word(&options->excludes, without_last_slash(value));
-    case 'I':
-        return add_word(&options->include_folders, value);
-    case 'D':
-        return add_word(&options->defines, value);
+        return add_word(&options->excludes, without_last_slash(os_use_slashes(value)));
+    case OPTION_INCLUDE_FOLDER:
+        return apply_parsed(options, option, os_use_slashes(value));
+    case OPTION_DEFINE:
+    case OPTION_ENTRY:
+    case OPTION_STAGE:
+    case OPTION_SPEC:
+    case COMPILER:
+        return apply_parsed(options, option, value);
+    case COMPILER_TIMEOUT:
+        return set_timeout(options, value);
     case 'X':
         return add_word(&options->compiler_options, value);
     case 't':
         return add_targets(options, value);
-    case SPEC:
-        return add_spec(options, value);
     case ASSUME:
         return add_assumption(options, value);
     case 'j':
@@ -312,22 +272,16 @@ static bool apply_value(struct options *options, int option, char *value)
         return set_count(&options->top, "--top", value);
     case TOLERANCE:
         return set_tolerance(options, value);
-    case 'e':
-        return set_name(&options->library.entry, "--entry", value);
     case 'o':
-        return set_name(&options->output, "-o", value);
+        return set_path(&options->output, "-o", value);
     case OUT_DIR:
-        return set_name(&options->out_dir, "--out-dir", value);
+        return set_path(&options->out_dir, "--out-dir", value);
     case SAVE_BASELINE:
-        return set_name(&options->save_baseline, "--save-baseline", value);
+        return set_path(&options->save_baseline, "--save-baseline", value);
     case BASELINE:
-        return set_name(&options->baseline, "--baseline", value);
-    case 'S':
-        options->stage = find_stage(value, strlen(value));
-        return options->stage ||
-               complain(PROGRAM, "--stage takes vert, frag, comp or the like, not '%s'", value);
+        return set_path(&options->baseline, "--baseline", value);
     case EMIT:
-        return set_emit(options, value);
+        return options_set_emit(options, value);
     default:
         return apply_choice(options, option, value);
     }
@@ -356,85 +310,12 @@ static bool apply(struct options *options, int option, char *value)
     return true;
 }
 
-bool options_compare(const struct options *options)
-{
-    return options->baseline || options->diff;
-}
-
-bool options_tally(const struct options *options)
-{
-    return options_compare(options) || options->save_baseline;
-}
-
-static bool writes_file(const struct options *o)
-{
-    return o->out_dir || (o->output && strcmp(o->output, "-") != 0);
-}
-
-/*
- * In a comparison, --emit names the comparison's format. The exception is JSON written to a file
- * beside --baseline, which holds the modules.
- */
-static void choose_formats(struct options *o)
-{
-    if (o->emit && options_compare(o) && !o->out_dir)
-        o->comparison_format = find_comparison_format(o->emit);
-    if (o->comparison_format == COMPARISON_JSON && o->baseline && writes_file(o))
-        o->comparison_format = COMPARISON_TEXT;
-
-    /* A page holds the shaders as well as the comparison. */
-    bool page = o->comparison_format == COMPARISON_HTML;
-    if (o->emit && (o->comparison_format == COMPARISON_TEXT || page))
-        o->format = format_find(o->emit);
-    else if (!options_tally(o) || o->out_dir || (o->output && !options_compare(o)))
-        o->format = format_at(0);
-}
-
-static const char *find_conflict(const struct options *o)
-{
-    if (o->inputs.count == 0)
-        return "no input; --help shows the usage";
-    if (o->output && o->out_dir)
-        return "-o and --out-dir cannot be used together";
-    if (o->diff && o->inputs.count != 2)
-        return "--diff takes two inputs, OLD and NEW";
-    if (o->diff && (o->baseline || o->save_baseline || o->out_dir))
-        return "--diff cannot be used with --baseline, --save-baseline or --out-dir";
-    bool separate = o->format && o->comparison_format == COMPARISON_TEXT;
-    if (o->diff && separate)
-        return "with --diff, --emit takes json, markdown or html";
-    if (o->emit && !o->format && o->comparison_format == COMPARISON_TEXT)
-        return "this format is for a comparison: it needs --baseline or --diff, and no --out-dir";
-    if (o->has_fail_on && !options_compare(o))
-        return "--fail-on needs --baseline or --diff";
-    if (o->allow_new && !options_compare(o))
-        return "--allow-new needs --baseline or --diff";
-    if (o->has_tolerance && !options_compare(o))
-        return "--tolerance needs --baseline or --diff";
-    if (o->baseline && separate && !writes_file(o))
-        return "with --baseline, standard output holds the comparison: --emit needs -o or "
-               "--out-dir";
-    if (o->format && o->format->one_target && o->targets.count > 1 && !o->out_dir)
-        return "listing, asm and bin take one target for each output: use --out-dir, or --emit "
-               "table, json, csv or stats";
-    return NULL;
-}
-
-static bool settle(struct options *options)
-{
-    if (options->targets.count == 0 && !add_target(options, DEFAULT_TARGET))
-        return false;
-    choose_formats(options);
-    if (options->format && options->format->routines)
-        options->library.flags |= SPV2MIMG_ROUTINES;
-    const char *conflict = find_conflict(options);
-    return !conflict || complain(PROGRAM, "%s", conflict);
-}
-
 bool options_parse(struct options *options, int argc, char **argv)
 {
-    *options =
-        (struct options){.library = {.size = sizeof options->library, .flags = SPV2MIMG_EXPAND}};
+    *options = (struct options){
+        .library = {.size = sizeof options->library, .flags = SPV2MIMG_EXPAND},
+        .compiler_timeout = DEFAULT_TIMEOUT,
+    };
     for (;;) {
         const char *word = argv[optind];
         int option = getopt_long(argc, argv, short_options, long_options, NULL);
@@ -448,41 +329,21 @@ bool options_parse(struct options *options, int argc, char **argv)
             return false;
     }
     while (optind < argc)
-        if (!add_word(&options->inputs, argv[optind++]))
+        if (!apply(options, INPUT, argv[optind++]))
             return false;
-    return options->action != RUN || settle(options);
+    if (options->targets.count == 0 && !add_target(options, DEFAULT_TARGET))
+        return false;
+    return options->action != RUN || options_settle(options);
 }
 
 void options_free(struct options *options)
 {
-    free(options->inputs.items);
+    arguments_free(&options->inputs);
+    shader_options_free(&options->shader);
+    template_free(&options->compiler);
     free(options->includes.items);
     free(options->excludes.items);
-    free(options->include_folders.items);
-    free(options->defines.items);
     free(options->compiler_options.items);
     free(options->targets.items);
-    free(options->specs);
     free(options->assumptions);
-}
-
-static struct strings strings_of(struct words words)
-{
-    return (struct strings){words.items, words.count};
-}
-
-struct settings options_settings(const struct options *options)
-{
-    const char *language = options->language == LANGUAGE_HLSL ? "hlsl" : "glsl";
-    return (struct settings){
-        .targets = options->targets,
-        .library = options->library,
-        .entries = {&options->library.entry, options->library.entry != NULL},
-        .language = options->language == LANGUAGE_UNKNOWN ? NULL : language,
-        .stage = options->stage,
-        .defines = strings_of(options->defines),
-        .compiler_options = strings_of(options->compiler_options),
-        .includes = strings_of(options->includes),
-        .excludes = strings_of(options->excludes),
-    };
 }

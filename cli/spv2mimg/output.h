@@ -2,28 +2,24 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
+#include "cli/os/temporary.h"
 #include "report/text.h"
 
 struct output {
     const char *path; /* NULL: standard output */
     int fd;
-    int error;                     /* the first errno; later writes are dropped */
-    bool exists;                   /* a file with content would be replaced */
-    char *destination, *temporary; /* NULL when writing directly, as to a pipe */
-    struct output *next;           /* among those that an interrupt must remove */
+    int error;   /* the first errno; later writes are dropped */
+    bool exists; /* a file with content would be replaced */
+    struct os_output file;
 };
-
-/* Makes an interrupt remove unfinished outputs, and a size limit an error instead of a signal. */
-void output_catch_signals(void);
 
 /* NULL or "-" is standard output. Returns 0 or the errno. Close the output either way. */
 int output_open(struct output *output, const char *path);
+/* The same, which also creates the folders that lead to the file. */
+int output_open_with_folders(struct output *output, char *path);
 /* A drain for struct text, whose owner is the output. */
 void output_write(void *owner, const char *bytes, size_t size);
 /* Puts the file in place if `keep` and all was written. Returns 0 or the errno. */
 int output_close(struct output *output, bool keep);
-
-/* Creates the folders that lead to a file. Returns 0 or the errno. */
-int make_parents(char *path);
 
 #endif

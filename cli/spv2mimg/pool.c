@@ -5,15 +5,17 @@
  */
 #include "cli/spv2mimg/pool.h"
 
+#include "cli/os/heap.h"
+#include "cli/os/system.h"
+#include "cli/os/thread.h"
 #include "cli/spv2mimg/console.h"
-#include "cli/spv2mimg/heap.h"
 #include "cli/spv2mimg/message.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-enum { BATCH_INPUTS = 32, BATCHES_PER_JOB = 3, STACK_SIZE = 1 << 20 };
+enum { BATCH_INPUTS = 32, BATCHES_PER_JOB = 3 };
+/* A job's are a compiler's three, the server's socket and an output. */
+enum { FILES_PER_JOB = 5, OTHER_FILES = 24 };
 
 struct batch {
     struct pool *pool;
@@ -27,7 +29,7 @@ struct batch {
 
 struct worker {
     struct pool *pool;
-    pthread_t thread;
+    struct os_thread thread;
     struct converter converter;
 };
 
@@ -43,9 +45,8 @@ struct pool {
     struct console console;
     size_t written;
 
-    /* The mutex guards these, and each batch's `done`. */
-    pthread_mutex_t mutex;
-    pthread_cond_t turn_passed;
+    /* The monitor guards these, and each batch's `done`. It wakes all when the turn passes. */
+    struct os_monitor monitor;
     struct walk *walk;
     size_t turn, next_ticket, started;
     bool stopped, no_memory;
@@ -54,10 +55,10 @@ struct pool {
 static void wait_for_turn(const struct batch *batch)
 {
     struct pool *pool = batch->pool;
-    pthread_mutex_lock(&pool->mutex);
+    os_lock(&pool->monitor);
     while (pool->turn != batch->ticket)
-        pthread_cond_wait(&pool->turn_passed, &pool->mutex);
-    pthread_mutex_unlock(&pool->mutex);
+        os_wait(&pool->monitor);
+    os_unlock(&pool->monitor);
 }
 
 static void drain_output(void *owner, const char *bytes, size_t size)
@@ -78,7 +79,7 @@ static void drain_messages(void *owner, const char *bytes, size_t size)
     }
     wait_for_turn(batch);
     console_make_way(&batch->pool->console, bytes, size);
-    write_all(STDERR_FILENO, bytes, size);
+    os_write(OS_STDERR, bytes, size);
 }
 
 /* Batches start small, so that a few large modules still spread over the threads. */
@@ -94,6 +95,13 @@ static bool is_slow(const struct pool *pool, const struct input *input)
     return pool->options->validate || parse_shader_name(input->path).language != LANGUAGE_SPIRV;
 }
 
+static const char *next_string(const char **strings)
+{
+    const char *string = *strings;
+    *strings += strlen(string) + 1;
+    return string;
+}
+
 static bool fill(struct pool *pool, struct batch *batch)
 {
     size_t limit = batch_limit(pool);
@@ -102,6 +110,7 @@ static bool fill(struct pool *pool, struct batch *batch)
         const struct input *input = &batch->inputs[batch->count++];
         text_bytes(&batch->strings, input->path, strlen(input->path) + 1);
         text_bytes(&batch->strings, input->name, strlen(input->name) + 1);
+        text_bytes(&batch->strings, input->permutation, strlen(input->permutation) + 1);
         if (is_slow(pool, input))
             break;
     }
@@ -109,11 +118,11 @@ static bool fill(struct pool *pool, struct batch *batch)
         pool->stopped = pool->no_memory = true;
         return false;
     }
-    const char *string = batch->strings.bytes;
+    const char *strings = batch->strings.bytes;
     for (size_t i = 0; i < batch->count; i++) {
-        batch->inputs[i].path = string;
-        batch->inputs[i].name = string += strlen(string) + 1;
-        string += strlen(string) + 1;
+        batch->inputs[i].path = next_string(&strings);
+        batch->inputs[i].name = next_string(&strings);
+        batch->inputs[i].permutation = next_string(&strings);
     }
     return batch->count > 0;
 }
@@ -124,21 +133,16 @@ static void *work(void *argument);
 static void start_worker(struct pool *pool)
 {
     struct worker *worker = &pool->workers[pool->started];
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return;
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    *worker = (struct worker){pool, .converter.options = pool->options};
-    pool->started += pthread_create(&worker->thread, &attributes, work, worker) == 0;
-    pthread_attr_destroy(&attributes);
+    *worker = (struct worker){pool, .converter = converter_for(pool->options)};
+    pool->started += os_thread_start(&worker->thread, work, worker);
 }
 
 /* NULL when no work is left. */
 static struct batch *claim(struct pool *pool)
 {
-    pthread_mutex_lock(&pool->mutex);
+    os_lock(&pool->monitor);
     while (pool->next_ticket - pool->turn == pool->ring_size)
-        pthread_cond_wait(&pool->turn_passed, &pool->mutex);
+        os_wait(&pool->monitor);
     struct batch *batch = &pool->ring[pool->next_ticket % pool->ring_size];
     if (!pool->stopped && fill(pool, batch)) {
         batch->ticket = pool->next_ticket++;
@@ -147,7 +151,7 @@ static struct batch *claim(struct pool *pool)
     } else {
         batch = NULL;
     }
-    pthread_mutex_unlock(&pool->mutex);
+    os_unlock(&pool->monitor);
     return batch;
 }
 
@@ -162,19 +166,19 @@ static void write_batch(struct pool *pool, struct batch *batch)
 /* Whoever finishes the batch that has the turn also writes the finished ones behind it. */
 static void finish(struct pool *pool, struct batch *batch)
 {
-    pthread_mutex_lock(&pool->mutex);
+    os_lock(&pool->monitor);
     batch->done = true;
     while (batch->done && batch->ticket == pool->turn) {
-        pthread_mutex_unlock(&pool->mutex);
+        os_unlock(&pool->monitor);
         write_batch(pool, batch);
-        pthread_mutex_lock(&pool->mutex);
+        os_lock(&pool->monitor);
         pool->no_memory |= batch->out.failed || batch->messages.failed;
         pool->stopped |= pool->no_memory || pool->output->error;
         batch->done = false;
         batch = &pool->ring[++pool->turn % pool->ring_size];
-        pthread_cond_broadcast(&pool->turn_passed);
+        os_wake_all(&pool->monitor);
     }
-    pthread_mutex_unlock(&pool->mutex);
+    os_unlock(&pool->monitor);
 }
 
 static void *work(void *argument)
@@ -195,21 +199,18 @@ static void *work(void *argument)
 
 static size_t count_jobs(const struct options *options)
 {
-    long jobs = options->jobs ? (long)options->jobs : sysconf(_SC_NPROCESSORS_ONLN);
-    return jobs < 1 ? 1 : jobs > MAX_JOBS ? MAX_JOBS : (size_t)jobs;
-}
-
-static bool shares_stderr(const struct output *output)
-{
-    struct stat a, b;
-    return !output->path && fstat(output->fd, &a) == 0 && fstat(STDERR_FILENO, &b) == 0 &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    size_t jobs = options->jobs ? options->jobs : os_core_count();
+    size_t files = os_open_file_limit();
+    size_t most = files > OTHER_FILES + FILES_PER_JOB ? (files - OTHER_FILES) / FILES_PER_JOB : 1;
+    if (most > MAX_JOBS)
+        most = MAX_JOBS;
+    return jobs < most ? jobs : most;
 }
 
 static void run_workers(struct pool *pool, struct outcome *outcome)
 {
     bool colour = wants_colour(pool->options, pool->output->fd);
-    bool message_colour = wants_colour(pool->options, STDERR_FILENO);
+    bool message_colour = wants_colour(pool->options, OS_STDERR);
     for (size_t i = 0; i < pool->ring_size; i++) {
         struct batch *batch = &pool->ring[i];
         batch->pool = pool;
@@ -219,11 +220,12 @@ static void run_workers(struct pool *pool, struct outcome *outcome)
     }
 
     /* Once this thread finds no work, no other is started. */
-    pool->workers[pool->started++] = (struct worker){pool, .converter.options = pool->options};
+    pool->workers[pool->started++] =
+        (struct worker){pool, .converter = converter_for(pool->options)};
     work(&pool->workers[0]);
     for (size_t i = 0; i < pool->started; i++) {
         if (i > 0)
-            pthread_join(pool->workers[i].thread, NULL);
+            os_thread_join(&pool->workers[i].thread);
         outcome_merge(outcome, &pool->workers[i].converter.outcome, pool->options);
     }
     for (size_t i = 0; i < pool->ring_size; i++) {
@@ -239,17 +241,17 @@ void pool_run(const struct options *options, struct walk *walk, struct output *o
     struct pool pool = {
         .options = options,
         .jobs = count_jobs(options),
-        .one_stream = options->format && !options->out_dir && shares_stderr(output),
+        .one_stream =
+            options->format && !options->out_dir && !output->path && os_stderr_is_stdout(),
         .output = output,
-        .mutex = PTHREAD_MUTEX_INITIALIZER,
-        .turn_passed = PTHREAD_COND_INITIALIZER,
+        .monitor = OS_MONITOR,
         .walk = walk,
     };
     pool.ring_size = pool.jobs == 1 ? 1 : pool.jobs * BATCHES_PER_JOB;
     pool.workers = calloc(pool.jobs, sizeof *pool.workers);
     pool.ring = calloc(pool.ring_size, sizeof *pool.ring);
     if (pool.jobs > 1)
-        heap_expect_threads();
+        os_expect_threads();
     console_begin(&pool.console);
     if (pool.workers && pool.ring)
         run_workers(&pool, outcome);

@@ -1,11 +1,11 @@
 #include "cli/spv2mimg/read_file.h"
 
-#include "cli/spv2mimg/heap.h"
+#include "cli/os/file.h"
+#include "cli/os/heap.h"
+#include "cli/spv2mimg/message.h"
 
 #include <errno.h>
 #include <spv2mimg.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { FIRST_READ = 64 << 10 };
 
@@ -17,24 +17,36 @@ int read_file(int fd, bool regular, struct text *contents)
         char *room = text_room(contents, wanted);
         if (!room)
             return ENOMEM;
-        ssize_t got = read(fd, room, wanted);
-        if (got < 0 && errno == EINTR)
-            continue;
-        if (got < 0)
-            return errno;
-        contents->size += (size_t)got;
+        size_t got;
+        int error = os_read(fd, room, wanted, &got);
+        if (error)
+            return error;
+        contents->size += got;
         if (contents->size > SPV2MIMG_MAX_MODULE_SIZE)
             return EFBIG;
-        if (got == 0 || (regular && (size_t)got < wanted))
+        if (got == 0 || (regular && got < wanted))
             return 0;
 
         /* Few files get here, so only these pay for learning their size. */
-        struct stat status;
-        if (regular && fstat(fd, &status) == 0 && (uint64_t)status.st_size > contents->size) {
-            if ((uint64_t)status.st_size > SPV2MIMG_MAX_MODULE_SIZE)
+        struct os_status status;
+        if (regular && os_status_of(fd, &status) == 0 && status.size > contents->size) {
+            if (status.size > SPV2MIMG_MAX_MODULE_SIZE)
                 return EFBIG;
-            heap_expect_module((size_t)status.st_size);
-            wanted = (size_t)status.st_size - contents->size + 1;
+            os_expect_module((size_t)status.size);
+            wanted = (size_t)status.size - contents->size + 1;
         }
     }
+}
+
+bool read_path(const char *path, bool regular, struct text *contents, struct text *cause)
+{
+    int fd = OS_STDIN, error = strcmp(path, "-") == 0 ? 0 : os_open(path, &fd);
+    if (!error)
+        error = read_file(fd, regular, contents);
+    if (fd > OS_STDIN)
+        os_close(fd);
+    if (error == EFBIG)
+        return fail(cause, "the file is larger than the limit of %zu MiB",
+                    SPV2MIMG_MAX_MODULE_SIZE >> 20);
+    return !error || fail(cause, "%s", error == ENOMEM ? NO_MEMORY : strerror(error));
 }

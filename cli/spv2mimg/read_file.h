@@ -1,12 +1,15 @@
+/* Whole files, of up to SPV2MIMG_MAX_MODULE_SIZE. */
 #ifndef CLI_READ_FILE_H
 #define CLI_READ_FILE_H
 
 #include "report/text.h"
 
 /*
- * Replaces the buffer's contents with the rest of a file. Returns 0 or the errno, which is EFBIG
- * past SPV2MIMG_MAX_MODULE_SIZE. `regular` saves the read that finds the end.
+ * Replaces the buffer's contents with the file's; "-" is standard input. `regular` saves the read
+ * that finds the end. On failure, writes why to `cause`.
  */
+bool read_path(const char *path, bool regular, struct text *contents, struct text *cause);
+/* The same for the rest of an open file. Returns 0 or the errno, which is EFBIG past the limit. */
 int read_file(int fd, bool regular, struct text *contents);
 
 #endif

@@ -1,7 +1,8 @@
-#include "cli/spv2mimg/shader_name.h"
+#include "cli/spv2mimg/inputs/shader_name.h"
 
+#include <ctype.h>
+#include <stdbool.h>
 #include <string.h>
-#include <strings.h>
 
 /* The short names count only before a language's suffix, as in x.ps.hlsl: x.cs is C#. */
 static const struct {
@@ -14,15 +15,16 @@ static const struct {
 enum { STAGE_COUNT = sizeof stages / sizeof *stages };
 
 static const char languages[][7] = {
-    [LANGUAGE_SPIRV] = "spv",
-    [LANGUAGE_ASSEMBLY] = "spvasm",
-    [LANGUAGE_GLSL] = "glsl",
-    [LANGUAGE_HLSL] = "hlsl",
+    [LANGUAGE_SPIRV] = "spv", [LANGUAGE_ASSEMBLY] = "spvasm", [LANGUAGE_GLSL] = "glsl",
+    [LANGUAGE_HLSL] = "hlsl", [LANGUAGE_SLANG] = "slang",
 };
 
-static int is_word(const char *text, size_t size, const char *word)
+static bool is_word(const char *text, size_t size, const char *word)
 {
-    return size > 0 && size == strlen(word) && strncasecmp(text, word, size) == 0;
+    size_t same = 0;
+    while (same < size && tolower((unsigned char)text[same]) == word[same])
+        same++;
+    return size > 0 && same == size && !word[same];
 }
 
 const char *find_stage(const char *name, size_t size)
@@ -31,6 +33,14 @@ const char *find_stage(const char *name, size_t size)
         if (is_word(name, size, stages[i].name) || is_word(name, size, stages[i].short_name))
             return stages[i].name;
     return NULL;
+}
+
+const char *hlsl_profile(const char *stage)
+{
+    size_t i = 0;
+    while (strcmp(stages[i].name, stage) != 0)
+        i++;
+    return stages[i].short_name[0] ? stages[i].short_name : "lib";
 }
 
 /* Where the suffix of the first `size` bytes starts, after its dot; `size` without one. */
@@ -45,7 +55,7 @@ static size_t find_suffix(const char *name, size_t size)
 struct shader_name parse_shader_name(const char *name)
 {
     size_t size = strlen(name), suffix = find_suffix(name, size);
-    for (enum language language = LANGUAGE_SPIRV; language <= LANGUAGE_HLSL; language++) {
+    for (enum language language = LANGUAGE_SPIRV; language <= LANGUAGE_SLANG; language++) {
         if (!is_word(name + suffix, size - suffix, languages[language]))
             continue;
         size_t stem = suffix - 1, inner = find_suffix(name, stem);

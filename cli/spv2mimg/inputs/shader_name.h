@@ -4,7 +4,14 @@
 
 #include <stddef.h>
 
-enum language { LANGUAGE_UNKNOWN, LANGUAGE_SPIRV, LANGUAGE_ASSEMBLY, LANGUAGE_GLSL, LANGUAGE_HLSL };
+enum language {
+    LANGUAGE_UNKNOWN,
+    LANGUAGE_SPIRV,
+    LANGUAGE_ASSEMBLY,
+    LANGUAGE_GLSL,
+    LANGUAGE_HLSL,
+    LANGUAGE_SLANG
+};
 
 struct shader_name {
     enum language language; /* unknown for x.frag, which may be either */
@@ -15,5 +22,7 @@ struct shader_name {
 struct shader_name parse_shader_name(const char *name);
 /* The stage with that name, or NULL. */
 const char *find_stage(const char *name, size_t size);
+/* The first part of an HLSL profile for such a stage: "ps", "lib". */
+const char *hlsl_profile(const char *stage);
 
 #endif

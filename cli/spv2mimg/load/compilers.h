@@ -1,0 +1,33 @@
+/* The programs that turn loader->file into loader->compiled, or else set loader->cause. */
+#ifndef CLI_LOAD_COMPILERS_H
+#define CLI_LOAD_COMPILERS_H
+
+#include "cli/spv2mimg/load/load.h"
+
+struct source {
+    const struct input *input;
+    struct shader_name name; /* with what the options add */
+    bool tidied;             /* loader->file is no longer what is on disk */
+};
+
+bool assemble(struct loader *loader, struct origin *origin);
+bool compile_with_glslang(struct loader *loader, const struct source *source,
+                          struct origin *origin);
+bool compile_with_template(struct loader *loader, const struct source *source,
+                           struct origin *origin);
+
+/* A tool whose product and log go to the loader. */
+static inline struct tool loader_tool(struct loader *loader, const char *name, const char *package)
+{
+    return (struct tool){name, package, loader->options->compiler_timeout,
+                         .product = &loader->compiled, .log = &loader->log};
+}
+
+static inline const char *entry_function(const struct source *source)
+{
+    return source->input->entry ? source->input->entry : "main";
+}
+
+#define NO_STAGE "the name does not tell the shader's stage; give it with --stage"
+
+#endif

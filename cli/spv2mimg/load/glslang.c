@@ -1,0 +1,137 @@
+/* GLSL and HLSL through glslang: the server if it can, or else a process for the one file. */
+#include "cli/spv2mimg/load/command.h"
+#include "cli/spv2mimg/load/compilers.h"
+#include "cli/spv2mimg/message.h"
+
+#include <stdlib.h>
+
+/*
+ * glslang 12 has no option for a preamble, but writes each -D into one, where a CR ends a line.
+ * Unlike an edit of the source, this moves no line and leaves the recorded text alone.
+ */
+#define ENABLE_INCLUDE "-DSPV2MIMG_INCLUDE\r#extension GL_GOOGLE_include_directive : enable"
+
+struct compilation {
+    const struct options *options;
+    const struct source *source;
+    bool piped, enables_include;
+};
+
+static bool has_option(const struct options *options, const char *prefix)
+{
+    for (size_t i = 0; i < options->compiler_options.count; i++)
+        if (starts_with(options->compiler_options.items[i], prefix))
+            return true;
+    return false;
+}
+
+static void add_pair(struct text *command, const char *option, const char *value)
+{
+    command_add(command, option);
+    command_add(command, value);
+}
+
+/* Vulkan 1.2 admits every stage, and all that is older. */
+static void add_environment(struct text *command, const struct options *options)
+{
+    if (has_option(options, "-G") || has_option(options, "--client"))
+        return;
+    command_add(command, "-V");
+    if (!has_option(options, "--target-env"))
+        add_pair(command, "--target-env", "vulkan1.2");
+}
+
+static void add_arguments(struct text *command, const char *product_path, const void *context)
+{
+    static const char *const always[] = {"--quiet", "-g", "--amb", "--aml"};
+    const struct compilation *c = context;
+    const char *path = c->source->input->path;
+    for (size_t i = 0; i < sizeof always / sizeof *always; i++)
+        command_add(command, always[i]);
+    if (product_path)
+        add_pair(command, "-o", product_path);
+    if (c->piped) {
+        command_add(command, "--stdin");
+        text_format(command, "-I%.*s", (int)(file_name_of(path) - path), path);
+        command_add(command, ".");
+    }
+    add_environment(command, c->options);
+    add_pair(command, "-S", c->source->name.stage);
+    /* Without -Od, glslang optimises HLSL, and the places of the source are lost. */
+    if (c->source->name.language == LANGUAGE_HLSL) {
+        add_pair(command, "-D", "-Od");
+        add_pair(command, "-e", entry_function(c->source));
+    }
+    if (c->enables_include)
+        command_add(command, ENABLE_INCLUDE);
+    command_add_options(command, c->options, c->source->input);
+    if (!c->piped)
+        command_add(command, path);
+}
+
+/* Whether glslang can take the path as an argument, and record it without harm. */
+static bool is_plain_path(const char *path)
+{
+    for (const char *c = path; *c; c++)
+        if (*c & 0x80)
+            return false;
+    return path[0] != '-';
+}
+
+static bool is_in_path(const char *name)
+{
+    char *path = NULL;
+    bool found = os_find_program(name, &path) == 0;
+    free(path);
+    return found;
+}
+
+static bool run(struct loader *loader, const struct compilation *compilation)
+{
+    /* Newer releases may have only the shorter name. */
+    bool renamed = !is_in_path("glslangValidator") && is_in_path("glslang");
+    struct tool tool = loader_tool(loader, renamed ? "glslang" : "glslangValidator", "glslang");
+    tool.add_arguments = add_arguments;
+    tool.context = compilation;
+    tool.input = compilation->piped ? &loader->file : NULL;
+
+    struct os_ending ending;
+    loader->cause.size = 0;
+    if (server_compile(&loader->server, &tool, &ending))
+        return tool_succeeded(&tool, ending, &loader->cause);
+    return tool_run(&tool, &loader->cause);
+}
+
+static bool log_has(struct loader *loader, const char *text)
+{
+    return strstr(text_string(&loader->log), text);
+}
+
+bool compile_with_glslang(struct loader *loader, const struct source *source, struct origin *origin)
+{
+    const struct input *input = source->input;
+    if (source->name.language == LANGUAGE_SLANG)
+        return fail(&loader->cause, "glslang cannot compile Slang; name slangc with --compiler");
+    if (!source->name.stage)
+        return fail(&loader->cause, NO_STAGE);
+
+    struct compilation compilation = {loader->options, source,
+                                      .piped = source->tidied || !input->regular ||
+                                               !is_plain_path(input->path)};
+    origin->name = compilation.piped ? "stdin" : input->path;
+    bool compiled = run(loader, &compilation);
+    /* Only on demand, since the extension shows in the module. */
+    if (!compiled && log_has(loader, "'#include' : required extension not requested")) {
+        compilation.enables_include = true;
+        compiled = run(loader, &compilation);
+    }
+
+    /* glslang only warns of this, and may write an empty function. */
+    if (log_has(loader, "Entry point not found") && !log_has(loader, "ERROR")) {
+        loader->cause.size = 0;
+        return fail(&loader->cause,
+                    "glslang did not find the entry point '%s'; name it with --entry",
+                    entry_function(source));
+    }
+    return compiled;
+}

@@ -1,0 +1,126 @@
+#include "cli/spv2mimg/load/tool.h"
+
+#include "cli/os/temporary.h"
+#include "cli/spv2mimg/load/command.h"
+#include "cli/spv2mimg/message.h"
+#include "cli/spv2mimg/read_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* Files stand in for pipes, since they cannot deadlock. */
+struct files {
+    struct os_temporary input, log, product;
+};
+
+static bool check_temporary(int error, struct text *cause)
+{
+    const char *folder = os_temporary_folder();
+    if (error == ENOMEM)
+        return fail(cause, NO_MEMORY);
+    if (error == ENOSPC || error == EFBIG)
+        return fail(cause, "the temporary folder %s is full: %s", folder, strerror(error));
+    return !error ||
+           fail(cause, "cannot write a temporary file in %s: %s", folder, strerror(error));
+}
+
+static int create_files(const struct tool *tool, struct files *files)
+{
+    int error = os_temporary_create(&files->input, "");
+    if (!error && tool->input) {
+        error = os_write(files->input.fd, tool->input->bytes, tool->input->size);
+        os_rewind(files->input.fd);
+    }
+    if (!error)
+        error = os_temporary_create(&files->log, "");
+    if (!error) /* some compilers go by the suffix */
+        error = os_temporary_create(&files->product, ".spv");
+    return error ? error : os_temporary_close(&files->product);
+}
+
+static bool run(const struct tool *tool, const struct files *files, struct os_ending *ending,
+                struct text *cause)
+{
+    struct text command = {0};
+    command_add(&command, tool->name);
+    tool->add_arguments(&command, files->product.path, tool->context);
+    const char **arguments = command_arguments(&command);
+    int error = ENOMEM;
+    if (arguments)
+        error = os_run(arguments, files->input.fd, files->log.fd, tool->seconds, ending);
+    free(arguments);
+    text_free(&command);
+
+    if (error != ENOENT)
+        return !error || fail(cause, "cannot run %s: %s", tool->name, strerror(error));
+    text_format(cause, "%s was not found%s", tool->name, strchr(tool->name, '/') ? "" : " in PATH");
+    return tool->package && fail(cause, "; install %s", tool->package);
+}
+
+static int read_product(const char *path, struct text *product)
+{
+    int fd, error = os_open(path, &fd);
+    product->size = 0;
+    if (error) /* a compiler that fails may remove it */
+        return error == ENOENT ? 0 : error;
+    error = read_file(fd, true, product);
+    os_close(fd);
+    return error;
+}
+
+static bool read_results(const struct tool *tool, const struct files *files, struct text *cause)
+{
+    os_rewind(files->log.fd);
+    int error = read_file(files->log.fd, true, tool->log);
+    if (!error && tool->product)
+        error = read_product(files->product.path, tool->product);
+    return !error || fail(cause, "cannot read what %s wrote: %s", tool->name, strerror(error));
+}
+
+/* On a full disk, glslang cuts its module short and succeeds. So see whether more would fit. */
+static int check_room(const struct tool *tool, const struct files *files)
+{
+    static const char block[4096];
+    if (!tool->product)
+        return 0;
+    int error = os_write(files->log.fd, tool->product->bytes, tool->product->size);
+    return error ? error : os_write(files->log.fd, block, sizeof block);
+}
+
+bool tool_succeeded(const struct tool *tool, struct os_ending ending, struct text *cause)
+{
+    if (ending.how == OS_TIMED_OUT)
+        text_format(cause, "%s did not finish in %u s; --compiler-timeout sets that limit",
+                    tool->name, tool->seconds);
+    else if (ending.how == OS_SIGNALLED)
+        text_format(cause, "%s crashed with signal %u", tool->name, ending.code);
+    else if (ending.how == OS_EXCEPTION)
+        text_format(cause, "%s crashed with exception 0x%x", tool->name, ending.code);
+    else if (ending.code != 0)
+        text_format(cause, "%s failed with status %u", tool->name, ending.code);
+    else if (tool->product && tool->product->size == 0)
+        text_format(cause, "%s wrote no module", tool->name);
+    else
+        return true;
+
+    if (tool->log->size > 0)
+        text_format(cause, ":\n%s", text_string(tool->log));
+    while (cause->size > 0 && strchr(" \r\n", cause->bytes[cause->size - 1]))
+        cause->size--;
+    return false;
+}
+
+bool tool_run(const struct tool *tool, struct text *cause)
+{
+    struct files files = {0};
+    struct os_ending ending = {0};
+    tool->log->size = 0;
+    bool succeeded = check_temporary(create_files(tool, &files), cause) &&
+                     run(tool, &files, &ending, cause) && read_results(tool, &files, cause) &&
+                     check_temporary(check_room(tool, &files), cause) &&
+                     tool_succeeded(tool, ending, cause);
+    os_temporary_remove(&files.input);
+    os_temporary_remove(&files.log);
+    os_temporary_remove(&files.product);
+    return succeeded;
+}

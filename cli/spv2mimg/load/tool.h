@@ -1,0 +1,25 @@
+/* One run of a compiler or another outside program. */
+#ifndef CLI_LOAD_TOOL_H
+#define CLI_LOAD_TOOL_H
+
+#include "cli/os/process.h"
+#include "report/text.h"
+
+struct tool {
+    const char *name;
+    const char *package; /* that provides it, or NULL */
+    unsigned seconds;
+    /* Adds the words after the name (see command.h). The product must go to `product_path`. */
+    void (*add_arguments)(struct text *command, const char *product_path, const void *context);
+    const void *context;
+    const struct text *input; /* its standard input, or NULL */
+    struct text *product;     /* NULL if there is none */
+    struct text *log;         /* gets its standard output and error */
+};
+
+/* Unless it ran and succeeded, writes why to `cause`, with its log, and returns false. */
+bool tool_run(const struct tool *tool, struct text *cause);
+/* The same verdict, once the product and the log have been had in another way. */
+bool tool_succeeded(const struct tool *tool, struct os_ending ending, struct text *cause);
+
+#endif

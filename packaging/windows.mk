@@ -1,0 +1,31 @@
+# make windows   cross-builds both programs with mingw-w64, and zips them with the manual
+
+SYSTEM = posix
+OS_LAYER = $(call objects,cli/os/*.c cli/os/$(SYSTEM)/*.c)
+$(PROGRAMS): $(OS_LAYER)
+$(BUILD)/spv2mimg: $(call objects,cli/spv2mimg/*/*.c)
+ifeq ($(filter cli/glslang/glslang.mk,$(MAKEFILE_LIST)),)
+include cli/glslang/glslang.mk
+endif
+
+WINDOWS_CC ?= x86_64-w64-mingw32-gcc-posix
+WINDOWS_CFLAGS ?= -O3
+WINDOWS_BUILD = $(BUILD)/windows
+WINDOWS_NAME = spv2mimg-$(VERSION)-windows-x64
+WINDOWS_TREE = $(WINDOWS_BUILD)/$(WINDOWS_NAME)
+
+.PHONY: windows
+
+# The compiler may see SPIRV-Headers, but not this system's headers beside them. It checks formats
+# against Microsoft's old printf, though mingw-w64 links a standard one.
+windows:
+	@mkdir -p $(WINDOWS_BUILD)/include
+	ln -sfn $(abspath $(SPIRV_HEADERS))/spirv $(WINDOWS_BUILD)/include/spirv
+	+$(MAKE) programs BUILD=$(WINDOWS_BUILD) SYSTEM=windows SPIRV_HEADERS=$(WINDOWS_BUILD)/include \
+		CC="$(WINDOWS_CC)" CFLAGS="$(WINDOWS_CFLAGS) -Wno-format" CPPFLAGS= LDFLAGS="-static -s" \
+		LDLIBS=-lshlwapi GLSLANG_LIBS=
+	rm -rf $(WINDOWS_TREE) $(BUILD)/$(WINDOWS_NAME).zip
+	mkdir $(WINDOWS_TREE)
+	cp -R $(WINDOWS_BUILD)/spv2mimg.exe $(WINDOWS_BUILD)/mimg.exe README.md LICENSE docs $(WINDOWS_TREE)
+	rm -r $(WINDOWS_TREE)/docs/man
+	$(PYTHON) -m zipfile --create $(BUILD)/$(WINDOWS_NAME).zip $(WINDOWS_TREE)
