@@ -39,6 +39,17 @@ void amount_add(struct amount *sum, struct amount amount, uint64_t times)
         sum->nesting = amount.nesting;
 }
 
+static uint64_t excess(uint64_t count, uint64_t other)
+{
+    return count > other ? count - other : 0;
+}
+
+struct amount amount_excess(struct amount amount, struct amount other)
+{
+    uint64_t open = excess(amount.open, other.open);
+    return (struct amount){excess(amount.known, other.known), open, open ? amount.nesting : 0};
+}
+
 int order_amounts(struct amount a, struct amount b)
 {
     if (a.nesting != b.nesting)
@@ -71,6 +82,11 @@ static const struct {
     [WATERFALL_LOOPS] = {"waterfall loops", "waterfall_loops"},
 };
 
+const char *path_name(enum path path)
+{
+    return path == SHORTEST ? "shortest" : "longest";
+}
+
 const char *measure_name(enum measure measure)
 {
     return measures[measure].name;
@@ -100,6 +116,30 @@ void cost_add(struct cost *sum, const struct cost *more)
 {
     for (size_t i = 0; i < MEASURE_COUNT; i++)
         amount_add(&sum->of[i], more->of[i], 1);
+}
+
+struct cost cost_excess(const struct cost *cost, const struct cost *other)
+{
+    struct cost more = {0};
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+        more.of[i].known = excess(amount_size(cost->of[i]), amount_size(other->of[i]));
+    return more;
+}
+
+int order_costs(const struct cost *a, const struct cost *b)
+{
+    int order = 0;
+    for (size_t i = 0; i < MEASURE_COUNT && order == 0; i++)
+        order = order_amounts(a->of[i], b->of[i]);
+    return order;
+}
+
+int order_by_size(const struct cost *a, const struct cost *b)
+{
+    int order = 0;
+    for (size_t i = 0; i < MEASURE_COUNT && order == 0; i++)
+        order = THREE_WAY(amount_size(a->of[i]), amount_size(b->of[i]));
+    return order;
 }
 
 void cost_add_instruction(struct cost *cost, struct amount weight, uint64_t address_dwords,

@@ -7,9 +7,9 @@
 #include <spv2mimg.h>
 
 /*
- * A total weighted by executions: a known part, and one that the trips of unknown loops multiply.
- * It is written "12", "12+3?" or, in two such loops, "3?^2". Keeping the parts apart lets a change
- * show even in a shader that has a loop of unknown count.
+ * A total weighted by executions: a known part, and one that the iterations of unknown loops
+ * multiply. It is written "12", "12+3?" or, in two such loops, "3?^2". Keeping the parts apart lets
+ * a change show even in a shader that has a loop of unknown count.
  */
 struct amount {
     uint64_t known;
@@ -23,12 +23,23 @@ static inline uint32_t amount_inner_loops(struct amount amount)
     return amount.nesting ? amount.nesting - 1 : 0;
 }
 
+/* If each loop of unknown count ran once. */
+static inline uint64_t amount_size(struct amount amount)
+{
+    return amount.known + amount.open;
+}
+
+#define UNKNOWN_COUNT_LEGEND                                                                       \
+    "N? is N for each iteration of a loop of unknown count, N?^2 in two such."
+
 /* How often the operation runs in any variant, on one of its resources or (NULL) on all. */
 struct amount amount_of(const struct spv2mimg_operation *op,
                         const struct spv2mimg_resource *resource);
 /* How often it runs with the chosen specialization constants. */
 struct amount amount_as_specialized(const struct spv2mimg_operation *op);
 void amount_add(struct amount *sum, struct amount amount, uint64_t times);
+/* By how much each part is above the other's. */
+struct amount amount_excess(struct amount amount, struct amount other);
 /* The smaller first. What has no bound is larger than all that has. */
 int order_amounts(struct amount a, struct amount b);
 void amount_write(struct text *out, struct amount amount);
@@ -39,12 +50,21 @@ struct cost {
     struct amount of[MEASURE_COUNT];
 };
 
+enum path { SHORTEST, LONGEST, PATH_COUNT };
+
+/* "shortest" */
+const char *path_name(enum path path);
 /* "address dwords" */
 const char *measure_name(enum measure measure);
 /* "address_dwords" */
 const char *measure_key(enum measure measure);
 struct cost cost_of_path(const struct spv2mimg_path *path);
 void cost_add(struct cost *sum, const struct cost *more);
+/* By how much each measure's amount_size is above the other's. */
+struct cost cost_excess(const struct cost *cost, const struct cost *other);
+/* The smaller first, measure by measure: by order_amounts, and by amount_size. */
+int order_costs(const struct cost *a, const struct cost *b);
+int order_by_size(const struct cost *a, const struct cost *b);
 void cost_add_instruction(struct cost *cost, struct amount weight, uint64_t address_dwords,
                           uint64_t data_dwords, bool opens_waterfall);
 

@@ -1,7 +1,9 @@
-/* The words that several formats use for the same fact. */
-#include "report/formats/format.h"
+#include "report/describe.h"
 
 #include <assert.h>
+
+/* A longer call path is shown as these, and its outermost call. */
+enum { MOST_INNER_CALLS = 5 };
 
 const char *kind_name(enum spv2mimg_kind kind)
 {
@@ -35,11 +37,6 @@ const char *dim_name(const struct spv2mimg_instruction *instruction)
     return instruction->buffer ? NULL : mimg_dim_name((enum mimg_dim)instruction->inst->dim);
 }
 
-struct routine_label operation_label(const struct report *report, size_t target, size_t index)
-{
-    return (struct routine_label){report->targets.items[target], report->ordinal, index, 0};
-}
-
 void describe_module(struct text *out, const struct report *report)
 {
     text_plain(out, report->path);
@@ -50,22 +47,59 @@ void describe_module(struct text *out, const struct report *report)
     }
 }
 
-void describe_line(struct text *out, const struct spv2mimg_operation *op)
+static void write_place(struct text *out, const char *file, uint32_t line, const char *function,
+                        size_t word)
 {
-    text_plain(out, op->file);
-    text_char(out, ':');
-    text_number(out, op->line);
+    if (line) {
+        text_plain(out, file);
+        text_char(out, ':');
+        text_number(out, line);
+    } else if (function) {
+        text_plain(out, function);
+    } else {
+        text_put(out, "word ");
+        text_number(out, word);
+    }
 }
 
 void describe_place(struct text *out, const struct spv2mimg_operation *op)
 {
-    if (op->line) {
-        describe_line(out, op);
-    } else if (op->function) {
-        text_plain(out, op->function);
+    write_place(out, op->file, op->line, op->function, op->word);
+}
+
+void describe_place_in_file(struct text *out, const struct spv2mimg_operation *op)
+{
+    write_place(out, op->line ? file_name_of(op->file) : NULL, op->line, op->function, op->word);
+}
+
+void describe_brief_place(struct text *out, const struct report *report,
+                          const struct spv2mimg_operation *op)
+{
+    if (op->line && strcmp(op->file, report->path) == 0) {
+        text_put(out, "line ");
+        text_number(out, op->line);
     } else {
-        text_put(out, "word ");
-        text_number(out, op->word);
+        describe_place(out, op);
+    }
+}
+
+static void describe_call(struct text *out, const struct spv2mimg_call *call, bool brief)
+{
+    text_put(out, "from ");
+    write_place(out, call->line && brief ? file_name_of(call->file) : call->file, call->line,
+                call->function, call->word);
+}
+
+void describe_calls(struct text *out, struct report *report,
+                    const struct spv2mimg_operation *instance, bool brief)
+{
+    for (size_t left = instance->call_count, shown = 0; left > 0; left--, shown++) {
+        text_put(out, shown ? ", " : "");
+        if (shown == MOST_INNER_CALLS && left > 2) {
+            text_format(out, "through %zu more calls, ", left - 1);
+            left = 1;
+        }
+        describe_call(out, report_call(report, instance->calls[left - 1]), brief);
     }
 }
 
@@ -118,6 +152,18 @@ void describe_executions(struct text *out, uint64_t executions)
         text_number(out, executions);
     if (executions == SPV2MIMG_SATURATED)
         text_put(out, " or more");
+}
+
+void describe_count(struct text *out, const struct report *report,
+                    const struct spv2mimg_operation *op)
+{
+    describe_executions(out, op->executions);
+    size_t count =
+        report->expanded && op->executions == SPV2MIMG_UNKNOWN ? op->count_dependency_count : 0;
+    for (size_t i = 0; i < count; i++) {
+        text_put(out, i == 0 ? ", set by " : " and ");
+        text_plain(out, op->count_depends_on[i]);
+    }
 }
 
 void describe_opcode(struct text *out, const struct spv2mimg_operation *op)

@@ -1,7 +1,7 @@
 /* Errors and warnings. Those of operations are a pass of their own, over every target. */
 #include "report/diagnostics.h"
 
-#include "report/formats/format.h"
+#include "report/describe.h"
 
 void report_severity(struct text *out, bool error)
 {
@@ -40,7 +40,7 @@ void report_message(const struct report *report, const struct spv2mimg_operation
 {
     struct text *out = report->messages;
     if (op->line)
-        describe_line(out, op);
+        describe_place(out, op);
     else
         text_plain(out, report->path);
     report_severity(out, error);

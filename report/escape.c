@@ -171,3 +171,17 @@ void text_github(struct text *text, const char *string, bool property)
         }
     }
 }
+
+void text_markdown(struct text *text, const char *string, bool in_table)
+{
+    struct text plain = {0};
+    text_plain(&plain, string);
+    for (const char *c = text_string(&plain); *c; c++) {
+        if (*c == '`' || *c == '<' || (in_table && *c == '|'))
+            text_format(text, "\\x%02x", *c);
+        else
+            text_char(text, *c);
+    }
+    text->failed |= plain.failed;
+    text_free(&plain);
+}

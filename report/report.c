@@ -35,6 +35,14 @@ const struct spv2mimg_operation *report_translate(struct report *report, size_t 
     return op;
 }
 
+uint64_t hash_calls(const struct spv2mimg_operation *instance)
+{
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < instance->call_count; i++)
+        hash = hash_number(hash_number(hash, instance->calls[i]->word), instance->calls[i]->line);
+    return hash;
+}
+
 const struct spv2mimg_call *report_call(struct report *report, const struct spv2mimg_call *call)
 {
     return origin_call(&report->origin, call, report->path);

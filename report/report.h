@@ -47,6 +47,20 @@ void report_fail(struct report *report, const char *cause);
 /* spv2mimg_translate and origin_place, for the target with that index. */
 const struct spv2mimg_operation *report_translate(struct report *report, size_t target,
                                                   size_t index);
+/* What to count for an operation: its instances, or the operation itself if it has none. */
+static inline size_t instance_count(const struct spv2mimg_operation *op)
+{
+    return op->instance_count ? op->instance_count : 1;
+}
+
+static inline const struct spv2mimg_operation *instance_at(const struct spv2mimg_operation *op,
+                                                           size_t index)
+{
+    return op->instance_count ? op->instances[index] : op;
+}
+
+/* Equal for instances that have the same calls. */
+uint64_t hash_calls(const struct spv2mimg_operation *instance);
 /* origin_call, for one of an instance's calls. An instance's own place is its operation's. */
 const struct spv2mimg_call *report_call(struct report *report, const struct spv2mimg_call *call);
 /* spv2mimg_cost. NULL if there is none: below -O2, or after an error. */
@@ -67,6 +81,8 @@ struct format {
     bool records_refusals;   /* as in struct report */
     const char *head, *tail; /* of the whole output */
     const char *separator;   /* between two writes */
+    /* NULL, or what comes before the first module. */
+    void (*write_heading)(struct text *out, const struct report *report);
     /* One of these two is set. */
     void (*write_target)(struct text *out, struct report *report, size_t target);
     void (*write_all)(struct text *out, struct report *report);

@@ -116,11 +116,11 @@ const char *text_abridge(const char *string, char *brief, size_t cap)
     return brief;
 }
 
-size_t text_width(const struct text *text)
+size_t count_characters(const char *bytes, size_t size)
 {
     size_t width = 0;
-    for (size_t i = 0; i < text->size; i++)
-        width += !continues_character(text->bytes[i]);
+    for (size_t i = 0; i < size; i++)
+        width += !continues_character(bytes[i]);
     return width;
 }
 

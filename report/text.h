@@ -25,6 +25,28 @@ static inline const char *file_name_of(const char *path)
     return slash ? slash + 1 : path;
 }
 
+/* 64-bit FNV-1a, continued from an earlier hash or from HASH_START. */
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+static inline uint64_t hash_number(uint64_t hash, uint64_t number)
+{
+    return (hash ^ number) * UINT64_C(0x100000001b3);
+}
+
+static inline uint64_t hash_string(uint64_t hash, const char *string)
+{
+    for (; *string; string++)
+        hash = hash_number(hash, (uint8_t)*string);
+    return hash;
+}
+
+/* Copies a string to *room, which it moves past the copy. */
+static inline const char *pack_string(char **room, const char *string)
+{
+    size_t size = strlen(string) + 1;
+    *room += size;
+    return memcpy(*room - size, string, size);
+}
+
 struct text {
     char *bytes;
     size_t size, capacity;
@@ -89,13 +111,15 @@ void text_quoted(struct text *text, const char *string);
 void text_json(struct text *text, const char *string);
 /* A quoted CSV field that no spreadsheet takes for a formula; nothing for NULL. */
 void text_csv(struct text *text, const char *string);
+/* text_plain, for inside Markdown's backticks or fenced code. */
+void text_markdown(struct text *text, const char *string, bool in_table);
 /* The text of a GitHub workflow command, or one of its properties. */
 void text_github(struct text *text, const char *string, bool property);
 
 /* Copies at most cap - 1 bytes and a NUL to `brief`, ending a longer string in "...". */
 const char *text_abridge(const char *string, char *brief, size_t cap);
-/* How many characters the buffer holds. */
-size_t text_width(const struct text *text);
+/* Of UTF-8. */
+size_t count_characters(const char *bytes, size_t size);
 
 /* The contents as a C string, valid until the next write; "" after a failure. */
 const char *text_string(struct text *text);

@@ -4,7 +4,8 @@
 #include "cli/spv2mimg/console.h"
 #include "cli/spv2mimg/text_output.h"
 #include "report/compare/baseline.h"
-#include "report/compare/compare.h"
+#include "report/formats/comparison.h"
+#include "report/page/page.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -35,7 +36,14 @@ static bool read_baseline(struct options *options, struct tally *before)
     struct settings settings = options_settings(options);
     bool read = baseline_read(file, path, &settings, !options->has_level, before, &messages);
     fclose(file);
-    options->library.flags = settings.library.flags;
+    if (read && settings.library.flags != options->library.flags) {
+        options->library.flags = settings.library.flags;
+        text_plain(&messages, path);
+        text_format(&messages,
+                    ": note: compared at -O%d, which made this baseline. To move to -O2, save it "
+                    "again with --save-baseline in place of --baseline\n",
+                    (int)level_of(settings.library.flags));
+    }
     return print_messages(&messages) && read;
 }
 
@@ -63,21 +71,76 @@ bool save_baseline(const struct options *options, const struct outcome *outcome)
 
 /* Comparisons */
 
+static bool in_github_actions(void)
+{
+    return strcmp(os_variable("GITHUB_ACTIONS"), "true") == 0;
+}
+
+/* To a file, or for NULL to standard output. */
+static bool write_report(const struct options *options, const struct comparison *comparison,
+                         enum comparison_format format, const char *path, bool input_failed)
+{
+    struct output output;
+    output_open(&output, path);
+    struct text out = text_for(options, &output);
+    if (format == COMPARISON_JSON)
+        write_comparison_json(&out, comparison);
+    else if (format == COMPARISON_MARKDOWN)
+        write_comparison_markdown(&out, comparison, options->top);
+    else
+        write_comparison_text(&out, comparison, in_github_actions());
+    finish_text(&out, &output);
+    return close_output(&output, !(input_failed && output.exists));
+}
+
+static void add_to_page(struct text *page, const struct comparison *comparison)
+{
+    struct text json = {0};
+    write_comparison_json(&json, comparison);
+    page_write_comparison(page, text_string(&json));
+    page->failed |= json.failed;
+    text_free(&json);
+}
+
+/* The text report is empty without a difference, but that verdict must not look certain. */
+static bool tell_of_limits(const struct comparison *comparison)
+{
+    struct text messages = {0};
+    if (comparison->count == 0)
+        describe_limited(&messages, comparison);
+    return print_messages(&messages);
+}
+
+static bool write_reports(const struct options *options, const struct comparison *comparison,
+                          bool input_failed, struct text *page)
+{
+    enum comparison_format format = options->comparison_format;
+    if (format == COMPARISON_TEXT)
+        return write_report(options, comparison, format, options->format ? NULL : options->output,
+                            input_failed) &&
+               tell_of_limits(comparison);
+    if (page)
+        add_to_page(page, comparison);
+    else if (!write_report(options, comparison, format, options->output, input_failed))
+        return false;
+
+    /* A job's log and annotations come from standard output, if the report has left it free. */
+    bool in_file = options->output && strcmp(options->output, "-") != 0;
+    return !in_file || !in_github_actions() ||
+           write_report(options, comparison, COMPARISON_TEXT, NULL, input_failed);
+}
+
 enum exit_status write_comparison(const struct options *options, const struct tally *before,
                                   const struct outcome *after, struct text *page)
 {
-    (void)page;
-    struct comparison comparison = {
-        .targets = options->targets,
-        .annotate = strcmp(os_variable("GITHUB_ACTIONS"), "true") == 0,
-        .worse_only = options->worse_only,
-    };
-    struct output output;
-    output_open(&output, options->format ? NULL : options->output);
-    struct text out = text_for(options, &output);
-    bool fails = compare(&comparison, &out, before, &after->tally);
-    finish_text(&out, &output);
-    if (!close_output(&output, !(after->failed && output.exists)))
-        return EXIT_TROUBLE;
-    return fails ? EXIT_DIFFERENT : EXIT_FINE;
+    struct settings settings = options_settings(options);
+    struct policy policy = {options->worse_only, options->allow_new, options->tolerance};
+    struct comparison comparison;
+    enum exit_status status = EXIT_TROUBLE;
+    if (!compare(&comparison, &settings, policy, before, &after->tally))
+        complain(PROGRAM, NO_MEMORY);
+    else if (write_reports(options, &comparison, after->failed > 0, page))
+        status = comparison.fails ? EXIT_DIFFERENT : EXIT_FINE;
+    comparison_free(&comparison);
+    return status;
 }

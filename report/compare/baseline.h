@@ -6,15 +6,23 @@
 
 #include <stdio.h>
 
-enum { BASELINE_VERSION = 1, BASELINE_MAX_LINE = 1 << 16 };
+enum { BASELINE_VERSION = 2, BASELINE_MAX_LINE = 1 << 16 };
 
-/* The tally must be sorted. */
+#define BASELINE_MAGIC "spv2mimg baseline "
+#define BASELINE_LIMITED "analysis was limited"
+#define BASELINE_SITES "; sites"
+
+/* Writes the oldest version that can say everything. The tally must be sorted. */
 void baseline_write(struct text *out, const struct settings *settings, const struct tally *tally);
 /*
- * Reads a baseline made with these settings into an empty tally, which ends up sorted. On failure
- * it writes `name[:line]: error: cause` to messages. The caller frees the tally either way.
+ * Reads a baseline made with these settings into an empty tally, which ends up sorted. With
+ * `any_level`, the settings take the baseline's level. On failure it writes
+ * `name[:line]: error: cause` to messages. The caller frees the tally either way.
  */
 bool baseline_read(FILE *file, const char *name, struct settings *settings, bool any_level,
                    struct tally *tally, struct text *messages);
+
+/* What comes before a measure in a path's line: "address=" */
+const char *baseline_key(enum measure measure);
 
 #endif

@@ -30,12 +30,13 @@ static struct span span_of(const struct shader *shader, const struct mimg_target
     return span;
 }
 
-static void add_to_totals(struct totals *totals, const struct entry *entry)
+void totals_add(struct totals *totals, const struct entry *entry)
 {
     if (!entry)
         return;
-    amount_add(&totals->ledgers[entry->ledger], entry->weight, 1);
-    if (entry->ledger != COUNTED)
+    amount_add(&totals->classes[entry->class], entry->weight, 1);
+    amount_add(&totals->nonuniform_missing, entry->weight, entry->nonuniform_missing);
+    if (entry->class != COUNTED)
         return;
     struct amount nested = {0};
     amount_add(&nested, entry->weight, amount_inner_loops(entry->weight));
@@ -45,21 +46,39 @@ static void add_to_totals(struct totals *totals, const struct entry *entry)
                          entry->waterfall);
 }
 
-static void add_change(struct changes *changes, struct change change)
+const struct cost *side_cost(const struct side *side)
+{
+    return side->has_paths ? &side->paths[LONGEST] : &side->totals.cost;
+}
+
+struct cost side_rise(const struct side *before, const struct side *after)
+{
+    struct cost longest = cost_excess(side_cost(after), side_cost(before));
+    struct cost shortest = cost_excess(&after->paths[SHORTEST], &before->paths[SHORTEST]);
+    return order_by_size(&longest, &shortest) >= 0 ? longest : shortest;
+}
+
+/* Finding changes */
+
+static bool add_change(struct changes *changes, struct change change)
 {
     struct change *items =
         array_grow(changes->items, changes->count, &changes->capacity, sizeof *items);
-    if (!items) {
-        changes->failed = true;
-        return;
-    }
+    if (!items)
+        return false;
     changes->items = items;
     items[changes->count++] = change;
+    return true;
 }
 
 const struct entry *change_entry(const struct change *change)
 {
     return change->after ? change->after : change->before;
+}
+
+const char *change_label(const struct change *change)
+{
+    return change->places.label ? change->places.label : change_entry(change)->label;
 }
 
 /* Reads a removal and an addition on one slot as a change. This only affects how they are shown. */
@@ -78,8 +97,7 @@ static void pair_within_slot(struct change *items, size_t count)
     }
 }
 
-/* How many of the changes, from the first on, share its slot. */
-static size_t count_in_slot(const struct change *items, size_t count)
+size_t count_in_slot(const struct change *items, size_t count)
 {
     size_t size = 1;
     while (size < count && order_slots(change_entry(items), change_entry(&items[size])) == 0)
@@ -101,127 +119,129 @@ static void pair_up(struct changes *changes)
     changes->count = kept;
 }
 
-void changes_find(struct changes *changes, const struct shader *before, const struct shader *after,
-                  const struct mimg_target *target)
+static const struct fingerprints *fingerprints_of(const struct shader *shader)
 {
-    struct span old = span_of(before, target), new = span_of(after, target);
-    changes->count = 0;
-    changes->before = changes->after = (struct totals){0};
+    static const struct fingerprints none;
+    return shader ? &shader->fingerprints : &none;
+}
+
+static void find_places(struct change *change, const struct pair *pair)
+{
+    const struct site *sites = change_entry(change)->sites;
+    const struct fingerprints *other = fingerprints_of(change->after ? pair->before : pair->after);
+    places_add(&change->places, sites, other, true);
+    if (change->places.count == 0)
+        places_add(&change->places, sites, other, false);
+}
+
+struct places changed_places(const struct pair *pair)
+{
+    struct places places = {0};
+    const struct fingerprints *old = fingerprints_of(pair->before);
+    for (size_t i = 0; pair->after && old->count > 0 && i < pair->after->count; i++)
+        places_add(&places, pair->after->entries[i]->sites, old, true);
+    return places;
+}
+
+static struct side side_with_paths(const struct shader *shader, const struct settings *settings,
+                                   size_t target)
+{
+    if (!shader || shader->count == 0)
+        return (struct side){.has_paths = level_of(settings->library.flags) == LEVEL_EXPANDED};
+    if (!shader->paths)
+        return (struct side){0};
+    const struct paths *paths = &shader->paths[target];
+    return (struct side){.has_paths = paths->known[LONGEST],
+                         .paths = {paths->of[SHORTEST], paths->of[LONGEST]}};
+}
+
+bool changes_find(struct changes *changes, const struct pair *pair, const struct settings *settings,
+                  size_t target)
+{
+    *changes = (struct changes){
+        .target = settings->targets.items[target],
+        .before = side_with_paths(pair->before, settings, target),
+        .after = side_with_paths(pair->after, settings, target),
+    };
+    struct span old = span_of(pair->before, changes->target);
+    struct span new = span_of(pair->after, changes->target);
     while (peek(old) || peek(new)) {
-        struct change change = {peek(old), peek(new)};
+        struct change change = {.before = peek(old), .after = peek(new)};
         int order = change.before && change.after ? order_keys(change.before, change.after) : 0;
-        if (order != 0)
-            *(order < 0 ? &change.after : &change.before) = NULL;
+        if (order < 0)
+            change.after = NULL;
+        else if (order > 0)
+            change.before = NULL;
         skip(&old, change.before);
         skip(&new, change.after);
-        add_to_totals(&changes->before, change.before);
-        add_to_totals(&changes->after, change.after);
-        if (!change.before || !change.after ||
-            order_amounts(change.before->weight, change.after->weight) != 0)
-            add_change(changes, change);
+        totals_add(&changes->before.totals, change.before);
+        totals_add(&changes->after.totals, change.after);
+        bool same = change.before && change.after &&
+                    order_amounts(change.before->weight, change.after->weight) == 0;
+        if (!same && !add_change(changes, change))
+            return false;
     }
     pair_up(changes);
+    for (size_t i = 0; i < changes->count; i++)
+        find_places(&changes->items[i], pair);
+    return true;
 }
 
-/* Judging */
-
-static bool is_more(struct amount before, struct amount after)
+static bool paths_agree(const struct side *a, const struct side *b)
 {
-    return after.open > before.open || after.known + after.open > before.known + before.open;
+    return order_costs(&a->paths[SHORTEST], &b->paths[SHORTEST]) == 0 &&
+           order_costs(&a->paths[LONGEST], &b->paths[LONGEST]) == 0;
 }
 
-static bool is_new_refusal(const struct change *change)
+bool changes_exist(const struct changes *changes)
 {
-    const struct entry *before = change->before, *after = change->after;
-    return after && after->ledger == REFUSED &&
-           (!before || order_keys(before, after) != 0 || is_more(before->weight, after->weight));
+    const struct side *before = &changes->before, *after = &changes->after;
+    return changes->count > 0 ||
+           (before->has_paths && after->has_paths && !paths_agree(before, after));
 }
 
-/*
- * Whether some of a slot's instructions moved into one more loop of unknown count: x9 became x1?,
- * or x1? and x1?^2 became x2?^2. When x1?^2 becomes x2?^2, there is only more of the same.
- */
-static bool entered_loop(const struct totals *old, const struct totals *new)
+/* Likeness between targets */
+
+/* Passes over the modifiers in which generations differ for the same image. */
+static const char *skip_shape(const char *at)
 {
-    struct amount before = old->cost.of[INSTRUCTIONS], after = new->cost.of[INSTRUCTIONS];
-    double was_nested = (double)old->nested.of[INSTRUCTIONS].open;
-    double is_nested = (double)new->nested.of[INSTRUCTIONS].open;
-    bool deeper_on_average = is_nested * (double)before.open > was_nested * (double)after.open;
-    return (after.open > before.open && after.known < before.known) ||
-           (is_nested > was_nested && deeper_on_average);
+    while (starts_with(at, " dim:") || starts_with(at, " da") || starts_with(at, " unorm"))
+        at += 1 + strcspn(at + 1, " ");
+    return at;
 }
 
-/*
- * A measure's new figure, for judging. What left a loop of unknown count may have had any size
- * there: 2? becoming 8+1? shows no more work, and is judged as 1+1?. Becoming 8+3? does.
- */
-static struct amount comparable(const struct totals *old, const struct totals *new, size_t measure)
+static bool variants_are_alike(const char *a, const char *b)
 {
-    struct amount before = old->cost.of[measure], after = new->cost.of[measure];
-    bool left_inner_loop = new->nested.of[measure].open < old->nested.of[measure].open;
-    if (!left_inner_loop && after.open >= before.open)
-        return after;
-    if (after.open > before.open)
-        after.open = before.open;
-    if (after.known + after.open > before.known + before.open)
-        after.known = before.known + before.open - after.open;
-    return after;
-}
-
-/* Adds one slot's changes to the two costs, unless a lifted refusal leaves the old one unknown. */
-static void add_comparable(struct cost *before, struct cost *after, const struct totals *old,
-                           const struct totals *new)
-{
-    if (is_more(new->ledgers[REFUSED], old->ledgers[REFUSED]))
-        return;
-    cost_add(before, &old->cost);
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
-        amount_add(&after->of[i], comparable(old, new, i), 1);
-}
-
-static struct amount all_dwords(const struct cost *cost)
-{
-    struct amount sum = cost->of[ADDRESS_DWORDS];
-    amount_add(&sum, cost->of[DATA_DWORDS], 1);
-    return sum;
-}
-
-static const char *why_dearer(const struct cost *before, const struct cost *after)
-{
-    if (is_more(before->of[INSTRUCTIONS], after->of[INSTRUCTIONS]))
-        return "more image instructions";
-    if (is_more(before->of[WATERFALL_LOOPS], after->of[WATERFALL_LOOPS]))
-        return "more waterfall loops";
-    /* Fewer instructions may trade one kind of dword for the other, as 9 gathers for 25 samples. */
-    if (is_more(after->of[INSTRUCTIONS], before->of[INSTRUCTIONS]) &&
-        !is_more(all_dwords(before), all_dwords(after)))
-        return NULL;
-    if (is_more(before->of[ADDRESS_DWORDS], after->of[ADDRESS_DWORDS]))
-        return "more address dwords";
-    return is_more(before->of[DATA_DWORDS], after->of[DATA_DWORDS]) ? "more data dwords" : NULL;
-}
-
-/* A gain elsewhere in the shader makes up for a higher cost, but not for the first two harms. */
-const char *why_worse(const struct change *items, size_t count)
-{
-    struct cost before = {0}, after = {0};
-    for (size_t i = 0; i < count;) {
-        struct totals old = {0}, new = {0};
-        for (size_t end = i + count_in_slot(items + i, count - i); i < end; i++) {
-            if (is_new_refusal(&items[i]))
-                return "a new refusal";
-            add_to_totals(&old, items[i].before);
-            add_to_totals(&new, items[i].after);
-        }
-        if (entered_loop(&old, &new))
-            return "an operation entered a loop of unknown count";
-        add_comparable(&before, &after, &old, &new);
+    for (;; a++, b++) {
+        a = skip_shape(a);
+        b = skip_shape(b);
+        if (*a != *b || !*a)
+            return *a == *b;
     }
-    return why_dearer(&before, &after);
 }
 
-void changes_free(struct changes *changes)
+static bool entries_are_alike(const struct entry *a, const struct entry *b)
 {
-    free(changes->items);
-    *changes = (struct changes){0};
+    if (!a || !b)
+        return a == b;
+    struct entry moved = *b;
+    moved.target = a->target;
+    moved.variant = a->variant;
+    return order_keys(a, &moved) == 0 && order_amounts(a->weight, b->weight) == 0 &&
+           variants_are_alike(a->variant, b->variant);
+}
+
+static bool sides_are_alike(const struct side *a, const struct side *b)
+{
+    return order_costs(&a->totals.cost, &b->totals.cost) == 0 && paths_agree(a, b);
+}
+
+bool changes_are_alike(const struct changes *a, const struct changes *b)
+{
+    bool alike = a->count == b->count && sides_are_alike(&a->before, &b->before) &&
+                 sides_are_alike(&a->after, &b->after);
+    for (size_t i = 0; alike && i < a->count; i++)
+        alike = entries_are_alike(a->items[i].before, b->items[i].before) &&
+                entries_are_alike(a->items[i].after, b->items[i].after);
+    return alike;
 }

@@ -1,35 +1,58 @@
-/* What changed in one shader on one target, and whether that is for the worse. */
+/* What differs in one shader on one target. */
 #ifndef REPORT_COMPARE_CHANGES_H
 #define REPORT_COMPARE_CHANGES_H
 
-#include "report/compare/tally.h"
+#include "report/compare/pairs.h"
 
 /* An entry that was added (no before), removed (no after) or changed. */
 struct change {
     const struct entry *before, *after;
+    struct places places; /* in the newer source that has it */
 };
 
 struct totals {
-    struct cost cost;                    /* of the COUNTED entries */
-    struct cost nested;                  /* the same, each times its amount_inner_loops */
-    struct amount ledgers[LEDGER_COUNT]; /* their weights */
+    struct cost cost;                   /* of the COUNTED entries */
+    struct cost nested;                 /* the same, each times its amount_inner_loops */
+    struct amount classes[CLASS_COUNT]; /* their weights */
+    struct amount nonuniform_missing;
 };
 
-/* Start from {0}, and use it again for each shader and target. */
+/* The shader before or after. */
+struct side {
+    struct totals totals;
+    bool has_paths;
+    struct cost paths[PATH_COUNT];
+};
+
 struct changes {
-    struct change *items;
+    const struct mimg_target *target;
+    struct change *items; /* sorted by slot */
     size_t count, capacity;
-    struct totals before, after;
-    bool failed; /* memory ran out */
+    struct side before, after;
 };
 
-/* Either shader may be NULL. */
-void changes_find(struct changes *changes, const struct shader *before, const struct shader *after,
-                  const struct mimg_target *target);
+/* For the target with that index. Returns false without memory. Free the items either way. */
+bool changes_find(struct changes *changes, const struct pair *pair, const struct settings *settings,
+                  size_t target);
+/* Whether an entry or a path differs. */
+bool changes_exist(const struct changes *changes);
+/* Whether two targets have the same changes, but for how they spell an image's shape. */
+bool changes_are_alike(const struct changes *a, const struct changes *b);
+/* The lines that are new in a pair, for when only a path changed. */
+struct places changed_places(const struct pair *pair);
+
 /* The entry that says where it is: the newer. */
 const struct entry *change_entry(const struct change *change);
-/* The first reason why these changes, taken together, are for the worse, or NULL. */
-const char *why_worse(const struct change *items, size_t count);
-void changes_free(struct changes *changes);
+/* "function: resource" */
+const char *change_label(const struct change *change);
+/* How many of the changes, from the first on, share its slot. */
+size_t count_in_slot(const struct change *items, size_t count);
+
+/* The entry may be NULL. */
+void totals_add(struct totals *totals, const struct entry *entry);
+/* The longest path, or without paths the total. */
+const struct cost *side_cost(const struct side *side);
+/* The larger of the two paths' rises, as cost_excess has them. */
+struct cost side_rise(const struct side *before, const struct side *after);
 
 #endif

@@ -2,6 +2,9 @@
 
 #include "report/array.h"
 
+/* A moved file is recognised by at most this many of its path's last parts. */
+enum { MOST_PARTS = 8 };
+
 const struct shader *pair_shader(const struct pair *pair)
 {
     return pair->after ? pair->after : pair->before;
@@ -15,17 +18,29 @@ static size_t pair_by_name(struct pair *pairs, const struct tally *before,
         int order = i == before->count  ? 1
                     : j == after->count ? -1
                                         : strcmp(before->shaders[i].name, after->shaders[j].name);
-        struct pair pair = {order <= 0 ? &before->shaders[i++] : NULL,
-                            order >= 0 ? &after->shaders[j++] : NULL};
-        bool failed = (pair.before && pair.before->failed) || (pair.after && pair.after->failed);
-        bool empty = !(pair.before && pair.before->count) && !(pair.after && pair.after->count);
-        if (!failed && !empty)
-            pairs[count++] = pair;
+        pairs[count++] = (struct pair){order <= 0 ? &before->shaders[i++] : NULL,
+                                       order >= 0 ? &after->shaders[j++] : NULL};
     }
     return count;
 }
 
-static int order_contents(const struct shader *a, const struct shader *b)
+/* Pairing the rest */
+
+/* A pair that lacks a side, and the part of its name that is being matched. */
+struct single {
+    struct pair *pair;
+    const char *suffix;
+};
+
+static const char *last_parts(const char *name, size_t parts)
+{
+    const char *start = name + strlen(name);
+    while (start > name && (start[-1] != '/' || --parts > 0))
+        start--;
+    return start;
+}
+
+static int order_entries(const struct shader *a, const struct shader *b)
 {
     int order = THREE_WAY(a->count, b->count);
     for (size_t i = 0; i < a->count && order == 0; i++) {
@@ -36,81 +51,84 @@ static int order_contents(const struct shader *a, const struct shader *b)
     return order;
 }
 
-static int order_by_name(const void *left, const void *right)
+/* By suffix, or without one by entries. */
+static int order_likeness(const struct single *a, const struct single *b)
 {
-    return strcmp(pair_shader(left)->name, pair_shader(right)->name);
+    return a->suffix ? strcmp(a->suffix, b->suffix)
+                     : order_entries(pair_shader(a->pair), pair_shader(b->pair));
 }
 
-enum group { REMOVED, ADDED, PAIRED };
-
-static enum group group_of(const struct pair *pair)
+/* Among alike shaders, the removed come before the added. */
+static int order_singles(const void *left, const void *right)
 {
-    return !pair->after ? REMOVED : !pair->before ? ADDED : PAIRED;
+    const struct single *a = left, *b = right;
+    int order = order_likeness(a, b);
+    order = order ? order : THREE_WAY(a->pair->after != NULL, b->pair->after != NULL);
+    return order ? order : strcmp(pair_shader(a->pair)->name, pair_shader(b->pair)->name);
 }
 
-typedef int likeness(const struct shader *, const struct shader *);
+struct rule {
+    size_t parts;     /* how many last parts of the names must be equal; 0: the entries must */
+    bool only_unique; /* no other shader may be alike too */
+};
 
-static int order_file_names(const struct shader *a, const struct shader *b)
-{
-    return strcmp(file_name_of(a->name), file_name_of(b->name));
-}
-
-static int order_in_groups(const struct pair *left, const struct pair *right, likeness *order_by)
-{
-    int order = THREE_WAY(group_of(left), group_of(right));
-    if (order == 0 && group_of(left) != PAIRED)
-        order = order_by(pair_shader(left), pair_shader(right));
-    return order ? order : order_by_name(left, right);
-}
-
-static int order_by_content(const void *left, const void *right)
-{
-    return order_in_groups(left, right, order_contents);
-}
-
-static int order_by_file_name(const void *left, const void *right)
-{
-    return order_in_groups(left, right, order_file_names);
-}
-
-/* Takes the pairs with the removed and the added in two sorted runs, which it walks in step. */
-static size_t pair_alike(struct pair *pairs, size_t count, likeness *order_by)
+static void pair_alike(struct single *alike, size_t count, struct rule rule)
 {
     size_t removed = 0;
-    while (removed < count && group_of(&pairs[removed]) == REMOVED)
+    while (removed < count && !alike[removed].pair->after)
         removed++;
-    for (size_t i = 0, j = removed; i < removed && j < count && group_of(&pairs[j]) == ADDED;) {
-        int order = order_by(pairs[i].before, pairs[j].after);
-        if (order == 0) {
-            pairs[j].before = pairs[i].before;
-            pairs[i].before = NULL;
-        }
-        i += order <= 0;
-        j += order >= 0;
+    if (rule.only_unique && count > 2)
+        return;
+    for (size_t i = 0; i < removed && removed + i < count; i++) {
+        alike[removed + i].pair->before = alike[i].pair->before;
+        alike[i].pair->before = NULL;
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (pair_shader(&pairs[i]))
-            pairs[kept++] = pairs[i];
-    return kept;
 }
 
-bool pair_is_alike(const struct pair *pair)
+static void apply(struct rule rule, struct pair *pairs, size_t pair_count, struct single *singles)
 {
-    return pair->before && pair->after && order_contents(pair->before, pair->after) == 0;
+    size_t count = 0;
+    for (struct pair *pair = pairs; pair < pairs + pair_count; pair++) {
+        const struct shader *shader = pair_shader(pair);
+        if (shader && !(pair->before && pair->after))
+            singles[count++] =
+                (struct single){pair, rule.parts ? last_parts(shader->name, rule.parts) : NULL};
+    }
+    array_sort(singles, count, sizeof *singles, order_singles);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && order_likeness(&singles[first], &singles[end]) == 0)
+            end++;
+        pair_alike(singles + first, end - first, rule);
+    }
+}
+
+static bool is_worth_comparing(const struct pair *pair)
+{
+    const struct shader *before = pair->before, *after = pair->after;
+    if ((before && before->failed) || (after && after->failed))
+        return false;
+    return (before && before->count > 0) || (after && after->count > 0);
 }
 
 struct pair *pair_shaders(const struct tally *before, const struct tally *after, size_t *count)
 {
     *count = 0;
     struct pair *pairs = calloc(before->count + after->count + 1, sizeof *pairs);
-    if (!pairs)
+    struct single *singles = calloc(before->count + after->count + 1, sizeof *singles);
+    if (!pairs || !singles) {
+        free(pairs);
+        free(singles);
         return NULL;
-    *count = pair_by_name(pairs, before, after);
-    array_sort(pairs, *count, sizeof *pairs, order_by_content);
-    *count = pair_alike(pairs, *count, order_contents);
-    array_sort(pairs, *count, sizeof *pairs, order_by_file_name);
-    *count = pair_alike(pairs, *count, order_file_names);
-    array_sort(pairs, *count, sizeof *pairs, order_by_name);
+    }
+    size_t all = pair_by_name(pairs, before, after);
+    for (size_t parts = 1; parts <= MOST_PARTS; parts++)
+        apply((struct rule){parts, .only_unique = true}, pairs, all, singles);
+    apply((struct rule){.parts = 0}, pairs, all, singles);
+    apply((struct rule){.parts = 1}, pairs, all, singles);
+    free(singles);
+
+    for (size_t i = 0; i < all; i++)
+        if (is_worth_comparing(&pairs[i]))
+            pairs[(*count)++] = pairs[i];
     return pairs;
 }

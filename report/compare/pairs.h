@@ -10,15 +10,12 @@ struct pair {
 };
 
 /*
- * Pairs the shaders of two sorted tallies by name, then the rest by their entries, which finds
- * files that were renamed, and then by the name without its folders, which finds those that were
- * moved and edited. A shader that failed on either side is left out. Returns an array to free, in
- * order of name, or NULL without memory.
+ * Pairs the shaders of two sorted tallies by name. The rest were moved or renamed: they are paired
+ * by a file name or an end of their path that no other has, then by their entries, then by any file
+ * name. Those that failed or have no entries are left out. Returns an array to free, in order of
+ * name, or NULL without memory.
  */
 struct pair *pair_shaders(const struct tally *before, const struct tally *after, size_t *count);
-
-/* Whether both are there, with the same entries. */
-bool pair_is_alike(const struct pair *pair);
 
 /* The newer of the two. */
 const struct shader *pair_shader(const struct pair *pair);

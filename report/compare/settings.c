@@ -28,6 +28,15 @@ int order_targets(const struct mimg_target *a, const struct mimg_target *b)
     return order ? order : strcmp(a->name, b->name);
 }
 
+size_t settings_find_target(const struct settings *settings, const char *name)
+{
+    size_t index = 0;
+    while (index < settings->targets.count &&
+           strcmp(settings->targets.items[index]->name, name) != 0)
+        index++;
+    return index;
+}
+
 void settings_write_targets(struct text *out, const struct settings *settings)
 {
     struct targets targets = settings->targets;

@@ -27,6 +27,8 @@ enum level level_of(uint32_t flags);
 /* The library's flags, changed to that level. */
 uint32_t with_level(uint32_t flags, enum level level);
 
+/* The index of the target with that name; the number of targets if there is none. */
+size_t settings_find_target(const struct settings *settings, const char *name);
 /* " gfx900,gfx1030", whatever their order. */
 void settings_write_targets(struct text *out, const struct settings *settings);
 /* The rest but the level, as options with a space before each. */

@@ -1,7 +1,10 @@
-/* The tally as a container. tally_report.c fills it from a module, baseline.c from a file. */
+/* The tally as a container. tally_report.c fills it from a module, baseline_read.c from a file. */
 #include "report/compare/tally.h"
 
 #include "report/array.h"
+
+/* An entry forgets the sites after these, so that memory follows the number of keys. */
+enum { MOST_SITES = 256 };
 
 static bool is_digit(char c)
 {
@@ -29,11 +32,12 @@ int order_slots(const struct entry *a, const struct entry *b)
 int order_keys(const struct entry *a, const struct entry *b)
 {
     int order = order_slots(a, b);
-    order = order ? order : THREE_WAY(a->ledger, b->ledger);
+    order = order ? order : THREE_WAY(a->class, b->class);
     order = order ? order : strcmp(a->variant, b->variant);
     order = order ? order : THREE_WAY(a->address_dwords, b->address_dwords);
     order = order ? order : THREE_WAY(a->data_dwords, b->data_dwords);
     order = order ? order : THREE_WAY(a->waterfall, b->waterfall);
+    order = order ? order : THREE_WAY(a->nonuniform_missing, b->nonuniform_missing);
     return order ? order : THREE_WAY(amount_inner_loops(a->weight), amount_inner_loops(b->weight));
 }
 
@@ -44,13 +48,26 @@ static int order_entries(const void *left, const void *right)
     return order ? order : THREE_WAY(a->order, b->order);
 }
 
-static void add_line(struct entry *entry, uint32_t line)
+static void move_sites(struct entry *into, struct entry *from)
 {
-    size_t i = 0;
-    while (i < ENTRY_LINES && entry->lines[i] && entry->lines[i] != line)
-        i++;
-    if (i < ENTRY_LINES)
-        entry->lines[i] = line;
+    if (!from->sites || into->site_count >= MOST_SITES)
+        return;
+    if (into->sites)
+        into->last_site->next = from->sites;
+    else
+        into->sites = from->sites;
+    into->last_site = from->last_site;
+    into->site_count += from->site_count;
+    from->sites = NULL;
+}
+
+static void free_entry(struct entry *entry)
+{
+    for (struct site *site = entry->sites, *next; site; site = next) {
+        next = site->next;
+        free(site);
+    }
+    free(entry);
 }
 
 void shader_sort(struct shader *shader)
@@ -64,9 +81,8 @@ void shader_sort(struct shader *shader)
             continue;
         }
         amount_add(&last->weight, entry->weight, 1);
-        if (strcmp(last->file, entry->file) == 0)
-            add_line(last, entry->lines[0]);
-        free(entry);
+        move_sites(last, entry);
+        free_entry(entry);
     }
     shader->count = kept;
 }
@@ -74,19 +90,17 @@ void shader_sort(struct shader *shader)
 /* One block holds the entry and its strings. */
 static struct entry *copy_entry(const struct entry *entry)
 {
-    size_t size = sizeof *entry + strlen(entry->slot) + strlen(entry->variant) +
-                  strlen(entry->label) + strlen(entry->file) + 4;
-    struct entry *copy = malloc(size);
+    size_t size = strlen(entry->slot) + strlen(entry->variant) + strlen(entry->label) + 3;
+    struct entry *copy = malloc(sizeof *entry + size);
     if (!copy)
         return NULL;
+    char *strings = (char *)(copy + 1);
     *copy = *entry;
-    const char **strings[] = {&copy->slot, &copy->variant, &copy->label, &copy->file};
-    char *next = (char *)(copy + 1);
-    for (size_t i = 0; i < sizeof strings / sizeof *strings; i++) {
-        size = strlen(*strings[i]) + 1;
-        *strings[i] = memcpy(next, *strings[i], size);
-        next += size;
-    }
+    copy->slot = pack_string(&strings, entry->slot);
+    copy->variant = pack_string(&strings, entry->variant);
+    copy->label = pack_string(&strings, entry->label);
+    copy->last_site = entry->sites;
+    copy->site_count = entry->sites != NULL;
     return copy;
 }
 
@@ -97,10 +111,12 @@ static void append_entry(struct tally *tally, struct shader *shader, const struc
     if (entries)
         shader->entries = entries;
     struct entry *copy = entries ? copy_entry(entry) : NULL;
-    if (copy)
+    if (copy) {
         entries[shader->count++] = copy;
-    else
+    } else {
         tally->failed = true;
+        free(entry->sites);
+    }
 }
 
 /* What is in several unknown loops is kept apart, or more could move there unnoticed. */
@@ -108,8 +124,10 @@ void tally_add_entry(struct tally *tally, struct shader *shader, const struct en
 {
     struct entry part = *entry;
     if (entry->weight.known && amount_inner_loops(entry->weight)) {
-        part.weight = (struct amount){.known = entry->weight.known};
-        append_entry(tally, shader, &part);
+        struct entry outside = *entry;
+        outside.weight = (struct amount){.known = entry->weight.known};
+        outside.sites = NULL;
+        append_entry(tally, shader, &outside);
         part.weight = (struct amount){0, entry->weight.open, entry->weight.nesting};
     }
     append_entry(tally, shader, &part);
@@ -118,10 +136,12 @@ void tally_add_entry(struct tally *tally, struct shader *shader, const struct en
 static void free_shader(struct shader *shader)
 {
     for (size_t i = 0; i < shader->count; i++)
-        free(shader->entries[i]);
+        free_entry(shader->entries[i]);
     free(shader->entries);
     free(shader->name);
     free(shader->path);
+    free(shader->paths);
+    free(shader->fingerprints.items);
 }
 
 /* Takes the shader over, also when it fails. */
@@ -131,7 +151,7 @@ static struct shader *append_shader(struct tally *tally, struct shader *shader)
         array_grow(tally->shaders, tally->count, &tally->capacity, sizeof *shaders);
     if (shaders)
         tally->shaders = shaders;
-    if (!shaders || !shader->name || !shader->path) {
+    if (!shaders || !shader->name) {
         tally->failed = true;
         free_shader(shader);
         return NULL;
@@ -142,7 +162,17 @@ static struct shader *append_shader(struct tally *tally, struct shader *shader)
 
 struct shader *tally_add_shader(struct tally *tally, const char *name, const char *path)
 {
-    return append_shader(tally, &(struct shader){.name = strdup(name), .path = strdup(path)});
+    struct shader shader = {.name = strdup(name), .path = path ? strdup(path) : NULL};
+    tally->failed |= path && !shader.path;
+    return append_shader(tally, &shader);
+}
+
+struct paths *tally_add_paths(struct tally *tally, struct shader *shader, size_t target_count)
+{
+    if (!shader->paths)
+        shader->paths = calloc(target_count, sizeof *shader->paths);
+    tally->failed |= !shader->paths;
+    return shader->paths;
 }
 
 void tally_merge(struct tally *into, struct tally *from)
@@ -197,18 +227,22 @@ void tally_free(struct tally *tally)
     *tally = (struct tally){0};
 }
 
-const char *ledger_name(enum ledger ledger)
+const char *class_name(enum entry_class class)
 {
     static const char *const names[] = {
-        [COUNTED] = "", [REFUSED] = "refused", [QUERY] = "query", [UNUSED] = "unused"};
-    return names[ledger];
+        [COUNTED] = "counted", [REFUSED] = "refused", [QUERY] = "query", [UNUSED] = "unused"};
+    return names[class];
 }
 
 void entry_write(struct text *out, const struct entry *entry)
 {
     text_char(out, 'x');
     amount_write(out, entry->weight);
-    text_format(out, " %s%s", ledger_name(entry->ledger), entry->ledger == COUNTED ? "" : " ");
+    text_char(out, ' ');
+    if (entry->class != COUNTED)
+        text_format(out, "%s ", class_name(entry->class));
+    if (entry->nonuniform_missing)
+        text_put(out, NONUNIFORM_MISSING " ");
     text_plain(out, entry->variant);
     if (entry->address_dwords)
         text_format(out, " address=%u data=%u", entry->address_dwords, entry->data_dwords);

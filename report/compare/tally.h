@@ -1,44 +1,56 @@
 /*
- * What a comparison sees of a shader: how often each instruction runs on each binding. Ids, names,
- * lines and order are no part of it.
+ * What a comparison sees of a shader: how often each instruction runs on each binding, and what its
+ * paths cost. Ids, names, lines and order are no part of it.
  */
 #ifndef REPORT_COMPARE_TALLY_H
 #define REPORT_COMPARE_TALLY_H
 
 #include "report/compare/settings.h"
+#include "report/compare/sites.h"
 #include "report/cost.h"
 
 /* Only the first two can make a change worse. */
-enum ledger { COUNTED, REFUSED, QUERY, UNUSED, LEDGER_COUNT };
-
-enum { ENTRY_LINES = 4 };
+enum entry_class { COUNTED, REFUSED, QUERY, UNUSED, CLASS_COUNT };
 
 struct entry {
     /* The key. */
     const struct mimg_target *target;
     const char *slot; /* "0.1": set and binding, "-" for none; "0.1|0.2" for a choice */
-    enum ledger ledger;
+    enum entry_class class;
     const char *variant; /* the instruction without operands; without one, the SPIR-V operation */
     uint32_t address_dwords, data_dwords; /* 0 without an instruction */
     bool waterfall;                       /* it opens a waterfall loop */
+    bool nonuniform_missing;              /* it has the remark of that name */
 
     struct amount weight; /* its amount_inner_loops is part of the key too */
 
     /* For people, of the first operations with this key. */
     size_t order;
-    const char *label; /* "function: resource" */
-    const char *file;
-    uint32_t lines[ENTRY_LINES]; /* 0 past the last */
+    const char *label;              /* "function: resource" */
+    struct site *sites, *last_site; /* a baseline has none */
+    size_t site_count;
+};
+
+#define NONUNIFORM_MISSING "nonuniform-missing"
+
+/* On one target, if no specialization constant ruled out any branch. */
+struct paths {
+    bool known[PATH_COUNT];
+    struct cost of[PATH_COUNT];
 };
 
 struct shader {
     char *name;     /* relative to the inputs; it pairs the two sides of a comparison */
     size_t stem;    /* the length of the name without its permutation */
-    char *path;     /* as given */
+    char *path;     /* as given; NULL in a baseline */
     size_t ordinal; /* of the input */
     bool failed;    /* its entries may be incomplete */
+    bool limited;   /* some analysis passed its budget */
     struct entry **entries;
     size_t count, capacity;
+    struct paths *paths; /* for each of the settings' targets; NULL below -O2 */
+    bool has_calls;
+    struct fingerprints fingerprints;
 };
 
 /* Start from {0}. */
@@ -58,9 +70,12 @@ void tally_sort(struct tally *tally);
 void tally_rename_file(struct tally *tally, const struct tally *other);
 void tally_free(struct tally *tally);
 
-/* These copy their strings. Without memory they set tally->failed, and the first returns NULL. */
+/* These copy their strings. Without memory they set tally->failed, and return NULL. */
 struct shader *tally_add_shader(struct tally *tally, const char *name, const char *path);
+/* Takes over the entry's site, which may be NULL. */
 void tally_add_entry(struct tally *tally, struct shader *shader, const struct entry *entry);
+/* The shader's paths, made if it has none yet. */
+struct paths *tally_add_paths(struct tally *tally, struct shader *shader, size_t target_count);
 /* Sorts the entries, and sums those with the same key. */
 void shader_sort(struct shader *shader);
 
@@ -68,8 +83,8 @@ void shader_sort(struct shader *shader);
 int order_slots(const struct entry *a, const struct entry *b);
 int order_keys(const struct entry *a, const struct entry *b);
 
-/* "refused"; "" for COUNTED */
-const char *ledger_name(enum ledger ledger);
+/* "refused" */
+const char *class_name(enum entry_class class);
 /* "x9 image_sample dmask:0xf address=2 data=4" */
 void entry_write(struct text *out, const struct entry *entry);
 

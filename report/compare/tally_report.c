@@ -1,6 +1,6 @@
 /* Turns a module's operations into the entries of a tally. */
 #include "report/compare/tally.h"
-#include "report/formats/format.h"
+#include "report/describe.h"
 
 /* These keep a baseline's lines short, whatever the module holds. */
 enum { NAME_CAP = 80, MOST_CHOICES = 16 };
@@ -12,8 +12,9 @@ struct tallier {
     struct shader *shader;
     struct report *report;
     const struct mimg_target *target;
+    const struct spv2mimg_operation *op; /* whose instances are being added */
     size_t added, sort_at;
-    struct text slot, variant, label;
+    struct text slot, variant, label, cost;
 };
 
 /* Some of an operation's resources, which share its entries. */
@@ -27,7 +28,7 @@ static bool amount_is_zero(struct amount amount)
     return amount.known == 0 && amount.open == 0;
 }
 
-static enum ledger ledger_of(const struct spv2mimg_operation *op)
+static enum entry_class class_of(const struct spv2mimg_operation *op)
 {
     /* Teams ship the variants that a specialization constant selects, so those count. */
     if (op->use != SPV2MIMG_USED && op->use != SPV2MIMG_SPECIALIZED_OUT)
@@ -35,6 +36,14 @@ static enum ledger ledger_of(const struct spv2mimg_operation *op)
     if (op->status == SPV2MIMG_UNSUPPORTED)
         return REFUSED;
     return op->kind == SPV2MIMG_SIZE_QUERY ? QUERY : COUNTED;
+}
+
+static bool has_remark(const struct spv2mimg_operation *op, const char *name)
+{
+    for (size_t i = 0; i < op->remark_count; i++)
+        if (strcmp(op->remarks[i]->name, name) == 0)
+            return true;
+    return false;
 }
 
 static uint64_t slot_rank(const struct spv2mimg_resource *resource)
@@ -86,10 +95,26 @@ static void write_label(struct text *out, const char *function, const struct cho
     }
 }
 
-static void add_entry(struct tallier *t, struct entry *entry)
+/* What is the same on every target, so that their fingerprints coincide. */
+static void write_cost(struct text *out, const struct spv2mimg_operation *instance,
+                       const struct entry *entry)
+{
+    out->size = 0;
+    text_put(out, entry->slot);
+    text_char(out, instance->under_branch ? '?' : ' ');
+    amount_write(out, entry->weight);
+    if (instance->instruction_count > 0)
+        text_hex(out, instance->instructions[instance->instruction_count - 1]->inst->dmask, 1);
+}
+
+static void add_entry(struct tallier *t, const struct spv2mimg_operation *instance,
+                      struct entry *entry)
 {
     entry->variant = text_string(&t->variant);
     entry->order = t->added++;
+    entry->sites = site_create(t->report, t->op, instance, entry->label, text_string(&t->cost),
+                               &t->shader->fingerprints);
+    t->tally->failed |= !entry->sites;
     tally_add_entry(t->tally, t->shader, entry);
     t->variant.size = 0;
     /* Memory follows the number of keys, not of operations. */
@@ -103,34 +128,37 @@ static void add_entries(struct tallier *t, const struct spv2mimg_operation *op,
                         const struct choice *choice, struct amount weight)
 {
     write_slot(&t->slot, choice);
-    write_label(&t->label, op->function, choice);
+    write_label(&t->label, t->op->function, choice);
     struct entry entry = {
         .target = t->target,
         .slot = text_string(&t->slot),
-        .ledger = ledger_of(op),
+        .class = class_of(op),
         .weight = amount_is_zero(weight) ? (struct amount){.known = 1} : weight,
         .label = text_string(&t->label),
-        .file = op->file ? op->file : "",
-        .lines = {op->line},
     };
+    write_cost(&t->cost, op, &entry);
+    /* Baselines of the lower levels do not know of this remark. */
+    entry.nonuniform_missing =
+        t->report->expanded && entry.class != UNUSED && has_remark(op, NONUNIFORM_MISSING);
     if (op->instruction_count == 0) {
-        describe_opcode(&t->variant, op);
-        add_entry(t, &entry);
+        describe_opcode(&t->variant, t->op);
+        add_entry(t, op, &entry);
     }
     for (size_t i = 0; i < op->instruction_count; i++) {
         describe_variant(&t->variant, t->target, op->instructions[i]);
         entry.address_dwords = (uint32_t)op->instructions[i]->address_dwords;
         entry.data_dwords = (uint32_t)op->instructions[i]->data_dwords;
         entry.waterfall = op->waterfall && i == 0;
-        add_entry(t, &entry);
+        add_entry(t, op, &entry);
+        entry.nonuniform_missing = false;
     }
 }
 
 /*
  * A helper's executions are shared out among its callers' images, as if it were inlined. Where the
- * shader picks one of several at run time, that would count too much, and they format one slot.
+ * shader picks one of several at run time, that would count too much, and they share one slot.
  */
-static void add_operation(struct tallier *t, const struct spv2mimg_operation *op)
+static void add_instance(struct tallier *t, const struct spv2mimg_operation *op)
 {
     struct choice all = {0};
     struct amount whole = amount_of(op, NULL), sum = {0};
@@ -148,6 +176,30 @@ static void add_operation(struct tallier *t, const struct spv2mimg_operation *op
     }
 }
 
+static void add_operation(struct tallier *t, const struct spv2mimg_operation *op)
+{
+    t->op = op;
+    for (size_t i = 0; i < instance_count(op); i++) {
+        const struct spv2mimg_operation *instance = instance_at(op, i);
+        t->shader->has_calls |= instance->call_count > 0;
+        if (!instance->merged &&
+            (instance->status == SPV2MIMG_OK || instance->status == SPV2MIMG_UNSUPPORTED))
+            add_instance(t, instance);
+    }
+}
+
+static void add_paths(struct tallier *t, size_t target)
+{
+    const struct spv2mimg_cost *cost = report_cost(t->report, target);
+    if (!cost || !tally_add_paths(t->tally, t->shader, t->report->targets.count))
+        return;
+    t->shader->paths[target] = (struct paths){
+        .known = {true, true},
+        .of = {[SHORTEST] = cost_of_path(cost->variant_shortest),
+               [LONGEST] = cost_of_path(cost->variant_longest)},
+    };
+}
+
 void tally_add_report(struct tally *tally, struct report *report, const char *name)
 {
     struct shader *shader = tally_add_shader(tally, name, report->path);
@@ -156,21 +208,24 @@ void tally_add_report(struct tally *tally, struct report *report, const char *na
     struct tallier t = {tally, shader, report, .sort_at = UNSORTED_ENTRIES};
     for (size_t target = 0; target < report->targets.count; target++) {
         t.target = report->targets.items[target];
-        for (size_t index = 0; index < report->operation_count; index++) {
-            const struct spv2mimg_operation *op = report_translate(report, target, index);
-            if (op->status == SPV2MIMG_OK || op->status == SPV2MIMG_UNSUPPORTED)
-                add_operation(&t, op);
-        }
+        for (size_t index = 0; index < report->operation_count; index++)
+            add_operation(&t, report_translate(report, target, index));
+        fingerprints_sort(&shader->fingerprints);
+        if (shader->count > 0)
+            add_paths(&t, target);
     }
     shader_sort(shader);
+    shader->limited = report->limited;
     shader->stem = strlen(name);
     if (report->permutation)
         shader->stem -= strlen(report->permutation) + strlen("[]");
     shader->ordinal = report->ordinal;
     shader->failed = report->failed;
 
-    tally->failed |= t.slot.failed || t.variant.failed || t.label.failed;
+    tally->failed |= t.slot.failed || t.variant.failed || t.label.failed || t.cost.failed ||
+                     shader->fingerprints.failed;
     text_free(&t.slot);
     text_free(&t.variant);
     text_free(&t.label);
+    text_free(&t.cost);
 }

@@ -1,10 +1,13 @@
-/* One row for each instruction. */
+/* One row for each instruction of each instance. */
 #include "report/formats/format.h"
 
-const char csv_header[] =
-    "path,target,operation,file,line,function,opcode,operands,shape,resource,set,binding,use,"
-    "executions,loop_depth,waterfall,mnemonic,dim,dmask,a16,d16,tfe,address_dwords,data_dwords,"
-    "address,data,text,encoding,remarks\n";
+void write_csv_header(struct text *out, const struct report *report)
+{
+    text_put(out, "path,target,operation,file,line,function,opcode,operands,shape,resource,set,"
+                  "binding,use,executions,loop_depth,waterfall,mnemonic,dim,dmask,a16,d16,tfe,"
+                  "address_dwords,data_dwords,address,data,text,encoding,remarks");
+    text_put(out, report->expanded ? ",instance,calls,count_depends_on\n" : "\n");
+}
 
 static void write_string(struct text *out, const char *value)
 {
@@ -42,7 +45,8 @@ static void write_resources(struct text *out, struct text *field,
 }
 
 static void write_operation(struct text *out, struct text *field,
-                            const struct spv2mimg_operation *op)
+                            const struct spv2mimg_operation *op,
+                            const struct spv2mimg_operation *instance)
 {
     write_string(out, op->file);
     write_number(out, op->line ? op->line : SPV2MIMG_UNKNOWN);
@@ -50,13 +54,13 @@ static void write_operation(struct text *out, struct text *field,
     write_string(out, op->opcode);
     write_string(out, op->operands);
     write_string(out, op->shape);
-    write_resources(out, field, op, NAME);
-    write_resources(out, field, op, SET);
-    write_resources(out, field, op, BINDING);
-    write_string(out, use_name(op->use));
-    write_number(out, op->executions);
-    write_number(out, op->loop_depth);
-    write_number(out, op->waterfall);
+    write_resources(out, field, instance, NAME);
+    write_resources(out, field, instance, SET);
+    write_resources(out, field, instance, BINDING);
+    write_string(out, use_name(instance->use));
+    write_number(out, instance->executions);
+    write_number(out, instance->loop_depth);
+    write_number(out, instance->waterfall);
 }
 
 static void write_instruction(struct text *out, const struct mimg_target *target,
@@ -95,21 +99,69 @@ static void write_remarks(struct text *out, const struct spv2mimg_operation *op)
     }
 }
 
-void write_csv(struct text *out, struct report *report, size_t target)
+static void write_calls(struct text *out, struct text *field, struct report *report,
+                        const struct spv2mimg_operation *instance)
 {
-    struct text field = {0};
-    for (size_t index = 0; index < report->operation_count; index++) {
-        const struct spv2mimg_operation *op = report_translate(report, target, index);
-        for (size_t i = 0; i < op->instruction_count; i++) {
-            write_string(out, report->path);
+    field->size = 0;
+    for (size_t i = 0; i < instance->call_count; i++) {
+        const struct spv2mimg_call *call = report_call(report, instance->calls[i]);
+        text_put(field, i ? "|" : "");
+        if (call->line)
+            text_format(field, "%s:%u", call->file, call->line);
+        else if (call->function)
+            text_put(field, call->function);
+    }
+    write_string(out, text_string(field));
+}
+
+static void write_dependencies(struct text *out, struct text *field,
+                               const struct spv2mimg_operation *instance)
+{
+    field->size = 0;
+    for (size_t i = 0; i < instance->count_dependency_count; i++) {
+        text_put(field, i ? "|" : "");
+        text_put(field, instance->count_depends_on[i]);
+    }
+    text_csv(out, text_string(field));
+}
+
+static void write_path(struct text *out, struct text *field, const struct report *report)
+{
+    field->size = 0;
+    if (report->permutation)
+        text_format(field, "%s [%s]", report->path, report->permutation);
+    write_string(out, report->permutation ? text_string(field) : report->path);
+}
+
+static void write_rows(struct text *out, struct text *field, struct report *report, size_t target,
+                       size_t index)
+{
+    const struct spv2mimg_operation *op = report_translate(report, target, index);
+    for (size_t number = 0; number < instance_count(op); number++) {
+        const struct spv2mimg_operation *instance = instance_at(op, number);
+        for (size_t i = 0; i < instance->instruction_count; i++) {
+            write_path(out, field, report);
             write_string(out, report->targets.items[target]->name);
             write_number(out, index);
-            write_operation(out, &field, op);
-            write_instruction(out, report->targets.items[target], op->instructions[i]);
-            write_remarks(out, op);
+            write_operation(out, field, op, instance);
+            write_instruction(out, report->targets.items[target], instance->instructions[i]);
+            write_remarks(out, instance);
+            if (report->expanded) {
+                text_char(out, ',');
+                write_number(out, instance == op ? SPV2MIMG_UNKNOWN : number);
+                write_calls(out, field, report, instance);
+                write_dependencies(out, field, instance);
+            }
             text_char(out, '\n');
         }
     }
+}
+
+void write_csv(struct text *out, struct report *report, size_t target)
+{
+    struct text field = {0};
+    for (size_t index = 0; index < report->operation_count; index++)
+        write_rows(out, &field, report, target, index);
     out->failed |= field.failed;
     text_free(&field);
 }

@@ -25,7 +25,7 @@ static const struct format formats[] = {
     {"bin", "bin", .one_target = true, .write_target = write_bin},
     {"json", "json", .head = "{\"schema\": 1, \"modules\": [\n", .separator = ",\n",
      .tail = "\n]}\n", .write_target = write_json},
-    {"csv", "csv", .head = csv_header, .write_target = write_csv},
+    {"csv", "csv", .write_heading = write_csv_header, .write_target = write_csv},
     {"stats", "stats.txt", .write_target = gather_stats, .write_gathered = end_stats},
     {"table", "table.txt", .records_refusals = true, .separator = "\n", .write_all = write_table},
     {"html", "html", .records_refusals = true, .head = page_head, .write_all = write_page,
@@ -55,6 +55,8 @@ void format_begin(const struct format *format, struct text *out)
 void format_write(const struct format *format, struct text *out, struct report *report,
                   size_t target, bool first)
 {
+    if (first && format->write_heading)
+        format->write_heading(out, report);
     size_t writes = format->one_target || format->write_all ? 1 : report->targets.count;
     for (size_t i = 0; i < writes; i++) {
         if (format->separator && (i > 0 || !first))

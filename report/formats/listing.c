@@ -1,5 +1,23 @@
 /* The formats that llvm-mc reads or writes: the listing, the routines and the bare words. */
 #include "report/formats/format.h"
+#include "report/formats/merges.h"
+
+struct lister {
+    struct text *out;
+    struct report *report;
+    struct routine_label label; /* of the operation */
+    const struct spv2mimg_operation *op;
+    struct merges merges;
+};
+
+static const char *const why_unused[] = {
+    [SPV2MIMG_UNREAD] = "nothing reads the result",
+    [SPV2MIMG_UNCALLED] = "no entry point calls the function",
+    [SPV2MIMG_RULED_OUT] = "it can never run",
+    [SPV2MIMG_SPECIALIZED_OUT] = "a specialization constant rules it out",
+};
+
+/* Operations */
 
 static void write_resources(struct text *out, const char *lead,
                             const struct spv2mimg_resource *const *resources, size_t count)
@@ -34,12 +52,13 @@ static void write_origin(struct text *out, const struct spv2mimg_operation *op)
 }
 
 /* Says nothing of an operation that simply runs once. */
-static void write_frequency(struct text *out, const struct spv2mimg_operation *op)
+static void write_frequency(struct text *out, const struct report *report,
+                            const struct spv2mimg_operation *op)
 {
     if (op->executions == 0 || (op->executions == 1 && !op->loop_depth && !op->under_branch))
         return;
     text_put(out, ": ");
-    describe_executions(out, op->executions);
+    describe_count(out, report, op);
     if (op->loop_depth) {
         text_put(out, ", in ");
         text_plural(out, op->loop_depth, "loop");
@@ -61,39 +80,104 @@ static void write_note(struct text *out, enum style style, const char *label, co
     text_char(out, '\n');
 }
 
+static void write_remark(struct text *out, const struct spv2mimg_remark *remark)
+{
+    write_note(out, STYLE_YELLOW, remark->warning ? "warning" : "remark", remark->text);
+}
+
 static void write_notes(struct text *out, const struct spv2mimg_operation *op)
 {
-    static const char *const unused[] = {
-        [SPV2MIMG_UNREAD] = "nothing reads the result",
-        [SPV2MIMG_UNCALLED] = "no entry point calls the function",
-        [SPV2MIMG_RULED_OUT] = "it can never run",
-        [SPV2MIMG_SPECIALIZED_OUT] = "a specialization constant rules it out",
-    };
     if (op->use != SPV2MIMG_USED)
-        write_note(out, STYLE_FAINT, "unused", unused[op->use]);
+        write_note(out, STYLE_FAINT, "unused", why_unused[op->use]);
     if (op->specialized && op->use != SPV2MIMG_SPECIALIZED_OUT)
         write_note(out, STYLE_YELLOW, "specialized", "this rests on a specialization constant");
-    for (size_t i = 0; i < op->remark_count; i++) {
-        const struct spv2mimg_remark *remark = op->remarks[i];
-        write_note(out, STYLE_YELLOW, remark->warning ? "warning" : "remark", remark->text);
-    }
+    for (size_t i = 0; i < op->remark_count; i++)
+        write_remark(out, op->remarks[i]);
     if (op->descriptor_read)
         write_note(out, STYLE_NONE, "no instruction", op->descriptor_read);
-    if (op->error)
+    if (op->error && op->instance_count == 0)
         write_note(out, STYLE_RED, "error", op->error);
 }
 
-static void write_operation_comment(struct text *out, const struct spv2mimg_operation *op)
+static void write_waterfall(struct text *out, bool waterfall)
 {
-    write_origin(out, op);
-    text_put(out, "; ");
-    describe_opcode(out, op);
-    write_frequency(out, op);
-    if (op->waterfall)
+    if (waterfall)
         text_styled(out, STYLE_YELLOW, "  [waterfall loop]");
     text_char(out, '\n');
-    write_notes(out, op);
 }
+
+static void write_operation_comment(const struct lister *l)
+{
+    write_origin(l->out, l->op);
+    text_put(l->out, "; ");
+    describe_opcode(l->out, l->op);
+    write_frequency(l->out, l->report, l->op);
+    write_waterfall(l->out, instance_count(l->op) == 1 && instance_at(l->op, 0)->waterfall);
+    write_notes(l->out, l->op);
+}
+
+/* Instances. Each says only what its operation has not said. */
+
+static bool has_remark_text(const struct spv2mimg_operation *op, const char *text)
+{
+    for (size_t i = 0; i < op->remark_count; i++)
+        if (strcmp(op->remarks[i]->text, text) == 0)
+            return true;
+    return false;
+}
+
+/* "; from blur.frag:31: x9  albedo (set 0, binding 1)" */
+static void write_instance_heading(const struct lister *l, size_t index)
+{
+    const struct spv2mimg_operation *op = l->op, *instance = op->instances[index];
+    struct text *out = l->out;
+    bool several = op->instance_count > 1;
+    bool counted = several || instance->executions != op->executions;
+    if (!counted && instance->call_count == 0)
+        return;
+    text_put(out, "; ");
+    text_style(out, STYLE_GREEN);
+    if (instance->call_count > 0) {
+        describe_calls(out, l->report, instance, false);
+    } else {
+        text_put(out, "instance ");
+        text_number(out, index + 1);
+    }
+    text_style(out, STYLE_NONE);
+    if (counted) {
+        text_put(out, ": ");
+        describe_count(out, l->report, instance);
+    }
+    if (instance->resource_count < op->resource_count)
+        write_resources(out, "  ", instance->resources, instance->resource_count);
+    if (instance->sampler_count < op->sampler_count)
+        write_resources(out, "  sampler ", instance->samplers, instance->sampler_count);
+    write_waterfall(out, several && instance->waterfall && !instance->merged);
+}
+
+static void write_instance_comment(const struct lister *l, size_t index)
+{
+    const struct spv2mimg_operation *instance = l->op->instances[index];
+    struct text *out = l->out;
+    write_instance_heading(l, index);
+    if (instance->use != l->op->use)
+        write_note(out, STYLE_FAINT, "unused", why_unused[instance->use]);
+    if (instance->merged) {
+        text_put(out, "; ");
+        text_styled(out, STYLE_FAINT, "merged");
+        text_put(out, instance->merged_into == l->label.operation ? ": another instance at "
+                                                                  : ": the operation at ");
+        text_put(out, merges_place(&l->merges, instance));
+        text_put(out, " does its work\n");
+    }
+    for (size_t i = 0; i < instance->remark_count; i++)
+        if (!has_remark_text(l->op, instance->remarks[i]->text))
+            write_remark(out, instance->remarks[i]);
+    if (instance->error)
+        write_note(out, STYLE_RED, "error", instance->error);
+}
+
+/* Modules */
 
 static void write_module_comment(struct text *out, const struct report *report, size_t target)
 {
@@ -147,34 +231,71 @@ static void write_instruction(struct text *out, const struct mimg_target *target
     text_char(out, '\n');
 }
 
-void write_listing(struct text *out, struct report *report, size_t target)
+static void write_instructions(const struct lister *l)
 {
+    for (size_t index = 0; index < instance_count(l->op); index++) {
+        const struct spv2mimg_operation *instance = instance_at(l->op, index);
+        if (instance != l->op)
+            write_instance_comment(l, index);
+        for (size_t i = 0; i < instance->instruction_count; i++)
+            write_instruction(l->out, l->label.target, instance->instructions[i]);
+    }
+}
+
+/* First the instances that the operation's own routine serves, and then each other with its own. */
+static void write_routines(const struct lister *l)
+{
+    const struct spv2mimg_operation *op = l->op;
+    for (size_t i = 0; i < op->instance_count; i++)
+        if (!instance_label(l->label, op, i).instance)
+            write_instance_comment(l, i);
+    write_routine_asm(l->out, (struct labelled_routine){op->routine, l->label});
+    for (size_t i = 0; i < op->instance_count; i++) {
+        struct routine_label label = instance_label(l->label, op, i);
+        if (label.instance) {
+            text_char(l->out, '\n');
+            write_instance_comment(l, i);
+            write_routine_asm(l->out, (struct labelled_routine){op->instances[i]->routine, label});
+        }
+    }
+}
+
+static void write_module(struct text *out, struct report *report, size_t target,
+                         void (*write_code)(const struct lister *))
+{
+    struct lister l = {out, report, .merges = {.report = report}};
     write_module_comment(out, report, target);
     for (size_t index = 0; index < report->operation_count; index++) {
-        const struct spv2mimg_operation *op = report_translate(report, target, index);
-        write_operation_comment(out, op);
-        for (size_t i = 0; i < op->instruction_count; i++)
-            write_instruction(out, report->targets.items[target], op->instructions[i]);
+        l.op = merges_translate(&l.merges, target, index);
+        l.label = operation_label(report, target, index);
+        write_operation_comment(&l);
+        write_code(&l);
     }
+    merges_free(&l.merges, out);
+}
+
+void write_listing(struct text *out, struct report *report, size_t target)
+{
+    write_module(out, report, target, write_instructions);
 }
 
 void write_asm(struct text *out, struct report *report, size_t target)
 {
-    write_module_comment(out, report, target);
-    for (size_t index = 0; index < report->operation_count; index++) {
-        const struct spv2mimg_operation *op = report_translate(report, target, index);
-        write_operation_comment(out, op);
-        write_routine_asm(
-            out, (struct labelled_routine){op->routine, operation_label(report, target, index)});
-    }
+    write_module(out, report, target, write_routines);
+}
+
+static void write_words(struct text *out, const struct spv2mimg_operation *instance)
+{
+    for (size_t i = 0; i < instance->instruction_count; i++)
+        for (size_t at = 0; at < instance->instructions[i]->word_count * 4; at++)
+            text_char(out, (char)instruction_byte(instance->instructions[i], at));
 }
 
 void write_bin(struct text *out, struct report *report, size_t target)
 {
     for (size_t index = 0; index < report->operation_count; index++) {
         const struct spv2mimg_operation *op = report_translate(report, target, index);
-        for (size_t i = 0; i < op->instruction_count; i++)
-            for (size_t at = 0; at < op->instructions[i]->word_count * 4; at++)
-                text_char(out, (char)instruction_byte(op->instructions[i], at));
+        for (size_t i = 0; i < instance_count(op); i++)
+            write_words(out, instance_at(op, i));
     }
 }

@@ -1,13 +1,21 @@
 #include "report/formats/routine.h"
 
+#include "report/formats/routine_equal.h"
+
 #include <assert.h>
 #include <spv2mimg_routine.h>
+
+struct routine_label operation_label(const struct report *report, size_t target, size_t index)
+{
+    return (struct routine_label){report->targets.items[target], report->ordinal, index, 0};
+}
 
 struct routine_label instance_label(struct routine_label label, const struct spv2mimg_operation *op,
                                     size_t index)
 {
-    (void)op;
-    label.instance = index + 1;
+    const struct spv2mimg_routine *routine = op->instances[index]->routine;
+    if (routine && !(op->routine && routines_equal(label.target, routine, op->routine)))
+        label.instance = index + 1;
     return label;
 }
 

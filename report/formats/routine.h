@@ -2,9 +2,7 @@
 #ifndef REPORT_FORMATS_ROUTINE_H
 #define REPORT_FORMATS_ROUTINE_H
 
-#include "report/text.h"
-
-#include <spv2mimg.h>
+#include "report/report.h"
 
 /* What makes a routine's label unique in an output. */
 struct routine_label {
@@ -18,7 +16,8 @@ struct labelled_routine {
     struct routine_label label;
 };
 
-/* The label of the operation's index-th instance. */
+struct routine_label operation_label(const struct report *report, size_t target, size_t index);
+/* That of the index-th instance: the operation's, unless it has a routine that differs. */
 struct routine_label instance_label(struct routine_label label, const struct spv2mimg_operation *op,
                                     size_t index);
 

@@ -1,50 +1,36 @@
+/* Gathers the statistics. stats_write.c prints them. */
 #include "report/formats/stats.h"
 
 #include "report/array.h"
-#include "report/cost.h"
 #include "report/formats/format.h"
 #include "report/formats/gathered.h"
 
-enum { DEAREST = 10, LABEL_WIDTH = 32, NUMBER_WIDTH = 11 };
+enum { DEFAULT_TOP = 10, MOST_NAMED_RESOURCES = 4 };
 
-enum count { MODULES, OPERATIONS, UNUSED, SIZE_QUERIES, REFUSED, COUNT_COUNT };
-enum mode { D16, A16, G16, MODE_COUNT };
-
-struct variant {
-    const char *mnemonic;
-    uint64_t places;
+/* An instance that counts. Those of an operation with the same calls share a row. */
+struct site_part {
+    uint64_t calls;
+    size_t instance;
     struct cost cost;
 };
 
-struct dear_operation {
-    struct cost cost;
-    size_t ordinal, index;
-    struct text description;
+struct gatherer {
+    struct report *report;
+    const struct mimg_target *target;
+    struct stats *stats;
+    struct target_stats *totals;
+    struct cost module;
+    struct site_part *parts;
+    size_t part_count, part_capacity;
 };
 
-struct target_stats {
-    const char *name;
-    uint64_t counts[COUNT_COUNT];
-    struct variant *variants;
-    size_t variant_count, variant_capacity;
-    struct variant modes[MODE_COUNT];
-    struct dear_operation dearest[DEAREST];
-    size_t dear_count;
-};
-
-/* Gathering */
-
-static void add_to_variant(struct variant *sum, const struct variant *more)
-{
-    sum->places += more->places;
-    cost_add(&sum->cost, &more->cost);
-}
+/* Totals */
 
 static bool add_variant(struct target_stats *totals, const struct variant *more)
 {
     for (size_t i = 0; i < totals->variant_count; i++) {
         if (strcmp(totals->variants[i].mnemonic, more->mnemonic) == 0) {
-            add_to_variant(&totals->variants[i], more);
+            variant_add(&totals->variants[i], more);
             return true;
         }
     }
@@ -57,82 +43,156 @@ static bool add_variant(struct target_stats *totals, const struct variant *more)
     return true;
 }
 
-/* The dearer first. */
-static int order_costs(const struct cost *a, const struct cost *b)
+static struct cost add_instructions(struct gatherer *g, const struct spv2mimg_operation *instance)
 {
-    int order = 0;
-    for (size_t i = 0; i < MEASURE_COUNT && order == 0; i++)
-        order = order_amounts(b->of[i], a->of[i]);
-    return order;
-}
-
-static bool is_dearer(const struct dear_operation *a, const struct dear_operation *b)
-{
-    int order = order_costs(&a->cost, &b->cost);
-    if (order != 0)
-        return order < 0;
-    return a->ordinal != b->ordinal ? a->ordinal < b->ordinal : a->index < b->index;
-}
-
-/* Returns the operation's place among the dearest, or NULL if it is too cheap for one. */
-static struct dear_operation *rank(struct target_stats *totals, const struct dear_operation *dear)
-{
-    if (totals->dear_count == DEAREST) {
-        if (!is_dearer(dear, &totals->dearest[DEAREST - 1]))
-            return NULL;
-        text_free(&totals->dearest[--totals->dear_count].description);
-    }
-    size_t at = totals->dear_count++;
-    for (; at > 0 && is_dearer(dear, &totals->dearest[at - 1]); at--)
-        totals->dearest[at] = totals->dearest[at - 1];
-    totals->dearest[at] = *dear;
-    return &totals->dearest[at];
-}
-
-static void describe_dear(struct text *out, const struct report *report, const char *mnemonic,
-                          const struct spv2mimg_operation *op)
-{
-    text_format(out, "%s  ", mnemonic);
-    if (!op->line || strcmp(op->file, report->path) != 0) {
-        text_plain(out, report->path);
-        text_put(out, ": ");
-    }
-    describe_place(out, op);
-    for (size_t i = 0; i < op->resource_count; i++) {
-        text_put(out, i ? ", " : "  ");
-        describe_resource(out, op->resources[i]);
-    }
-}
-
-static void gather_operation(struct report *report, size_t target, size_t index,
-                             const struct spv2mimg_operation *op)
-{
-    struct target_stats *totals = &report->gathered->stats.targets[target];
-    struct variant whole = {0}, one = {0};
-    struct amount weight = amount_as_specialized(op);
-    for (size_t i = 0; i < op->instruction_count; i++) {
-        const struct spv2mimg_instruction *instruction = op->instructions[i];
+    struct cost whole = {0};
+    struct amount weight = amount_as_specialized(instance);
+    for (size_t i = 0; i < instance->instruction_count; i++) {
+        const struct spv2mimg_instruction *instruction = instance->instructions[i];
         const struct mimg_inst *inst = instruction->inst;
-        one = (struct variant){.places = 1};
-        one.mnemonic = mimg_mnemonic(report->targets.items[target], inst->opcode);
+        struct variant one = {mimg_mnemonic(g->target, inst->opcode), .places = 1};
         cost_add_instruction(&one.cost, weight, instruction->address_dwords,
-                             instruction->data_dwords, op->waterfall && i == 0);
-        add_to_variant(&whole, &one);
-        report->gathered->stats.failed |= !add_variant(totals, &one);
+                             instruction->data_dwords, instance->waterfall && i == 0);
+        cost_add(&whole, &one.cost);
+        g->stats->failed |= !add_variant(g->totals, &one);
         if (inst->flags & MIMG_D16)
-            add_to_variant(&totals->modes[D16], &one);
+            variant_add(&g->totals->modes[STATS_D16], &one);
         if (inst->flags & MIMG_A16)
-            add_to_variant(&totals->modes[A16], &one);
+            variant_add(&g->totals->modes[STATS_A16], &one);
         if (strstr(one.mnemonic, "_g16"))
-            add_to_variant(&totals->modes[G16], &one);
+            variant_add(&g->totals->modes[STATS_G16], &one);
     }
+    cost_add(&g->module, &whole);
+    return whole;
+}
 
-    struct dear_operation candidate = {whole.cost, report->ordinal, index, {0}};
-    struct dear_operation *dear = one.mnemonic ? rank(totals, &candidate) : NULL;
-    if (dear) {
-        describe_dear(&dear->description, report, one.mnemonic, op);
-        report->gathered->stats.failed |= dear->description.failed;
+/* Call sites */
+
+static void add_part(struct gatherer *g, struct site_part part)
+{
+    struct site_part *parts = array_grow(g->parts, g->part_count, &g->part_capacity, sizeof *parts);
+    if (!parts) {
+        g->stats->failed = true;
+        return;
     }
+    g->parts = parts;
+    parts[g->part_count++] = part;
+}
+
+static int order_parts(const void *left, const void *right)
+{
+    const struct site_part *a = left, *b = right;
+    return a->calls != b->calls ? THREE_WAY(a->calls, b->calls)
+                                : THREE_WAY(a->instance, b->instance);
+}
+
+static const char *mnemonic_of(const struct gatherer *g, const struct spv2mimg_operation *instance)
+{
+    size_t last = instance->instruction_count - 1;
+    return mimg_mnemonic(g->target, instance->instructions[last]->inst->opcode);
+}
+
+static void describe_site_resources(struct text *out, const struct spv2mimg_operation *op,
+                                    const struct site_part *parts, size_t count)
+{
+    uint32_t named[MOST_NAMED_RESOURCES];
+    size_t named_count = 0;
+    for (const struct site_part *part = parts; part < parts + count; part++) {
+        const struct spv2mimg_operation *instance = instance_at(op, part->instance);
+        for (size_t i = 0; i < instance->resource_count; i++) {
+            size_t at = 0;
+            while (at < named_count && named[at] != instance->resources[i]->id)
+                at++;
+            if (at == MOST_NAMED_RESOURCES) {
+                text_put(out, ", ...");
+                return;
+            }
+            if (at == named_count) {
+                text_put(out, named_count ? ", " : "  ");
+                describe_resource(out, instance->resources[i]);
+                named[named_count++] = instance->resources[i]->id;
+            }
+        }
+    }
+}
+
+/* "image_sample  util.glsl:4 from blur.frag:31  albedo (set 0, binding 1)" */
+static void describe_site(struct text *out, const struct gatherer *g,
+                          const struct spv2mimg_operation *op, const struct site_part *parts,
+                          size_t count)
+{
+    const struct site_part *largest = parts;
+    for (size_t i = 1; i < count; i++)
+        if (order_costs(&parts[i].cost, &largest->cost) > 0)
+            largest = &parts[i];
+    const struct spv2mimg_operation *instance = instance_at(op, largest->instance);
+
+    text_format(out, "  %s  ", mnemonic_of(g, instance));
+    if (g->report->permutation || !op->line || strcmp(op->file, g->report->path) != 0) {
+        describe_module(out, g->report);
+        text_put(out, ": ");
+        describe_place_in_file(out, op);
+    } else {
+        describe_place(out, op);
+    }
+    text_put(out, instance->call_count ? " " : "");
+    describe_calls(out, g->report, instance, true);
+    describe_site_resources(out, op, parts, count);
+    if (instance->executions == SPV2MIMG_UNKNOWN && instance->count_dependency_count &&
+        g->report->expanded) {
+        text_put(out, "  ");
+        describe_count(out, g->report, instance);
+    }
+}
+
+static void rank_sites(struct gatherer *g, size_t index, const struct spv2mimg_operation *op)
+{
+    array_sort(g->parts, g->part_count, sizeof *g->parts, order_parts);
+    for (size_t first = 0, end = 0; first < g->part_count; first = end) {
+        struct ranked site = {
+            .ordinal = g->report->ordinal, .index = index, .instance = g->parts[first].instance};
+        for (; end < g->part_count && g->parts[end].calls == g->parts[first].calls; end++)
+            cost_add(&site.cost, &g->parts[end].cost);
+        enum stats_list list = site.cost.of[INSTRUCTIONS].open ? UNKNOWN_SITES : KNOWN_SITES;
+        struct text *description = ranking_add(&g->totals->lists[list], g->stats->top, &site);
+        if (description)
+            describe_site(description, g, op, g->parts + first, end - first);
+    }
+}
+
+static void gather_operation(struct gatherer *g, size_t index, const struct spv2mimg_operation *op)
+{
+    g->part_count = 0;
+    for (size_t i = 0; i < instance_count(op); i++) {
+        const struct spv2mimg_operation *instance = instance_at(op, i);
+        if (instance->merged)
+            g->totals->counts[STATS_MERGED]++;
+        else if (instance->use == SPV2MIMG_USED && instance->instruction_count > 0)
+            add_part(g, (struct site_part){hash_calls(instance), i, add_instructions(g, instance)});
+    }
+    rank_sites(g, index, op);
+}
+
+/* Modules */
+
+static void rank_shader(struct gatherer *g, size_t target)
+{
+    const struct spv2mimg_cost *paths = report_cost(g->report, target);
+    struct ranked shader = {paths ? cost_of_path(paths->longest) : g->module,
+                            .ordinal = g->report->ordinal};
+    struct amount longest = shader.cost.of[INSTRUCTIONS];
+    if (amount_size(longest) == 0)
+        return;
+    enum stats_list list = longest.open ? UNKNOWN_SHADERS : KNOWN_SHADERS;
+    struct text *description = ranking_add(&g->totals->lists[list], g->stats->top, &shader);
+    if (!description)
+        return;
+    if (g->report->expanded)
+        write_amount_column(description, paths ? cost_of_path(paths->shortest).of[INSTRUCTIONS]
+                                               : (struct amount){0});
+    text_put(description, "  ");
+    describe_module(description, g->report);
+    text_put(description, g->report->limited ? "  (analysis was limited)" : "");
 }
 
 void gather_stats(struct text *out, struct report *report, size_t target)
@@ -145,36 +205,40 @@ void gather_stats(struct text *out, struct report *report, size_t target)
         return;
     }
     stats->target_count = report->targets.count;
+    stats->top = report->top ? report->top : DEFAULT_TOP;
+    stats->expanded = report->expanded;
 
     struct target_stats *totals = &stats->targets[target];
-    totals->name = report->targets.items[target]->name;
-    totals->counts[MODULES] += !report->error || report->operation_count > 0;
-    totals->counts[OPERATIONS] += report->operation_count;
+    struct gatherer g = {report, report->targets.items[target], stats, .totals = totals};
+    totals->name = g.target->name;
+    totals->counts[STATS_MODULES] += !report->error || report->operation_count > 0;
+    totals->counts[STATS_OPERATIONS] += report->operation_count;
     for (size_t index = 0; index < report->operation_count; index++) {
         const struct spv2mimg_operation *op = report_translate(report, target, index);
-        if (op->status != SPV2MIMG_OK)
-            totals->counts[REFUSED]++;
+        if (op->status != SPV2MIMG_OK && op->instance_count == 0)
+            totals->counts[STATS_REFUSED]++;
         else if (op->use != SPV2MIMG_USED)
-            totals->counts[UNUSED]++;
+            totals->counts[STATS_UNUSED]++;
         else if (op->kind == SPV2MIMG_SIZE_QUERY)
-            totals->counts[SIZE_QUERIES]++;
+            totals->counts[STATS_SIZE_QUERIES]++;
         else
-            gather_operation(report, target, index, op);
+            gather_operation(&g, index, op);
     }
+    free(g.parts);
+    rank_shader(&g, target);
 }
 
-static bool merge_target(struct target_stats *into, struct target_stats *from)
+static bool merge_target(struct target_stats *into, struct target_stats *from, size_t top)
 {
     bool whole = true;
-    for (size_t i = 0; i < COUNT_COUNT; i++)
+    for (size_t i = 0; i < STATS_COUNTS; i++)
         into->counts[i] += from->counts[i];
     for (size_t i = 0; i < from->variant_count; i++)
         whole &= add_variant(into, &from->variants[i]);
-    for (size_t i = 0; i < MODE_COUNT; i++)
-        add_to_variant(&into->modes[i], &from->modes[i]);
-    for (size_t i = 0; i < from->dear_count; i++)
-        if (rank(into, &from->dearest[i]))
-            from->dearest[i].description = (struct text){0};
+    for (size_t i = 0; i < STATS_MODES; i++)
+        variant_add(&into->modes[i], &from->modes[i]);
+    for (size_t i = 0; i < STATS_LISTS; i++)
+        ranking_merge(&into->lists[i], &from->lists[i], top);
     return whole;
 }
 
@@ -182,12 +246,12 @@ void stats_merge(struct stats *into, struct stats *from)
 {
     into->failed |= from->failed;
     if (!into->targets) {
-        into->targets = from->targets;
-        into->target_count = from->target_count;
+        from->failed = into->failed;
+        *into = *from;
         *from = (struct stats){0};
     }
     for (size_t i = 0; i < from->target_count; i++)
-        into->failed |= !merge_target(&into->targets[i], &from->targets[i]);
+        into->failed |= !merge_target(&into->targets[i], &from->targets[i], into->top);
     stats_free(from);
 }
 
@@ -195,107 +259,9 @@ void stats_free(struct stats *stats)
 {
     for (size_t i = 0; i < stats->target_count; i++) {
         free(stats->targets[i].variants);
-        for (size_t j = 0; j < stats->targets[i].dear_count; j++)
-            text_free(&stats->targets[i].dearest[j].description);
+        for (size_t j = 0; j < STATS_LISTS; j++)
+            ranking_free(&stats->targets[i].lists[j]);
     }
     free(stats->targets);
     *stats = (struct stats){0};
-}
-
-/* Writing */
-
-static void write_column(struct text *out, struct amount amount)
-{
-    struct text cell = {0};
-    amount_write(&cell, amount);
-    text_format(out, " %*s", NUMBER_WIDTH - 1, text_string(&cell));
-    out->failed |= cell.failed;
-    text_free(&cell);
-}
-
-static void write_cost(struct text *out, const struct cost *cost)
-{
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
-        write_column(out, cost->of[i]);
-}
-
-static void write_heading(struct text *out, const char *label, const char *rest)
-{
-    text_char(out, '\n');
-    text_style(out, STYLE_BOLD);
-    if (label)
-        text_format(out, "%-*s%*s", LABEL_WIDTH, label, NUMBER_WIDTH, "places");
-    text_format(out, "%*s%*s%*s%*s%s", NUMBER_WIDTH, "executed", NUMBER_WIDTH, "address",
-                NUMBER_WIDTH, "data", NUMBER_WIDTH, "waterfalls", rest);
-    text_style(out, STYLE_NONE);
-    text_char(out, '\n');
-}
-
-static void write_variant(struct text *out, const char *label, const struct variant *variant)
-{
-    text_format(out, "%-*s", LABEL_WIDTH, label);
-    write_column(out, (struct amount){.known = variant->places});
-    write_cost(out, &variant->cost);
-    text_char(out, '\n');
-}
-
-static int order_variants(const void *left, const void *right)
-{
-    const struct variant *a = left, *b = right;
-    int order = order_costs(&a->cost, &b->cost);
-    return order ? order : strcmp(a->mnemonic, b->mnemonic);
-}
-
-static void write_counts(struct text *out, const struct target_stats *totals)
-{
-    static const char *const apart[] = {
-        [UNUSED] = "unused", [SIZE_QUERIES] = "size queries", [REFUSED] = "not translated"};
-    text_styled(out, STYLE_GREEN, totals->name);
-    text_put(out, ": ");
-    text_plural(out, totals->counts[OPERATIONS], "image operation");
-    text_put(out, " in ");
-    text_plural(out, totals->counts[MODULES], "module");
-    for (size_t i = UNUSED; i < COUNT_COUNT; i++) {
-        text_format(out, "%s%s ", i == UNUSED ? "\nleft out of the totals: " : ", ", apart[i]);
-        text_number(out, totals->counts[i]);
-    }
-    text_char(out, '\n');
-}
-
-static void write_target(struct text *out, struct target_stats *totals)
-{
-    static const char *const modes[] = {"d16", "a16", "g16"};
-    write_counts(out, totals);
-
-    struct variant all = {0};
-    array_sort(totals->variants, totals->variant_count, sizeof *totals->variants, order_variants);
-    write_heading(out, "variant", "");
-    for (size_t i = 0; i < totals->variant_count; i++) {
-        write_variant(out, totals->variants[i].mnemonic, &totals->variants[i]);
-        add_to_variant(&all, &totals->variants[i]);
-    }
-    write_variant(out, "total", &all);
-
-    write_heading(out, "16-bit mode", "");
-    for (size_t i = 0; i < MODE_COUNT; i++)
-        write_variant(out, modes[i], &totals->modes[i]);
-
-    if (totals->dear_count > 0)
-        write_heading(out, NULL, "  dearest operations");
-    for (size_t i = 0; i < totals->dear_count; i++) {
-        write_cost(out, &totals->dearest[i].cost);
-        text_format(out, "  %s\n", text_string(&totals->dearest[i].description));
-    }
-    if (all.cost.of[INSTRUCTIONS].open)
-        text_put(out, "\nN? is N for each trip of a loop of unknown count, N?^2 in two such.\n");
-}
-
-void stats_write(struct text *out, struct stats *stats)
-{
-    out->failed |= stats->failed;
-    for (size_t i = 0; i < stats->target_count && !stats->failed; i++) {
-        if (i > 0)
-            text_char(out, '\n');
-        write_target(out, &stats->targets[i]);
-    }
 }

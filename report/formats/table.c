@@ -1,21 +1,40 @@
 /*
- * One row for each operation, with the targets side by side. Each module has a table of its own,
- * measured in a first pass, so that no row is kept in memory.
+ * One row for each instance, with the targets side by side. Each module has a table of its own,
+ * measured in a first pass, so that only one operation's rows are kept in memory.
  */
+#include "report/array.h"
 #include "report/formats/format.h"
-
-#include <stdlib.h>
+#include "report/formats/merges.h"
 
 enum { PLACE, RESOURCE, OPERATION, RUNS, FIRST_TARGET };
 enum { GAP = 2, WIDEST = 64 }; /* a wider cell pushes its own row out, and no other */
 
+/* A range of the table's text. A target's cell is empty until the target fills it. */
+struct cell {
+    size_t start, size;
+    enum style style;
+};
+
+/* Targets can differ in which instances are alike, so rows are matched by calls and resources. */
+struct row {
+    uint64_t key, executions;
+    struct cell *cells;
+};
+
 struct table {
     struct text *out;
     struct report *report;
-    struct text cell;
+    struct merges merges;
     size_t columns;
     size_t *widths;
+    struct cell *wholes; /* for each target that has no instances of the operation */
+    struct row *rows;
+    size_t count, allocated, capacity;
+    struct text text;
+    bool failed;
 };
+
+/* Cells */
 
 /* "albedo (0.1) +2" */
 static void describe_resources(struct text *cell, const struct spv2mimg_operation *op)
@@ -78,74 +97,195 @@ static void describe_result(struct text *cell, const struct mimg_target *target,
         text_put(cell, " waterfall");
 }
 
-static void fill_heading(struct table *table, size_t column)
+static enum style style_of(const struct spv2mimg_operation *instance)
+{
+    return instance->use == SPV2MIMG_USED && !instance->merged ? STYLE_NONE : STYLE_FAINT;
+}
+
+/* The text since `start`. */
+static struct cell cell_from(const struct table *table, size_t start, enum style style)
+{
+    return (struct cell){start, table->text.size - start, style};
+}
+
+static struct cell make_label(struct table *table, size_t column,
+                              const struct spv2mimg_operation *op,
+                              const struct spv2mimg_operation *instance)
+{
+    struct text *text = &table->text;
+    size_t start = text->size;
+    if (column == PLACE) {
+        describe_brief_place(text, table->report, op);
+        text_put(text, instance->call_count ? " " : "");
+        describe_calls(text, table->report, instance, true);
+    } else if (column == RESOURCE) {
+        describe_resources(text, instance);
+    } else if (column == OPERATION) {
+        describe_operation(text, op);
+    } else if (instance->use != SPV2MIMG_USED) {
+        text_put(text, "unused");
+    } else {
+        describe_count(text, table->report, instance);
+    }
+    return cell_from(table, start, style_of(instance));
+}
+
+static struct cell make_result(struct table *table, size_t target,
+                               const struct spv2mimg_operation *instance, uint64_t row_executions)
+{
+    struct text *text = &table->text;
+    size_t start = text->size;
+    if (instance->executions != row_executions) {
+        describe_executions(text, instance->executions);
+        text_char(text, ' ');
+    }
+    if (instance->merged) {
+        text_put(text, "merged into ");
+        text_put(text, merges_place(&table->merges, instance));
+    } else {
+        describe_result(text, table->report->targets.items[target], instance);
+    }
+    return cell_from(table, start,
+                     instance->status == SPV2MIMG_OK ? style_of(instance) : STYLE_RED);
+}
+
+/* Rows */
+
+static uint64_t key_of(const struct spv2mimg_operation *instance)
+{
+    uint64_t key = hash_number(hash_calls(instance), instance->merged);
+    for (size_t i = 0; i < instance->resource_count; i++)
+        key = hash_number(key, instance->resources[i]->id);
+    return key;
+}
+
+static bool make_room(struct table *table)
+{
+    if (table->count < table->allocated)
+        return true;
+    struct row *rows = array_grow(table->rows, table->count, &table->capacity, sizeof *rows);
+    if (!rows)
+        return false;
+    table->rows = rows;
+    rows[table->count].cells = malloc(table->columns * sizeof(struct cell));
+    table->allocated += rows[table->count].cells != NULL;
+    return table->count < table->allocated;
+}
+
+static bool add_row(struct table *table, const struct spv2mimg_operation *op,
+                    const struct spv2mimg_operation *instance)
+{
+    if (!make_room(table)) {
+        table->failed = true;
+        return false;
+    }
+    struct row *row = &table->rows[table->count++];
+    row->key = key_of(instance);
+    row->executions = instance->executions;
+    for (size_t column = 0; column < table->columns; column++)
+        row->cells[column] =
+            column < FIRST_TARGET ? make_label(table, column, op, instance) : (struct cell){0};
+    return true;
+}
+
+/* Targets list their instances in the same order, so the search goes on from the last match. */
+static void add_instances(struct table *table, size_t target, const struct spv2mimg_operation *op)
+{
+    size_t earlier_rows = table->count, next = 0;
+    for (size_t i = 0; i < op->instance_count; i++) {
+        const struct spv2mimg_operation *instance = op->instances[i];
+        uint64_t key = key_of(instance);
+        size_t at = next;
+        while (at < earlier_rows && table->rows[at].key != key)
+            at++;
+        if (at < earlier_rows)
+            next = at + 1;
+        else if (add_row(table, op, instance))
+            at = table->count - 1;
+        else
+            return;
+        struct row *row = &table->rows[at];
+        row->cells[FIRST_TARGET + target] = make_result(table, target, instance, row->executions);
+    }
+}
+
+static void make_rows(struct table *table, size_t index)
+{
+    size_t targets = table->report->targets.count;
+    table->count = table->text.size = 0;
+    for (size_t target = 0; target < targets; target++) {
+        const struct spv2mimg_operation *op = merges_translate(&table->merges, target, index);
+        add_instances(table, target, op);
+        table->wholes[target] =
+            op->instance_count ? (struct cell){0} : make_result(table, target, op, op->executions);
+        if (target + 1 == targets && table->count == 0)
+            add_row(table, op, op);
+    }
+    for (size_t i = 0; i < table->count; i++)
+        for (size_t target = 0; target < targets; target++)
+            if (table->wholes[target].size > 0)
+                table->rows[i].cells[FIRST_TARGET + target] = table->wholes[target];
+}
+
+/* Writing */
+
+static const char *heading_of(const struct table *table, size_t column)
 {
     static const char *const headings[] = {"place", "resource", "operation", "runs"};
-    table->cell.size = 0;
-    text_put(&table->cell, column < FIRST_TARGET
-                               ? headings[column]
-                               : table->report->targets.items[column - FIRST_TARGET]->name);
+    return column < FIRST_TARGET ? headings[column]
+                                 : table->report->targets.items[column - FIRST_TARGET]->name;
 }
 
-static enum style fill_cell(struct table *table, size_t column, size_t index)
+static void measure_row(struct table *table, const struct row *row)
 {
-    struct text *cell = &table->cell;
-    size_t target = column < FIRST_TARGET ? 0 : column - FIRST_TARGET;
-    const struct spv2mimg_operation *op = report_translate(table->report, target, index);
-    cell->size = 0;
-    if (column == PLACE && op->line && strcmp(op->file, table->report->path) == 0) {
-        text_format(cell, "line %u", op->line);
-    } else if (column == PLACE) {
-        describe_place(cell, op);
-    } else if (column == RESOURCE) {
-        describe_resources(cell, op);
-    } else if (column == OPERATION) {
-        describe_operation(cell, op);
-    } else if (column == RUNS && op->use != SPV2MIMG_USED) {
-        text_put(cell, "unused");
-    } else if (column == RUNS) {
-        describe_executions(cell, op->executions);
-    } else {
-        describe_result(cell, table->report->targets.items[target], op);
-        if (op->status != SPV2MIMG_OK)
-            return STYLE_RED;
+    for (size_t column = 0; column < table->columns; column++) {
+        struct cell cell = row->cells[column];
+        size_t width = count_characters(table->text.bytes + cell.start, cell.size);
+        if (width > table->widths[column] && width <= WIDEST)
+            table->widths[column] = width;
     }
-    return op->use == SPV2MIMG_USED ? STYLE_NONE : STYLE_FAINT;
 }
 
-static void measure(struct table *table, size_t column)
+static void write_cell(struct table *table, size_t column, const char *bytes, size_t size,
+                       enum style style)
 {
-    fill_heading(table, column);
-    size_t widest = text_width(&table->cell);
-    for (size_t index = 0; index < table->report->operation_count; index++) {
-        fill_cell(table, column, index);
-        size_t width = text_width(&table->cell);
-        if (width > widest && width <= WIDEST)
-            widest = width;
-    }
-    table->widths[column] = widest;
-}
-
-static void write_cell(struct table *table, size_t column, enum style style)
-{
-    text_styled(table->out, style, text_string(&table->cell));
-    size_t width = text_width(&table->cell), room = table->widths[column];
+    text_style(table->out, style);
+    text_bytes(table->out, bytes, size);
+    text_style(table->out, STYLE_NONE);
+    size_t width = count_characters(bytes, size), room = table->widths[column];
     if (column + 1 < table->columns)
         text_spaces(table->out, GAP + (width < room ? room - width : 0));
     else
         text_char(table->out, '\n');
 }
 
-static void write_rows(struct table *table)
+static void write_row(struct table *table, const struct row *row)
 {
     for (size_t column = 0; column < table->columns; column++) {
-        measure(table, column);
-        fill_heading(table, column);
-        write_cell(table, column, STYLE_BOLD);
+        struct cell cell = row->cells[column];
+        write_cell(table, column, table->text.bytes + cell.start, cell.size, cell.style);
     }
-    for (size_t index = 0; index < table->report->operation_count; index++)
-        for (size_t column = 0; column < table->columns; column++)
-            write_cell(table, column, fill_cell(table, column, index));
+}
+
+static void for_each_row(struct table *table, void (*visit)(struct table *, const struct row *))
+{
+    for (size_t index = 0; index < table->report->operation_count; index++) {
+        make_rows(table, index);
+        for (size_t i = 0; i < table->count && !table->text.failed; i++)
+            visit(table, &table->rows[i]);
+    }
+}
+
+static void write_rows(struct table *table)
+{
+    for (size_t column = 0; column < table->columns; column++)
+        table->widths[column] = strlen(heading_of(table, column));
+    for_each_row(table, measure_row);
+    for (size_t column = 0; column < table->columns; column++) {
+        const char *heading = heading_of(table, column);
+        write_cell(table, column, heading, strlen(heading), STYLE_BOLD);
+    }
+    for_each_row(table, write_row);
 }
 
 void write_table(struct text *out, struct report *report)
@@ -159,11 +299,18 @@ void write_table(struct text *out, struct report *report)
     if (report->operation_count == 0)
         return;
 
-    struct table table = {out, report, .columns = FIRST_TARGET + report->targets.count};
+    struct table table = {out, report, .merges = {report, .brief = true},
+                          .columns = FIRST_TARGET + report->targets.count};
     table.widths = calloc(table.columns, sizeof *table.widths);
-    if (table.widths)
+    table.wholes = calloc(report->targets.count, sizeof *table.wholes);
+    if (table.widths && table.wholes)
         write_rows(&table);
-    out->failed |= !table.widths || table.cell.failed;
+    out->failed |= !table.widths || !table.wholes || table.failed || table.text.failed;
+    for (size_t i = 0; i < table.allocated; i++)
+        free(table.rows[i].cells);
+    free(table.rows);
+    free(table.wholes);
     free(table.widths);
-    text_free(&table.cell);
+    text_free(&table.text);
+    merges_free(&table.merges, out);
 }

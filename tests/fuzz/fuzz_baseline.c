@@ -3,11 +3,13 @@
  * it reads back as no change.
  */
 #include "report/compare/baseline.h"
-#include "report/compare/compare.h"
+#include "report/formats/comparison.h"
 
 #include <stdlib.h>
 
 #define CHECK(condition) ((condition) ? (void)0 : abort())
+
+enum { GITHUB_COMMENT_SIZE = 65536 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -23,21 +25,66 @@ static bool parse(struct settings *settings, struct text *baseline, struct tally
     return read;
 }
 
-static void check_comparisons(struct targets targets, const struct tally *tally,
+/* Only an annotation may look like a workflow command. */
+static void check_lines(struct text *out, bool annotated)
+{
+    CHECK(strlen(text_string(out)) == out->size);
+    for (const char *line = text_string(out); *line; line = strchr(line, '\n') + 1) {
+        size_t size = strcspn(line, "\n");
+        CHECK(line[size] == '\n');
+        if (annotated &&
+            (starts_with(line, "::error file=") || starts_with(line, "::notice file=")))
+            continue;
+        CHECK(!starts_with(line + strspn(line, " "), "::"));
+        for (size_t i = 0; i < size; i++)
+            CHECK((uint8_t)line[i] >= ' ' && (line[i] != '#' || !starts_with(line + i, "##[")));
+    }
+    out->size = 0;
+}
+
+/* Compares, writes each report, and returns whether the comparison fails. */
+static bool fails(const struct settings *settings, struct policy policy, const struct tally *before,
+                  const struct tally *after)
+{
+    struct comparison comparison;
+    struct text out = {0};
+    CHECK(compare(&comparison, settings, policy, before, after));
+    write_comparison_text(&out, &comparison, true);
+    CHECK((out.size == 0) == (comparison.count == 0));
+    check_lines(&out, true);
+    write_comparison_json(&out, &comparison);
+    check_lines(&out, false);
+    write_comparison_markdown(&out, &comparison, SIZE_MAX);
+    CHECK(out.size <= GITHUB_COMMENT_SIZE);
+    check_lines(&out, false);
+    bool result = comparison.fails;
+    comparison_free(&comparison);
+    text_free(&out);
+    return result;
+}
+
+static void check_comparisons(const struct settings *settings, const struct tally *tally,
                               const struct tally *same)
 {
-    struct comparison any = {targets, .annotate = true}, worse = {targets, .worse_only = true};
-    struct text out = {0};
-    CHECK(!compare(&any, &out, tally, same) && out.size == 0);
-    CHECK(!compare(&worse, &out, tally, &(struct tally){0}));
-    /* One input gives both sides of a change: its first shader, and its second in that name. */
-    if (tally->count >= 2) {
-        struct shader changed = tally->shaders[1];
-        changed.name = tally->shaders[0].name;
-        struct tally before = {tally->shaders, .count = 1}, after = {&changed, .count = 1};
-        CHECK(compare(&any, &out, &before, &after) == compare(&any, &out, &after, &before));
-    }
-    text_free(&out);
+    const struct policy any = {0}, strict = {.worse_only = true};
+    const struct policy lenient = {.worse_only = true, .allow_new = true, .tolerance = 12.5};
+    CHECK(!fails(settings, any, tally, same));
+    CHECK(!fails(settings, strict, tally, &(struct tally){0}));
+    CHECK(!fails(settings, lenient, &(struct tally){0}, tally));
+    if (tally->count < 2)
+        return;
+
+    /* One input gives both sides: its two halves, and its first two shaders under one name. */
+    size_t half = tally->count / 2;
+    struct tally before = {tally->shaders, .count = half};
+    struct tally after = {tally->shaders + half, .count = tally->count - half};
+    CHECK(fails(settings, any, &before, &after) == fails(settings, any, &after, &before));
+    struct shader changed = tally->shaders[1];
+    changed.name = tally->shaders[0].name;
+    before.count = 1;
+    after = (struct tally){&changed, .count = 1};
+    CHECK(fails(settings, any, &before, &after) == fails(settings, any, &after, &before));
+    CHECK(fails(settings, strict, &before, &after) || !fails(settings, lenient, &before, &after));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -50,7 +97,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* Most inputs get a sound frame, so that no corpus is needed to reach the entries. */
     bool framed = size == 0 || data[0] != 's';
     if (framed)
-        text_put(&input, "spv2mimg baseline 1\ntargets gfx900,gfx1030\noptions\nshader \"a\"\n"
+        text_put(&input, "spv2mimg baseline 2\ntargets gfx900,gfx1030\noptions -O2\nshader \"a\"\n"
                          "gfx900 0.1 x2+3? image_sample address=2 data=4\ngfx900 0.1");
     text_bytes(&input, data, size);
     if (framed)
@@ -61,7 +108,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         /* Escaping can make a line four times as long. */
         if (size < BASELINE_MAX_LINE / 8) {
             CHECK(parse(&settings, &written, &second));
-            check_comparisons(settings.targets, &first, &second);
+            check_comparisons(&settings, &first, &second);
         }
     }
     tally_free(&first);

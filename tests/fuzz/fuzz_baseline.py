@@ -1,21 +1,23 @@
 """The settings of fuzz_baseline.c; see run.py."""
 
 import re
-import tempfile
-from pathlib import Path
 
 import samples
 import support
 
 MAX_LENGTH = 4096
-QUICK_RUNS = 10_000
+QUICK_RUNS = 2_000
+
+
+def pairs_at(level):
+    """Two shaders in each, since the harness compares the first with the second."""
+    text = support.run(support.SPV2MIMG, level, "-t", "gfx900,gfx1030", *samples.modules(),
+                       "--save-baseline", "-", text=False).stdout
+    head, *shaders = re.split(rb"(?m)^(?=shader )", text.removesuffix(b"end\n"))
+    return [head + first + second + b"end\n" for first, second in zip(shaders, shaders[1:])]
 
 
 def seeds():
-    """Two shaders in each, since the harness compares the first with the second."""
-    with tempfile.TemporaryDirectory() as folder:
-        support.run(support.SPV2MIMG, "-t", "gfx900,gfx1030", *samples.modules(),
-                    "--save-baseline", f"{folder}/baseline")
-        text = Path(folder, "baseline").read_bytes()
-    head, *shaders = re.split(rb"(?m)^(?=shader )", text.removesuffix(b"end\n"))
-    return [head + first + second + b"end\n" for first, second in zip(shaders, shaders[1:])]
+    expanded = pairs_at("-O2")
+    rare = expanded[0].replace(b" image_", b" nonuniform-missing image_", 1)
+    return [*pairs_at("-O1")[::2], *expanded, rare.replace(b'"\n', b'"\nanalysis was limited\n')]

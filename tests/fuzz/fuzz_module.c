@@ -4,8 +4,8 @@
  */
 #include "module_mutator.h"
 #include "report/compare/baseline.h"
-#include "report/compare/compare.h"
-#include "report/formats/stats.h"
+#include "report/formats/comparison.h"
+#include "report/formats/gathered.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -92,7 +92,7 @@ static void check_form(const struct format *format, struct report *report)
     struct text out = {0};
     format_begin(format, &out);
     format_write(format, &out, report, 0, true);
-    format_end(format, &out, report->stats);
+    format_end(format, &out, report->gathered);
     if (format != format_find("bin"))
         check_printable(&out);
     if (format == format_find("listing"))
@@ -102,8 +102,9 @@ static void check_form(const struct format *format, struct report *report)
 
 static void check_baseline(struct report *report)
 {
-    const struct baseline_settings settings = {report->targets, ""};
-    const struct comparison comparison = {report->targets, .annotate = true};
+    struct settings settings = {.targets = report->targets};
+    settings.library.flags = report->expanded ? SPV2MIMG_EXPAND : 0;
+    struct comparison comparison;
     struct tally made = {0}, read = {0};
     struct text out = {0}, changes = {0};
     tally_add_report(&made, report, report->path);
@@ -111,11 +112,17 @@ static void check_baseline(struct report *report)
     if (!report->failed) {
         baseline_write(&out, &settings, &made);
         FILE *file = fmemopen(out.bytes, out.size, "rb");
-        CHECK(file && baseline_read(file, "baseline", &settings, &read, report->messages));
+        CHECK(file && baseline_read(file, "baseline", &settings, true, &read, report->messages));
         fclose(file);
-        CHECK(!compare(&comparison, &changes, &read, &made) && changes.size == 0);
+        CHECK(compare(&comparison, &settings, (struct policy){0}, &read, &made));
+        CHECK(comparison.count == 0);
+        comparison_free(&comparison);
     }
-    compare(&comparison, &changes, &(struct tally){0}, &made);
+    CHECK(compare(&comparison, &settings, (struct policy){0}, &(struct tally){0}, &made));
+    write_comparison_text(&changes, &comparison, true);
+    write_comparison_json(&changes, &comparison);
+    write_comparison_markdown(&changes, &comparison, 0);
+    comparison_free(&comparison);
     check_printable(&changes);
     text_free(&changes);
     text_free(&out);
@@ -142,14 +149,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct mimg_target *targets[TARGETS] = {take_target(&choices), take_target(&choices)};
 
     struct text messages = {0};
-    struct stats stats = {0};
+    struct gathered gathered = {0};
     struct report report = {
         .translator = spv2mimg_create(&options),
         .targets = {targets, targets[0] == targets[1] ? 1 : TARGETS},
         .path = "input",
         .messages = &messages,
-        .stats = &stats,
+        .gathered = &gathered,
         .routines = options.flags & SPV2MIMG_ROUTINES,
+        .expanded = options.flags & SPV2MIMG_EXPAND,
         .records_refusals = !format || format->records_refusals,
     };
     CHECK(report.translator);
@@ -163,10 +171,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_form(format, &report);
     else
         check_baseline(&report);
+    report_finish(&report);
     check_printable(&messages);
     CHECK(messages.size > 0 || !(report.failed || report.refused));
 
-    stats_free(&stats);
+    gathered_free(&gathered);
     text_free(&messages);
     spv2mimg_destroy(report.translator);
     return 0;

@@ -1,49 +1,19 @@
+/* Each step returns false once it has set the cause. */
 #include "report/compare/baseline.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 
-#define MAGIC "spv2mimg baseline "
 #define BLANKS " \t"
-
-/* Writing */
-
-static void write_shader(struct text *out, const struct shader *shader)
-{
-    text_put(out, "\nshader ");
-    text_quoted(out, shader->name);
-    text_char(out, '\n');
-    for (size_t i = 0; i < shader->count; i++) {
-        const struct entry *entry = shader->entries[i];
-        text_format(out, "  %-7s %s ", entry->target->name, entry->slot);
-        entry_write(out, entry);
-        if (entry->label[0]) {
-            text_put(out, " ; ");
-            text_plain(out, entry->label);
-        }
-        text_char(out, '\n');
-    }
-}
-
-void baseline_write(struct text *out, const struct settings *settings, const struct tally *tally)
-{
-    text_format(out, MAGIC "%d\ntargets", BASELINE_VERSION);
-    settings_write_targets(out, settings);
-    text_put(out, settings->library.flags & SPV2MIMG_LITERAL ? "\noptions -O0" : "\noptions");
-    settings_write_options(out, settings);
-    text_char(out, '\n');
-    for (size_t i = 0; i < tally->count; i++)
-        write_shader(out, &tally->shaders[i]);
-    text_put(out, "\nend\n");
-}
-
-/* Reading. Each step returns false once it has set the cause. */
 
 struct reader {
     FILE *file;
-    const struct settings *settings;
+    struct settings *settings;
+    bool any_level;
     struct tally *tally;
+    uint64_t version;
+    struct shader *shader; /* the one being read */
     struct text buffer, scratch, cause;
     char *line;    /* trimmed; NULL at the end of the file */
     size_t number; /* of that line; 0 when no one line is at fault */
@@ -106,6 +76,19 @@ static bool read_raw_line(struct reader *r)
     return !r->buffer.failed;
 }
 
+/* They are only hints, so damage ends them without a word. */
+static void read_fingerprints(struct reader *r, char *text)
+{
+    r->shader->has_calls = true;
+    for (char *end; *text; text = end) {
+        unsigned long fingerprint = strtoul(text, &end, 16);
+        if (end - text != 1 + FINGERPRINT_DIGITS)
+            return;
+        fingerprints_add(&r->shader->fingerprints, (uint32_t)fingerprint);
+        r->tally->failed |= r->shader->fingerprints.failed;
+    }
+}
+
 /* Passes over blank lines and comments. */
 static bool next_line(struct reader *r)
 {
@@ -119,6 +102,8 @@ static bool next_line(struct reader *r)
             return false;
         skip_prefix(&r->line, BYTE_ORDER_MARK);
         r->line += strspn(r->line, BLANKS);
+        if (r->version > 1 && r->shader && starts_with(r->line, BASELINE_SITES))
+            read_fingerprints(r, r->line + strlen(BASELINE_SITES));
     } while (r->line[0] == '\0' || r->line[0] == ';');
 
     for (size_t i = 0; i < sizeof markers / sizeof *markers; i++)
@@ -143,19 +128,18 @@ static bool read_count(char **text, uint64_t most, uint64_t *count)
 
 static bool read_version(struct reader *r)
 {
-    uint64_t version;
     if (!next_line(r))
         return false;
     if (!r->line)
         return fail(r, "the baseline is empty");
-    if (!skip_prefix(&r->line, MAGIC))
-        return fail(r, "not a spv2mimg baseline: it does not start with '" MAGIC "1'");
-    if (!read_count(&r->line, UINT64_MAX, &version) || r->line[0])
+    if (!skip_prefix(&r->line, BASELINE_MAGIC))
+        return fail(r, "not a spv2mimg baseline: it does not start with '" BASELINE_MAGIC "N'");
+    if (!read_count(&r->line, UINT64_MAX, &r->version) || r->line[0])
         return damaged(r, "its version is not a number from 1 up");
-    if (version <= BASELINE_VERSION)
+    if (r->version <= BASELINE_VERSION)
         return true;
     text_put(&r->cause, "the baseline has version ");
-    text_number(&r->cause, version);
+    text_number(&r->cause, r->version);
     text_format(&r->cause, ", newer than the version %d that this spv2mimg reads",
                 BASELINE_VERSION);
     return false;
@@ -168,14 +152,22 @@ static bool next_line_before_end(struct reader *r)
     return r->line || damaged(r, "it is cut short, and lacks its last line, 'end'");
 }
 
-static bool read_setting(struct reader *r, const char *name, const char *ours)
+static bool begin_setting(struct reader *r, const char *name)
 {
     if (!next_line_before_end(r))
         return false;
-    if (!skip_prefix(&r->line, name)) {
-        text_format(&r->cause, "the baseline is damaged: expected its '%s' line", name);
-        return false;
-    }
+    if (skip_prefix(&r->line, name))
+        return true;
+    text_format(&r->cause, "the baseline is damaged: expected its '%s' line", name);
+    return false;
+}
+
+static bool check_setting(struct reader *r, const char *name,
+                          void (*write)(struct text *, const struct settings *))
+{
+    r->scratch.size = 0;
+    write(&r->scratch, r->settings);
+    const char *ours = text_string(&r->scratch);
     if (strcmp(r->line, ours) == 0)
         return true;
     text_format(&r->cause, "the baseline was made with other %s:%s; this run has%s", name,
@@ -183,15 +175,34 @@ static bool read_setting(struct reader *r, const char *name, const char *ours)
     return false;
 }
 
+/* Version 1 names only -O0, and is otherwise of -O1. */
+static bool read_level(struct reader *r)
+{
+    enum level level = LEVEL_SUMMARISED;
+    if (skip_prefix(&r->line, " -O0"))
+        level = LEVEL_LITERAL;
+    else if (r->version > 1 && skip_prefix(&r->line, " -O2"))
+        level = LEVEL_EXPANDED;
+    else if (r->version > 1 && !skip_prefix(&r->line, " -O1"))
+        return damaged(r, "its options do not start with -O0, -O1 or -O2");
+
+    uint32_t *flags = &r->settings->library.flags;
+    if (r->any_level)
+        *flags = with_level(*flags, level);
+    if (level == level_of(*flags))
+        return true;
+    text_format(&r->cause,
+                "the baseline was made with other options: -O%d; this run has -O%d. Leave -O out, "
+                "or save the baseline again",
+                (int)level, (int)level_of(*flags));
+    return false;
+}
+
 static bool read_header(struct reader *r)
 {
-    settings_write_targets(&r->scratch, r->settings);
-    if (!read_version(r) || !read_setting(r, "targets", text_string(&r->scratch)))
-        return false;
-    r->scratch.size = 0;
-    text_put(&r->scratch, r->settings->library.flags & SPV2MIMG_LITERAL ? " -O0" : "");
-    settings_write_options(&r->scratch, r->settings);
-    return read_setting(r, "options", text_string(&r->scratch));
+    return read_version(r) && begin_setting(r, "targets") &&
+           check_setting(r, "targets", settings_write_targets) && begin_setting(r, "options") &&
+           read_level(r) && check_setting(r, "options", settings_write_options);
 }
 
 /* Undoes text_quoted in place. The closing quote must end the text. */
@@ -240,24 +251,26 @@ static bool is_slot(char *word)
     return word[0] == '\0';
 }
 
-/* What amount_write wrote, after an x. */
-static bool read_weight(char *word, struct amount *weight)
+/* The key, then what amount_write wrote. */
+static bool read_amount(char *word, const char *key, struct amount *amount)
 {
     uint64_t number, nesting = 1;
-    if (!skip_prefix(&word, "x") || !read_count(&word, SPV2MIMG_SATURATED, &number))
+    if (!skip_prefix(&word, key) || !read_number(&word, SPV2MIMG_SATURATED, &number))
         return false;
-    if (word[0] != '?') {
-        weight->known = number;
-        if (word[0] == '\0')
-            return true;
-        if (!skip_prefix(&word, "+") || !read_count(&word, SPV2MIMG_SATURATED, &number))
+    if (word[0] == '\0') {
+        amount->known = number;
+        return true;
+    }
+    if (number > 0 && skip_prefix(&word, "+")) {
+        amount->known = number;
+        if (!read_number(&word, SPV2MIMG_SATURATED, &number))
             return false;
     }
-    if (!skip_prefix(&word, "?") ||
+    if (number == 0 || !skip_prefix(&word, "?") ||
         (skip_prefix(&word, "^") && !read_count(&word, UINT32_MAX, &nesting)))
         return false;
-    weight->open = number;
-    weight->nesting = (uint32_t)nesting;
+    amount->open = number;
+    amount->nesting = (uint32_t)nesting;
     return word[0] == '\0';
 }
 
@@ -270,14 +283,22 @@ static bool read_dwords(char *word, const char *key, uint32_t *dwords)
     return word[0] == '\0';
 }
 
+static bool is_expanded(const struct reader *r)
+{
+    return level_of(r->settings->library.flags) == LEVEL_EXPANDED;
+}
+
 /* The rest of what entry_write wrote, after the weight. */
 static bool read_variant(struct reader *r, struct entry *entry)
 {
     char *word = next_word(&r->line);
-    for (enum ledger ledger = REFUSED; ledger < LEDGER_COUNT; ledger++)
-        if (strcmp(word, ledger_name(ledger)) == 0)
-            entry->ledger = ledger;
-    if (entry->ledger != COUNTED)
+    for (enum entry_class class = REFUSED; class < CLASS_COUNT; class ++)
+        if (strcmp(word, class_name(class)) == 0)
+            entry->class = class;
+    if (entry->class != COUNTED)
+        word = next_word(&r->line);
+    entry->nonuniform_missing = is_expanded(r) && strcmp(word, NONUNIFORM_MISSING) == 0;
+    if (entry->nonuniform_missing)
         word = next_word(&r->line);
 
     r->scratch.size = 0;
@@ -300,48 +321,87 @@ static bool read_variant(struct reader *r, struct entry *entry)
     return (entry->waterfall ? next_word(&r->line) : word)[0] == '\0';
 }
 
-static bool read_entry(struct reader *r, struct shader *shader)
+static bool read_entry(struct reader *r, struct entry *entry, char *slot)
 {
-    struct entry entry = {.order = r->number, .label = "", .file = ""};
+    entry->slot = slot;
+    if (!is_slot(slot))
+        return damaged(r, "expected a set and binding, such as 0.1");
+    if (!read_amount(next_word(&r->line), "x", &entry->weight) || amount_size(entry->weight) == 0)
+        return damaged(r, "expected a count of executions, such as x9");
+    if (!read_variant(r, entry))
+        return damaged(r, "expected an instruction with its address= and data=");
+    tally_add_entry(r->tally, r->shader, entry);
+    return true;
+}
+
+static bool read_path(struct reader *r, size_t target, enum path path)
+{
+    if (!tally_add_paths(r->tally, r->shader, r->settings->targets.count))
+        return false;
+    struct paths *paths = &r->shader->paths[target];
+    if (paths->known[path])
+        return damaged(r, "a path is listed twice");
+    paths->known[path] = true;
+    bool read = true;
+    for (enum measure i = 0; i < MEASURE_COUNT; i++)
+        read &= read_amount(next_word(&r->line), baseline_key(i), &paths->of[path].of[i]);
+    return (read && next_word(&r->line)[0] == '\0') ||
+           damaged(r, "expected a path's instructions=, address=, data= and waterfalls=");
+}
+
+/* A line that starts with a target. */
+static bool read_fact(struct reader *r)
+{
+    struct entry entry = {.order = r->number, .label = ""};
     char *comment = strchr(r->line, ';');
     if (comment) {
         *comment++ = '\0';
         entry.label = comment + strspn(comment, BLANKS);
     }
-    const char *name = next_word(&r->line);
-    for (size_t i = 0; i < r->settings->targets.count; i++)
-        if (strcmp(name, r->settings->targets.items[i]->name) == 0)
-            entry.target = r->settings->targets.items[i];
-    if (!entry.target || !shader)
-        return damaged(r, shader ? "expected 'shader', 'end' or one of its targets"
-                                 : "expected 'shader' or 'end'");
-    char *slot = next_word(&r->line);
-    entry.slot = slot;
-    if (!is_slot(slot))
-        return damaged(r, "expected a set and binding, such as 0.1");
-    if (!read_weight(next_word(&r->line), &entry.weight))
-        return damaged(r, "expected a count of executions, such as x9");
-    if (!read_variant(r, &entry))
-        return damaged(r, "expected an instruction with its address= and data=");
-    tally_add_entry(r->tally, shader, &entry);
+    size_t target = settings_find_target(r->settings, next_word(&r->line));
+    if (target == r->settings->targets.count)
+        return damaged(r, "expected 'shader', 'end' or one of its targets");
+    entry.target = r->settings->targets.items[target];
+
+    char *word = next_word(&r->line);
+    for (enum path path = 0; path < PATH_COUNT && is_expanded(r); path++)
+        if (strcmp(word, path_name(path)) == 0)
+            return read_path(r, target, path);
+    return read_entry(r, &entry, word);
+}
+
+static bool read_line(struct reader *r)
+{
+    if (skip_prefix(&r->line, "shader ")) {
+        if (!unquote(r->line))
+            return damaged(r, "the shader's name is not in proper quotes");
+        r->shader = tally_add_shader(r->tally, r->line, NULL);
+    } else if (!r->shader) {
+        return damaged(r, "expected 'shader' or 'end'");
+    } else if (r->version > 1 && strcmp(r->line, BASELINE_LIMITED) == 0) {
+        r->shader->limited = true;
+    } else {
+        return read_fact(r);
+    }
     return true;
 }
 
 static bool read_shaders(struct reader *r)
 {
-    struct shader *shader = NULL;
     while (!r->tally->failed && next_line_before_end(r)) {
         if (strcmp(r->line, "end") == 0)
             return next_line(r) && (!r->line || damaged(r, "there is more after 'end'"));
-        if (!skip_prefix(&r->line, "shader ")) {
-            if (!read_entry(r, shader))
-                return false;
-        } else if (unquote(r->line)) {
-            shader = tally_add_shader(r->tally, r->line, r->line);
-        } else {
-            return damaged(r, "the shader's name is not in proper quotes");
-        }
+        if (!read_line(r))
+            return false;
     }
+    return false;
+}
+
+static bool has_lone_path(const struct reader *r, const struct shader *shader)
+{
+    for (size_t i = 0; shader->paths && i < r->settings->targets.count; i++)
+        if (shader->paths[i].known[SHORTEST] != shader->paths[i].known[LONGEST])
+            return true;
     return false;
 }
 
@@ -357,8 +417,10 @@ static bool sort_and_check(struct reader *r)
         struct shader *shader = &r->tally->shaders[i];
         count = shader->count;
         shader_sort(shader);
-        if (shader->count != count) {
-            damaged(r, "an instruction is listed twice under ");
+        fingerprints_sort(&shader->fingerprints);
+        if (shader->count != count || has_lone_path(r, shader)) {
+            damaged(r, shader->count != count ? "an instruction is listed twice under "
+                                              : "a path is missing under ");
             return fail(r, shader->name);
         }
     }
@@ -368,8 +430,7 @@ static bool sort_and_check(struct reader *r)
 bool baseline_read(FILE *file, const char *name, struct settings *settings, bool any_level,
                    struct tally *tally, struct text *messages)
 {
-    (void)any_level;
-    struct reader r = {file, settings, .tally = tally};
+    struct reader r = {file, settings, any_level, .tally = tally};
     bool read = read_header(&r) && read_shaders(&r) && sort_and_check(&r);
     bool no_memory = tally->failed || r.buffer.failed || r.scratch.failed || r.cause.failed;
     if (!read || no_memory) {

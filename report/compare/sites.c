@@ -1,0 +1,138 @@
+#include "report/compare/sites.h"
+
+#include "report/array.h"
+
+/* The innermost of a longer call path. */
+enum { MOST_FRAMES = 8 };
+
+/* Fingerprints */
+
+void fingerprints_add(struct fingerprints *set, uint32_t fingerprint)
+{
+    if (fingerprint == NO_FINGERPRINT)
+        return;
+    uint32_t *items = array_grow(set->items, set->count, &set->capacity, sizeof *items);
+    if (!items) {
+        set->failed = true;
+        return;
+    }
+    set->items = items;
+    items[set->count++] = fingerprint;
+}
+
+static int order_fingerprints(const void *a, const void *b)
+{
+    return THREE_WAY(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+void fingerprints_sort(struct fingerprints *set)
+{
+    array_sort(set->items, set->count, sizeof *set->items, order_fingerprints);
+    size_t kept = 0;
+    for (size_t i = 0; i < set->count; i++)
+        if (kept == 0 || set->items[i] != set->items[kept - 1])
+            set->items[kept++] = set->items[i];
+    set->count = kept;
+}
+
+static bool has(const struct fingerprints *set, uint32_t fingerprint)
+{
+    return set->count > 0 &&
+           bsearch(&fingerprint, set->items, set->count, sizeof fingerprint, order_fingerprints);
+}
+
+static uint32_t fingerprint_of(uint64_t hash)
+{
+    const uint32_t most = (UINT32_C(1) << 4 * FINGERPRINT_DIGITS) - 1;
+    return (uint32_t)(hash % most) + 1;
+}
+
+/* Making sites */
+
+struct draft {
+    struct frame frames[MOST_FRAMES];
+    size_t frame_count, string_size;
+    uint64_t hash;
+    bool has_text; /* every frame has its source line */
+};
+
+static void add_frame(struct draft *draft, const struct spv2mimg_call *call)
+{
+    if (!call->line)
+        return;
+    struct frame frame = {{call->file, call->line}, NO_FINGERPRINT};
+    if (call->source) {
+        uint64_t function = hash_string(HASH_START, call->function ? call->function : "");
+        frame.fingerprint = fingerprint_of(hash_string(function, call->source));
+        draft->hash = hash_string(draft->hash, call->source);
+    }
+    draft->has_text &= call->source != NULL;
+    draft->string_size += strlen(call->file) + 1;
+    draft->frames[draft->frame_count++] = frame;
+}
+
+struct site *site_create(struct report *report, const struct spv2mimg_operation *op,
+                         const struct spv2mimg_operation *instance, const char *label,
+                         const char *cost, struct fingerprints *set)
+{
+    struct draft draft = {.string_size = strlen(label) + 1,
+                          .hash = hash_string(HASH_START, cost),
+                          .has_text = op->line != 0};
+    size_t calls = instance->call_count;
+    for (size_t i = calls < MOST_FRAMES ? 0 : calls - (MOST_FRAMES - 1); i < calls; i++)
+        add_frame(&draft, report_call(report, instance->calls[i]));
+    add_frame(&draft, &(struct spv2mimg_call){.function = op->function,
+                                              .file = op->file,
+                                              .line = op->line,
+                                              .source = op->source});
+
+    size_t frames_size = draft.frame_count * sizeof(struct frame);
+    struct site *site = malloc(sizeof *site + frames_size + draft.string_size);
+    if (!site)
+        return NULL;
+    char *strings = (char *)site->frames + frames_size;
+    site->next = NULL;
+    site->label = pack_string(&strings, label);
+    site->fingerprint = draft.has_text ? fingerprint_of(draft.hash) : NO_FINGERPRINT;
+    site->frame_count = draft.frame_count;
+    fingerprints_add(set, site->fingerprint);
+    for (size_t i = 0; i < draft.frame_count; i++) {
+        site->frames[i] = draft.frames[i];
+        site->frames[i].place.file = pack_string(&strings, draft.frames[i].place.file);
+        fingerprints_add(set, draft.frames[i].fingerprint);
+    }
+    return site;
+}
+
+/* Choosing places */
+
+/* The outermost line whose text is new, or else the innermost call. */
+static struct place place_of(const struct site *site, const struct fingerprints *other)
+{
+    for (size_t i = 0; i < site->frame_count && other->count > 0; i++) {
+        const struct frame *frame = &site->frames[i];
+        if (frame->fingerprint != NO_FINGERPRINT && !has(other, frame->fingerprint))
+            return frame->place;
+    }
+    return site->frames[site->frame_count > 1 ? site->frame_count - 2 : 0].place;
+}
+
+static void add_place(struct places *places, struct place place)
+{
+    for (size_t i = 0; i < places->count; i++)
+        if (places->items[i].line == place.line && strcmp(places->items[i].file, place.file) == 0)
+            return;
+    places->items[places->count++] = place;
+}
+
+void places_add(struct places *places, const struct site *sites, const struct fingerprints *other,
+                bool only_new)
+{
+    for (const struct site *site = sites; site && places->count < MOST_PLACES; site = site->next) {
+        if (site->frame_count == 0 || (only_new && has(other, site->fingerprint)))
+            continue;
+        if (places->count == 0)
+            places->label = site->label;
+        add_place(places, place_of(site, other));
+    }
+}

@@ -1,0 +1,66 @@
+/*
+ * Where a tally's instructions come from. None of this is compared: it only lets a report point at
+ * the line that changed, which is seldom the line in a helper that holds the operation.
+ */
+#ifndef REPORT_COMPARE_SITES_H
+#define REPORT_COMPARE_SITES_H
+
+#include "report/report.h"
+
+/*
+ * Hashes of a shader's calls and operations, made from the text of their lines and not from line
+ * numbers, so that they tell what is new after an edit. Start from {0}.
+ */
+struct fingerprints {
+    uint32_t *items;
+    size_t count, capacity;
+    bool failed; /* memory ran out */
+};
+enum { FINGERPRINT_DIGITS = 5, NO_FINGERPRINT = 0 };
+
+void fingerprints_add(struct fingerprints *set, uint32_t fingerprint);
+/* Drops repeats too. A set must be sorted before it is searched. */
+void fingerprints_sort(struct fingerprints *set);
+
+struct place {
+    const char *file;
+    uint32_t line;
+};
+
+/* A call on the way to an operation, or the operation itself. */
+struct frame {
+    struct place place;
+    uint32_t fingerprint; /* of its function and line */
+};
+
+/* One instance. A single block holds it and its strings. */
+struct site {
+    struct site *next;
+    const char *label;
+    uint32_t fingerprint; /* of its frames and cost */
+    size_t frame_count;
+    struct frame frames[]; /* those that have a line, outermost first */
+};
+
+/*
+ * A site to free, or NULL without memory. `cost` is any text that changes with the instance's cost.
+ * Adds its fingerprints to the set.
+ */
+struct site *site_create(struct report *report, const struct spv2mimg_operation *op,
+                         const struct spv2mimg_operation *instance, const char *label,
+                         const char *cost, struct fingerprints *set);
+
+enum { MOST_PLACES = 4 };
+
+/* Start from {0}. */
+struct places {
+    struct place items[MOST_PLACES];
+    size_t count;
+    const char *label; /* of the first site */
+};
+
+/* Adds the places of the sites in a list; with `only_new`, of those that `other` lacks. */
+void places_add(struct places *places, const struct site *sites, const struct fingerprints *other,
+                bool only_new);
+
+#endif

@@ -1,0 +1,48 @@
+/* The words that several outputs use for the same fact. */
+#ifndef REPORT_DESCRIBE_H
+#define REPORT_DESCRIBE_H
+
+#include "report/report.h"
+
+/* The stable names of JSON and CSV. */
+const char *kind_name(enum spv2mimg_kind kind);
+const char *use_name(enum spv2mimg_use use);
+/* NULL for a texel buffer. */
+const char *dim_name(const struct spv2mimg_instruction *instruction);
+
+/* "blur.frag", or "blur.frag [-DTAPS=9]" */
+void describe_module(struct text *out, const struct report *report);
+/* "shadow.frag:9", or else the function, or else the word offset. */
+void describe_place(struct text *out, const struct spv2mimg_operation *op);
+/* The same without the file's folders. */
+void describe_place_in_file(struct text *out, const struct spv2mimg_operation *op);
+/* describe_place, but "line 9" in the input itself. */
+void describe_brief_place(struct text *out, const struct report *report,
+                          const struct spv2mimg_operation *op);
+/* "from util.glsl:12, from blur.frag:31". `brief` leaves out the folders. */
+void describe_calls(struct text *out, struct report *report,
+                    const struct spv2mimg_operation *instance, bool brief);
+/* "albedo", or without a name "%12" */
+void describe_name(struct text *out, const struct spv2mimg_resource *resource);
+/* "0.1": the set and the binding, with "-" for one that it lacks. */
+void describe_slot(struct text *out, const struct spv2mimg_resource *resource);
+/* "albedo (set 0, binding 1)" */
+void describe_resource(struct text *out, const struct spv2mimg_resource *resource);
+/* "x27", "x?" */
+void describe_executions(struct text *out, uint64_t executions);
+/* The same, with "x?, set by params.taps" at -O2. */
+void describe_count(struct text *out, const struct report *report,
+                    const struct spv2mimg_operation *op);
+/* "OpImageFetch Lod|ConstOffset, 2D array" */
+void describe_opcode(struct text *out, const struct spv2mimg_operation *op);
+/* "v0 bias  v1.lo s  v1.hi t" */
+void describe_registers(struct text *out, const struct spv2mimg_dword *const *dwords, size_t count,
+                        unsigned first);
+/* LLVM's text. */
+void describe_instruction(struct text *out, const struct mimg_target *target,
+                          const struct spv2mimg_instruction *instruction);
+/* The same without its operands: the mnemonic and the modifiers. */
+void describe_variant(struct text *out, const struct mimg_target *target,
+                      const struct spv2mimg_instruction *instruction);
+
+#endif
