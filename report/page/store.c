@@ -1,23 +1,14 @@
 #include "report/page/store.h"
 
 #include "report/array.h"
-
-#include <string.h>
+#include "report/text.h"
 
 enum { FIRST_CAPACITY = 16 };
-
-uint64_t page_hash(const char *string)
-{
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (; *string; string++)
-        hash = (hash ^ (uint8_t)*string) * UINT64_C(0x100000001b3);
-    return hash;
-}
 
 /* The key's slot, or the empty one where it belongs. */
 static struct page_item **find_slot(const struct page_store *store, const char *key)
 {
-    size_t at = (size_t)(page_hash(key) % store->capacity);
+    size_t at = (size_t)(hash_string(HASH_START, key) % store->capacity);
     while (store->slots[at] && strcmp(store->slots[at]->key, key) != 0)
         at = (at + 1) % store->capacity;
     return &store->slots[at];

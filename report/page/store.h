@@ -4,7 +4,6 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 struct page_item {
     const char *value;
@@ -17,9 +16,6 @@ struct page_store {
     size_t count, capacity;
     bool failed; /* memory ran out */
 };
-
-/* 64-bit FNV-1a. */
-uint64_t page_hash(const char *string);
 
 bool page_store_has(const struct page_store *store, const char *key);
 /* Copies both strings, unless the key is there already. */

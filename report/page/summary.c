@@ -55,7 +55,7 @@ static void store_fields(struct summary *s, const struct mimg_target *target,
 /* Named by content, so that an include is in the page once, whichever path leads to it. */
 static void list_source(struct summary *s, struct text *list, const char *file, const char *content)
 {
-    uint64_t hash = page_hash(content);
+    uint64_t hash = hash_string(HASH_START, content);
     s->key.size = 0;
     text_put(&s->key, "source-");
     text_hex(&s->key, (uint32_t)(hash >> 32), 8);
@@ -75,7 +75,7 @@ static void write_sources(struct summary *s)
     struct report *report = s->report;
     struct text list = {0}, content = {0};
     /* The input's own text is better than the module's copy: see origin.h. */
-    bool has_input = report->origin.text && page_store_has(&s->files, report->path);
+    bool has_input = report->origin.text && report->operation_count > 0;
     if (has_input)
         list_source(s, &list, report->path, report->origin.text);
 
@@ -151,13 +151,9 @@ static void note_operation(struct summary *s, struct findings *found, size_t tar
         json_bool(&found->remarks, KEY("warning"), op->remarks[i]->warning);
         text_char(&found->remarks, '}');
     }
-
-    /* Below -O2, and for what is unused, the operation stands for its instances. */
-    const struct spv2mimg_operation *const *instances = op->instance_count ? op->instances : &op;
-    size_t count = op->instance_count ? op->instance_count : 1;
-    for (size_t i = 0; i < count; i++) {
-        note_instance(s, found, s->report->targets.items[target], instances[i]);
-        note_count(found, instances[i], index, i);
+    for (size_t i = 0; i < instance_count(op); i++) {
+        note_instance(s, found, s->report->targets.items[target], instance_at(op, i));
+        note_count(found, instance_at(op, i), index, i);
     }
 }
 

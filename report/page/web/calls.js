@@ -43,7 +43,7 @@ export function callsPane(shader, profile) {
     const label = [el("span.name", functionLabel(node.name)),
                    from && el("span.muted", ["called at ", from])];
     const isOpen = instances <= SMALL_TREE || sizeOf(node.cost) >= scale * EXPENSIVE_SHARE;
-    const details = el("details", el("summary.row.stop", costCells(label, node.cost, scale)),
+    const details = el("details", el("summary.row.calls.stop", costCells(label, node.cost, scale)),
                        {open: isOpen});
     const addBranches = () => details.append(...branches(node, depth + 1));
     if (isOpen) addBranches();
@@ -55,12 +55,12 @@ export function callsPane(shader, profile) {
   function functionRow({name, own, cost}) {
     const label = [el("span.name", functionLabel(name)),
                    el("span.muted", `${formatTotal(own)} of its own`)];
-    return el("li", el("div.row", costCells(label, cost, scale)));
+    return el("li", el("div.row.calls", costCells(label, cost, scale)));
   }
 
   const element = el("div.calls-pane", [
-    shader.sources.length === 0 && el("p.note", "This module holds no source text that its line " +
-      "numbers fit. Compile it with -g and without #line to see the cost of each line."),
+    shader.sources.length === 0 && el("p.note", "This module has no source text. To see the " +
+      "cost of each line, compile it with -g and without #line directives."),
     el("div.tree", section("Call tree", branches(profile.tree, 0))),
     listSection("Functions", byCost(profile.functions.values()), functionRow),
   ]);

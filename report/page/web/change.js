@@ -23,8 +23,7 @@ function entryRow(side, entry) {
     el("span", separated([
       entry.class !== "counted" && entry.class,
       entry.instruction,
-      `address=${entry.address_dwords}`,
-      `data=${entry.data_dwords}`,
+      entry.address_dwords > 0 && `address=${entry.address_dwords} data=${entry.data_dwords}`,
       entry.waterfall && "waterfall",
       entry.nonuniform_missing && "nonuniform-missing",
     ], " ")),
@@ -119,13 +118,16 @@ function sourcesArea(name, before, after, places) {
 }
 
 /**
+ * @param {string | null} name
  * @param {string | null} path
  * @param {boolean} isOld
  * @param {number} target
  * @returns {OpenSide} nothing for a side that lacks the shader, or that is a baseline
  */
-function openSide(path, isOld, target) {
-  const shader = allShaders.find((each) => each.path === path && each.isOld === isOld);
+function openSide(name, path, isOld, target) {
+  const ofFile = allShaders.filter((each) => each.path === path && each.isOld === isOld);
+  const shader = ofFile.find(({permutation}) => name?.endsWith(`[${permutation}]`)) ??
+    ofFile.find(({permutation}) => !permutation);
   return shader && openShader(shader, target);
 }
 
@@ -138,8 +140,8 @@ export function changeView(changed, target) {
   const name = changeName(changed);
   const on = changed.targets.find((each) => each.target === targetNames[target]);
   const changes = on?.changes ?? [];
-  const before = openSide(changed.old_path, true, target);
-  const after = openSide(changed.path, false, target);
+  const before = openSide(changed.old_name, changed.old_path, true, target);
+  const after = openSide(changed.name, changed.path, false, target);
   const places = changes.flatMap((change) => (change.after ? change.places : []));
   const sources = after?.shader.sources.length ? sourcesArea(name, before, after, places) : null;
 

@@ -13,7 +13,8 @@ import {
 /** @typedef {{before: Total, after: Total}} TotalPair */
 /** @typedef {TotalPair & {changed: ChangedShader, words: string}} ChangedRow */
 
-const VERDICT_ORDER = ["worse", "better", "neutral"];
+/** In the order of the list. */
+const VERDICT_COLOURS = {worse: "bad", allowed: "advice", better: "good", neutral: null};
 
 /** @param {ChangedShader} changed */
 export function changeName({name, old_name: oldName, status}) {
@@ -22,24 +23,31 @@ export function changeName({name, old_name: oldName, status}) {
 
 /** @param {{verdict: Verdict, reason: string | null}} outcome */
 export function verdictBadge({verdict, reason}) {
-  const colour = verdict === "worse" ? "bad" : "good";
-  return verdict !== "neutral" && el(`span.badge.${colour}`, verdict, {title: reason ?? undefined});
+  const colour = VERDICT_COLOURS[verdict];
+  return colour && el(`span.badge.${colour}`, verdict, {title: reason ?? undefined});
+}
+
+/** @param {number} number */
+function signed(number) {
+  return `${number > 0 ? "+" : "\u2212"}${formatNumber(Math.abs(number))}`;
 }
 
 /**
- * "+96 (+168%)". Totals with different parts in loops of unknown count have no one difference.
+ * "+96" or "+2 -1?". Terms in different numbers of unknown loops cannot be subtracted.
  * @param {TotalPair} totals
  */
 function difference({before, after}) {
-  /** @param {number} number */
-  const signed = (number) => `${number > 0 ? "+" : "\u2212"}${formatNumber(Math.abs(number))}`;
+  if (before.open && after.open && before.nesting !== after.nesting) return "unknown";
   const known = after.known - before.known;
   const open = after.open - before.open;
-  if (before.open && after.open && before.nesting !== after.nesting) return "other loops";
-  if (open) return `${known ? `${signed(known)} ` : ""}${signed(open)}?`;
-  if (!known) return "";
-  const percent = before.known && !before.open && Math.round(1000 * known / before.known) / 10;
-  return percent ? `${signed(known)} (${signed(percent)}%)` : signed(known);
+  return [known && signed(known), open && `${signed(open)}?`].filter(Boolean).join(" ");
+}
+
+/** @param {TotalPair} totals */
+function percentage({before, after}) {
+  if (before.open || after.open || !before.known) return null;
+  const percent = Math.round(1000 * (after.known - before.known) / before.known) / 10;
+  return percent ? `${signed(percent)}%` : null;
 }
 
 /**
@@ -55,6 +63,7 @@ function pairCells({before, after}, scale) {
     totalCell("td.number.muted", before),
     totalCell("td.number.name", after),
     el(`td.number${colour}`, difference({before, after}) || el("span.zero", "0")),
+    el(`td.number.optional${colour}`, percentage({before, after})),
   ];
 }
 
@@ -65,7 +74,8 @@ function pairCells({before, after}, scale) {
  */
 function pairTable(subject, bars, body) {
   const headers = [["th", subject], ["th.bars.optional", bars], ["th.number", "Before"],
-                   ["th.number", "After"], ["th.number.difference", "Difference"]];
+                   ["th.number", "After"], ["th.number", "Difference"],
+                   ["th.number.optional", "Percent"]];
   const row = el("tr", headers.map(([selector, title]) => el(selector, title, {scope: "col"})));
   return el("table.list.pairs", [el("thead", row), body]);
 }
@@ -110,7 +120,7 @@ function changedRows(result, target) {
     };
   });
   /** @param {ChangedRow} row */
-  const rank = ({changed}) => VERDICT_ORDER.indexOf(changed.verdict);
+  const rank = ({changed}) => Object.keys(VERDICT_COLOURS).indexOf(changed.verdict);
   /** @param {ChangedRow} row */
   const distance = ({before, after}) => Math.abs(sizeOf(after) - sizeOf(before));
   return rows.sort((a, b) => rank(a) - rank(b) || distance(b) - distance(a));
@@ -128,23 +138,24 @@ function changedRow(row, scale, target) {
     el("a.stop", pathLabel(name), {href: linkTo({change: name})}),
     changed.status !== "changed" && el("span.badge", changed.status),
     verdictBadge(changed),
-    el("span.label.muted.optional", changed.reason),
+    el("span.reason.muted.optional", changed.reason),
   ]);
   const differs = changed.targets.some((each) => each.target === target);
   return el("tr", [
     el("td", subject),
     ...(differs ? pairCells(row, scale) :
-      [el("td.optional"), el("td.number.muted", `the same on ${target}`, {colspan: 3})]),
+      [el("td.optional"), el("td.number.muted", `the same on ${target}`, {colspan: 3}),
+       el("td.optional")]),
   ]);
 }
 
 /** @param {Comparison["summary"]} counts */
 function summarySentence(counts) {
-  /** @type {(keyof typeof counts)[]} */
-  const kinds = ["changed", "added", "removed", "renamed", "worse", "better"];
-  const parts = kinds.filter((kind) => counts[kind])
-    .map((kind) => `${formatNumber(counts[kind])} ${kind}`);
-  return `${plural(counts.shaders, "shader")}: ${parts.join(", ") || "none changed"}.`;
+  /** @param {(keyof typeof counts)[]} kinds */
+  const list = (kinds) => kinds.filter((kind) => counts[kind])
+    .map((kind) => `${formatNumber(counts[kind])} ${kind}`).join(", ");
+  const parts = [list(["changed", "added", "removed", "renamed"]), list(["worse", "better"])];
+  return parts[0] ? `Shaders: ${parts.filter(Boolean).join("; ")}.` : "No shader changed.";
 }
 
 /**
@@ -180,7 +191,8 @@ export function comparisonView(result, targetIndex) {
     result.failed.length === 0 && el("span.badge.good", "The check passes");
   const element = el("div.overview.comparison", [
     el("h1.subject", ["Before and after", outcome]),
-    el("p.muted", `${summarySentence(result.summary)} Figures are for ${target}.`),
+    el("p.muted", `${summarySentence(result.summary)} The totals are for ${target}, over the ` +
+       `${plural(result.summary.shaders, "shader")} that both sides have.`),
     listSection("Not compared, because of an error", result.failed, nameItem),
     listSection("Compared, but their analysis was limited", result.limited, nameItem),
     totals && totalsTable(totals),

@@ -5,9 +5,12 @@
  * `id` names it in links, and `isOld` marks the old side of --diff.
  */
 
+/** Nothing is read from a file that was cut short, since it could only mislead. */
+export const isComplete = document.getElementById("end") !== null;
+
 /** @param {Element | null} element */
 function parse(element) {
-  return JSON.parse(element?.textContent ?? "null");
+  return element && isComplete ? JSON.parse(element.textContent ?? "") : null;
 }
 
 function readShaders() {
@@ -21,8 +24,9 @@ function readShaders() {
       isOld = false;
       continue;
     }
-    /** @type {Summary} */
+    /** @type {Summary | null} */
     const summary = parse(element);
+    if (!summary) break;
     const name = summary.permutation ? `${summary.path} [${summary.permutation}]` : summary.path;
     const times = (timesSeen.get(name) ?? 0) + 1;
     timesSeen.set(name, times);
@@ -39,7 +43,6 @@ export const targetNames = allShaders[0]?.targets.map((each) => each.name) ?? []
 export const hasPaths = allShaders.some(({expanded}) => expanded);
 /** @type {Comparison | null} */
 export const comparison = parse(document.getElementById("comparison"));
-export const isComplete = document.getElementById("end") !== null;
 
 /**
  * @param {Shader} shader

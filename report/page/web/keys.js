@@ -11,8 +11,8 @@ function moveFocus(step) {
   const from = focused >= 0 ? focused : stops.findIndex((stop) => stop.closest("[aria-current]"));
   const stop = stops[from < 0 ? 0 : from + step];
   stop?.focus();
-  // Beside a panel, moving to a line also shows it.
-  if (stop?.matches(".split a")) stop.click();
+  // Beside a panel, moving to a line also shows it, without a step for Back to undo.
+  if (stop instanceof HTMLAnchorElement && stop.closest(".split")) location.replace(stop.href);
 }
 
 /** @param {{nextTarget: () => void, goUp: () => void}} actions */

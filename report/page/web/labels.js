@@ -95,7 +95,7 @@ export function operationRow(shader, {site, instance, cost}, scale, view) {
   const label = [
     el("span.name", resourceNames(resources) || site.opcode),
     el("code", instructions[0]?.mnemonic ?? "no instruction"),
-    el("span.muted", placeLabel(site)),
+    el(site.line ? "span.muted" : "span.muted.function", placeLabel(site)),
   ];
   const href = linkTo({view, shader: shader.id, operation: site.index, instance: instance || null});
   return el("li", el("a.row", costCells(label, cost, scale), {href}));

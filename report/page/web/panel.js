@@ -32,7 +32,7 @@ export function shaderPanel({shader, profile}, {view}) {
     const label = [el("span.name", placeLabel(place)),
                    el("span.muted", `in ${functionLabel(place.function)}`)];
     const href = linkTo({view, ...lineDestination(shader, place)});
-    return el("li", el("a.row", costCells(label, cost, scale), {href}));
+    return el("li", el("a.row.calls", costCells(label, cost, scale), {href}));
   };
 
   return [

@@ -101,8 +101,7 @@ function codeArea({shader, profile}) {
    * @param {Selection | null} selection
    */
   function update(route, selection) {
-    const file = selection ? selection.place.file :
-      route.file ?? (ranked[0] ?? shader.sources[0])?.file;
+    const file = selection ? selection.place.file : route.file ?? ranked[0]?.file;
     const source = route.view === "calls" ? undefined : findSource(shader, file);
     fill(tabs, [
       ...shader.sources.map((each) => fileTab(each.file, {shader: shader.id}, each === source)),

@@ -16,8 +16,8 @@ const LINES_PER_BLOCK = 100;
  * @property {HTMLElement} element
  * @property {string[]} lines
  * @property {HTMLElement[]} rows one for each line
- * @property {(line: number | null | undefined) => void} reveal scrolls to it, if it is not in view
- * @property {(line: number | null | undefined) => void} select
+ * @property {(line: number | null | undefined) => void} reveal scrolls to it
+ * @property {(line: number | null | undefined) => void} select marks it, and brings it into view
  */
 
 /**
@@ -73,21 +73,20 @@ export function sourcePane(shader, source, profile, scale) {
     if (index >= 0 && getSelection()?.isCollapsed) go(destination(index + 1));
   });
 
+  const lineHeight = () => blocks[0].offsetHeight / blocks[0].childElementCount;
+
   /** @type {SourcePane["reveal"]} */
   function reveal(line) {
-    if (!line) return;
-    const height = blocks[0].offsetHeight / blocks[0].childElementCount;
-    const top = (line - 1) * height - element.scrollTop;
-    if (top < 0 || top + height > element.clientHeight) {
-      element.scrollTop += top - element.clientHeight / 3;
-    }
+    if (line) element.scrollTop = (line - 1) * lineHeight() - element.clientHeight / 3;
   }
 
   /** @type {SourcePane["select"]} */
   function select(line) {
     element.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    if (line) rows[line - 1]?.setAttribute("aria-current", "true");
-    reveal(line);
+    if (!line) return;
+    rows[line - 1]?.setAttribute("aria-current", "true");
+    const top = (line - 1) * lineHeight() - element.scrollTop;
+    if (top < 0 || top + lineHeight() > element.clientHeight) reveal(line);
   }
 
   return {element, lines, rows, reveal, select};

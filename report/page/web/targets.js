@@ -61,20 +61,17 @@ function instructionText({text, purpose}, other) {
  * @param {number} index of the instruction
  */
 function instructionRows(columns, chosen, index) {
-  /** @type {Record<string, (instruction: Instruction) => HTMLElement>} */
-  const aspects = {
-    Instruction: (instruction) => instructionText(instruction, columns[chosen].instructions[index]),
-    Address: addressPicture,
-    Data: dataPicture,
-  };
-  const hasAny = columns.some(({instructions}) => instructions[index]);
-  return Object.entries(aspects).slice(0, hasAny ? undefined : 1).map(([title, render], row) => {
-    const cells = columns.map(({instructions, absence}) => {
-      if (instructions[index]) return el("td", render(instructions[index]));
-      return el("td.muted", index === 0 && row === 0 && absence);
-    });
-    return el("tr", [el("th", title, {scope: "row"}), ...cells]);
-  });
+  const instructions = columns.map((column) => column.instructions[index]);
+  const texts = el("tr", instructions.map((instruction, i) => (instruction ?
+    el("td", instructionText(instruction, instructions[chosen])) :
+    el("td.muted", index === 0 && columns[i].absence))));
+  if (!instructions.some(Boolean)) return [texts];
+
+  const pictures = Object.entries({Address: addressPicture, Data: dataPicture});
+  return [texts, ...pictures.flatMap(([title, draw]) => [
+    el("tr", el("th", title, {colspan: columns.length})),
+    el("tr", instructions.map((instruction) => el("td", instruction && draw(instruction)))),
+  ])];
 }
 
 /**
@@ -110,7 +107,7 @@ export function targetSections(modules, chosen, site, instance) {
   const headers = columns.map(({target}, i) =>
     el("th", target, {scope: "col", "aria-current": i === chosen}));
   const table = el("table.targets", [
-    el("thead", el("tr", [el("td"), ...headers])),
+    el("thead", el("tr", headers)),
     ...Array.from({length: count}, (_, i) => el("tbody", instructionRows(columns, chosen, i))),
   ], {"--targets": columns.length});
   const figures = encodingFigures(columns);

@@ -100,7 +100,7 @@ interface Module {
   operations: Operation[];
 }
 
-type Verdict = "worse" | "better" | "neutral";
+type Verdict = "worse" | "allowed" | "better" | "neutral";
 
 interface Side {
   cost_terms: {total: PathCost; shortest: PathCost | null; longest: PathCost | null};
@@ -114,7 +114,7 @@ interface Sides {
 
 interface TallyEntry {
   executions_terms: Total;
-  class: string | null;
+  class: "counted" | "refused" | "query" | "unused";
   instruction: string;
   address_dwords: number;
   data_dwords: number;
