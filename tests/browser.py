@@ -9,7 +9,9 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update"]
+         "--disable-background-networking", "--disable-component-update",
+         # Otherwise it ignores links after 200 in ten seconds.
+         "--disable-ipc-flooding-protection"]
 TIMEOUT = 60
 
 
@@ -32,6 +34,12 @@ class Browser:
         self.driver.set_page_load_timeout(TIMEOUT)
         self.driver.set_script_timeout(TIMEOUT)
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.driver.quit()
+
     def emulate(self, width=1400, height=900, theme="light"):
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
@@ -45,9 +53,9 @@ class Browser:
 
     def evaluate(self, expression, *arguments):
         """Waits for the events that are queued, such as a change of the fragment."""
-        return self.driver.execute_async_script(
-            f"requestAnimationFrame(() => setTimeout(() => arguments[{len(arguments)}]("
-            f"{expression})))", *arguments)
+        return self.driver.execute_script(
+            "return new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+            f".then(() => ({expression}))", *arguments)
 
     def texts(self, selector):
         return self.evaluate("[...document.querySelectorAll(arguments[0])].map(e => e.textContent)",
