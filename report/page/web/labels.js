@@ -8,7 +8,12 @@ import {costBar, totalCell} from "./total.js";
 
 /** @param {string} path */
 export function fileName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
+  return path.slice(folderOf(path).length);
+}
+
+/** @param {string} path */
+export function folderOf(path) {
+  return path.slice(0, path.lastIndexOf("/") + 1);
 }
 
 /**
@@ -16,9 +21,8 @@ export function fileName(path) {
  * @param {string} path
  */
 export function pathLabel(path) {
-  const name = fileName(path);
-  const folder = path.slice(0, path.length - name.length);
-  return el("span.path", [el("span.folder", el("bdi", folder)), el("span", name)], {title: path});
+  const folder = el("span.folder", el("bdi", folderOf(path)));
+  return el("span.path", [folder, el("span", fileName(path))], {title: path});
 }
 
 /**
@@ -95,7 +99,10 @@ export function operationRow(shader, {site, instance, cost}, scale, view) {
   const label = [
     el("span.name", resourceNames(resources) || site.opcode),
     el("code", instructions[0]?.mnemonic ?? "no instruction"),
-    el(site.line ? "span.muted" : "span.muted.function", placeLabel(site)),
+    el("span.place.muted", [
+      site.file && `${placeLabel(site)} `,
+      el("span.function", `in ${functionLabel(site.function)}`),
+    ]),
   ];
   const href = linkTo({view, shader: shader.id, operation: site.index, instance: instance || null});
   return el("li", el("a.row", costCells(label, cost, scale), {href}));

@@ -2,7 +2,7 @@
 
 import {allShaders, hasPaths, targetNames} from "./data.js";
 import {el, fill, fillByPage} from "./dom.js";
-import {pathLabel} from "./labels.js";
+import {folderOf, pathLabel} from "./labels.js";
 import {adjustRoute, currentRoute, linkTo} from "./route.js";
 import {
   MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, plural, rankingScale, sizeOf, totalCell,
@@ -140,12 +140,25 @@ function valueCell(row, column) {
 }
 
 /**
+ * The folder that holds all the shaders, with its last slash.
+ * @param {Ranked[]} rows
+ */
+function commonFolder(rows) {
+  const paths = rows.map(({shader}) => shader.path);
+  let folder = folderOf(paths[0] ?? "");
+  while (!paths.every((path) => path.startsWith(folder))) folder = folderOf(folder.slice(0, -1));
+  return folder;
+}
+
+/**
  * @param {Ranked} row
  * @param {number} rank
+ * @param {string} folder to leave out
  * @param {HTMLElement} bar
  */
-function rankingRow(row, rank, bar) {
-  const link = el("a.stop", pathLabel(row.shader.id), {href: linkTo({shader: row.shader.id})});
+function rankingRow(row, rank, folder, bar) {
+  const {id} = row.shader;
+  const link = el("a.stop", pathLabel(id.slice(folder.length)), {href: linkTo({shader: id})});
   const badges = troubles(row).map((trouble) => el("span.badge.bad", trouble));
   return el("tr", [
     el("td.number.muted.optional", formatNumber(rank)),
@@ -170,6 +183,7 @@ function barLegend() {
  */
 export function rankingView(target) {
   const rows = rankedShaders(target);
+  const folder = commonFolder(rows);
   const search = searchBox("Search paths and remarks");
   const barTitle = el("th.bars", [], {scope: "col"});
   const headers = [
@@ -202,7 +216,7 @@ export function rankingView(target) {
     const {value} = COLUMNS[measure];
     const scale = rankingScale(shown.map(value));
     const more = fillByPage(body, shown, (row, i) =>
-      rankingRow(row, i + 1, costBar(value(row), scale, row.on.shortest?.[measure])));
+      rankingRow(row, i + 1, folder, costBar(value(row), scale, row.on.shortest?.[measure])));
     fill(barTitle, MEASURE_NAMES[measure]);
     fill(status, route.search && `${formatNumber(shown.length)} of ${formatNumber(rows.length)}`);
     fill(below, shown.length ? more : el("p.empty", "No shader matches."));
@@ -210,8 +224,9 @@ export function rankingView(target) {
 
   const element = el("div.overview", [
     el("h1", "Shaders by cost"),
-    el("p.muted", `${plural(rows.length, "shader")} with ${plural(operations, "image operation")}` +
-       `, on ${targetNames[target]}. Cost is what one invocation executes, not cycles.`),
+    el("p.muted", `${plural(rows.length, "shader")}${folder && ` in ${folder}`} with ` +
+       `${plural(operations, "image operation")}, on ${targetNames[target]}. ` +
+       "Cost is what one invocation executes, not cycles."),
     el("div.toolbar", [search, status, barLegend()]),
     el("table.list.ranking", [el("thead", el("tr", headers)), body]),
     below,

@@ -104,9 +104,11 @@ function codeArea({shader, profile}) {
     const file = selection ? selection.place.file : route.file ?? ranked[0]?.file;
     const source = route.view === "calls" ? undefined : findSource(shader, file);
     fill(tabs, [
-      ...shader.sources.map((each) => fileTab(each.file, {shader: shader.id}, each === source)),
       tab("Calls", linkTo({view: "calls", shader: shader.id}), !source),
+      ...shader.sources.map((each) => fileTab(each.file, {shader: shader.id}, each === source)),
     ]);
+    const current = /** @type {HTMLElement} */ (tabs.querySelector("[aria-current]"));
+    tabs.scrollLeft = current.offsetLeft + (current.offsetWidth - tabs.clientWidth) / 2;
     legend.hidden = !source;
     if (source) {
       showSource(source, selection);
@@ -117,7 +119,7 @@ function codeArea({shader, profile}) {
     }
   }
 
-  return {element: el("div.code", [el("div.strip", [tabs, legend]), holder]), update};
+  return {element: el("div.code", [el("div.strip", tabs), holder, legend]), update};
 }
 
 /**
