@@ -1,5 +1,5 @@
 /*
- * Three judgements of an instruction:
+ * Three levels of checking an instruction:
  *
  *   fit          Can words and text hold it at all?
  *   mimg_check   Does it fit, and keep the further rules of LLVM's assembler?
@@ -42,6 +42,8 @@ static enum mimg_status fit_flags(const struct mimg_target *target, const struct
     uint32_t flags = inst->flags;
     if (has_field(format, FIELD_SPARE) || has_field(format, FIELD_FORMAT))
         flags &= ~(uint32_t)MIMG_SPARE_BIT;
+    if (has_field(format, FIELD_NSA))
+        flags &= ~(uint32_t)MIMG_NSA_PADDING;
     if (may_return_nothing(target, opcode))
         flags &= ~(uint32_t)MIMG_NO_RETURN;
     if ((opcode->traits & TRAIT_BUFFER) && (opcode->traits & TRAIT_D16))
@@ -197,7 +199,7 @@ static enum mimg_status check_cache_policy(const struct mimg_inst *inst)
 }
 
 static enum mimg_status check_list(const struct mimg_target *target, const struct mimg_inst *inst,
-                                   unsigned dwords, uint32_t forms)
+                                   unsigned dwords, uint32_t valid_sizes)
 {
     uint8_t sizes[MIMG_MAX_ADDRESS];
     unsigned total = 0;
@@ -206,10 +208,10 @@ static enum mimg_status check_list(const struct mimg_target *target, const struc
     /* Where each address has a slot and none is spare, LLVM lets the last range be too long. */
     bool padded = total > dwords && (inst->opcode->traits & TRAIT_SAMPLER) &&
                   (target->features & MIMG_HAS_PARTIAL_NSA) &&
-                  dwords == format_of(target, inst->opcode)->slots && has_size(forms, total);
+                  dwords == format_of(target, inst->opcode)->slots && has_size(valid_sizes, total);
     if (total != dwords && !padded)
         return MIMG_BAD_ADDRESS_SIZE;
-    if (!has_size(forms, total))
+    if (!has_size(valid_sizes, total))
         return MIMG_NO_FORM;
     if (inst->address_count != mimg_split_address(target, inst, total, sizes))
         return MIMG_BAD_ADDRESS_LIST;
@@ -287,6 +289,8 @@ uint32_t mimg_warnings(const struct mimg_target *target, const struct mimg_inst 
         return 0;
     uint32_t unencoded = inst->flags & mimg_unencoded_flags(target, inst->opcode);
     uint32_t warnings = unencoded ? MIMG_WARNING_UNENCODED_FLAG : 0;
+    if (inst->flags & MIMG_NSA_PADDING)
+        warnings |= MIMG_WARNING_NSA_PADDING;
     if (target->generation != MIMG_GFX10)
         return warnings;
     if (inst->address_count > mimg_scatter_limit(target, inst->opcode))

@@ -27,27 +27,43 @@ static enum mimg_status take_words(const struct mimg_target *target, const uint3
     *code = (struct code){.length = 1};
     if (count == 0)
         return MIMG_TRUNCATED;
-    code->words[0] = words[0];
-    for (unsigned kind = 0; kind < FORMAT_KIND_COUNT; kind++) {
-        code->format = mimg_format(target, kind);
-        if (get(code, FIELD_ENCODING) != code->format->encoding)
-            continue;
-        code->length = code->format->words + get(code, FIELD_NSA);
-        if (code->length > count)
-            return MIMG_TRUNCATED;
-        memcpy(code->words, words, code->length * sizeof *words);
-        return MIMG_OK;
-    }
-    return MIMG_OTHER_INSTRUCTION;
+    code->format = mimg_format_of_word(target, words[0]);
+    if (!code->format)
+        return MIMG_OTHER_INSTRUCTION;
+    code->length = length_in_format(code->format, words[0]);
+    if (code->length > count)
+        return MIMG_TRUNCATED;
+    memcpy(code->words, words, code->length * sizeof *words);
+    return MIMG_OK;
+}
+
+static uint32_t opcode_number(const struct format *format, uint32_t first_word)
+{
+    uint32_t high = first_word_field(format, FIELD_OP_HIGH, first_word);
+    return high << format->fields[FIELD_OP].width | first_word_field(format, FIELD_OP, first_word);
+}
+
+int mimg_opcode_number(const struct mimg_target *target, uint32_t first_word)
+{
+    const struct format *format = mimg_format_of_word(target, first_word);
+    return format ? (int)opcode_number(format, first_word) : -1;
+}
+
+/* Up to GFX10, a buffer load may write to LDS instead of registers. */
+static bool loads_to_lds(const struct mimg_target *target, const struct code *code)
+{
+    enum { LDS_BIT = 16 };
+    return target->generation <= MIMG_GFX10 && bits_at(code, LDS_BIT, 1);
 }
 
 static enum mimg_status read_opcode(const struct mimg_target *target, const struct code *code,
                                     struct mimg_inst *inst)
 {
     bool buffer = has_field(code->format, FIELD_IDXEN);
-    uint32_t high = get(code, FIELD_OP_HIGH) << code->format->fields[FIELD_OP].width;
-    inst->opcode = mimg_numbered_opcode(target, buffer, (uint8_t)(high | get(code, FIELD_OP)));
-    if (buffer && (!inst->opcode || !get(code, FIELD_IDXEN) || get(code, FIELD_OFFEN)))
+    uint8_t number = (uint8_t)opcode_number(code->format, code->words[0]);
+    inst->opcode = mimg_numbered_opcode(target, buffer, number);
+    if (buffer && (!inst->opcode || !get(code, FIELD_IDXEN) || get(code, FIELD_OFFEN) ||
+                   loads_to_lds(target, code)))
         return MIMG_OTHER_INSTRUCTION;
     if (!inst->opcode || format_of(target, inst->opcode) != code->format)
         return MIMG_NO_OPCODE;
@@ -144,7 +160,7 @@ static struct dwords fallback_sizes(const struct mimg_target *target, const stru
 
 /*
  * Whether the opcode comes in the sizes that the modifiers ask for, and `inst`'s registers allow
- * them. A range of the fallback's size is not judged, as falling back would not change it.
+ * them. A range of the fallback's size is not checked, as falling back would not change it.
  */
 static bool sizes_are_possible(const struct mimg_target *target, const struct code *code,
                                const struct mimg_inst *inst, struct dwords needed,
@@ -196,6 +212,32 @@ static enum mimg_status read_registers(const struct mimg_target *target, const s
     return inst->broken_rule ? mimg_admit(target, inst) : MIMG_OK;
 }
 
+static void clear(struct code *code, enum field field)
+{
+    unsigned lsb = code->format->fields[field].lsb;
+    code->words[lsb / 32] &= ~(field_max(code->format, field) << lsb % 32);
+}
+
+/* LLVM takes a whole word of padding only if some address of the opcode is that long. */
+static bool could_fill_last_word(const struct code *code, const struct mimg_opcode *opcode)
+{
+    return mimg_address_sizes(opcode, false) >> (slots_present(code) - 3) & 0xf;
+}
+
+/* The chip does not read the slots after the last address, and compilers leave anything there. */
+static void drop_padding(struct code *code, struct mimg_inst *inst)
+{
+    struct code padded = *code;
+    for (unsigned slot = inst->address_count; slot < code->format->slots; slot++)
+        clear(code, FIELD_ADDRESS + slot);
+    if (get(code, FIELD_NSA) > nsa_words(inst) && could_fill_last_word(code, inst->opcode)) {
+        clear(code, FIELD_NSA);
+        code->words[0] |= nsa_words(inst) << code->format->fields[FIELD_NSA].lsb;
+    }
+    if (memcmp(padded.words, code->words, sizeof code->words) != 0)
+        inst->flags |= MIMG_NSA_PADDING;
+}
+
 enum mimg_status mimg_decode(const struct mimg_target *target, const uint32_t *words, size_t count,
                              struct mimg_inst *inst, size_t *len)
 {
@@ -208,6 +250,8 @@ enum mimg_status mimg_decode(const struct mimg_target *target, const uint32_t *w
     TRY(read_opcode(target, &code, inst));
     read_modifiers(target, &code, inst);
     TRY(read_registers(target, &code, inst));
+    if (get(&code, FIELD_NSA))
+        drop_padding(&code, inst);
     mimg_pack(target, inst, packed);
     return memcmp(packed, code.words, sizeof packed) == 0 ? MIMG_OK : MIMG_RESERVED_BITS;
 }

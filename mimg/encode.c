@@ -50,20 +50,18 @@ size_t mimg_pack(const struct mimg_target *target, const struct mimg_inst *inst,
 {
     const struct format *format = format_of(target, inst->opcode);
     uint32_t number = inst->opcode->numbers[generation_of(target)->numbering];
-    /* The first address has a place in the fixed words; the others go four to a word. */
-    uint32_t nsa_words = has_field(format, FIELD_NSA) ? (inst->address_count + 2u) / 4 : 0;
 
     put(words, format, FIELD_ENCODING, format->encoding);
     put(words, format, FIELD_OP, number);
     put(words, format, FIELD_OP_HIGH, number >> format->fields[FIELD_OP].width);
-    put(words, format, FIELD_NSA, nsa_words);
+    put(words, format, FIELD_NSA, nsa_words(inst));
     put_modifiers(words, target, format, inst);
     put(words, format, FIELD_DATA, inst->data.count ? inst->data.first : 0);
     put(words, format, FIELD_RESOURCE, descriptor_field(target, format, inst->resource));
     put(words, format, FIELD_SAMPLER, descriptor_field(target, format, inst->sampler));
     for (unsigned i = 0; i < inst->address_count; i++)
         put(words, format, FIELD_ADDRESS + i, inst->address[i].first);
-    return format->words + nsa_words;
+    return length_in_format(format, words[0]);
 }
 
 enum mimg_status mimg_encode(const struct mimg_target *target, const struct mimg_inst *inst,

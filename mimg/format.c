@@ -96,3 +96,13 @@ const struct format *mimg_format(const struct mimg_target *target, enum format_k
         return &formats[gfx90a_formats[kind]];
     return &formats[generation_formats[target->generation - MIMG_GFX6][kind]];
 }
+
+const struct format *mimg_format_of_word(const struct mimg_target *target, uint32_t first_word)
+{
+    for (unsigned kind = 0; kind < FORMAT_KIND_COUNT; kind++) {
+        const struct format *format = mimg_format(target, kind);
+        if (first_word_field(format, FIELD_ENCODING, first_word) == format->encoding)
+            return format;
+    }
+    return NULL;
+}

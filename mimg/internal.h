@@ -76,6 +76,8 @@ struct format {
 enum format_kind { FORMAT_IMAGE, FORMAT_SAMPLE, FORMAT_BUFFER, FORMAT_KIND_COUNT };
 
 const struct format *mimg_format(const struct mimg_target *target, enum format_kind kind);
+/* NULL if the word starts no image or buffer instruction. */
+const struct format *mimg_format_of_word(const struct mimg_target *target, uint32_t first_word);
 
 static inline bool has_field(const struct format *format, enum field field)
 {
@@ -85,6 +87,18 @@ static inline bool has_field(const struct format *format, enum field field)
 static inline uint32_t field_max(const struct format *format, enum field field)
 {
     return (UINT32_C(1) << format->fields[field].width) - 1;
+}
+
+/* Of a field that lies in the first word. */
+static inline uint32_t first_word_field(const struct format *format, enum field field,
+                                        uint32_t first_word)
+{
+    return first_word >> format->fields[field].lsb & field_max(format, field);
+}
+
+static inline size_t length_in_format(const struct format *format, uint32_t first_word)
+{
+    return format->words + first_word_field(format, FIELD_NSA, first_word);
 }
 
 /* The lowest bit of a set that is not empty. */
@@ -126,6 +140,34 @@ extern const size_t mimg_target_count;
 static inline const struct generation *generation_of(const struct mimg_target *target)
 {
     return &mimg_generations[target->generation - MIMG_GFX6];
+}
+
+/* A set of generations: those from `first` to `last`. */
+#define GFX(first, last) ((2 << ((last)-MIMG_GFX6)) - (1 << ((first)-MIMG_GFX6)))
+
+static inline bool has_generation(unsigned set, const struct mimg_target *target)
+{
+    return set >> (target->generation - MIMG_GFX6) & 1;
+}
+
+/* Any instruction's first word: length.c and walk.c */
+
+struct pattern {
+    uint32_t mask, bits;
+};
+
+/* clang-format off */
+#define TOP(width, value) {~(UINT32_MAX >> (width)), (uint32_t)(value) << (32 - (width))}
+#define SOP1(opcode) {0xff80ff00, 0xbe800000 | (opcode) << 8}
+#define SOP2(opcode) TOP(9, 0x100 | (opcode))
+#define SOPK(opcode) TOP(9, 0x160 | (opcode))
+#define SOPP(opcode) TOP(16, 0xbf80 | (opcode))
+#define VOP2(opcode) TOP(7, opcode)
+/* clang-format on */
+
+static inline bool matches(struct pattern pattern, uint32_t word)
+{
+    return (word & pattern.mask) == pattern.bits;
 }
 
 /* Opcodes: opcode.c */
@@ -195,7 +237,7 @@ static inline void repeat_buffer_size(struct mimg_inst *inst)
         inst->flags |= MIMG_D16;
 }
 
-/* Roles and sizes: layout.c. These judge nothing, but need an opcode and a dim of the enum. */
+/* Roles and sizes: layout.c. These check nothing, but need an opcode and a dim of the enum. */
 
 /* False when the address depends on a dim that is unknown. */
 bool mimg_assign_roles(const struct mimg_target *target, const struct mimg_inst *inst,
@@ -204,7 +246,7 @@ bool mimg_assign_roles(const struct mimg_target *target, const struct mimg_inst 
 unsigned mimg_split_address(const struct mimg_target *target, const struct mimg_inst *inst,
                             unsigned dwords, uint8_t sizes[MIMG_MAX_ADDRESS]);
 
-/* The sizes that LLVM has forms for, as sets: bit n stands for n registers. */
+/* The sizes that LLVM can assemble, as sets: bit n stands for n registers. */
 uint32_t mimg_data_sizes(const struct mimg_target *target, const struct mimg_opcode *opcode);
 uint32_t mimg_address_sizes(const struct mimg_opcode *opcode, bool contiguous);
 
@@ -226,6 +268,12 @@ enum mimg_status mimg_fit_descriptor(const struct mimg_target *target, struct mi
 enum mimg_status mimg_admit(const struct mimg_target *target, const struct mimg_inst *inst);
 
 /* Words: encode.c */
+
+/* The first address has a place in the fixed words; with FIELD_NSA the others go four to a word. */
+static inline uint32_t nsa_words(const struct mimg_inst *inst)
+{
+    return (inst->address_count + 2u) / 4;
+}
 
 /* Needs an admitted instruction, and MIMG_MAX_WORDS zeroed words. Returns how many it fills. */
 size_t mimg_pack(const struct mimg_target *target, const struct mimg_inst *inst, uint32_t *words);

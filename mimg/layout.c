@@ -230,7 +230,7 @@ unsigned mimg_scatter_limit(const struct mimg_target *target, const struct mimg_
     return unstable ? STABLE_SLOTS : slots;
 }
 
-/* The forms that LLVM has */
+/* The operand sizes that LLVM can assemble */
 
 static uint32_t sizes_between(unsigned least, unsigned most)
 {

@@ -1,10 +1,10 @@
 /*
- * libmimg: AMD GPU image instructions (MIMG, VIMAGE, VSAMPLE and the texel-buffer forms), GFX6 to
+ * libmimg: AMD GPU image instructions (MIMG, VIMAGE, VSAMPLE and the texel buffers), GFX6 to
  * GFX12. It uses no heap and no mutable global, so any thread may call it at any time.
  *
  * Structs that the library owns may gain members at their end: never copy or allocate one.
- * mimg_inst, mimg_layout and mimg_field end in reserved space: start from {0}. The other structs
- * that the caller owns never change.
+ * mimg_inst, mimg_layout, mimg_field and mimg_walk end in reserved space: start from {0}. The other
+ * structs that the caller owns never change.
  */
 #ifndef MIMG_H
 #define MIMG_H
@@ -52,6 +52,9 @@ enum mimg_status {
     MIMG_REPEATED_MODIFIER,
     MIMG_MISSING_SAMPLER,
     MIMG_UNEXPECTED_SAMPLER,
+    /* Whole shaders */
+    MIMG_UNKNOWN_ENCODING,
+    MIMG_END,
 };
 
 const char *mimg_status_text(enum mimg_status status);
@@ -111,6 +114,8 @@ const struct mimg_target *mimg_lookup_target(const char *name);
 const char *mimg_target_alias_at(size_t index);
 /* The name or alias that a misspelt one most likely means; NULL if none is near. */
 const char *mimg_suggest_target(const char *name);
+/* The target that an AMDGPU ELF header's e_flags name; NULL if they name none that is known. */
+const struct mimg_target *mimg_elf_target(uint32_t e_flags);
 
 /* Opcodes */
 
@@ -221,6 +226,7 @@ enum mimg_flag {
     MIMG_NO_RETURN = 1 << 13, /* a sample whose data is `off` */
     MIMG_SPARE_BIT =
         1 << 14, /* with a broken_rule: a reserved bit that LLVM keeps but never shows */
+    MIMG_NSA_PADDING = 1 << 15, /* decoded from words with unused address bytes; never encoded */
 };
 
 /* GFX12's cache policy: the values of the `th` and `scope` fields that have a use here. */
@@ -279,6 +285,7 @@ enum mimg_warning {
     MIMG_WARNING_LONG_NSA = 1 << 0,
     MIMG_WARNING_DLC_WRITE = 1 << 1,
     MIMG_WARNING_UNENCODED_FLAG = 1 << 2, /* in the text, but as in LLVM not in the words */
+    MIMG_WARNING_NSA_PADDING = 1 << 3,
 };
 
 /* A set of enum mimg_warning. */
@@ -377,6 +384,8 @@ enum mimg_status mimg_print(const struct mimg_target *target, const struct mimg_
  */
 enum mimg_status mimg_decode(const struct mimg_target *target, const uint32_t *words, size_t count,
                              struct mimg_inst *inst, size_t *len);
+/* The opcode field of an image or buffer instruction, known or not; -1 for any other word. */
+int mimg_opcode_number(const struct mimg_target *target, uint32_t first_word);
 
 /* Bytes of a text. */
 struct mimg_span {
@@ -407,6 +416,36 @@ enum { MIMG_MAX_FIELDS = 48 };
  */
 enum mimg_status mimg_fields(const struct mimg_target *target, const uint32_t *words, size_t count,
                              struct mimg_field *fields, size_t cap, size_t *len);
+
+/* Whole shaders. On a target without MIMG_HAS_IMAGES, every encoding is unknown. */
+
+/*
+ * Sets *len to the length in words of the first instruction, of any kind. It does not check the
+ * opcode or the operands. *len is 1 with MIMG_UNKNOWN_ENCODING, and with MIMG_TRUNCATED the least
+ * that the instruction needs.
+ */
+enum mimg_status mimg_length(const struct mimg_target *target, const uint32_t *words, size_t count,
+                             size_t *len);
+
+struct mimg_walk {
+    size_t at, length;   /* in words: where the last call stopped, and what it found there */
+    size_t instructions; /* of any kind, so far */
+    size_t reserved[4];
+};
+
+/*
+ * Moves on to the next image or texel-buffer instruction, and decodes it. It also stops at words
+ * that are wrong, with the status of mimg_length or mimg_decode; the next call goes on after them.
+ * MIMG_END means that nothing is left.
+ */
+enum mimg_status mimg_walk_next(const struct mimg_target *target, const uint32_t *words,
+                                size_t count, struct mimg_walk *walk, struct mimg_inst *inst);
+/*
+ * How many instructions suggest that the code is for another target: those that mimg_walk_next
+ * finds wrong, and common ones of other generations. A cut at the end is not one. Compare the
+ * count among targets.
+ */
+size_t mimg_count_misfits(const struct mimg_target *target, const uint32_t *words, size_t count);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

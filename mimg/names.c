@@ -149,7 +149,7 @@ const char *mimg_status_text(enum mimg_status status)
         [MIMG_OK] = "no error",
         [MIMG_NO_OPCODE] = "the target lacks this opcode",
         [MIMG_NO_FLAG] = "the target or the opcode lacks this modifier",
-        [MIMG_NO_FORM] = "LLVM has no form of this opcode with the registers that it would need",
+        [MIMG_NO_FORM] = "LLVM cannot assemble this opcode with the registers that it would need",
         [MIMG_NO_ROOM] = "the output buffer is too small",
         [MIMG_UNKNOWN_SHAPE] = "the address depends on the image's shape, which is unknown",
         [MIMG_BAD_DIM] = "dim is missing, or not valid for this opcode",
@@ -173,6 +173,8 @@ const char *mimg_status_text(enum mimg_status status)
         [MIMG_REPEATED_MODIFIER] = "a modifier is given twice",
         [MIMG_MISSING_SAMPLER] = "the sampler is missing: this opcode takes one after the image",
         [MIMG_UNEXPECTED_SAMPLER] = "this opcode takes no sampler",
+        [MIMG_UNKNOWN_ENCODING] = "no instruction of the target starts with this word",
+        [MIMG_END] = "there are no more image instructions",
     };
     return status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }
@@ -186,6 +188,9 @@ const char *mimg_warning_text(enum mimg_warning warning)
         return "dlc on a store or an atomic can hang GFX10";
     case MIMG_WARNING_UNENCODED_FLAG:
         return "dlc or scc is left out of this atomic's words, as LLVM leaves it out";
+    case MIMG_WARNING_NSA_PADDING:
+        return "the padding after the last scattered (NSA) address is not zero, or longer than "
+               "needed; it is ignored";
     }
     return "unknown warning";
 }

@@ -37,95 +37,109 @@ enum {
     RDNA3 = RDNA2 | MIMG_HAS_PARTIAL_NSA | BUFFER_FADD,
 };
 
-static const struct mimg_target targets[] = {
-    {"gfx600", MIMG_GFX6, GCN},
-    {"gfx601", MIMG_GFX6, GCN},
-    {"gfx602", MIMG_GFX6, GCN},
-    {"gfx700", MIMG_GFX7, GCN},
-    {"gfx701", MIMG_GFX7, GCN},
-    {"gfx702", MIMG_GFX7, GCN},
-    {"gfx703", MIMG_GFX7, GCN},
-    {"gfx704", MIMG_GFX7, GCN},
-    {"gfx705", MIMG_GFX7, GCN},
-    {"gfx801", MIMG_GFX8, CARRIZO},
-    {"gfx802", MIMG_GFX8, GCN3},
-    {"gfx803", MIMG_GFX8, GCN3},
-    {"gfx805", MIMG_GFX8, GCN3},
-    {"gfx810", MIMG_GFX8, STONEY},
-    {"gfx900", MIMG_GFX9, VEGA},
-    {"gfx902", MIMG_GFX9, VEGA},
-    {"gfx904", MIMG_GFX9, VEGA},
-    {"gfx906", MIMG_GFX9, VEGA},
-    {"gfx908", MIMG_GFX9, CDNA1},
-    {"gfx909", MIMG_GFX9, VEGA},
-    {"gfx90a", MIMG_GFX9, CDNA2},
-    {"gfx90c", MIMG_GFX9, VEGA},
-    {"gfx942", MIMG_GFX9, NO_IMAGES},
-    {"gfx950", MIMG_GFX9, NO_IMAGES},
-    {"gfx1010", MIMG_GFX10, RDNA1},
-    {"gfx1011", MIMG_GFX10, RDNA1},
-    {"gfx1012", MIMG_GFX10, RDNA1},
-    {"gfx1013", MIMG_GFX10, RDNA1 | RDNA2},
-    {"gfx1030", MIMG_GFX10, RDNA2},
-    {"gfx1031", MIMG_GFX10, RDNA2},
-    {"gfx1032", MIMG_GFX10, RDNA2},
-    {"gfx1033", MIMG_GFX10, RDNA2},
-    {"gfx1034", MIMG_GFX10, RDNA2},
-    {"gfx1035", MIMG_GFX10, RDNA2},
-    {"gfx1036", MIMG_GFX10, RDNA2},
-    {"gfx1100", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD},
-    {"gfx1101", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD},
-    {"gfx1102", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD},
-    {"gfx1103", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD},
-    {"gfx1150", MIMG_GFX11, RDNA3},
-    {"gfx1151", MIMG_GFX11, RDNA3},
-    {"gfx1152", MIMG_GFX11, RDNA3},
-    {"gfx1153", MIMG_GFX11, RDNA3},
-    {"gfx1200", MIMG_GFX12, RDNA3},
-    {"gfx1201", MIMG_GFX12, RDNA3},
-    {"gfx1250", MIMG_GFX12, NO_IMAGES},
-    {"gfx1251", MIMG_GFX12, NO_IMAGES},
-    /* What a whole family has in common. */
-    {"gfx9-generic", MIMG_GFX9, VEGA},
-    {"gfx9-4-generic", MIMG_GFX9, NO_IMAGES},
-    {"gfx10-1-generic", MIMG_GFX10, RDNA1},
-    {"gfx10-3-generic", MIMG_GFX10, RDNA2},
-    {"gfx11-generic", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD},
-    {"gfx12-generic", MIMG_GFX12, RDNA3},
-    {"generic", MIMG_GFX6, NO_IMAGES},
-    {"generic-hsa", MIMG_GFX7, NO_IMAGES},
-    /* The code names of GFX6 to GFX8. */
-    {"tahiti", MIMG_GFX6, GCN},
-    {"pitcairn", MIMG_GFX6, GCN},
-    {"verde", MIMG_GFX6, GCN},
-    {"hainan", MIMG_GFX6, GCN},
-    {"oland", MIMG_GFX6, GCN},
-    {"kaveri", MIMG_GFX7, GCN},
-    {"hawaii", MIMG_GFX7, GCN},
-    {"kabini", MIMG_GFX7, GCN},
-    {"mullins", MIMG_GFX7, GCN},
-    {"bonaire", MIMG_GFX7, GCN},
-    {"carrizo", MIMG_GFX8, CARRIZO},
-    {"iceland", MIMG_GFX8, GCN3},
-    {"tonga", MIMG_GFX8, GCN3},
-    {"fiji", MIMG_GFX8, GCN3},
-    {"polaris10", MIMG_GFX8, GCN3},
-    {"polaris11", MIMG_GFX8, GCN3},
-    {"tongapro", MIMG_GFX8, GCN3},
-    {"stoney", MIMG_GFX8, STONEY},
+struct processor {
+    struct mimg_target target;
+    uint8_t elf_machine; /* EF_AMDGPU_MACH; 0 for none */
 };
 
-const size_t mimg_target_count = COUNT_OF(targets);
+static const struct processor processors[] = {
+    {{"gfx600", MIMG_GFX6, GCN}, 0x20},
+    {{"gfx601", MIMG_GFX6, GCN}, 0x21},
+    {{"gfx602", MIMG_GFX6, GCN}, 0x3a},
+    {{"gfx700", MIMG_GFX7, GCN}, 0x22},
+    {{"gfx701", MIMG_GFX7, GCN}, 0x23},
+    {{"gfx702", MIMG_GFX7, GCN}, 0x24},
+    {{"gfx703", MIMG_GFX7, GCN}, 0x25},
+    {{"gfx704", MIMG_GFX7, GCN}, 0x26},
+    {{"gfx705", MIMG_GFX7, GCN}, 0x3b},
+    {{"gfx801", MIMG_GFX8, CARRIZO}, 0x28},
+    {{"gfx802", MIMG_GFX8, GCN3}, 0x29},
+    {{"gfx803", MIMG_GFX8, GCN3}, 0x2a},
+    {{"gfx805", MIMG_GFX8, GCN3}, 0x3c},
+    {{"gfx810", MIMG_GFX8, STONEY}, 0x2b},
+    {{"gfx900", MIMG_GFX9, VEGA}, 0x2c},
+    {{"gfx902", MIMG_GFX9, VEGA}, 0x2d},
+    {{"gfx904", MIMG_GFX9, VEGA}, 0x2e},
+    {{"gfx906", MIMG_GFX9, VEGA}, 0x2f},
+    {{"gfx908", MIMG_GFX9, CDNA1}, 0x30},
+    {{"gfx909", MIMG_GFX9, VEGA}, 0x31},
+    {{"gfx90a", MIMG_GFX9, CDNA2}, 0x3f},
+    {{"gfx90c", MIMG_GFX9, VEGA}, 0x32},
+    {{"gfx942", MIMG_GFX9, NO_IMAGES}, 0x4c},
+    {{"gfx950", MIMG_GFX9, NO_IMAGES}, 0x4f},
+    {{"gfx1010", MIMG_GFX10, RDNA1}, 0x33},
+    {{"gfx1011", MIMG_GFX10, RDNA1}, 0x34},
+    {{"gfx1012", MIMG_GFX10, RDNA1}, 0x35},
+    {{"gfx1013", MIMG_GFX10, RDNA1 | RDNA2}, 0x42},
+    {{"gfx1030", MIMG_GFX10, RDNA2}, 0x36},
+    {{"gfx1031", MIMG_GFX10, RDNA2}, 0x37},
+    {{"gfx1032", MIMG_GFX10, RDNA2}, 0x38},
+    {{"gfx1033", MIMG_GFX10, RDNA2}, 0x39},
+    {{"gfx1034", MIMG_GFX10, RDNA2}, 0x3e},
+    {{"gfx1035", MIMG_GFX10, RDNA2}, 0x3d},
+    {{"gfx1036", MIMG_GFX10, RDNA2}, 0x45},
+    {{"gfx1100", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD}, 0x41},
+    {{"gfx1101", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD}, 0x46},
+    {{"gfx1102", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD}, 0x47},
+    {{"gfx1103", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD}, 0x44},
+    {{"gfx1150", MIMG_GFX11, RDNA3}, 0x43},
+    {{"gfx1151", MIMG_GFX11, RDNA3}, 0x4a},
+    {{"gfx1152", MIMG_GFX11, RDNA3}, 0x55},
+    {{"gfx1153", MIMG_GFX11, RDNA3}, 0x58},
+    {{"gfx1200", MIMG_GFX12, RDNA3}, 0x48},
+    {{"gfx1201", MIMG_GFX12, RDNA3}, 0x4e},
+    {{"gfx1250", MIMG_GFX12, NO_IMAGES}, 0x49},
+    {{"gfx1251", MIMG_GFX12, NO_IMAGES}, 0x5a},
+    /* What a whole family has in common. */
+    {{"gfx9-generic", MIMG_GFX9, VEGA}, 0x51},
+    {{"gfx9-4-generic", MIMG_GFX9, NO_IMAGES}, 0x5f},
+    {{"gfx10-1-generic", MIMG_GFX10, RDNA1}, 0x52},
+    {{"gfx10-3-generic", MIMG_GFX10, RDNA2}, 0x53},
+    {{"gfx11-generic", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD}, 0x54},
+    {{"gfx12-generic", MIMG_GFX12, RDNA3}, 0x59},
+    {{"generic", MIMG_GFX6, NO_IMAGES}, 0},
+    {{"generic-hsa", MIMG_GFX7, NO_IMAGES}, 0},
+    /* The code names of GFX6 to GFX8. */
+    {{"tahiti", MIMG_GFX6, GCN}, 0},
+    {{"pitcairn", MIMG_GFX6, GCN}, 0},
+    {{"verde", MIMG_GFX6, GCN}, 0},
+    {{"hainan", MIMG_GFX6, GCN}, 0},
+    {{"oland", MIMG_GFX6, GCN}, 0},
+    {{"kaveri", MIMG_GFX7, GCN}, 0},
+    {{"hawaii", MIMG_GFX7, GCN}, 0},
+    {{"kabini", MIMG_GFX7, GCN}, 0},
+    {{"mullins", MIMG_GFX7, GCN}, 0},
+    {{"bonaire", MIMG_GFX7, GCN}, 0},
+    {{"carrizo", MIMG_GFX8, CARRIZO}, 0},
+    {{"iceland", MIMG_GFX8, GCN3}, 0},
+    {{"tonga", MIMG_GFX8, GCN3}, 0},
+    {{"fiji", MIMG_GFX8, GCN3}, 0},
+    {{"polaris10", MIMG_GFX8, GCN3}, 0},
+    {{"polaris11", MIMG_GFX8, GCN3}, 0},
+    {{"tongapro", MIMG_GFX8, GCN3}, 0},
+    {{"stoney", MIMG_GFX8, STONEY}, 0},
+};
+
+const size_t mimg_target_count = COUNT_OF(processors);
 
 const struct mimg_target *mimg_find_target(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(targets); i++)
-        if (strcmp(targets[i].name, name) == 0)
-            return &targets[i];
+    for (size_t i = 0; i < COUNT_OF(processors); i++)
+        if (strcmp(processors[i].target.name, name) == 0)
+            return &processors[i].target;
     return NULL;
 }
 
 const struct mimg_target *mimg_target_at(size_t index)
 {
-    return index < COUNT_OF(targets) ? &targets[index] : NULL;
+    return index < COUNT_OF(processors) ? &processors[index].target : NULL;
+}
+
+const struct mimg_target *mimg_elf_target(uint32_t e_flags)
+{
+    uint8_t machine = e_flags & 0xff;
+    for (size_t i = 0; machine && i < COUNT_OF(processors); i++)
+        if (processors[i].elf_machine == machine)
+            return &processors[i].target;
+    return NULL;
 }

@@ -2,7 +2,7 @@
 
 import samples
 
-MAX_LENGTH = 32
+MAX_LENGTH = 64
 QUICK_RUNS = 50_000
 
 

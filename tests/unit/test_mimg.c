@@ -294,11 +294,11 @@ TEST(whatever_has_a_layout_encodes)
     size_t count = 0;
     for (size_t t = 0; (chip = mimg_target_at(t)); t++)
         for (size_t i = 0; (opcode = mimg_opcode_at(i)); i++)
-            for (unsigned form = 0; form < 8 * MIMG_DIM_UNKNOWN; form++) {
-                uint32_t flags = form % 8 * MIMG_A16; /* with MIMG_D16 and MIMG_TFE */
+            for (unsigned choice = 0; choice < 8 * MIMG_DIM_UNKNOWN; choice++) {
+                uint32_t flags = choice % 8 * MIMG_A16; /* with MIMG_D16 and MIMG_TFE */
                 if (mimg_opcode_operation(opcode) > MIMG_GET_RESINFO ||
                     mimg_opcode_is_buffer(opcode) ||
-                    build(chip, opcode, form / 8, flags, &inst) != MIMG_OK)
+                    build(chip, opcode, choice / 8, flags, &inst) != MIMG_OK)
                     continue;
                 assert_int_equal(mimg_check(chip, &inst), MIMG_OK);
                 count++;
@@ -362,11 +362,68 @@ TEST(scatter_limits)
     }
 }
 
+TEST(every_alias_names_a_target_and_the_exact_lookup_takes_none)
+{
+    const char *alias;
+    size_t count = 0;
+    for (; (alias = mimg_target_alias_at(count)); count++) {
+        assert_non_null(mimg_lookup_target(alias));
+        assert_null(mimg_find_target(alias));
+    }
+    assert_true(count > 40);
+    const struct mimg_target *chip;
+    for (size_t i = 0; (chip = mimg_target_at(i)); i++)
+        assert_ptr_equal(mimg_lookup_target(chip->name), chip);
+    assert_null(mimg_find_target("GFX1030"));
+    assert_null(mimg_elf_target(0));
+}
+
+TEST(a_walk_stops_at_image_instructions_and_at_errors)
+{
+    /* s_nop, v_mov with a literal, a sample, no instruction, and half of a sample */
+    static const uint32_t words[] = {0xbf800000, 0x7e0002ff, 0xf0800f08, 0xf0800f08,
+                                     0x00400000, 0xffffffff, 0xf0800f08};
+    static const struct {
+        enum mimg_status status;
+        size_t at, length;
+    } stops[] = {{MIMG_OK, 3, 2}, {MIMG_UNKNOWN_ENCODING, 5, 1}, {MIMG_TRUNCATED, 6, 1}};
+    const struct mimg_target *chip = target("gfx1030");
+    struct mimg_walk walk = {0};
+    struct mimg_inst inst;
+    for (size_t i = 0; i < COUNT_OF(stops); i++) {
+        assert_int_equal(mimg_walk_next(chip, words, COUNT_OF(words), &walk, &inst),
+                         stops[i].status);
+        assert_int_equal(walk.at, stops[i].at);
+        assert_int_equal(walk.length, stops[i].length);
+    }
+    assert_int_equal(mimg_walk_next(chip, words, COUNT_OF(words), &walk, &inst), MIMG_END);
+    assert_int_equal(walk.instructions, 3);
+    assert_int_equal(mimg_count_misfits(chip, words, COUNT_OF(words)), 1);
+    assert_int_equal(mimg_walk_next(chip, NULL, 0, &(struct mimg_walk){0}, &inst), MIMG_END);
+
+    size_t length;
+    assert_int_equal(mimg_length(target("gfx1250"), words, 1, &length), MIMG_UNKNOWN_ENCODING);
+}
+
+TEST(padding_decodes_and_is_not_encoded)
+{
+    static const uint32_t padded[] = {0xf0900f0a, 0x00400303, 0x00070102};
+    const struct mimg_target *chip = target("gfx1030");
+    uint32_t words[MIMG_MAX_WORDS];
+    struct mimg_inst inst;
+    size_t length;
+    assert_int_equal(mimg_decode(chip, padded, COUNT_OF(padded), &inst, &length), MIMG_OK);
+    assert_int_equal(verdict("gfx1030", &inst), MIMG_OK);
+    assert_int_equal(mimg_warnings(chip, &inst), MIMG_WARNING_NSA_PADDING);
+    assert_int_equal(mimg_encode(chip, &inst, words, MIMG_MAX_WORDS, &length), MIMG_OK);
+    assert_int_equal(words[2], 0x00000102);
+}
+
 TEST(every_value_has_its_own_words_and_no_other_has_any)
 {
-    for (unsigned status = 0; status <= MIMG_UNEXPECTED_SAMPLER; status++) {
+    for (unsigned status = 0; status <= MIMG_END; status++) {
         assert_true(strlen(mimg_status_text(status)) > 0);
-        for (unsigned other = status + 1; other <= MIMG_UNEXPECTED_SAMPLER + 1; other++)
+        for (unsigned other = status + 1; other <= MIMG_END + 1; other++)
             assert_string_not_equal(mimg_status_text(status), mimg_status_text(other));
     }
     for (unsigned role = MIMG_ROLE_OFFSET; role <= MIMG_ROLE_INTERSECTION; role++)
@@ -397,6 +454,9 @@ int main(void)
         cmocka_unit_test(a_layout_says_what_cannot_be_had),
         cmocka_unit_test(shape_and_address_are_spelt_as_the_target_wants),
         cmocka_unit_test(scatter_limits),
+        cmocka_unit_test(every_alias_names_a_target_and_the_exact_lookup_takes_none),
+        cmocka_unit_test(a_walk_stops_at_image_instructions_and_at_errors),
+        cmocka_unit_test(padding_decodes_and_is_not_encoded),
         cmocka_unit_test(every_value_has_its_own_words_and_no_other_has_any),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
