@@ -3,7 +3,8 @@
 import re
 import subprocess
 
-from mimg.tools import assert_same, code_of, llvm_encode, messages, mimg_decode, mimg_encode
+from mimg.tools import (assert_same, code_of, llvm_encode, llvm_first_lines, messages, mimg_decode,
+                        mimg_encode)
 from support import MIMG, TestCase, run
 
 OPERANDS = "v[0:3], v[0:1], s[0:7], s[8:11]"
@@ -215,7 +216,8 @@ class Decode(TestCase):
             "f0800f0a 00400000": "the instruction is cut short (8 of 12 bytes)",
             "f0800f48 00400000": "f0800f48: reserved or fixed bits have the wrong value (bit 6); "
                                  f"the other bits say: {SAMPLE}",
-            "f0180f08 00400000": "f0180f08: the target lacks this opcode (gfx1030)",
+            "f0180f08 00400000": "f0180f08: the target lacks this opcode (gfx1030): "
+                                 "image opcode 0x06 (6)",
             "f0800f08 03e00000": "f0800f08: a register is out of range (gfx1030)",
             "bf8c3f70 7e0002f2": "bf8c3f70: not an image or texel-buffer",
             "s_waitcnt vmcnt(0) ; bf8c3f70": "bf8c3f70: not an image or texel-buffer",
@@ -239,6 +241,26 @@ class Decode(TestCase):
         stdout, stderr = mimg("decode", "e0002000\nf0800f08\n00400000", status=2)
         self.assertIn(":1: error: the instruction is cut short", stderr)
         self.assertEqual(stdout, LINE)
+
+    def test_an_instruction_among_others_may_straddle_two_lines(self):
+        """The second literal looks like the start of a sample."""
+        words = "bf8c3f70 f0800f08 00400000 7e0002ff f0800f08 d54b0015 048a0115".split() * 300
+        for width in range(1, 9):
+            dump = "\n".join(" ".join(words[at:at + width]) for at in range(0, len(words), width))
+            stdout, stderr = mimg("decode", dump, status=2)
+            self.assertEqual(stdout, 300 * LINE)
+            self.assertEqual(stderr.count("not an image"), stderr.count("\n"))
+
+    def test_padding_after_the_addresses_is_ignored_with_a_warning(self):
+        for target, line, unused_bytes in [
+                ("gfx1030", "image_sample_l v0, [v3, v2, v1], s[0:7], s[8:11]", [10, 11]),
+                ("gfx1100", "image_sample v0, [v3, v2], s[0:7], s[8:11]", [9, 10, 11])]:
+            clean = code_of(llvm_encode(target, [f"{line} dmask:1 dim:2D"])[0])
+            for at in unused_bytes:
+                code = clean[:at] + b"\7" + clean[at + 1:]
+                stdout, stderr = mimg("decode", code.hex(), "-t", target)
+                self.assertEqual(stdout.splitlines(), llvm_first_lines(target, [code]))
+                self.assertRegex(stderr, "^<stdin>:1: warning: the padding .*\n$")
 
     def test_gfx6_says_once_that_the_shape_is_unknown(self):
         [line] = llvm_encode("gfx600", ["image_sample_c v0, v[4:5], s[0:7], s[8:11] dmask:0x1 da"])
@@ -318,6 +340,9 @@ class CommandLine(TestCase):
                 ([], "the command is missing"), (["assemble"], "unknown command 'assemble'"),
                 (["encode", "-x"], "unknown option '-x'"), (["encode", "a", "b"], "only one file"),
                 (["encode", "-t"], "a target must follow"),
+                (["decode", "--json"], "--json goes with scan"),
+                (["scan", "--json", "--fields"], "cannot be combined"),
+                (["scan", self.folder], "error: cannot read"),
                 (["encode", self.folder / "absent"], "absent: error: cannot open"),
                 (["decode", self.folder], "error: cannot read")]:
             done = run(MIMG, *arguments, status=2)

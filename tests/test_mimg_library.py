@@ -1,14 +1,18 @@
 """The folder mimg/ taken alone, and the examples of its manual page."""
 
+import os
 import re
-import shlex
 import shutil
 import tempfile
 import unittest
 from pathlib import Path
 
+import pytest
+
 from mimg.tools import code_of, llvm_encode
 from support import MIMG, ROOT, run
+
+pytestmark = pytest.mark.once
 
 MANUAL = (ROOT / "docs/libmimg.md").read_text()
 STRICT = ["-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
@@ -34,7 +38,7 @@ class Alone(unittest.TestCase):
         for kind, name in symbols:
             self.assertIn(kind, "UTtRr", name)
             if kind == "U":
-                self.assertRegex(name, r"^(mem|str(len|cmp|chr)|__stack_chk)")
+                self.assertRegex(name, r"^(mem|str(len|cmp|chr|str)|__stack_chk)")
             elif kind.isupper():
                 self.assertRegex(name, r"^mimg_")
 
@@ -53,10 +57,12 @@ class Manual(unittest.TestCase):
         self.assertEqual(code_of(llvm_encode("gfx1030", [text])[0]), code)
 
     def test_the_commands_print_what_is_shown(self):
-        shown = re.findall(r"^\$ echo '(.*)' \| mimg (.*)\n(.*\n)", block("console"), re.MULTILINE)
-        self.assertEqual(len(shown), block("console").count("$ "))
-        for text, arguments, output in shown:
-            done = run(MIMG, *shlex.split(arguments), input=text, status=None)
+        page = (ROOT / "docs/mimg.md").read_text()
+        shown = re.findall(r"^\$ (.*)\n((?:(?![$`]).*\n)*)", page, re.MULTILINE)
+        self.assertGreater(len(shown), 5)
+        for command, output in shown:
+            done = run("sh", "-c", command, status=None,
+                       env={"PATH": f"{MIMG.parent}:{os.environ['PATH']}"})
             self.assertEqual(done.stdout + done.stderr, output)
 
     def test_it_names_every_call_and_status(self):

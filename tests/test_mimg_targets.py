@@ -50,9 +50,20 @@ class Targets(unittest.TestCase):
         self.assertGreater(len(with_images), 60)
         self.assertCountEqual(run(MIMG, "--list-targets").stdout.split(), with_images)
 
-    def test_a_misspelt_name_is_unknown(self):
-        for name in ["gfx1300", "gfx103", "gfx10300", "GFX1030", ""]:
-            self.assertIn("unknown target", run(MIMG, "encode", "-t", name, status=2).stderr)
+    def test_a_misspelt_name_is_unknown_and_gets_a_suggestion_if_one_is_near(self):
+        for name, guess in [("gfx103", "gfx1030"), ("gfx10300", "gfx1030"), ("gxf1100", "gfx1100"),
+                            ("1200", "gfx1200"), ("rnda2", "rdna2"), ("Navi 211", "navi21"),
+                            ("banana", None), ("x" * 60, None), ("", None)]:
+            hint = f"; did you mean '{guess}'?" if guess else ""
+            self.assertIn(f"unknown target '{name}'{hint}\n",
+                          run(MIMG, "encode", "-t", name, status=2).stderr)
+
+    def test_names_that_people_know(self):
+        for name, target in [("GFX1030", "gfx1030"), ("navi21", "gfx1030"), ("Vega10", "gfx900"),
+                             ("RDNA 2", "gfx1030"), ("rdna3.5", "gfx1150"), ("rdna4", "gfx1200"),
+                             ("gcn5", "gfx900"), ("sienna_cichlid", "gfx1030")]:
+            totals = run(MIMG, "scan", "-t", name, input="7e000280").stdout
+            self.assertIn(f" for {target}\n", totals)
 
     def test_each_kind_has_the_mnemonics_that_llvm_gives_it(self):
         for target in KINDS:
@@ -61,7 +72,7 @@ class Targets(unittest.TestCase):
                 errors = messages(stderr, "error")
                 self.assertEqual([name for index, name in enumerate(all_mnemonics())
                                   if "operand is missing" in errors[index]], mnemonics_of(target))
-                lines = Generator(target).some_forms(1)
+                lines = Generator(target).some_lines(1)
                 assert_same(lines, llvm_encode(target, lines), mimg_encode(target, lines))
 
     def test_llvm_has_no_image_opcode_beyond_the_mnemonics_that_we_try(self):

@@ -8,14 +8,14 @@
 #include "job.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-/* Judging one instruction takes its own words and those of one more. */
+/* Placing one instruction takes its own words and those of one more. */
 enum { QUEUE_BYTES = 1024, LOOK_AHEAD = 2 * MIMG_MAX_WORDS * WORD_BYTES };
 
 struct queue {
     struct job *job;
-    bool shape_noted;
+    size_t drained_line; /* of the last byte that has left the queue */
+    size_t other_line;   /* of the last instruction, if it was of another kind; else 0 */
     size_t length;
     uint8_t bytes[QUEUE_BYTES];
     size_t lines[QUEUE_BYTES];
@@ -27,13 +27,18 @@ struct decoded {
     struct mimg_inst inst;
     uint32_t words[MIMG_MAX_WORDS];
     size_t count; /* of words, whether or not they are all there */
+    bool is_ours; /* it has an image or buffer encoding */
 };
 
 static void decode_at(const struct queue *queue, size_t at, struct decoded *decoded)
 {
     size_t present = words_of_bytes(queue->bytes + at, queue->length - at, decoded->words);
-    decoded->status =
-        mimg_decode(queue->job->target, decoded->words, present, &decoded->inst, &decoded->count);
+    const struct mimg_target *target = queue->job->target;
+    decoded->status = mimg_decode(target, decoded->words, present, &decoded->inst, &decoded->count);
+    if (decoded->status == MIMG_OTHER_INSTRUCTION &&
+        mimg_length(target, decoded->words, present, &decoded->count) == MIMG_TRUNCATED)
+        decoded->status = MIMG_TRUNCATED;
+    decoded->is_ours = present > 0 && mimg_opcode_number(target, decoded->words[0]) >= 0;
 }
 
 static bool starts_line(const struct queue *queue, size_t at)
@@ -41,18 +46,18 @@ static bool starts_line(const struct queue *queue, size_t at)
     return at == queue->length || queue->lines[at] != queue->lines[at - 1];
 }
 
-/* An instruction of ours is longer than one word, and its first word says so. */
-static bool starts_instruction(const struct queue *queue, size_t at)
-{
-    struct decoded decoded;
-    decode_at(queue, at, &decoded);
-    return decoded.count > 1;
-}
-
+/*
+ * An instruction that follows others on its line is part of a dump. One that starts its line may
+ * have been cut short, if the words together make no sense or if the next line does alone.
+ */
 static bool may_run_on(const struct queue *queue, size_t at, const struct decoded *decoded)
 {
     size_t end = at + decoded->count * WORD_BYTES;
-    if (decoded->status != MIMG_OK || !(starts_line(queue, end) || starts_instruction(queue, end)))
+    if (decoded->status == MIMG_TRUNCATED)
+        return false;
+    if (at > 0 ? !starts_line(queue, at) : queue->lines[0] == queue->drained_line)
+        return true;
+    if (decoded->status != MIMG_OK && decoded->status != MIMG_OTHER_INSTRUCTION)
         return false;
     while (++at < end) {
         struct decoded other;
@@ -63,39 +68,6 @@ static bool may_run_on(const struct queue *queue, size_t at, const struct decode
             return false;
     }
     return true;
-}
-
-/* The lowest bit that differs from a clean encoding of the same instruction. */
-static unsigned first_stray_bit(const struct job *job, const struct decoded *decoded)
-{
-    uint32_t clean[MIMG_MAX_WORDS] = {0};
-    size_t count;
-    unsigned bit = 0;
-    mimg_encode(job->target, &decoded->inst, clean, MIMG_MAX_WORDS, &count);
-    while (bit + 1 < 32 * decoded->count &&
-           !((clean[bit / 32] ^ decoded->words[bit / 32]) >> bit % 32 & 1))
-        bit++;
-    return bit;
-}
-
-static void report_fault(struct job *job, size_t line, const struct decoded *decoded)
-{
-    char text[MIMG_MAX_TEXT];
-    size_t length;
-    bool only_reserved =
-        decoded->status == MIMG_RESERVED_BITS &&
-        mimg_print(job->target, &decoded->inst, text, sizeof text, &length) == MIMG_OK;
-    if (only_reserved)
-        report(job, line, SEVERITY_ERROR, "%08" PRIx32 ": %s (bit %u); the other bits say: %s",
-               decoded->words[0], mimg_status_text(decoded->status), first_stray_bit(job, decoded),
-               text);
-    else
-        report(job, line, SEVERITY_ERROR, "%08" PRIx32 ": %s (%s)", decoded->words[0],
-               mimg_status_text(decoded->status), job->target->name);
-    if (job->fields && decoded->count > 1) {
-        write_format(job, "; line %zu does not decode\n", line);
-        write_fields(job, decoded->words, decoded->count);
-    }
 }
 
 /* Dwords that have lost the blank between them look like a string of bytes, each one reversed. */
@@ -114,18 +86,6 @@ static void note_joined_dwords(const struct queue *queue, size_t at)
                word);
 }
 
-static void note_unknown_shape(struct queue *queue, size_t line, const struct mimg_inst *inst)
-{
-    struct mimg_layout layout;
-    if (queue->shape_noted || queue->job->target->generation >= MIMG_GFX10 ||
-        mimg_find_layout(queue->job->target, inst, &layout) != MIMG_UNKNOWN_SHAPE)
-        return;
-    report(queue->job, line, SEVERITY_NOTE,
-           "before GFX10 the shape and the address size are unknown: the words hold only the first "
-           "address register, and each line shows the least size");
-    queue->shape_noted = true;
-}
-
 /* Decodes or reports what starts at a byte, and returns where the next thing starts. */
 static size_t take_instruction(struct queue *queue, size_t at)
 {
@@ -138,23 +98,22 @@ static size_t take_instruction(struct queue *queue, size_t at)
 
     if (line_end < at + size && !may_run_on(queue, at, &decoded)) {
         report(queue->job, line, SEVERITY_ERROR, "%s (%zu of %s%zu bytes)",
-               mimg_status_text(MIMG_TRUNCATED), line_end - at,
-               decoded.count > 1 ? "" : "at least ", size);
+               mimg_status_text(MIMG_TRUNCATED), line_end - at, decoded.is_ours ? "" : "at least ",
+               size);
         return line_end;
     }
-    at += size;
+    /* One message is enough for a row of other instructions. */
+    bool is_other = decoded.status == MIMG_OTHER_INSTRUCTION && !decoded.is_ours;
     if (decoded.status == MIMG_OK) {
-        write_instruction(queue->job, line, &decoded.inst, decoded.words, decoded.count);
-        note_unknown_shape(queue, line, &decoded.inst);
-        return at;
+        write_instruction(queue->job, on_line(line), &decoded.inst, decoded.words, decoded.count);
+        note_unknown_shape(queue->job, on_line(line), &decoded.inst);
+    } else if (!is_other || queue->other_line != line) {
+        report_bad_words(queue->job, on_line(line), decoded.status, &decoded.inst, decoded.words,
+                         decoded.count);
+        note_joined_dwords(queue, at);
     }
-    report_fault(queue->job, line, &decoded);
-    note_joined_dwords(queue, at - size);
-    /* Another kind of instruction has a length that we cannot tell. */
-    while (decoded.count == 1 && at + WORD_BYTES <= queue->length &&
-           queue->lines[at + WORD_BYTES - 1] == line && !starts_instruction(queue, at))
-        at += WORD_BYTES;
-    return at;
+    queue->other_line = is_other ? line : 0;
+    return at + size;
 }
 
 /* Leaves at most `keep` bytes in the queue. */
@@ -163,6 +122,8 @@ static void drain(struct queue *queue, size_t keep)
     size_t at = 0;
     while (queue->length - at > keep)
         at = take_instruction(queue, at);
+    if (at > 0)
+        queue->drained_line = queue->lines[at - 1];
     queue->length -= at;
     memmove(queue->bytes, queue->bytes + at, queue->length);
     memmove(queue->lines, queue->lines + at, queue->length * sizeof *queue->lines);

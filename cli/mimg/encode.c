@@ -27,7 +27,7 @@ static bool pass_decoded_line(struct job *job, size_t number, struct slice line)
         return false;
     if (!text_begins(line, text) || !text_begins((struct slice){line.at + length, line.end}, " ;"))
         return false;
-    write_instruction(job, number, &inst, words, count);
+    write_instruction(job, on_line(number), &inst, words, count);
     return true;
 }
 
@@ -44,7 +44,7 @@ static unsigned registers_needed(const struct job *job, const struct mimg_inst *
     return status == MIMG_OK && job->target->generation >= MIMG_GFX10 ? layout.address_dwords : 0;
 }
 
-/* GFX12 has no form with one range for the address. False if a list would not mend the line. */
+/* GFX12 takes no single range as the address. False if a list would not mend the line. */
 static bool spell_as_list(const struct job *job, const struct mimg_inst *inst, char *spelling,
                           size_t size)
 {
@@ -98,7 +98,7 @@ static void encode_line(struct job *job, size_t number, struct slice line)
         return;
     struct slice culprit = {line.at + fault.start, line.at + fault.start + fault.length};
     if (status == MIMG_OK)
-        write_instruction(job, number, &inst, words, count);
+        write_instruction(job, on_line(number), &inst, words, count);
     else if (status != MIMG_UNKNOWN_MNEMONIC ||
              !text_equals(culprit, ".text")) /* llvm-mc writes it */
         report_fault(job, number, &inst, status, culprit);

@@ -34,29 +34,6 @@ static struct slice next_token(struct slice *rest)
     return token;
 }
 
-static bool drop_0x(struct slice *token)
-{
-    bool prefixed = length_of(*token) > 2 && token->at[0] == '0' && (token->at[1] | 0x20) == 'x';
-    token->at += prefixed ? 2 : 0;
-    return prefixed;
-}
-
-static bool is_hex(struct slice digits)
-{
-    for (const char *at = digits.at; at < digits.end; at++)
-        if (!isxdigit((unsigned char)*at))
-            return false;
-    return true;
-}
-
-static uint32_t value_of(const char *digits, size_t count)
-{
-    uint32_t value = 0;
-    for (size_t i = 0; i < count; i++)
-        value = value << 4 | (uint32_t)((digits[i] & 0xf) + (digits[i] > '9' ? 9 : 0));
-    return value;
-}
-
 static const char *find_comment(struct slice line)
 {
     const char *at = line.at;
@@ -156,7 +133,7 @@ bool next_hex_bytes(struct hex *hex, uint8_t bytes[WORD_BYTES], size_t *count)
         digits++;
     hex->rest.at = rest.at + digits;
 
-    uint32_t value = value_of(rest.at, digits);
+    uint64_t value = value_of((struct slice){rest.at, hex->rest.at}, 16);
     *count = most / 2;
     for (size_t i = 0; i < *count; i++)
         bytes[i] = (uint8_t)(value >> 8 * i);
@@ -167,7 +144,6 @@ size_t words_of_bytes(const uint8_t *bytes, size_t count, uint32_t words[MIMG_MA
 {
     size_t length = count / WORD_BYTES < MIMG_MAX_WORDS ? count / WORD_BYTES : MIMG_MAX_WORDS;
     for (size_t i = 0; i < length; i++, bytes += WORD_BYTES)
-        words[i] = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
-                   (uint32_t)bytes[3] << 24;
+        words[i] = (uint32_t)little_endian(bytes, WORD_BYTES);
     return length;
 }

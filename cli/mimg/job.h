@@ -2,49 +2,33 @@
 #ifndef CLI_MIMG_JOB_H
 #define CLI_MIMG_JOB_H
 
+#include "cli/mimg/slice.h"
 #include "mimg.h"
+#include "report/text.h"
 
-#include <string.h>
-
-enum { MAX_LINE_BYTES = 1 << 20, OUTPUT_BYTES = 1 << 16, WORD_BYTES = 4 };
-
-struct slice {
-    const char *at, *end;
-};
-
-static inline size_t length_of(struct slice text)
-{
-    return (size_t)(text.end - text.at);
-}
-
-static inline bool text_begins(struct slice text, const char *start)
-{
-    return length_of(text) >= strlen(start) && memcmp(text.at, start, strlen(start)) == 0;
-}
-
-static inline bool text_equals(struct slice text, const char *whole)
-{
-    return length_of(text) == strlen(whole) && text_begins(text, whole);
-}
+enum { MAX_LINE_BYTES = 1 << 20, MAX_SCAN_BYTES = 256 << 20, MAX_NAME_BYTES = 1024 };
+enum { WORD_BYTES = 4 };
 
 struct job {
     const struct mimg_target *target;
     const char *path; /* of the input, for messages */
-    bool fields;
-    bool failed;
-    bool shares_output; /* stdout and stderr go to one place, so their order shows */
-    size_t output_length;
-    char output[OUTPUT_BYTES];
+    bool target_was_given;
+    bool fields, roles, json; /* what to print */
+    bool failed, shape_noted;
+    bool shares_output;           /* stdout and stderr go to one place, so their order shows */
+    struct text output, messages; /* each has a drain */
 };
 
-/* The commands: encode.c and decode.c */
+/* The commands: encode.c, decode.c and scan/scan.c */
 
 struct lines;
 
 void encode_lines(struct job *job, struct lines *lines);
 void decode_lines(struct job *job, struct lines *lines);
+/* `input` is a whole file, and may be rewritten. `limit` is the most bytes of code. */
+void scan_input(struct job *job, struct text *input, size_t limit);
 
-/* Input: lines.c */
+/* Input: input.c */
 
 struct lines {
     int file;
@@ -57,6 +41,8 @@ struct lines {
 void start_lines(struct lines *lines, int file);
 /* Gives the next line without its ending. Reports a line that is too long, or a failed read. */
 bool next_line(struct job *job, struct lines *lines, struct slice *line);
+/* Reports a file of over `limit` bytes, or a failed read. Free `contents` either way. */
+bool read_whole_file(struct job *job, int file, size_t limit, struct text *contents);
 
 /* Hex text: hex.c */
 
@@ -76,13 +62,29 @@ size_t words_of_bytes(const uint8_t *bytes, size_t count, uint32_t words[MIMG_MA
 
 /* Output: output.c and fields.c */
 
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
-/* Line 0 is the whole file. An error makes the job fail. */
-PRINTF_LIKE(4)
+struct place {
+    size_t line; /* 0: the whole file, or one that is not text */
+    bool has_offset;
+    uint64_t offset;
+};
+
+static inline struct place on_line(size_t line)
+{
+    return (struct place){.line = line};
+}
+
+/* An error makes the job fail. */
+PRINTF_LIKE(4, 5)
+void report_at(struct job *job, struct place place, enum severity severity, const char *format,
+               ...);
+PRINTF_LIKE(4, 5)
 void report(struct job *job, size_t line, enum severity severity, const char *format, ...);
+/* An error of the whole file. Returns false. */
+PRINTF_LIKE(2, 3) bool refuse(struct job *job, const char *format, ...);
 
 struct quotation {
     char text[288];
@@ -91,14 +93,24 @@ struct quotation {
 /* The start of a text, with anything unprintable escaped. */
 struct quotation quote(struct slice text);
 
-/* The instruction's line and its warnings; with --fields, also its fields and roles. */
-void write_instruction(struct job *job, size_t line, const struct mimg_inst *inst,
+/* The instruction's line and its warnings, and its fields and roles if the job wants them. */
+void write_instruction(struct job *job, struct place place, const struct mimg_inst *inst,
                        const uint32_t *words, size_t count);
-/* One call writes at most MIMG_MAX_TEXT bytes. */
-PRINTF_LIKE(2) void write_format(struct job *job, const char *format, ...);
+void report_warnings(struct job *job, struct place place, const struct mimg_inst *inst);
+/* Once for the job. */
+void note_unknown_shape(struct job *job, struct place place, const struct mimg_inst *inst);
+/* Explains a failure of mimg_decode on a whole instruction. */
+void report_bad_words(struct job *job, struct place place, enum mimg_status status,
+                      const struct mimg_inst *inst, const uint32_t *words, size_t count);
+void write_offset(struct text *text, uint64_t offset);
 void flush_output(struct job *job);
 
 void write_fields(struct job *job, const uint32_t *words, size_t count);
 void write_roles(struct job *job, const struct mimg_inst *inst);
+/* mimg_find_layout, which also fails with the instruction's broken rule. */
+enum mimg_status find_roles(const struct mimg_target *target, const struct mimg_inst *inst,
+                            struct mimg_layout *layout);
+/* The VGPR that holds a dword of the address. */
+unsigned address_register(const struct mimg_inst *inst, unsigned dword);
 
 #endif

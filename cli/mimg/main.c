@@ -1,47 +1,58 @@
 /* The mimg program: its command line. */
 #include "job.h"
 
+#include "cli/os/file.h"
+#include "cli/os/system.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { EXIT_FINE = 0, EXIT_TROUBLE = 2, GO_ON = -1 };
 
 static const char usage[] =
     "Usage: mimg encode [OPTION]... [FILE]\n"
     "       mimg decode [OPTION]... [FILE]\n"
-    "Encode or decode AMD GPU image and texel-buffer instructions, GFX6 to GFX12.\n"
-    "Both commands print the lines of `llvm-mc -show-encoding`. Without FILE, or with -,\n"
-    "they read standard input.\n"
+    "       mimg scan [OPTION]... [FILE]\n"
+    "Encode, decode or find AMD GPU image and texel-buffer instructions, GFX6 to GFX12.\n"
+    "Each command prints the lines of `llvm-mc -show-encoding`. Without FILE, or with -,\n"
+    "it reads standard input.\n"
     "\n"
     "  encode               reads assembly, one instruction a line\n"
     "  decode               reads hex bytes (0x08,0x0f,...) or dwords (f0800f08 00400000)\n"
+    "  scan                 reads a whole shader: raw code, an ELF, a hex dump, a\n"
+    "                       disassembler's listing or a log\n"
     "\n"
-    "  -t, --target TARGET  LLVM's name of the processor (default: gfx1030)\n"
+    "  -t, --target TARGET  the processor: gfx1100, navi31, rdna3 (default: an ELF's own,\n"
+    "                       or gfx1030)\n"
     "      --fields         also show each bit field and each register's role\n"
+    "      --json           with scan: print JSON\n"
     "      --list-targets   list the targets that have image instructions\n"
     "  -h, --help           show this help\n"
     "      --version        show the version\n"
     "\n"
-    "Exit status: 0 if all is well, 2 if a line or the command is wrong.\n";
+    "Exit status: 0 if all is well, 2 if the input or the command is wrong.\n";
+
+static const char default_target[] = "gfx1030";
 
 struct options {
     const char *command, *path, *target;
-    bool fields;
+    bool fields, json;
 };
+
+static int misuse_with_guess(const char *cause, const char *argument, const char *guess)
+{
+    fprintf(stderr, "mimg: error: %s", cause);
+    if (argument)
+        fprintf(stderr, " '%s'", quote(slice_of(argument)).text);
+    if (guess)
+        fprintf(stderr, "; did you mean '%s'?", guess);
+    fputs("\nTry 'mimg --help', or 'mimg --list-targets'.\n", stderr);
+    return EXIT_TROUBLE;
+}
 
 static int misuse(const char *cause, const char *argument)
 {
-    if (argument)
-        fprintf(stderr, "mimg: error: %s '%s'\n", cause,
-                quote((struct slice){argument, argument + strlen(argument)}).text);
-    else
-        fprintf(stderr, "mimg: error: %s\n", cause);
-    fputs("Try 'mimg --help', or 'mimg --list-targets'.\n", stderr);
-    return EXIT_TROUBLE;
+    return misuse_with_guess(cause, argument, NULL);
 }
 
 static int list_targets(void)
@@ -76,6 +87,8 @@ static int read_option(char ***argument, struct options *options)
         return list_targets();
     if (is(option, "--fields"))
         options->fields = true;
+    else if (is(option, "--json"))
+        options->json = true;
     else if (is(option, "-t") || is(option, "--target"))
         options->target = *++*argument;
     else if (strncmp(option, "--target=", strlen("--target=")) == 0)
@@ -105,49 +118,85 @@ static int read_arguments(char **argument, struct options *options)
     return status;
 }
 
-static bool stderr_is_stdout(void)
+static void write_stream(void *stream, const char *bytes, size_t size)
 {
-    struct stat out, err;
-    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
-           out.st_dev == err.st_dev && out.st_ino == err.st_ino;
+    fwrite(bytes, 1, size, stream); /* main asks ferror */
+    fflush(stream);
+}
+
+static void run_command(struct job *job, const char *command, int file)
+{
+    static struct lines lines; /* too large for a stack */
+    if (is(command, "scan")) {
+        struct text input = {0};
+        if (read_whole_file(job, file, MAX_SCAN_BYTES, &input))
+            scan_input(job, &input, MAX_SCAN_BYTES);
+        text_free(&input);
+    } else {
+        start_lines(&lines, file);
+        (is(command, "encode") ? encode_lines : decode_lines)(job, &lines);
+    }
+}
+
+static int run_job(const struct options *options, const struct mimg_target *target)
+{
+    bool from_stdin = !options->path || is(options->path, "-");
+    struct job job = {
+        .target = target,
+        .path = from_stdin ? "<stdin>" : options->path,
+        .target_was_given = options->target != default_target,
+        .fields = options->fields,
+        .roles = options->fields || is(options->command, "scan"),
+        .json = options->json,
+        .shares_output = os_stderr_is_stdout(),
+        .output = {.drain = write_stream, .owner = stdout},
+        .messages = {.drain = write_stream, .owner = stderr},
+    };
+    int file = OS_STDIN, error = from_stdin ? 0 : os_open(options->path, &file);
+    if (error) {
+        refuse(&job, "cannot open: %s", strerror(error));
+    } else {
+        run_command(&job, options->command, file);
+        os_close(file);
+    }
+    flush_output(&job);
+    text_free(&job.output);
+    text_free(&job.messages);
+    if (job.output.failed || job.messages.failed) {
+        fputs("mimg: error: out of memory\n", stderr);
+        return EXIT_TROUBLE;
+    }
+    return job.failed ? EXIT_TROUBLE : EXIT_FINE;
 }
 
 static int run(const struct options *options)
 {
-    /* Too large for a stack. Only the pages that are used cost anything. */
-    static struct job job;
-    static struct lines lines;
-
-    if (!options->command)
-        return misuse("the command is missing: encode or decode", NULL);
-    if (!is(options->command, "encode") && !is(options->command, "decode"))
-        return misuse("unknown command", options->command);
-    job.target = mimg_find_target(options->target);
-    if (!job.target)
-        return misuse("unknown target", options->target);
-    if (!(job.target->features & MIMG_HAS_IMAGES))
+    const char *command = options->command;
+    if (!command)
+        return misuse("the command is missing: encode, decode or scan", NULL);
+    if (!is(command, "encode") && !is(command, "decode") && !is(command, "scan"))
+        return misuse("unknown command", command);
+    if (options->json && !is(command, "scan"))
+        return misuse("--json goes with scan, not with", command);
+    if (options->json && options->fields)
+        return misuse("--json and --fields cannot be combined", NULL);
+    const struct mimg_target *target = mimg_lookup_target(options->target);
+    if (!target)
+        return misuse_with_guess("unknown target", options->target,
+                                 mimg_suggest_target(options->target));
+    if (!(target->features & MIMG_HAS_IMAGES))
         return misuse("there are no image instructions on", options->target);
-
-    bool from_stdin = !options->path || is(options->path, "-");
-    int file = from_stdin ? STDIN_FILENO : open(options->path, O_RDONLY);
-    job.path = from_stdin ? "<stdin>" : options->path;
-    job.fields = options->fields;
-    job.shares_output = stderr_is_stdout();
-    if (file < 0) {
-        report(&job, 0, SEVERITY_ERROR, "cannot open: %s", strerror(errno));
-        return EXIT_TROUBLE;
-    }
-    start_lines(&lines, file);
-    (is(options->command, "encode") ? encode_lines : decode_lines)(&job, &lines);
-    flush_output(&job);
-    close(file);
-    return job.failed ? EXIT_TROUBLE : EXIT_FINE;
+    return run_job(options, target);
 }
 
 int main(int argc, char **argv)
 {
-    struct options options = {.target = "gfx1030"};
-    setvbuf(stderr, NULL, _IOFBF, BUFSIZ); /* a large input may warn on many lines */
+    struct options options = {.target = default_target};
+    int error = os_start(&argc, &argv);
+    if (error) {
+        fprintf(stderr, "mimg: error: cannot start: %s\n", strerror(error));
+        return EXIT_TROUBLE;
+    }
     int status = read_arguments(argv + (argc > 0), &options);
     if (status == GO_ON)
         status = run(&options);

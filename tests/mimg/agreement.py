@@ -5,8 +5,8 @@ import re
 
 from mimg.generator import Generator
 from mimg.mnemonics import generation_of, mnemonics_of
-from mimg.tools import (assert_same, code_of, llvm_decode, llvm_encode, mimg_decode, mimg_encode,
-                        text_of)
+from mimg.tools import (assert_same, code_of, llvm_decode, llvm_encode, llvm_first_lines,
+                        mimg_decode, mimg_encode, text_of)
 
 VALID_LINES = 100_000
 NEIGHBOURS = 1000
@@ -53,14 +53,14 @@ class Agreement:
         count = 0
         for target in self.targets:
             with self.subTest(target):
-                count += self.check_valid(target, Generator(target).every_form())
+                count += self.check_valid(target, Generator(target).every_variant())
         # Samples are most of that grid, so the rest goes to the other opcodes.
         share = (VALID_LINES - count) // len(self.targets)
         for target in self.targets:
             with self.subTest(target):
                 generator = Generator(target, seed=2)
                 others = [opcode for opcode in generator.opcodes if not opcode.sampler]
-                lines = [generator.any_form(generator.pick(others))
+                lines = [generator.any_line(generator.pick(others))
                          for _ in range(int(1.1 * share))]
                 count += self.check_valid(target, lines)
         self.assertGreaterEqual(count, VALID_LINES)
@@ -79,7 +79,7 @@ class Agreement:
             with self.subTest(target):
                 generator = Generator(target)
                 valid = [code_of(line) for line in
-                         mimg_encode(target, generator.some_forms(3)) if line]
+                         mimg_encode(target, generator.some_lines(3)) if line]
                 codes = valid + [generator.flipped(code) for code in valid * (FLIP_ROUNDS // 3)]
                 decoded, invalid = mimg_decode(target, codes)
                 lines = list(filter(None, decoded))
@@ -94,8 +94,12 @@ class Agreement:
                     self.check_disassembly(target, codes, decoded, invalid)
 
     def check_disassembly(self, target, codes, decoded, invalid):
-        expected = [line if line and is_ours(target, line) else None
-                    for line in llvm_decode(target, codes)]
+        # Words with padding after their addresses do not encode to themselves.
+        padded = {index for index, line in enumerate(decoded)
+                  if line and code_of(line) != codes[index]}
+        theirs = [first if index in padded else exact for index, (exact, first) in
+                  enumerate(zip(llvm_decode(target, codes), llvm_first_lines(target, codes)))]
+        expected = [line if line and is_ours(target, line) else None for line in theirs]
         # We may show words that llvm-mc does not, if we call them invalid.
         actual = [None if index in invalid and not expected[index] else line
                   for index, line in enumerate(decoded)]

@@ -172,16 +172,16 @@ class Generator:
         for chosen in itertools.product((False, True), repeat=len(sizing)):
             yield {*itertools.compress(sizing, chosen), *[flag for flag in others if self.below(2)]}
 
-    def every_form(self):
+    def every_variant(self):
         """Every opcode x shape x flag."""
         return [line(opcode.name, *self.parts(opcode, shape, flags)) for opcode in self.opcodes
                 for shape in SHAPES for flags in self.flag_sets(opcode)]
 
-    def any_form(self, opcode):
+    def any_line(self, opcode):
         return line(opcode.name, *self.any_parts(opcode))
 
-    def some_forms(self, rounds):
-        return [self.any_form(opcode) for opcode in self.opcodes * rounds]
+    def some_lines(self, rounds):
+        return [self.any_line(opcode) for opcode in self.opcodes * rounds]
 
     def any_registers(self):
         file = self.pick(["v", "v", "v", "s", "s", "ttmp", "a"])

@@ -8,7 +8,7 @@
 
 enum { MAX_SAMPLES = 200000, ROUNDS = 7 };
 
-/* One instruction in each of its forms. */
+/* One instruction as text, as a struct and as words. */
 struct sample {
     struct mimg_inst inst;
     uint32_t words[MIMG_MAX_WORDS];

@@ -65,15 +65,20 @@ def mimg_encode(target, lines):
     return in_input_order(len(lines), done.stdout.splitlines(), errors)
 
 
-def llvm_decode(target, codes):
-    """The line for each code that is one instruction and encodes to itself; else None."""
+def llvm_first_lines(target, codes):
+    """The first instruction of each code, or None."""
     separator = bracketed(b"\x5a\x5a\x80\xbf")  # s_nop
     lines = [f"{bracketed(code)}\n{separator}" for code in codes]
     done = feed([*LLVM_MC, f"-mcpu={target}", "--disassemble"], lines, (0, 1))
     groups = [instruction_lines(group) for group in re.split(r"\ts_nop 0x5a5a.*", done.stdout)[:-1]]
     assert len(groups) == len(codes)
-    return [group[0] if group and group[0].endswith(bracketed(code)) else None
-            for code, group in zip(codes, groups)]
+    return [group[0] if group else None for group in groups]
+
+
+def llvm_decode(target, codes):
+    """The line for each code that is one instruction and encodes to itself; else None."""
+    return [line if line and line.endswith(bracketed(code)) else None
+            for code, line in zip(codes, llvm_first_lines(target, codes))]
 
 
 def mimg_decode(target, codes):
@@ -89,3 +94,13 @@ def assert_same(inputs, expected, actual):
     wrong = [f"{given}\n  expected {one}\n  got      {other}"
              for given, one, other in zip(inputs, expected, actual, strict=True) if one != other]
     assert not wrong, f"{len(wrong)} of {len(inputs)} differ:\n" + "\n".join(wrong[:4])
+
+
+def assemble(target, source, triple="amdgcn--amdpal"):
+    """An ELF object."""
+    return run("llvm-mc-22", f"-triple={triple}", f"-mcpu={target}", "-filetype=obj",
+               input=source.encode(), text=False).stdout
+
+
+def objdump(elf):
+    return run("llvm-objdump-22", "-d", "-", input=elf, text=False).stdout.decode()

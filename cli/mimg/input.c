@@ -1,11 +1,38 @@
-/* Reads a file line by line, in memory of a fixed size. */
+/* Reads a file: line by line in memory of a fixed size, or whole. */
 #include "job.h"
 
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
+#include "cli/os/file.h"
 
 enum { READ_BYTES = 1 << 16 };
+
+static bool read_some(struct job *job, int file, char *bytes, size_t size, size_t *count)
+{
+    int error = os_read(file, bytes, size, count);
+    if (!error)
+        return true;
+    *count = 0;
+    return refuse(job, "cannot read: %s", strerror(error));
+}
+
+bool read_whole_file(struct job *job, int file, size_t limit, struct text *contents)
+{
+    struct os_status status;
+    bool too_large =
+        os_status_of(file, &status) == 0 && status.kind == OS_REGULAR && status.size > limit;
+    while (!too_large) {
+        size_t count;
+        char *room = text_room(contents, READ_BYTES);
+        if (!room)
+            return refuse(job, "out of memory");
+        if (!read_some(job, file, room, READ_BYTES, &count))
+            return false;
+        if (count == 0)
+            return true;
+        contents->size += count;
+        too_large = contents->size > limit;
+    }
+    return refuse(job, "the input is larger than %zu MiB", limit >> 20);
+}
 
 void start_lines(struct lines *lines, int file)
 {
@@ -19,16 +46,13 @@ void start_lines(struct lines *lines, int file)
 static void refill(struct job *job, struct lines *lines)
 {
     size_t kept = length_of(lines->unread), room = sizeof lines->buffer - kept;
-    ssize_t count;
     memmove(lines->buffer, lines->unread.at, kept);
     flush_output(job); /* someone may be typing */
-    do
-        count = read(lines->file, lines->buffer + kept, room < READ_BYTES ? room : READ_BYTES);
-    while (count < 0 && errno == EINTR);
-    if (count < 0)
-        report(job, 0, SEVERITY_ERROR, "cannot read: %s", strerror(errno));
-    lines->at_eof = count <= 0;
-    lines->unread = (struct slice){lines->buffer, lines->buffer + kept + (count > 0 ? count : 0)};
+    size_t count = 0;
+    read_some(job, lines->file, lines->buffer + kept, room < READ_BYTES ? room : READ_BYTES,
+              &count);
+    lines->at_eof = count == 0;
+    lines->unread = (struct slice){lines->buffer, lines->buffer + kept + count};
 }
 
 /* A line ends in LF, CRLF or CR. False if more input is needed to tell where. */
@@ -66,8 +90,8 @@ bool next_line(struct job *job, struct lines *lines, struct slice *line)
         report(job, 0, SEVERITY_ERROR, "the file is in UTF-16; save it as UTF-8");
         return false;
     }
-    if (text_begins(*line, "\xef\xbb\xbf"))
-        line->at += strlen("\xef\xbb\xbf");
+    if (text_begins(*line, BYTE_ORDER_MARK))
+        line->at += strlen(BYTE_ORDER_MARK);
     if (text_begins(*line, "```")) /* the fence around a paste from a bug report */
         line->at = line->end;
     return true;

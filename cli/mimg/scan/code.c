@@ -1,0 +1,89 @@
+#include "code.h"
+
+#include "report/array.h"
+
+void start_block(struct code *code, struct block block)
+{
+    if (code_failed(code))
+        return;
+    struct block *blocks =
+        array_grow(code->blocks, code->block_count, &code->block_capacity, sizeof *blocks);
+    text_spaces(&code->bytes, (WORD_BYTES - code->bytes.size % WORD_BYTES) % WORD_BYTES);
+    if (blocks) {
+        block.start = code->bytes.size;
+        block.size = 0;
+        code->blocks = blocks;
+        code->blocks[code->block_count++] = block;
+    }
+    code->out_of_memory = !blocks || code->bytes.failed;
+}
+
+void start_line(struct code *code, size_t line)
+{
+    if (code_failed(code))
+        return;
+    struct line_start *lines =
+        array_grow(code->lines, code->line_count, &code->line_capacity, sizeof *lines);
+    if (!lines) {
+        code->out_of_memory = true;
+        return;
+    }
+    code->lines = lines;
+    code->lines[code->line_count++] = (struct line_start){code->bytes.size, line};
+}
+
+uint8_t *extend_block(struct code *code, size_t size)
+{
+    code->too_large |= size > code->limit || code->bytes.size > code->limit - size;
+    if (code_failed(code))
+        return NULL;
+    char *room = text_room(&code->bytes, size);
+    if (!room) {
+        code->out_of_memory = true;
+        return NULL;
+    }
+    code->bytes.size += size;
+    code->blocks[code->block_count - 1].size += size;
+    return (uint8_t *)room;
+}
+
+void add_bytes(struct code *code, struct slice bytes)
+{
+    uint8_t *room = extend_block(code, length_of(bytes));
+    if (room)
+        memcpy(room, bytes.at, length_of(bytes));
+}
+
+void finish_code(struct code *code)
+{
+    for (size_t at = 0; at + WORD_BYTES <= code->bytes.size; at += WORD_BYTES) {
+        uint32_t word = (uint32_t)little_endian(code->bytes.bytes + at, WORD_BYTES);
+        memcpy(code->bytes.bytes + at, &word, WORD_BYTES);
+    }
+}
+
+const uint32_t *words_of(const struct code *code, const struct block *block)
+{
+    return (const uint32_t *)(const void *)(code->bytes.bytes + block->start);
+}
+
+size_t line_of(const struct code *code, size_t byte)
+{
+    size_t low = 0, high = code->line_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (code->lines[middle].byte <= byte)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? code->lines[low - 1].line : 0;
+}
+
+void free_code(struct code *code)
+{
+    text_free(&code->bytes);
+    free(code->blocks);
+    free(code->lines);
+    *code = (struct code){.limit = code->limit};
+}

@@ -1,0 +1,281 @@
+/* Gathers the runs in the lines of a dump or a listing into blocks of code. */
+#include "code.h"
+#include "runs.h"
+
+/* Lines end in LF, CRLF or CR. */
+static bool take_line(struct slice *rest, struct slice *line)
+{
+    if (length_of(*rest) == 0)
+        return false;
+    *line = (struct slice){rest->at, rest->at};
+    while (line->end < rest->end && *line->end != '\n' && *line->end != '\r')
+        line->end++;
+    rest->at = line->end;
+    if (text_begins(*rest, "\r\n"))
+        rest->at++;
+    if (rest->at < rest->end)
+        rest->at++;
+    return true;
+}
+
+static bool find_code(struct line_reader *reader, struct run *run)
+{
+    while (next_run(reader, run))
+        if (run->is_code)
+            return true;
+    return false;
+}
+
+/* od and hexdump print this for lines that equal the one before. */
+static bool is_repeat_mark(struct slice line)
+{
+    return text_equals(line, "*");
+}
+
+/* The style */
+
+enum { SURVEYED_LINES = 64, WIDEST_NUMBER = 8 };
+
+static bool is_in_radix(struct slice digits, unsigned radix)
+{
+    for (const char *at = digits.at; at < digits.end; at++)
+        if (value_of((struct slice){at, at + 1}, 16) >= radix)
+            return false;
+    return true;
+}
+
+/* Whether the lines start with a number that grows by the bytes of each. The last has no bytes. */
+static bool has_address_column(struct slice text, unsigned radix)
+{
+    struct slice line;
+    uint64_t expected = 0;
+    size_t agreements = 0;
+    bool can_compare = false;
+    for (size_t i = 0; i < SURVEYED_LINES && take_line(&text, &line); i++) {
+        struct line_reader reader = read_line(line, (struct dump_style){.address_radix = radix});
+        struct line_reader without = read_line(line, (struct dump_style){0});
+        struct run run, ignored;
+        size_t size = find_code(&reader, &run) ? run.size : 0;
+        find_code(&without, &ignored);
+        if (!reader.address.at || reader.address.at == without.address.at) {
+            can_compare = false;
+            continue;
+        }
+        if (!is_in_radix(reader.address, radix))
+            return false;
+        uint64_t address = value_of(reader.address, radix);
+        if (can_compare && (size ? address != expected : expected - address >= WIDEST_NUMBER))
+            return false;
+        agreements += can_compare;
+        can_compare = size > 0;
+        expected = address + size;
+    }
+    return agreements > 0;
+}
+
+static enum byte_order find_byte_order(struct slice text, struct dump_style style)
+{
+    enum { LONGEST_STRING_OF_WORDS = 2 * MIMG_MAX_WORDS * WORD_BYTES };
+    struct slice line;
+    for (size_t i = 0; i < SURVEYED_LINES && take_line(&text, &line); i++) {
+        struct line_reader reader = read_line(line, style);
+        struct run run;
+        /* `xxd -p` prints long strings, of which the last may look like a word. */
+        if (find_code(&reader, &run) &&
+            (run.characters_settle || run.digits > LONGEST_STRING_OF_WORDS))
+            return run.order;
+    }
+    return ORDER_UNKNOWN;
+}
+
+static struct dump_style find_style(struct slice text)
+{
+    static const unsigned radixes[] = {8, 16, 10};
+    struct dump_style style = {0};
+    for (size_t i = 0; i < sizeof radixes / sizeof *radixes && !style.address_radix; i++)
+        if (has_address_column(text, radixes[i]))
+            style.address_radix = radixes[i];
+    style.order = find_byte_order(text, style);
+    return style;
+}
+
+/* The blocks */
+
+struct dump {
+    struct job *job;
+    struct code *code;
+    struct dump_style style;
+    size_t line;
+    struct slice function;
+    uint64_t address;   /* of the next byte */
+    bool is_open;       /* the last block can take more bytes */
+    bool after_image;   /* the last mnemonic was an image or buffer instruction's */
+    size_t last_size;   /* of the code in the line before; 0 if it had none */
+    size_t repeat_line; /* of a `*` that waits for the next address; else 0 */
+    bool found_words;
+};
+
+static void repeat_last_line(struct dump *dump, uint64_t size)
+{
+    uint8_t *bytes = extend_block(dump->code, size < SIZE_MAX ? (size_t)size : SIZE_MAX);
+    if (!bytes)
+        return;
+    const uint8_t *source = bytes - dump->last_size;
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = source[i];
+    dump->address += size;
+}
+
+/* Ends a `*`. `address` is that of the next line, if it has one. */
+static void finish_repeat(struct dump *dump, const uint64_t *address)
+{
+    if (address && *address >= dump->address) {
+        repeat_last_line(dump, *address - dump->address);
+    } else {
+        report(dump->job, dump->repeat_line, SEVERITY_ERROR,
+               "'*' leaves out an unknown number of repeated lines; dump the file with -v");
+    }
+    dump->repeat_line = 0;
+}
+
+/* RADV's way to shorten a listing. */
+static bool read_repeat_count(struct slice line, uint32_t *count)
+{
+    static const char opening[] = "(then repeated ";
+    while (line.at < line.end && isspace((unsigned char)*line.at))
+        line.at++;
+    if (!text_begins(line, opening))
+        return false;
+    struct slice digits = {line.at + strlen(opening), line.at + strlen(opening)};
+    while (digits.end < line.end && isdigit((unsigned char)*digits.end))
+        digits.end++;
+    *count = (uint32_t)value_of(digits, 10);
+    return true;
+}
+
+/*
+ * An image instruction starts and ends where the listing says, whatever its neighbours seem to be:
+ * a paste may begin in the middle of an instruction, or have lost the end of a line.
+ */
+static bool is_at_image_boundary(struct dump *dump, struct slice mnemonic)
+{
+    if (length_of(mnemonic) == 0)
+        return false;
+    bool was_image = dump->after_image;
+    dump->after_image = text_begins(mnemonic, "image_") || text_begins(mnemonic, "buffer_");
+    return was_image || dump->after_image;
+}
+
+static void add_code(struct dump *dump, const struct line_reader *reader, const struct run *run)
+{
+    uint64_t address = dump->address;
+    if (run->follows_address)
+        address = value_of(reader->address, reader->address_radix);
+    if (dump->repeat_line)
+        finish_repeat(dump, run->follows_address ? &address : NULL);
+
+    bool at_boundary = is_at_image_boundary(dump, mnemonic_beside(reader->line, run));
+    bool is_misaligned = run->digits == 2 * (size_t)WORD_BYTES && address % WORD_BYTES;
+    if (!dump->is_open || address != dump->address || at_boundary || is_misaligned)
+        start_block(dump->code, (struct block){.address = address, .function = dump->function});
+    start_line(dump->code, dump->line);
+    uint8_t *bytes = extend_block(dump->code, run->size);
+    if (bytes)
+        copy_run(run, bytes);
+    dump->address = address + run->size;
+    dump->last_size = run->size;
+    dump->is_open = dump->found_words = true;
+}
+
+/* od ends with the file's size, and fills its last number with zeros. */
+static void end_at_address(struct dump *dump, uint64_t address)
+{
+    if (dump->repeat_line)
+        finish_repeat(dump, &address);
+    uint64_t filling = dump->address - address;
+    if (filling < WIDEST_NUMBER && filling < dump->last_size && !code_failed(dump->code)) {
+        dump->code->blocks[dump->code->block_count - 1].size -= (size_t)filling;
+        dump->is_open = false;
+    }
+}
+
+/* Most numbers in a log are not code, so an excerpt counts only if it has an image instruction. */
+static bool is_worth_scanning(const struct dump *dump, const struct run *run)
+{
+    enum { MAX_EXCERPT_WORDS = 1024 };
+    uint8_t bytes[MAX_EXCERPT_WORDS * WORD_BYTES];
+    uint32_t words[MAX_EXCERPT_WORDS];
+    size_t count = run->size / WORD_BYTES;
+    if (count > MAX_EXCERPT_WORDS)
+        return true;
+    copy_run(run, bytes);
+    for (size_t i = 0; i < count; i++)
+        words[i] = (uint32_t)little_endian(bytes + i * WORD_BYTES, WORD_BYTES);
+    /* One that does not decode deserves a message, unless it is more likely a hash. */
+    bool is_one_string = run->digits == 2 * run->size;
+    return (!is_one_string && mimg_opcode_number(dump->job->target, words[0]) >= 0) ||
+           holds_image_instruction(words, count);
+}
+
+static void add_excerpts(struct dump *dump, struct slice line)
+{
+    struct line_reader reader = read_line(line, dump->style);
+    for (struct run run; next_run(&reader, &run) && !reader.is_comment;) {
+        if (run.size < 2 * (size_t)WORD_BYTES || run.size % WORD_BYTES)
+            continue;
+        bool is_named = run.text.at > line.at && strchr("=[", run.text.at[-1]);
+        dump->found_words |= is_named && run.digits == 2 * (size_t)WORD_BYTES;
+        if (!is_worth_scanning(dump, &run))
+            continue;
+        uint64_t address = reader.address.at ? value_of(reader.address, 16) : 0;
+        start_block(dump->code, (struct block){.address = address, .is_excerpt = true});
+        start_line(dump->code, dump->line);
+        uint8_t *bytes = extend_block(dump->code, run.size);
+        if (bytes)
+            copy_run(&run, bytes);
+        dump->is_open = false;
+        dump->found_words = true;
+    }
+}
+
+static void add_line(struct dump *dump, struct slice line)
+{
+    struct line_reader reader = read_line(line, dump->style);
+    struct run run;
+    uint32_t count;
+    if (find_code(&reader, &run)) {
+        add_code(dump, &reader, &run);
+        return;
+    }
+    if (dump->last_size && is_repeat_mark(line)) {
+        dump->repeat_line = dump->line;
+        return;
+    }
+    if (reader.symbol.at) {
+        dump->function = reader.symbol;
+        dump->is_open = false;
+    } else if (reader.after_address && reader.position == AT_START && dump->last_size) {
+        end_at_address(dump, value_of(reader.address, reader.address_radix));
+    } else if (dump->last_size && read_repeat_count(line, &count)) {
+        repeat_last_line(dump, (uint64_t)count * dump->last_size);
+    } else {
+        add_excerpts(dump, line);
+    }
+    if (dump->repeat_line)
+        finish_repeat(dump, NULL);
+    dump->last_size = 0;
+}
+
+bool read_dump(struct job *job, struct slice text, struct code *code)
+{
+    struct dump dump = {.job = job, .code = code, .style = find_style(text)};
+    for (struct slice line; !code_failed(code) && take_line(&text, &line);) {
+        dump.line++;
+        add_line(&dump, line);
+    }
+    if (dump.repeat_line)
+        finish_repeat(&dump, NULL);
+    return dump.found_words ||
+           refuse(job, "the text holds no machine code in hex; for assembly alone, use "
+                       "'mimg encode --fields'");
+}

@@ -1,0 +1,128 @@
+/* Tells an ELF, a dump in text and raw code apart, by their content. */
+#include "code.h"
+
+static const char elf_magic[] = "\177ELF";
+
+/* Files that people may take for machine code. Read as raw code, they would give nonsense. */
+static const struct {
+    const char *magic, *advice;
+} other_kinds[] = {
+    {"\x03\x02\x23\x07", "this is a SPIR-V module, not machine code; give it to spv2mimg"},
+    {"DXBC", "this is DirectX bytecode, not machine code"},
+    {"BC\xc0\xde", "this is LLVM bitcode, not machine code; compile it with llc"},
+    {"__CLANG_OFFLOAD_BUNDLE__", "this is an offload bundle; unpack it with clang-offload-bundler"},
+    {"CCOB", "this is a compressed offload bundle; unpack it with clang-offload-bundler"},
+    {"!<arch>\n", "this is an archive; unpack it first"},
+    {"PK\x03\x04", "this is a zip archive; unpack it first"},
+    {"\x1f\x8b\x08\x08", "this is compressed with gzip; unpack it first"},
+    {"version https://git-lfs", "this is a Git LFS pointer; run 'git lfs pull'"},
+};
+
+enum { SAMPLED_BYTES = 4096, ESCAPE = '\033' };
+
+static struct slice contents(const struct text *text)
+{
+    return text->size ? (struct slice){text->bytes, text->bytes + text->size} : slice_of("");
+}
+
+static bool is_control(char c)
+{
+    return (unsigned char)c < ' ' && !isspace((unsigned char)c) && c != ESCAPE;
+}
+
+/* A log may hold a stray control character, but a quarter of machine code is such bytes. */
+static bool is_text(struct slice file)
+{
+    enum { BYTES_PER_CONTROL = 32 };
+    size_t size = length_of(file) < SAMPLED_BYTES ? length_of(file) : SAMPLED_BYTES, controls = 0;
+    for (size_t i = 0; i < size; i++)
+        controls += is_control(file.at[i]);
+    return controls <= size / BYTES_PER_CONTROL;
+}
+
+/* Mostly ASCII characters, each beside a zero. Code may start with the bytes of the mark. */
+static bool is_utf16(struct slice file)
+{
+    size_t units = 0, characters = 0;
+    for (const char *at = file.at; at + 1 < file.end && units < SAMPLED_BYTES; at += 2, units++) {
+        unsigned char c = (unsigned char)(at[0] | at[1]);
+        characters += (!at[0] || !at[1]) && (isprint(c) || isspace(c));
+    }
+    return 4 * characters > 3 * units;
+}
+
+/* Drops a terminal's colours, and makes the no-break spaces of web pages plain. */
+static void clean_text(struct text *text)
+{
+    struct slice rest = contents(text);
+    char *out = text->bytes;
+    if (text_begins(rest, BYTE_ORDER_MARK))
+        rest.at += strlen(BYTE_ORDER_MARK);
+    while (rest.at < rest.end) {
+        if (text_begins(rest, "\033[")) {
+            rest.at += strlen("\033[");
+            while (rest.at < rest.end && (isdigit((unsigned char)*rest.at) || *rest.at == ';'))
+                rest.at++;
+            rest.at += rest.at < rest.end && isalpha((unsigned char)*rest.at);
+        } else if (text_begins(rest, "\xc2\xa0")) {
+            rest.at += strlen("\xc2\xa0");
+            *out++ = ' ';
+        } else {
+            *out++ = *rest.at++;
+        }
+    }
+    text->size = (size_t)(out - text->bytes);
+}
+
+static const char *reason_to_refuse(struct slice file)
+{
+    if (length_of(file) == 0)
+        return "the input is empty";
+    for (size_t i = 0; i < sizeof other_kinds / sizeof *other_kinds; i++)
+        if (text_begins(file, other_kinds[i].magic))
+            return other_kinds[i].advice;
+    return is_utf16(file) ? "the file is in UTF-16; save it as UTF-8" : NULL;
+}
+
+static bool read_text(struct job *job, struct text *input, struct code *code)
+{
+    clean_text(input);
+    if (!read_dump(job, contents(input), code))
+        return false;
+    if (code_failed(code) || !text_begins(contents(&code->bytes), elf_magic))
+        return true;
+
+    /* A dump of a whole ELF: its bytes take the place of the input. */
+    text_free(input);
+    *input = code->bytes;
+    code->bytes = (struct text){0};
+    free_code(code);
+    return read_elf(job, contents(input), code);
+}
+
+static bool read_any(struct job *job, struct text *input, struct code *code)
+{
+    struct slice file = contents(input);
+    const char *reason = reason_to_refuse(file);
+    if (reason)
+        return refuse(job, "%s", reason);
+    if (text_begins(file, elf_magic))
+        return read_elf(job, file, code);
+    if (is_text(file))
+        return read_text(job, input, code);
+    start_block(code, (struct block){0});
+    add_bytes(code, file);
+    return true;
+}
+
+bool read_code(struct job *job, struct text *input, struct code *code)
+{
+    if (!read_any(job, input, code))
+        return false;
+    if (code->too_large)
+        return refuse(job, "the code is larger than %zu MiB", code->limit >> 20);
+    if (code->out_of_memory)
+        return refuse(job, "out of memory");
+    finish_code(code);
+    return true;
+}
