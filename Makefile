@@ -1,5 +1,6 @@
 # make            builds the programs and libraries in build/
 # make install    installs them; also uninstall and deb. See packaging/install.mk.
+# make windows    cross-builds the programs. See packaging/windows.mk.
 # make test       runs the tests; also check, lint, fuzz, coverage and bench. See tests/checks.mk.
 #
 # CC, CFLAGS, CPPFLAGS and LDFLAGS are the user's. SPIRV_HEADERS is the folder that holds
@@ -24,9 +25,13 @@ ALL_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden -fno-semantic-interposi
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(sort $(wildcard $(1))))
-MIMG = $(call objects,mimg/*.c)
-LIBRARY = $(call objects,$(foreach folder,support spirv analysis translate,$(folder)/*.c $(folder)/*/*.c))
-REPORT = $(call objects,report/*.c report/*/*.c)
+tree = $(call objects,$(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c))
+MIMG = $(call tree,mimg)
+LIBRARY = $(call tree,support spirv analysis translate)
+REPORT = $(call tree,report)
+# The side of cli/os/ to build: posix or windows.
+SYSTEM = posix
+OS_LAYER = $(call objects,cli/os/*.c cli/os/$(SYSTEM)/*.c)
 GRAMMAR = $(BUILD)/generated/grammar.inc
 GRAMMAR_SOURCE = $(SPIRV_HEADERS)/spirv/unified1/spirv.core.grammar.json
 
@@ -40,10 +45,15 @@ LIBRARIES = $(foreach name,libmimg libspv2mimg,$(BUILD)/$(name).a $(BUILD)/$(nam
 all: $(PROGRAMS) $(LIBRARIES)
 programs: $(PROGRAMS)
 
-$(BUILD)/spv2mimg: $(call objects,cli/spv2mimg/*.c) $(REPORT) $(LIBRARY) $(MIMG)
+$(BUILD)/spv2mimg: $(call tree,cli/spv2mimg) $(OS_LAYER) $(REPORT) $(LIBRARY) $(MIMG)
 	$(LINK)
 
-$(BUILD)/mimg: $(call objects,cli/mimg/*.c) $(MIMG)
+$(BUILD)/mimg: $(call tree,cli/mimg) $(call objects,report/text.c report/escape.c) $(OS_LAYER) \
+		$(MIMG)
+	$(LINK)
+
+# A tool for debugging the analysis: see docs/architecture.md.
+$(BUILD)/dump-graph: $(BUILD)/objects/tools/dump_graph.o $(LIBRARY) $(MIMG)
 	$(LINK)
 
 $(BUILD)/libmimg.so.$(VERSION): $(MIMG)
@@ -69,7 +79,7 @@ $(BUILD)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(LIBRARY): | $(GRAMMAR)
+$(LIBRARY) $(call tree,tools): | $(GRAMMAR)
 $(GRAMMAR): scripts/generate-grammar $(GRAMMAR_SOURCE)
 	@mkdir -p $(@D)
 	$(PYTHON) $^ >$@
@@ -82,5 +92,5 @@ endif
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard packaging/*.mk report/*/*.mk) tests/checks.mk
+include $(wildcard cli/*/*.mk packaging/*.mk report/*/*.mk) tests/checks.mk
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

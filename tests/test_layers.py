@@ -31,6 +31,7 @@ ALLOWED = {
 SYSTEM_CALLS = {"fopen", "freopen", "remove", "rename", "tmpfile", "tmpnam", "system", "getenv"}
 OUTPUT_AND_EXIT = {"stdin", "stdout", "stderr", "printf", "puts", "putchar", "fprintf", "fputs",
                    "fputc", "fwrite", "perror", "exit", "_Exit", "abort"}
+DEVELOPMENT = ["scripts", "tests", "tools"]
 LIBRARY_FOLDERS = ["mimg", "support", "spirv", "analysis", "translate"]
 
 
@@ -38,7 +39,7 @@ def read_tree():
     """Each C file of the product, without its comments."""
     return {str(path): re.sub(r"(?s)/\*.*?\*/", "", (ROOT / path).read_text())
             for path in support.project_files()
-            if path.suffix in (".c", ".h", ".def") and path.parts[0] not in ("tests", "scripts")}
+            if path.suffix in (".c", ".h", ".def") and path.parts[0] not in DEVELOPMENT}
 
 
 TREE = read_tree()

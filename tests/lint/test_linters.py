@@ -24,7 +24,7 @@ def lint(*command, **options):
 
 
 def test_clang_format():
-    lint("clang-format", "--dry-run", "-Werror", *sources(".c"), *sources(".h"))
+    lint("clang-format", "--dry-run", "-Werror", *sources(".c"), *sources(".cpp"), *sources(".h"))
 
 
 def test_shellcheck():
