@@ -1,5 +1,6 @@
 """What holds for every test. docs/testing.md says how to run them."""
 
+import gc
 import os
 
 import pytest
@@ -10,6 +11,8 @@ for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
 # The builds that tests start must not inherit the settings of the make that runs the tests.
 for variable in ("MAKEFLAGS", "MAKELEVEL", "BUILD", "DESTDIR", "PREFIX"):
     os.environ.pop(variable, None)
+# Tests build large structures without cycles. Searching them often would double their time.
+gc.set_threshold(1_000_000)
 
 
 def fail_if_skipped(report):

@@ -1,10 +1,11 @@
 """The one-operation matrix against LLVM: llc gives each instruction, and llvm-mc its bytes."""
 
 import collections
-import gc
 import json
 import os
 import re
+
+import pytest
 
 import matrix
 import shaders
@@ -21,9 +22,6 @@ PINNED = {
 }
 # These differ little from another target, so they take every fifth case.
 STRIDES = {"gfx810": 5, "gfx90a": 5, "gfx1150": 5}
-
-# Nothing here makes cycles, and looking for them in the JSON doubles the time.
-gc.disable()
 
 
 def crashes_llc(call):
@@ -114,6 +112,8 @@ class MatrixTest(support.TestCase):
                           for text, encoding in encodings.items())
         self.assertEqual(*assembly.reassembled(name, listing))
 
+    # The tests of routines take the same modules and targets through the sanitizers.
+    @pytest.mark.once
     def test_instructions_agree_with_llc_and_bytes_with_llvm_mc(self):
         for name in intrinsics.TARGETS:
             with self.subTest(name):

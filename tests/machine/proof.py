@@ -1,7 +1,6 @@
 """Runs a routine on a scene, and checks all that it does."""
 
 import functools
-import gc
 import random
 
 import support
@@ -230,12 +229,10 @@ def prove_all(cases, folder, names, options=(), seeds=1):
         lines = dict.fromkeys("".join(filter(None, texts)).splitlines())
         assemble(name, "\n".join(line for line in lines if line[0] != ";"))
     faults, rng = [], random.Random(0)
-    gc.disable()    # It would walk the caches again and again, and find nothing.
     for case, *texts in zip(cases, *columns, strict=True):
         first = rng.choice(SEEDS)
         faults += faults_in(case, range(first, first + seeds),
                             {name: text for name, text in zip(names, texts) if text})
-    gc.enable()
     if faults:
         raise Fault(f"{len(faults)} faults, such as:\n" + "\n".join(faults[::len(faults) // 4 + 1]))
     return {name: sum(map(bool, texts)) for name, texts in zip(names, columns)}
