@@ -60,7 +60,7 @@ struct key {
 /* tolower would depend on the locale. */
 static char lower_case(char c)
 {
-    return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
 static struct key key_of(const char *name)

@@ -42,6 +42,7 @@ PASTES = {
     "\n/* constant data */\n[000000] c0000000 ffffffff 3f800000\n": 8,
     f"\ts_nop 0 ; bf800000\n\t(then repeated 3 times)\n\t{SAMPLE} ; f0800f08 00400000": 16,
     f"s_nop 0 ; bf800000 [PC=0x00120400, off=0, size=4]\n{SAMPLE} ; f0800f08 00400000 [PC=0x4]": 4,
+    "source_blake3: {0xfd576c6f, 0xffffffff}\nBB98\n"
     "v1: %3 = p_create_vector 0x3f800000, 0xc0000000\n32 %1 = load_const (0xbf800000 = -1.0)\n"
     f"\t{SAMPLE} ; f0800f08 00400000": 0,
     f"\ts_branch .L1 ; encoding: [A,A,0x82,0xbf]\n"
@@ -58,8 +59,9 @@ PASTES = {
     "20260101 [warn] hash=0x12345678 raw=[0xd7070001 0x00020082]\n"
     "pc 0x00001b4c: unsupported opcode=0x20 raw=[0xf0800f08 0x00400000 0xd7070001] reason=no":
         0x1b4c,
-    "[gpu] shader 0918e0e29ad5a58c rejected, words=f0800f08,00400000.": 0,
+    "0001a2b4 decode_shader: 0918e0e29ad5a58c rejected, words=f0800f08,00400000.": 0,
     "| `d7070001,00020082` | a shift |\n| `f0800f08,00400000` | what is this? |": 0,
+    f"bb10: bf800000\nBB12:\n{SAMPLE} ; f0800f08 00400000": 0xbb14,
     "It hangs at f0800f08 00400000 on my card": 0,
     '{"text": "image_sample", "encoding": "080f80f000004000"}': 0,
     "static const uint32_t code[] = {0xbf8c3f70u, 0xf0800f08u,\n    0x400000u};": 4,

@@ -206,8 +206,8 @@ static bool is_worth_scanning(const struct dump *dump, const struct run *run)
     uint8_t bytes[MAX_EXCERPT_WORDS * WORD_BYTES];
     uint32_t words[MAX_EXCERPT_WORDS];
     size_t count = run->size / WORD_BYTES;
-    if (count > MAX_EXCERPT_WORDS)
-        return true;
+    if (count == 0 || count > MAX_EXCERPT_WORDS)
+        return count > 0;
     copy_run(run, bytes);
     for (size_t i = 0; i < count; i++)
         words[i] = (uint32_t)little_endian(bytes + i * WORD_BYTES, WORD_BYTES);
@@ -238,12 +238,19 @@ static void add_excerpts(struct dump *dump, struct slice line)
     }
 }
 
+/* Such as the label BB12. Only the end of a dump is a short number alone. */
+static bool is_stray_number(const struct dump *dump, const struct run *run)
+{
+    return length_of(run->text) < 2 * (size_t)WORD_BYTES && !run->prefixed &&
+           !run->follows_address && !dump->last_size;
+}
+
 static void add_line(struct dump *dump, struct slice line)
 {
     struct line_reader reader = read_line(line, dump->style);
     struct run run;
     uint32_t count;
-    if (find_code(&reader, &run)) {
+    if (find_code(&reader, &run) && !is_stray_number(dump, &run)) {
         add_code(dump, &reader, &run);
         return;
     }
@@ -254,7 +261,7 @@ static void add_line(struct dump *dump, struct slice line)
     if (reader.symbol.at) {
         dump->function = reader.symbol;
         dump->is_open = false;
-    } else if (reader.after_address && reader.position == AT_START && dump->last_size) {
+    } else if (reader.address.end == line.end && dump->last_size) {
         end_at_address(dump, value_of(reader.address, reader.address_radix));
     } else if (dump->last_size && read_repeat_count(line, &count)) {
         repeat_last_line(dump, (uint64_t)count * dump->last_size);

@@ -60,8 +60,12 @@ static struct slice token_ahead(struct slice text)
 
 static bool is_mnemonic(struct slice token)
 {
-    return memchr(token.at, '_', length_of(token)) || text_equals(token, "exp") ||
-           text_equals(token, "export");
+    static const char *const prefixes[] = {"s_",     "v_",      "ds_",      "lds_",    "flat_",
+                                           "image_", "buffer_", "tbuffer_", "global_", "scratch_"};
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+        if (text_begins(token, prefixes[i]))
+            return true;
+    return text_equals(token, "exp") || text_equals(token, "export");
 }
 
 struct number {
@@ -176,7 +180,7 @@ void copy_run(const struct run *run, uint8_t *bytes)
 /* Whether `column` is the run's bytes as text, bare or between two marks. */
 static bool shows_bytes(struct run run, enum byte_order order, struct slice column)
 {
-    char bytes[MAX_DUMP_WIDTH];
+    char bytes[MAX_DUMP_WIDTH] = {0};
     run.order = order;
     copy_run(&run, (uint8_t *)bytes);
     for (size_t i = 0; i < run.size; i++)
@@ -295,6 +299,11 @@ static bool is_code(const struct line_reader *reader, const struct run *run)
     return false;
 }
 
+static bool starts_initializer(struct slice text)
+{
+    return skip(&text, "=") && skip(&text, "{");
+}
+
 /* Passes a name or a mark, and notes what it means for the next run. */
 static void pass_other_text(struct line_reader *reader)
 {
@@ -304,7 +313,7 @@ static void pass_other_text(struct line_reader *reader)
         reader->position = IN_COMMENT;
         reader->after_address = false;
     } else if (text_equals(token, ".long") || text_equals(token, ".byte") ||
-               (*reader->rest.at == '{' && reader->position == IN_PROSE)) {
+               starts_initializer(reader->rest)) {
         reader->position = AFTER_DIRECTIVE;
     } else if (length_of(token) > 0 &&
                !(reader->position == IN_COMMENT && text_equals(token, "encoding"))) {
@@ -342,7 +351,7 @@ struct slice mnemonic_beside(struct slice line, const struct run *run)
 {
     struct slice before = token_ahead((struct slice){line.at, run->text.at});
     struct slice after = token_ahead((struct slice){run->text.end, line.end});
-    /* A label or a C array has a name like a mnemonic's, but no blank after it. */
+    /* A label or a C array may be named like a mnemonic, but has no blank after it. */
     if (is_mnemonic(before) && is_blank(*before.end))
         return before;
     return is_mnemonic(after) && !run->has_characters ? after : (struct slice){line.end, line.end};
