@@ -21,7 +21,7 @@ pytestmark = pytest.mark.once
 RADV_TARGETS = ["gfx803", "gfx900", "gfx1010", "gfx1030", "gfx1100"]
 # For each generation, the first that has its encodings.
 ENCODINGS = {6: 6, 7: 6, 8: 8, 9: 8, 10: 10, 11: 11, 12: 12}
-# Literals that look like image instructions, interpolation, DPP, LDS, other buffers and an export.
+# Literals that look like image instructions, LDS, a division, and buffers that are not texels.
 OTHER_WORK = """
 @shared = addrspace(3) global i32 undef
 define amdgpu_cs void @other(<4 x i32> inreg %buffer, i32 %a, float %x, float %y) {
@@ -39,7 +39,10 @@ define amdgpu_cs void @other(<4 x i32> inreg %buffer, i32 %a, float %x, float %y
 
 
 def llc_source(target):
-    """llc reads no SPIR-V, so it gets a sample of the operations of the one-operation matrix."""
+    """llc reads no SPIR-V, so it gets a sample of the operations of the one-operation matrix.
+
+    Those with tfe or 16-bit data are left out, as llc gets some wrong: see test_llc.py.
+    """
     rng = random.Random(15)
     calls = [call for family in families.FAMILIES for case in rng.sample(families.cases(family), 12)
              for call in intrinsics.calls(case, intrinsics.TARGETS[target])

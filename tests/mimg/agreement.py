@@ -5,8 +5,8 @@ import re
 
 from mimg.generator import Generator
 from mimg.mnemonics import generation_of, mnemonics_of
-from mimg.tools import (assert_same, code_of, llvm_decode, llvm_encode, llvm_first_lines,
-                        mimg_decode, mimg_encode, text_of)
+from mimg.tools import (assert_same, code_of, llvm_encode, llvm_first_lines, mimg_decode,
+                        mimg_encode, text_of)
 
 VALID_LINES = 100_000
 NEIGHBOURS = 1000
@@ -94,12 +94,12 @@ class Agreement:
                     self.check_disassembly(target, codes, decoded, invalid)
 
     def check_disassembly(self, target, codes, decoded, invalid):
-        # Words with padding after their addresses do not encode to themselves.
-        padded = {index for index, line in enumerate(decoded)
-                  if line and code_of(line) != codes[index]}
-        theirs = [first if index in padded else exact for index, (exact, first) in
-                  enumerate(zip(llvm_decode(target, codes), llvm_first_lines(target, codes)))]
-        expected = [line if line and is_ours(target, line) else None for line in theirs]
+        def is_whole(code, theirs, ours):
+            """Words encode to themselves, unless they have padding after their addresses."""
+            return code_of(theirs) == code or ours and code_of(ours) != code
+
+        expected = [line if line and is_ours(target, line) and is_whole(code, line, ours) else None
+                    for code, line, ours in zip(codes, llvm_first_lines(target, codes), decoded)]
         # We may show words that llvm-mc does not, if we call them invalid.
         actual = [None if index in invalid and not expected[index] else line
                   for index, line in enumerate(decoded)]
