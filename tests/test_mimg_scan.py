@@ -44,7 +44,7 @@ def test_pasted_dumps_however_they_are_saved(name, target, offset, line, text):
 
 @pytest.mark.parametrize("text", dumps.PASTES, ids=range(len(dumps.PASTES)))
 def test_words_are_found_among_other_numbers(text):
-    result, messages = scan(text)
+    result, messages = scan(text, "-t", "gfx1030")
     assert (column(result, "offset", "text"), messages) == ([(dumps.PASTES[text], SAMPLE)], "")
 
 
@@ -56,6 +56,12 @@ def test_hex_dumps_of_code_and_of_an_elf(command, elf):
         assert (column(result, "offset"), messages) == (dumps.REPETITIVE_OFFSETS, "")
         assert set(column(result, "text")) == {SAMPLE}
     assert scan(dumps.dump(command, elf)) == scan(elf)
+
+
+def test_the_default_target_gets_a_note_if_the_code_does_not_confirm_it():
+    umr = (dumps.FOLDER / "umr-waves.txt").read_text()
+    assert re.fullmatch(".*note: .* gfx1030 by default, but may be for .*gfx900.*\n", scan(umr)[1])
+    assert scan(umr, "-t", "gfx1030")[1] == scan(packed(WAIT, *SAMPLE_WORDS))[1] == ""
 
 
 def test_a_dump_without_addresses_cannot_leave_lines_out():
@@ -193,7 +199,7 @@ def test_code_that_is_cut_anywhere():
     code = packed(*SAMPLE_WORDS, dumps.MOVE_LITERAL, 0, *SAMPLE_WORDS)
     for size in range(9, len(code)):
         for data in code[:size], dumps.dump("od -tx4", code[:size]), dumps.dump("xxd", code[:size]):
-            result, messages = scan(data, status=0 if size == 16 else 2)
+            result, messages = scan(data, "-t", "gfx1030", status=0 if size == 16 else 2)
             assert column(result, "offset") == [0]
             assert re.fullmatch(f".*cut short \\({size % 8} of.*\n" if size != 16 else "", messages)
 

@@ -73,5 +73,8 @@ struct fitting_targets {
 /* The targets that fit the code clearly better than the given one; usually none. */
 struct fitting_targets find_better_targets(const struct code *code,
                                            const struct mimg_target *target);
+/* If the code fits the given target perfectly, those of other generations that it fits as well. */
+struct fitting_targets find_equal_targets(const struct code *code,
+                                          const struct mimg_target *target);
 
 #endif

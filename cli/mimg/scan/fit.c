@@ -66,3 +66,16 @@ struct fitting_targets find_better_targets(const struct code *code,
     }
     return best;
 }
+
+struct fitting_targets find_equal_targets(const struct code *code, const struct mimg_target *target)
+{
+    struct fitting_targets equal = {.count = 0};
+    if (sample_code(code, target).misfits > 0)
+        return equal;
+    for (size_t i = 0; i < MAX_FITTING_TARGETS; i++) {
+        const struct mimg_target *family = mimg_find_target(families[i]);
+        if (family->generation != target->generation && sample_code(code, family).misfits == 0)
+            equal.targets[equal.count++] = family;
+    }
+    return equal;
+}

@@ -42,8 +42,6 @@ static void write_totals(const struct scan *scan)
     text_put(out, " among ");
     text_plural(out, totals->instructions, "instruction");
     text_format(out, " for %s", scan->job->target->name);
-    if (!scan->job->target_was_given && !scan->code->target)
-        text_put(out, " (the default; choose with -t)");
     if (totals->errors) {
         text_put(out, "; ");
         text_plural(out, totals->errors, "error");

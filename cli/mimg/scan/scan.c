@@ -145,19 +145,35 @@ static void scan_block(struct scan *scan, const struct scan_format *format,
     scan->totals.instructions += walk.instructions;
 }
 
+static const char *spell_targets(const struct fitting_targets *fitting, struct text *names)
+{
+    for (size_t i = 0; i < fitting->count; i++) {
+        if (i > 0)
+            text_put(names, i + 1 < fitting->count ? ", " : " or ");
+        text_put(names, fitting->targets[i]->name);
+    }
+    return text_string(names);
+}
+
 static void report_better_targets(const struct scan *scan)
 {
-    const struct fitting_targets *better = &scan->better_targets;
     struct text names = {0};
-    for (size_t i = 0; i < better->count; i++) {
-        if (i > 0)
-            text_put(&names, i + 1 < better->count ? ", " : " or ");
-        text_put(&names, better->targets[i]->name);
-    }
     report(scan->job, 0, SEVERITY_ERROR,
            "the code does not fit %s, so the results are not to be trusted; it would fit %s%s",
-           scan->job->target->name, text_string(&names),
+           scan->job->target->name, spell_targets(&scan->better_targets, &names),
            scan->code->target ? "" : " (choose with -t)");
+    text_free(&names);
+}
+
+/* A few words are often valid on several generations, with another meaning on each. */
+static void note_equal_targets(const struct scan *scan)
+{
+    struct fitting_targets equal = find_equal_targets(scan->code, scan->job->target);
+    struct text names = {0};
+    if (equal.count)
+        report(scan->job, 0, SEVERITY_NOTE,
+               "the code is read as %s by default, but may be for %s (choose with -t)",
+               scan->job->target->name, spell_targets(&equal, &names));
     text_free(&names);
 }
 
@@ -186,6 +202,8 @@ static void scan_code(struct job *job, const struct code *code)
     for (size_t i = 0; i < code->block_count; i++)
         scan_block(&scan, format, &code->blocks[i]);
     format->end(&scan);
+    if (!job->target_was_given && !code->target && scan.totals.images + scan.totals.buffers > 0)
+        note_equal_targets(&scan);
 }
 
 void scan_input(struct job *job, struct text *input, size_t limit)
