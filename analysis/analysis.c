@@ -1,170 +1,152 @@
-#include "analysis/analysis.h"
-
-#include <string.h>
-
-#include "analysis/demand.h"
-#include "analysis/duplicates.h"
+#include "analysis/expand/expand.h"
+#include "analysis/ir/build.h"
+#include "analysis/passes.h"
 
 /* Real shaders spend 1 to 3 steps a word. The cap keeps the graph well under 1 GiB. */
 enum { BUDGET_AT_LEAST = 1 << 20, BUDGET_PER_WORD = 16, BUDGET_AT_MOST = 24 << 20 };
 
-static bool is_selected(const struct module *module, const struct entry_point *entry,
-                        const char *name)
-{
-    const char *own = inst_string(module->words + entry->word, 3);
-    return !name || (own && !strcmp(own, name));
-}
-
-static bool check_entry(struct module *module, const char *name)
+static bool check_entry(struct module *module, const struct analysis_options *options)
 {
     enum { MOST_NAMED = 8 };
     const char *others = "";
-    for (uint32_t i = 0; name && i < module->entry_points.count; i++) {
+    for (uint32_t i = 0; options->entry && i < module->entry_points.count; i++) {
         const char *own = inst_string(module->words + module->entry_points.at[i].word, 3);
-        if (is_selected(module, &module->entry_points.at[i], name))
+        if (is_selected_entry(module, &module->entry_points.at[i], options))
             return true;
         if (own && i <= MOST_NAMED)
             others = arena_format(module->arena, "%s%s %.80s", others, *others ? "," : "; it has",
                                   i < MOST_NAMED ? own : "...");
     }
-    return !name || module_fail(module, PROBLEM_NO_ENTRY, NULL,
-                                "the module has no entry point \"%s\"%s", name, others);
+    return !options->entry ||
+           module_fail(module, PROBLEM_NO_ENTRY, NULL, "the module has no entry point \"%s\"%s",
+                       options->entry, others);
 }
 
-static uint8_t stage_traits(const struct module *module, const struct entry_point *entry)
+static enum detail detail_of(const struct analysis *analysis)
 {
-    const uint32_t *inst = module->words + entry->word;
-    if (inst[1] == SpvExecutionModelFragment)
-        return STAGE_FRAGMENT | STAGE_WITH_DERIVATIVES;
-    return module_flag(module, inst[2], ID_DERIVATIVES) ? STAGE_WITH_DERIVATIVES
-                                                        : STAGE_WITHOUT_DERIVATIVES;
+    if (analysis->shortfall == SHORT_OF_VARIABLES)
+        return DETAIL_COARSE;
+    return analysis->options->level == LEVEL_EXPANDED && !analysis->shortfall ? DETAIL_FULL
+                                                                              : DETAIL_USUAL;
 }
 
-static void mark_roots(struct analysis *analysis, const char *name)
+static bool has_uncopied_operation(const struct program *expanded)
 {
-    const struct module *module = analysis->graph.module;
-    struct graph_function *functions = analysis->graph.functions;
-    analysis->stages = ARENA_ZEROED(module->arena, uint8_t, module->functions.count);
-    for (uint32_t i = 0; i < module->entry_points.count; i++) {
-        const struct entry_point *entry = &module->entry_points.at[i];
-        if (is_selected(module, entry, name)) {
-            functions[entry->function].root = ROOT_ENTRY;
-            analysis->stages[entry->function] |= stage_traits(module, entry);
-        }
-    }
-    for (uint32_t f = 0; !module->entry_points.count && f < module->functions.count; f++)
-        if (module_flag(module, module->words[module->functions.at[f].begin + 2], ID_LINKED))
-            functions[f].root = ROOT_EXPORT;
+    for (uint32_t i = 0; i < expanded->graph.module->sites.count; i++)
+        if (expanded->first_copy[i] == expanded->first_copy[i + 1])
+            return true;
+    return false;
 }
 
-/* What no entry point calls is taken to be for any of them; in a library, for a fragment shader. */
-static void spread_stages(struct analysis *analysis)
+/* What the expanded program lacks, the written one tells: how the source nests, and dead code. */
+static void analyse_expanded(struct analysis *analysis, struct arena *scratch)
 {
-    const struct graph *graph = &analysis->graph;
-    const struct module *module = graph->module;
-    uint8_t *stages = analysis->stages, any = 0;
-    analysis->called = ARENA_ARRAY(module->arena, bool, module->functions.count);
-    for (uint32_t i = module->functions.count; i-- > 0;) {
-        uint32_t f = analysis->cfg.callees_first[i];
-        analysis->called[f] = graph->functions[f].root;
-        for (uint32_t c = graph->functions[f].last_call; c != NONE; c = graph->calls[c].previous) {
-            const struct call *call = &module->calls.at[c];
-            analysis->called[f] |= analysis->called[call->caller];
-            if (solution_reaches(&analysis->generic.solution, graph->block_gates[call->block]))
-                stages[f] |= stages[call->caller];
-        }
-        any |= stages[f];
-    }
-    if (!any || any & STAGE_FRAGMENT)
-        any = STAGE_FRAGMENT | STAGE_WITH_DERIVATIVES;
-    for (uint32_t f = 0; f < module->functions.count; f++)
-        stages[f] = stages[f] ? stages[f] : any;
-}
-
-static void make_view(struct view *view, const struct graph *graph, struct arena *scratch,
-                      struct solve_options options, bool find_uses)
-{
+    struct program *written = &analysis->written;
+    struct program *expanded = analysis->expanded =
+        ARENA_ZEROED(analysis->module.arena, struct program, 1);
+    run_control_passes(written, analysis->options, scratch);
     arena_reset(scratch);
-    solve(&view->solution, graph, scratch, options);
-    arena_reset(scratch);
-    view->uses = find_uses ? uses_find(&view->solution, scratch) : NULL;
-    executions_count(&view->executions, &view->solution, scratch);
+    graph_expand(&expanded->graph, &written->generic.solution, scratch);
+    run_control_passes(expanded, analysis->options, scratch);
+    run_data_passes(expanded, analysis->options, scratch);
+    if (has_uncopied_operation(expanded))
+        run_resource_passes(written, scratch);
 }
 
-static bool take_same_edges(const struct solution *a, const struct solution *b)
+static bool run_all(struct analysis *analysis, struct arena *scratch)
 {
-    const struct graph *graph = a->graph;
-    for (uint32_t e = 0; e < graph->cfg->edges.count; e++)
-        if (solution_reaches(a, graph->edge_gates[e]) != solution_reaches(b, graph->edge_gates[e]))
-            return false;
-    return true;
-}
-
-static void make_views(struct analysis *analysis, struct arena *scratch, bool literal)
-{
-    const struct graph *graph = &analysis->graph;
-    make_view(&analysis->chosen, graph, scratch, (struct solve_options){.every_branch = literal},
-              !literal);
-    analysis->generic = analysis->variant = analysis->chosen;
-    if (!graph->has_specs)
-        return;
-    make_view(&analysis->generic, graph, scratch,
-              (struct solve_options){.any_spec = true, .every_branch = literal}, !literal);
-    if (!take_same_edges(&analysis->chosen.solution, &analysis->generic.solution))
-        make_view(&analysis->variant, graph, scratch,
-                  (struct solve_options){.edges = &analysis->generic.solution}, false);
-    analysis->variant.uses = analysis->generic.uses;
-}
-
-/* Each pass starts with an empty scratch arena, so that their peaks do not add up. */
-static bool run_passes(struct analysis *analysis, struct module *module, struct arena *scratch,
-                       const struct analysis_options *options)
-{
-    struct graph *graph = &analysis->graph;
-    const struct view *widest = &analysis->variant;
-    if (!cfg_build(&analysis->cfg, module, scratch, &analysis->budget))
+    struct module *module = &analysis->module;
+    struct program *written = &analysis->written;
+    struct graph *graph = &written->graph;
+    *graph = (struct graph){.module = module, .budget = &analysis->budget};
+    if (!check_entry(module, analysis->options) ||
+        !cfg_read(&graph->cfg, module, scratch, graph->budget))
         return false;
-    *graph = (struct graph){.module = module, .cfg = &analysis->cfg, .budget = &analysis->budget};
-    graph_start(graph);
-    mark_roots(analysis, options->entry);
     arena_reset(scratch);
-    graph_build(graph, scratch,
-                (struct build_options){options->specs, options->spec_count, analysis->coarse});
+    graph_build(graph, scratch, analysis->options, detail_of(analysis));
     if (!module->sites.count || module->problem.kind == PROBLEM_BAD_SPEC)
         return false;
 
-    make_views(analysis, scratch, options->literal);
-    spread_stages(analysis);
-    arena_reset(scratch);
-    resources_trace(
-        &analysis->resources, &widest->solution,
-        (const struct executions *[]){&analysis->chosen.executions, &widest->executions}, scratch);
-    arena_reset(scratch);
-    divergence_find(&analysis->divergence, &widest->solution, &widest->executions, scratch);
-    arena_reset(scratch);
-    analysis->originals = duplicates_find(graph, &analysis->resources, scratch);
+    if (graph->is_detailed && !is_reducible(graph))
+        analysis->shortfall = SHORT_OF_EXPANSION;
+    if (graph->is_detailed && !analysis->shortfall && !module->problem.kind &&
+        has_calls_or_loops(graph)) {
+        analyse_expanded(analysis, scratch);
+    } else {
+        run_control_passes(written, analysis->options, scratch);
+        run_data_passes(written, analysis->options, scratch);
+        analysis->expanded = graph->is_detailed ? written : NULL;
+    }
+    find_branches_around_samples(written, scratch);
     return true;
 }
 
-bool analyse(struct analysis *analysis, struct module *module, struct arena *arena,
-             struct arena *scratch, const void *bytes, size_t size,
-             const struct analysis_options *options)
+static bool is_limited(const struct analysis *analysis)
 {
-    analysis->coarse = false;
-    if (setjmp(analysis->budget.on_exhaustion)) {
-        if (analysis->coarse) {
-            module->problem.kind = PROBLEM_NONE;
-            return module_fail(module, PROBLEM_TOO_LARGE, NULL,
-                               "the module is too intricate: even a coarse analysis passes the "
-                               "limit of %d steps a word and %d million in all",
-                               BUDGET_PER_WORD, BUDGET_AT_MOST / 1000000);
-        }
-        analysis->coarse = true;
-    }
-    arena_reset(arena);
-    arena_reset(scratch);
+    const struct program *program = analysis->expanded ? analysis->expanded : &analysis->written;
+    bool limited = analysis->shortfall;
+    for (uint32_t s = 0; !limited && s < program->graph.sites.count; s++)
+        limited = site_limit(program, s) != LIMIT_NONE;
+    return limited;
+}
+
+/* False if it runs out of budget. */
+static bool attempt(struct analysis *analysis, struct analysis_result *result, struct arena *arena,
+                    struct arena *scratch, const void *bytes, size_t size)
+{
+    if (setjmp(analysis->budget.on_exhaustion))
+        return false;
     analysis->budget.left = (int64_t)count_min(
         BUDGET_AT_LEAST + size / sizeof(uint32_t) * (uint64_t)BUDGET_PER_WORD, BUDGET_AT_MOST);
-    return module_read(module, arena, bytes, size) && check_entry(module, options->entry) &&
-           run_passes(analysis, module, scratch, options);
+    if (module_read(&analysis->module, arena, bytes, size) && run_all(analysis, scratch))
+        *result =
+            (struct analysis_result){analysis, .operation_count = analysis->module.sites.count,
+                                     .limited = is_limited(analysis)};
+    result->problem = analysis->module.problem;
+    return true;
+}
+
+struct analysis_result analyse(struct arena *arena, struct arena *scratch, const void *bytes,
+                               size_t size, const struct analysis_options *options)
+{
+    struct analysis_result result = {0};
+    for (enum shortfall shortfall = SHORT_OF_NOTHING; shortfall <= SHORT_OF_VARIABLES;
+         shortfall++) {
+        if (shortfall == SHORT_OF_EXPANSION && options->level != LEVEL_EXPANDED)
+            continue;
+        arena_reset(arena);
+        arena_reset(scratch);
+        struct analysis *analysis = ARENA_ZEROED(arena, struct analysis, 1);
+        analysis->options = options;
+        analysis->shortfall = shortfall;
+        if (attempt(analysis, &result, arena, scratch, bytes, size))
+            return result;
+    }
+    result.problem = (struct problem){
+        PROBLEM_TOO_LARGE,
+        arena_format(arena,
+                     "the module is too intricate: even a coarse analysis passes the "
+                     "limit of %d steps a word and %d million in all",
+                     BUDGET_PER_WORD, BUDGET_AT_MOST / 1000000)};
+    return result;
+}
+
+bool analysis_source(struct analysis *analysis, size_t index, struct arena *arena,
+                     struct source_text *source)
+{
+    const struct module *module = &analysis->module;
+    uint32_t file = sources_file(&analysis->sources, module, index);
+    if (!file)
+        return false;
+    source->file = source_file_name(module, file);
+    source->line_count = sources_line_count(&analysis->sources, module, file);
+    source->lines = ARENA_ARRAY(arena, const char *, source->line_count);
+    for (uint32_t i = 0; i < source->line_count; i++)
+        source->lines[i] = sources_line(&analysis->sources, module, file, i + 1);
+    return true;
+}
+
+void analysis_recover(struct analysis *analysis)
+{
+    analysis->sources = (struct sources){0};
 }

@@ -1,55 +1,36 @@
-/* Runs every pass over a module, and keeps what they find. */
+/* Reads a module and runs every pass over it. facts.h gives the results. */
 #ifndef ANALYSIS_ANALYSIS_H
 #define ANALYSIS_ANALYSIS_H
 
-#include "analysis/divergence.h"
-#include "analysis/ir/build.h"
-#include "analysis/resources.h"
+#include "analysis/options.h"
+#include "spirv/problem.h"
+#include "support/arena.h"
 
-struct analysis_options {
-    const char *entry; /* NULL: every entry point */
-    struct spec_choice *specs;
-    size_t spec_count;
-    bool literal; /* rule nothing out */
+struct analysis;
+
+struct analysis_result {
+    struct analysis *analysis; /* NULL if no operation can be translated */
+    struct problem problem;    /* there may be one either way */
+    uint32_t operation_count;
+    bool limited; /* some operation's facts have a limit */
 };
 
-/* The module under one assumption about its specialization constants. */
-struct view {
-    struct solution solution;
-    const uint8_t *uses; /* NULL when literal */
-    struct executions executions;
+/* Resets both arenas, and keeps its results in the first. The bytes and options must outlive it. */
+struct analysis_result analyse(struct arena *arena, struct arena *scratch, const void *bytes,
+                               size_t size, const struct analysis_options *options);
+
+/* The text of a source file that the module holds. */
+struct source_text {
+    const char *file;
+    const char **lines;
+    uint32_t line_count;
 };
 
-enum stage_trait {
-    STAGE_WITH_DERIVATIVES = 1,
-    STAGE_WITHOUT_DERIVATIVES = 2,
-    STAGE_FRAGMENT = 4,
-};
+/* False past the last. The list of lines goes in `arena`. */
+bool analysis_source(struct analysis *analysis, size_t index, struct arena *arena,
+                     struct source_text *source);
 
-struct analysis {
-    struct budget budget;
-    struct cfg cfg;
-    struct graph graph;
-    bool coarse; /* the full analysis ran out of budget */
-
-    /* They are all the same in a module without specialization constants. */
-    struct view chosen;  /* the constants have their values */
-    struct view generic; /* they have any */
-    struct view variant; /* they have their values, but rule out no branch */
-
-    struct resources resources;
-    struct divergence divergence;
-    const uint32_t *originals; /* see duplicates_find */
-    bool *called;              /* by function: a chain of calls leads to it from a root */
-    uint8_t *stages;           /* by function: the traits of those that run it */
-};
-
-/*
- * Reads and analyses a module into `arena`. False if no operation can be translated. There may be a
- * problem in the module either way.
- */
-bool analyse(struct analysis *analysis, struct module *module, struct arena *arena,
-             struct arena *scratch, const void *bytes, size_t size,
-             const struct analysis_options *options);
+/* To be called after an allocation has failed, since a source file may be half split. */
+void analysis_recover(struct analysis *analysis);
 
 #endif

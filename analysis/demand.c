@@ -1,12 +1,14 @@
 #include "analysis/demand.h"
 
+#include "analysis/ir/site.h"
+
 enum { MAX_COMPARED_CALLS = 16 };
 
 struct slicer {
     const struct solution *solution;
     const struct graph *graph;
     struct arena *scratch;
-    uint8_t *uses;
+    uint8_t *demand;
     /* By node, the outputs of its shared function that it feeds: bit n is output n modulo 32. */
     uint32_t *feeds;
     index_vector work;
@@ -15,10 +17,10 @@ struct slicer {
 
 typedef void spread(struct slicer *, uint32_t node, uint32_t bits);
 
-static inline void add_use(struct slicer *slicer, uint32_t node, uint32_t use)
+static inline void add_demand(struct slicer *slicer, uint32_t node, uint32_t use)
 {
-    uint32_t old = slicer->uses[node];
-    slicer->uses[node] = (uint8_t)(old | use);
+    uint32_t old = slicer->demand[node];
+    slicer->demand[node] = (uint8_t)(old | use);
     if (node >= slicer->swept && use & ~old)
         VECTOR_PUSH(slicer->scratch, slicer->work, node);
 }
@@ -42,20 +44,20 @@ static inline void to_inputs(struct slicer *slicer, uint32_t node, spread *add, 
 static void to_arguments(struct slicer *slicer, uint32_t result, spread *add, uint32_t bits)
 {
     const struct graph *graph = slicer->graph;
-    uint32_t index = node_detail(&graph->nodes.at[result]);
-    const struct graph_call *call = &graph->calls[index];
-    const struct graph_function *callee = &graph->functions[graph->module->calls.at[index].callee];
+    uint32_t index = graph_node(graph, result)->result.call;
+    const struct graph_call *call = &graph->calls.at[index];
+    const struct graph_function *callee = &graph->functions.at[graph->cfg.calls.at[index].callee];
     uint32_t output = 1U << (result - call->first_result) % 32;
     budget_spend(graph->budget, callee->parameter_count / 8);
     for (uint32_t i = 0; i < callee->parameter_count; i++)
         if (slicer->feeds[callee->first_parameter + i] & output &&
             !solution_is_constant(slicer->solution, callee->first_parameter + i))
-            add(slicer, graph->nodes.at[call->first_join + i].in[1], bits);
+            add(slicer, graph->nodes.at[call->first_argument + i].phi_input.value, bits);
 }
 
 static bool is_shared_parameter(const struct graph *graph, const struct node *node)
 {
-    return node->kind == NODE_PARAMETER && graph->functions[node_detail(node)].shared;
+    return node->kind == NODE_PARAMETER && graph->functions.at[node->phi.function].shared;
 }
 
 static void summarise(struct slicer *slicer, const struct graph_function *function)
@@ -70,58 +72,67 @@ static void summarise(struct slicer *slicer, const struct graph_function *functi
         const struct node *node = &graph->nodes.at[index];
         if (node->kind == NODE_RESULT)
             to_arguments(slicer, index, add_feed, slicer->feeds[index]);
-        else if (node->kind != NODE_CELL && !is_shared_parameter(graph, node))
+        else if (node->kind != NODE_GLOBAL && !is_shared_parameter(graph, node))
             to_inputs(slicer, index, add_feed, slicer->feeds[index]);
     }
 }
 
-static inline void pass_use_on(struct slicer *slicer, uint32_t index)
+static inline void pass_demand_on(struct slicer *slicer, uint32_t index)
 {
     const struct graph *graph = slicer->graph;
     const struct node *node = &graph->nodes.at[index];
-    uint32_t use = slicer->uses[index];
+    uint32_t use = slicer->demand[index];
     if (node->kind == NODE_RESULT) {
-        to_arguments(slicer, index, add_use, use);
-        use = USE_ANY;
+        to_arguments(slicer, index, add_demand, use);
+        use = DEMAND_ANY;
     }
-    if (node->kind == NODE_CELL)
-        use |= USE_BY_EVERY_CALLER;
-    /* A cell's joins lie all over the graph, so they are left to the sweep, one by one. */
-    if (!node_is_merge(node) || node->kind == NODE_CELL) {
-        to_inputs(slicer, index, add_use, use);
+    if (node->kind == NODE_GLOBAL)
+        use |= DEMAND_BY_EVERY_CALLER;
+    /* A global's inputs lie all over the graph, so they are left to the sweep, one by one. */
+    if (!node_is_phi(node) || node->kind == NODE_GLOBAL) {
+        to_inputs(slicer, index, add_demand, use);
         return;
     }
     if (solution_is_constant(slicer->solution, index) ||
-        (!(use & USE_BY_EVERY_CALLER) && is_shared_parameter(graph, node)))
+        (!(use & DEMAND_BY_EVERY_CALLER) && is_shared_parameter(graph, node)))
         return;
-    FOR_EACH_JOIN(join, graph, node) {
-        if (solution_reaches(slicer->solution, join->in[2]))
-            add_use(slicer, join->in[1], use);
+    FOR_EACH_PHI_INPUT(input, graph, node) {
+        if (solution_reaches(slicer->solution, input->phi_input.predicate))
+            add_demand(slicer, input->phi_input.value, use);
     }
 }
 
-/* One sweep from the end, as only merges lead forward. A work list alone would miss the cache. */
+/* With two operands, an identity drops only a constant, or makes the result one. */
+static inline bool may_ignore_operand(const struct node *node)
+{
+    return node->simplifies && node->operand[2];
+}
+
+/* One sweep from the end, as only phis lead forward. A work list alone would miss the cache. */
 static void slice(struct slicer *slicer)
 {
-    enum { PLAIN_KINDS = 1 << NODE_LANE | 1 << NODE_PART | 1 << NODE_COMPUTE | 1 << NODE_MIX };
+    enum { PLAIN_KINDS = 1 << NODE_ACCESS_CHAIN | 1 << NODE_COMPUTE | 1 << NODE_OPAQUE };
     const struct node *nodes = slicer->graph->nodes.at;
     const uint32_t *state = slicer->solution->state;
-    uint8_t *uses = slicer->uses;
+    uint8_t *demand = slicer->demand;
     for (uint32_t n = slicer->graph->nodes.count; n-- > 0;) {
         const struct node *node = &nodes[n];
-        uint8_t use = uses[n];
+        uint8_t use = demand[n];
         if (!use || state[n] >= STATE_FALSE)
             continue;
         /* Most nodes. Their inputs are all still to come, and marking NO_NODE does no harm. */
-        if (1U << node->kind & PLAIN_KINDS) {
-            uint32_t first = node->in[0], second = node->in[1];
-            uint32_t third = node->kind == NODE_LANE ? NO_NODE : node->in[2];
-            uses[first] |= use, uses[second] |= use, uses[third] |= use;
+        if (node->kind == NODE_COMPONENT) {
+            demand[node->component.source] |= use;
+            continue;
+        }
+        if (1U << node->kind & PLAIN_KINDS && !may_ignore_operand(node)) {
+            for (unsigned i = 0; i < 3; i++)
+                demand[node->inputs[i]] |= use;
             continue;
         }
         slicer->swept = n;
         for (uint32_t next = n;; next = slicer->work.at[--slicer->work.count]) {
-            pass_use_on(slicer, next);
+            pass_demand_on(slicer, next);
             if (!slicer->work.count)
                 break;
         }
@@ -133,26 +144,27 @@ static void slice(struct slicer *slicer)
 static bool passes_width(const struct solution *solution, uint32_t index)
 {
     const struct node *node = &solution->graph->nodes.at[index];
-    if (node->kind == NODE_PHI || node->kind == NODE_SELECT)
+    if (node->kind == NODE_PHI || node->kind == NODE_SELECT || node->simplifies)
         return solution_source(solution, index) != index;
-    return node_is_merge(node) || node->kind == NODE_JOIN || node->kind == NODE_RESULT ||
+    return node_is_phi(node) || node->kind == NODE_PHI_INPUT || node->kind == NODE_RESULT ||
            node->kind == NODE_NONUNIFORM;
 }
 
 static void find_widths(struct slicer *slicer)
 {
     const struct graph *graph = slicer->graph;
-    for (uint32_t i = 0; i < graph->sinks.count; i++)
-        if (solution_reaches(slicer->solution, graph->sinks.at[i].gate))
-            add_use(slicer, graph->sinks.at[i].value, USE_AS_IS);
+    for (uint32_t i = 0; i < graph->effects.count; i++)
+        if (solution_reaches(slicer->solution, graph->effects.at[i].predicate))
+            add_demand(slicer, graph->effects.at[i].value, DEMAND_AS_IS);
     for (uint32_t n = 0; n < graph->nodes.count; n++)
-        if (slicer->uses[n] & USE_ANY && !passes_width(slicer->solution, n))
-            to_inputs(slicer, n, add_use,
-                      node_narrows_to_half(&graph->nodes.at[n]) ? USE_AS_HALF : USE_AS_IS);
+        if (slicer->demand[n] & DEMAND_ANY && !passes_width(slicer->solution, n))
+            to_inputs(slicer, n, add_demand,
+                      node_narrows_to_half(&graph->nodes.at[n]) ? DEMAND_AS_HALF : DEMAND_AS_IS);
     while (slicer->work.count) {
         uint32_t index = slicer->work.at[--slicer->work.count];
         if (passes_width(slicer->solution, index))
-            to_inputs(slicer, index, add_use, slicer->uses[index] & (USE_AS_HALF | USE_AS_IS));
+            to_inputs(slicer, index, add_demand,
+                      slicer->demand[index] & (DEMAND_AS_HALF | DEMAND_AS_IS));
     }
 }
 
@@ -160,12 +172,12 @@ static void find_widths(struct slicer *slicer)
 static uint32_t *find_owners(const struct slicer *slicer)
 {
     const struct graph *graph = slicer->graph;
-    uint32_t *owners = ARENA_ARRAY(slicer->scratch, uint32_t, graph->module->functions.count);
-    for (uint32_t i = graph->module->functions.count; i-- > 0;) {
-        uint32_t f = graph->cfg->callees_first[i], call = graph->functions[f].last_call;
-        owners[f] = graph->functions[f].shared ? f
-                    : call == NONE             ? NONE
-                                               : owners[graph->module->calls.at[call].caller];
+    uint32_t *owners = ARENA_ARRAY(slicer->scratch, uint32_t, graph->functions.count);
+    for (uint32_t i = graph->functions.count; i-- > 0;) {
+        uint32_t f = graph->cfg.callees_first[i], call = graph->functions.at[f].last_call;
+        owners[f] = graph->functions.at[f].shared ? f
+                    : call == NONE                ? NONE
+                                                  : owners[graph->cfg.calls.at[call].caller];
     }
     return owners;
 }
@@ -173,23 +185,23 @@ static uint32_t *find_owners(const struct slicer *slicer)
 static uint32_t *find_read_outputs(const struct slicer *slicer)
 {
     const struct graph *graph = slicer->graph;
-    uint32_t *read = ARENA_ZEROED(slicer->scratch, uint32_t, graph->module->calls.count);
-    for (uint32_t c = 0; c < graph->module->calls.count; c++)
-        for (uint32_t i = 0; i < graph->functions[graph->module->calls.at[c].callee].output_count;
+    uint32_t *read = ARENA_ZEROED(slicer->scratch, uint32_t, graph->cfg.calls.count);
+    for (uint32_t c = 0; c < graph->cfg.calls.count; c++)
+        for (uint32_t i = 0; i < graph->functions.at[graph->cfg.calls.at[c].callee].output_count;
              i++)
-            if (slicer->uses[graph->calls[c].first_result + i] & USE_ANY)
+            if (slicer->demand[graph->calls.at[c].first_result + i] & DEMAND_ANY)
                 read[c] |= 1U << i % 32;
     return read;
 }
 
 static bool reads_only_part(const struct slicer *slicer, uint32_t site, uint32_t outputs)
 {
-    uint32_t first = slicer->graph->sites[site].inputs + 1;
+    uint32_t first = site_result(&slicer->graph->sites.at[site], 0);
     bool reads_some = false, skips_some = false;
-    for (uint32_t n = first; n < first + site_lanes(slicer->graph, site); n++) {
-        bool read = slicer->uses[n] & USE_BY_EVERY_CALLER || slicer->feeds[n] & outputs;
+    for (uint32_t n = first; n < first + slicer->graph->sites.at[site].result_count; n++) {
+        bool read = slicer->demand[n] & DEMAND_BY_EVERY_CALLER || slicer->feeds[n] & outputs;
         reads_some |= read;
-        skips_some |= !read && slicer->uses[n] & USE_ANY;
+        skips_some |= !read && slicer->demand[n] & DEMAND_ANY;
     }
     return reads_some && skips_some;
 }
@@ -198,43 +210,43 @@ static void compare_callers(struct slicer *slicer)
 {
     const struct graph *graph = slicer->graph;
     const uint32_t *owners = find_owners(slicer), *read = find_read_outputs(slicer);
-    for (uint32_t s = 0; s < graph->module->sites.count; s++) {
-        uint32_t owner = owners[graph->module->sites.at[s].function];
-        uint32_t call = owner == NONE ? NONE : graph->functions[owner].last_call;
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        uint32_t owner = owners[site_function(graph, &graph->sites.at[s])];
+        uint32_t call = owner == NONE ? NONE : graph->functions.at[owner].last_call;
         for (unsigned i = 0; call != NONE && i < MAX_COMPARED_CALLS; i++) {
             if (read[call] && reads_only_part(slicer, s, read[call]))
-                slicer->uses[graph->sites[s].inputs] |= USE_CALLERS_DIFFER;
-            call = graph->calls[call].previous;
+                slicer->demand[graph->sites.at[s].inputs] |= DEMAND_CALLERS_DIFFER;
+            call = graph->calls.at[call].previous;
         }
     }
 }
 
-const uint8_t *uses_find(const struct solution *solution, struct arena *scratch)
+const uint8_t *demand_find(const struct solution *solution, struct arena *scratch)
 {
     const struct graph *graph = solution->graph;
     struct slicer slicer = {.solution = solution,
                             .graph = graph,
                             .scratch = scratch,
                             .swept = graph->nodes.count,
-                            .uses =
+                            .demand =
                                 ARENA_ZEROED(graph->module->arena, uint8_t, graph->nodes.count)};
     VECTOR_RESERVE(scratch, slicer.work, 128U);
-    for (uint32_t i = 0; i < graph->module->functions.count; i++)
-        if (graph->functions[graph->cfg->callees_first[i]].shared)
-            summarise(&slicer, &graph->functions[graph->cfg->callees_first[i]]);
-    for (uint32_t i = 0; i < graph->sinks.count; i++) {
-        struct sink sink = graph->sinks.at[i];
-        if (!solution_reaches(solution, sink.gate))
+    for (uint32_t i = 0; i < graph->functions.count; i++)
+        if (graph->functions.at[graph->cfg.callees_first[i]].shared)
+            summarise(&slicer, &graph->functions.at[graph->cfg.callees_first[i]]);
+    for (uint32_t i = 0; i < graph->effects.count; i++) {
+        struct effect effect = graph->effects.at[i];
+        if (!solution_reaches(solution, effect.predicate))
             continue;
-        add_use(&slicer, sink.value, USE_ANY | USE_BY_EVERY_CALLER);
-        /* An output's cell would be swept last, and most of the graph hangs from it. */
-        if (graph->nodes.at[sink.value].kind == NODE_CELL)
-            pass_use_on(&slicer, sink.value);
+        add_demand(&slicer, effect.value, DEMAND_ANY | DEMAND_BY_EVERY_CALLER);
+        /* An output's global would be swept last, and most of the graph hangs from it. */
+        if (graph->nodes.at[effect.value].kind == NODE_GLOBAL)
+            pass_demand_on(&slicer, effect.value);
     }
     slice(&slicer);
     if (graph->has_narrowing)
         find_widths(&slicer);
     if (slicer.feeds)
         compare_callers(&slicer);
-    return slicer.uses;
+    return slicer.demand;
 }

@@ -1,36 +1,30 @@
 #include "analysis/divergence.h"
 
-#include "analysis/resources.h"
+#include "analysis/ir/site.h"
 #include "analysis/taint.h"
 
-static const struct nonuniform_handles *find_nonuniform(const struct solution *solution,
-                                                        struct arena *scratch)
+const struct nonuniform_handles *find_nonuniform_handles(const struct solution *solution,
+                                                         struct arena *scratch)
 {
     const struct graph *graph = solution->graph;
-    const struct module *module = graph->module;
+    if (!graph->module->has_nonuniform)
+        return NULL;
     struct taint_search search = taint_start(solution, TAINT_NONUNIFORM, scratch);
     struct nonuniform_handles *sites =
-        ARENA_ARRAY(module->arena, struct nonuniform_handles, module->sites.count);
-    for (uint32_t s = 0; s < module->sites.count; s++) {
-        uint32_t id = image_id_of(solution, module->words + module->sites.at[s].word);
-        sites[s].image = is_tainted(&search, graph_lane(graph, id, 0));
-        sites[s].sampler = is_tainted(&search, graph_lane(graph, id, 1));
+        ARENA_ARRAY(graph->module->arena, struct nonuniform_handles, graph->sites.count);
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        sites[s].image = is_tainted(&search, site_image(graph, &graph->sites.at[s]));
+        sites[s].sampler = is_tainted(&search, site_sampler(graph, &graph->sites.at[s]));
     }
     return sites;
 }
 
-static struct frequency total(const struct executions *executions, uint32_t function,
-                              uint32_t block)
-{
-    return frequency_within(executions->functions[function], executions->blocks[block]);
-}
-
-static bool has_site_under_branch_in_loop(const struct module *module,
+static bool has_site_under_branch_in_loop(const struct graph *graph,
                                           const struct executions *executions)
 {
-    for (uint32_t s = 0; s < module->sites.count; s++) {
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
         struct frequency site =
-            total(executions, module->sites.at[s].function, module->sites.at[s].block);
+            frequency_of_block(executions, &graph->cfg, graph->sites.at[s].block);
         if (site.under_branch && site.loop_depth)
             return true;
     }
@@ -42,45 +36,41 @@ static bool follows_pixel_branch(struct taint_search *search, const struct execu
                                  uint32_t block)
 {
     const struct graph *graph = search->solution->graph;
-    const struct cfg *cfg = graph->cfg;
-    const struct node *gate = &graph->nodes.at[graph->block_gates[block]];
-    uint32_t above = cfg->blocks[block].idom;
-    return gate->kind == NODE_EDGE && cfg->edges.at[node_detail(gate)].to == block &&
+    const struct cfg *cfg = &graph->cfg;
+    const struct node *predicate = &graph->nodes.at[graph->cfg.blocks.at[block].predicate];
+    uint32_t above = cfg->blocks.at[block].idom;
+    return predicate->kind == NODE_EDGE && cfg->edges.at[predicate->edge.index].to == block &&
            !executions->blocks[block].on_every_path &&
            executions->blocks[block].loop_depth >= executions->blocks[above].loop_depth &&
-           is_tainted(search, gate->in[1]);
+           is_tainted(search, predicate->edge.condition);
 }
 
 static void find_branches(bool *branched, struct taint_search *search,
                           const struct executions *executions, uint32_t function)
 {
     const struct graph *graph = search->solution->graph;
-    const struct module *module = graph->module;
-    uint32_t first = module->functions.at[function].first_block;
-    for (uint32_t c = graph->functions[function].last_call; c != NONE; c = graph->calls[c].previous)
-        branched[first] |= branched[module->calls.at[c].block];
-    for (uint32_t i = 1; i < graph->cfg->functions[function].reached_blocks; i++) {
-        uint32_t block = graph->cfg->order[first + i], above = graph->cfg->blocks[block].idom;
-        branched[block] = executions->blocks[block].runs.most &&
-                          (branched[above] || (total(executions, function, above).loop_depth &&
-                                               follows_pixel_branch(search, executions, block)));
+    uint32_t first = graph->cfg.functions.at[function].first_block;
+    for (uint32_t c = graph->functions.at[function].last_call; c != NONE;
+         c = graph->calls.at[c].previous)
+        branched[first] |= branched[graph->cfg.calls.at[c].block];
+    for (uint32_t i = 1; i < graph->cfg.functions.at[function].reached_blocks; i++) {
+        uint32_t block = graph->cfg.order[first + i], above = graph->cfg.blocks.at[block].idom;
+        branched[block] =
+            executions->blocks[block].runs.most &&
+            (branched[above] || (frequency_of_block(executions, &graph->cfg, above).loop_depth &&
+                                 follows_pixel_branch(search, executions, block)));
     }
 }
 
-void divergence_find(struct divergence *divergence, const struct solution *solution,
-                     const struct executions *executions, struct arena *scratch)
+const bool *find_branches_in_loops(const struct solution *solution,
+                                   const struct executions *executions, struct arena *scratch)
 {
     const struct graph *graph = solution->graph;
-    const struct module *module = graph->module;
-    *divergence = (struct divergence){0};
-    if (module->has_nonuniform)
-        divergence->nonuniform = find_nonuniform(solution, scratch);
-    if (!has_site_under_branch_in_loop(module, executions))
-        return;
-    arena_reset(scratch);
+    if (!has_site_under_branch_in_loop(graph, executions))
+        return NULL;
     struct taint_search search = taint_start(solution, TAINT_PER_PIXEL, scratch);
-    divergence->branched_in_loop = ARENA_ZEROED(module->arena, bool, module->blocks.count);
-    for (uint32_t i = module->functions.count; i-- > 0;)
-        find_branches(divergence->branched_in_loop, &search, executions,
-                      graph->cfg->callees_first[i]);
+    bool *branched = ARENA_ZEROED(graph->module->arena, bool, graph->cfg.blocks.count);
+    for (uint32_t i = graph->functions.count; i-- > 0;)
+        find_branches(branched, &search, executions, graph->cfg.callees_first[i]);
+    return branched;
 }

@@ -8,13 +8,14 @@ struct nonuniform_handles {
     bool image, sampler; /* it comes from something with the NonUniform decoration */
 };
 
-/* Each is NULL in a module that gives no cause to look. */
-struct divergence {
-    const struct nonuniform_handles *nonuniform; /* by site */
-    bool *branched_in_loop; /* by block: a per-pixel branch inside a loop can skip it */
-};
+/* These two give NULL in a module that gives no cause to look. */
 
-void divergence_find(struct divergence *divergence, const struct solution *solution,
-                     const struct executions *executions, struct arena *scratch);
+/* By site. */
+const struct nonuniform_handles *find_nonuniform_handles(const struct solution *solution,
+                                                         struct arena *scratch);
+
+/* By block, whether a per-pixel branch inside a loop can skip it. */
+const bool *find_branches_in_loops(const struct solution *solution,
+                                   const struct executions *executions, struct arena *scratch);
 
 #endif

@@ -2,286 +2,450 @@
 
 #include <string.h>
 
-#include "analysis/demand.h"
-#include "spirv/image_checks.h"
-
-/* How far to look behind an operand for its conversion, or for its callers' arguments. */
-enum { MAX_LOOK_BACK = 32 };
+#include "analysis/facts_union.h"
+#include "analysis/operands.h"
+#include "analysis/passes.h"
 
 struct gatherer {
     struct facts *facts;
-    const struct analysis *analysis;
+    struct analysis *analysis;
+    const struct program *program;
     const struct graph *graph;
+    const struct module *module;
+    struct arena *arena;
     uint32_t index;
-    const struct site *site;
+    const struct graph_site *site;
     const struct view *view; /* the one that its instruction is chosen in */
 };
 
-static struct frequency frequency_in(const struct view *view, const struct site *site)
+/* Expansion leaves out what cannot run. The written program still has that. */
+static const struct program *program_with(const struct analysis *analysis, uint32_t operation)
 {
-    return frequency_within(view->executions.functions[site->function],
-                            view->executions.blocks[site->block]);
+    const struct program *expanded = analysis->expanded;
+    return expanded && expanded->first_copy[operation] < expanded->first_copy[operation + 1]
+               ? expanded
+               : &analysis->written;
 }
 
-struct runs facts_share_runs(const struct analysis *analysis, uint32_t index,
-                             const struct share *share, unsigned counting)
+static struct frequency frequency_in(const struct view *view, const struct graph_site *site)
 {
-    const struct site *site = &analysis->graph.module->sites.at[index];
-    const struct executions *executions =
-        counting == CHOSEN ? &analysis->chosen.executions : &analysis->variant.executions;
-    struct runs calls =
-        runs_combine(count_min, share->calls[counting], executions->functions[site->function].runs);
-    return runs_combine(count_multiply, calls, executions->blocks[site->block].runs);
+    return frequency_of_block(&view->executions, &view->solution.graph->cfg, site->block);
 }
 
-static bool is_reached(const struct gatherer *gatherer, const struct view *view)
+static const struct graph_site *written_site(const struct analysis *analysis, uint32_t operation)
 {
-    return solution_reaches(&view->solution, gatherer->graph->block_gates[gatherer->site->block]);
+    return &analysis->written.graph.sites.at[analysis->written.copies[operation]];
 }
 
-/* A bit for each of the first lanes of the result that has this use. */
-static unsigned lanes_with(const struct gatherer *gatherer, const struct view *view, enum use use)
+static bool fail(const struct gatherer *gatherer, enum problem_kind kind, const char *text)
 {
-    uint32_t first = gatherer->graph->sites[gatherer->index].inputs + 1;
-    unsigned lanes = 0;
-    for (uint32_t i = 0; view->uses && i < site_lanes(gatherer->graph, gatherer->index) && i < 8;
-         i++)
-        lanes |= view->uses[first + i] & use ? 1U << i : 0;
-    return lanes;
+    struct image_op op = {.module = gatherer->module,
+                          .arena = gatherer->arena,
+                          .inst = site_inst(gatherer->graph, gatherer->site)};
+    image_fail(&op, kind, "%s", text);
+    gatherer->facts->problem = op.problem;
+    return false;
 }
 
-static bool is_used(const struct gatherer *gatherer, const struct view *view)
+/* Place and counts */
+
+static struct location locate(struct analysis *analysis, uint32_t word, uint32_t function,
+                              uint32_t file, uint32_t line)
 {
-    uint32_t inputs = gatherer->graph->sites[gatherer->index].inputs;
-    return is_reached(gatherer, view) && (!view->uses || view->uses[inputs] & USE_ANY);
+    const struct module *module = &analysis->module;
+    return (struct location){module_text(module, module->functions.at[function].name),
+                             source_file_name(module, file),
+                             sources_line(&analysis->sources, module, file, line), line, word};
+}
+
+static void read_names(const struct gatherer *gatherer)
+{
+    struct facts *facts = gatherer->facts;
+    const struct signature *signature = gatherer->site->signature;
+    const struct site *source = &gatherer->module->sites.at[gatherer->site->source];
+    const uint32_t *inst = site_inst(gatherer->graph, gatherer->site);
+    const char *opcode = grammar_name(inst_op(inst));
+    facts->opcode = *opcode ? opcode : arena_format(gatherer->arena, "Op%u", inst_op(inst));
+    facts->operands = image_operand_names(signature->mask, gatherer->arena);
+    facts->shape = signature->has_shape ? image_shape_name(&signature->access) : NULL;
+    facts->id =
+        inst_length(inst) > 2 && module_def(gatherer->module, inst[2]) == inst ? inst[2] : 0;
+    facts->location =
+        locate(gatherer->analysis, source->word, source->function, source->file, source->line);
+}
+
+static bool is_left_out(const struct gatherer *gatherer)
+{
+    return gatherer->analysis->expanded && gatherer->program != gatherer->analysis->expanded;
 }
 
 static enum site_use find_use(const struct gatherer *gatherer)
 {
-    const struct analysis *analysis = gatherer->analysis;
-    if (is_used(gatherer, &analysis->chosen))
-        return SITE_USED;
-    if (is_used(gatherer, &analysis->generic))
-        return SITE_SPECIALIZED_OUT;
-    if (!analysis->called[gatherer->site->function])
+    const struct program *program = gatherer->program;
+    if (!program->called[site_function(gatherer->graph, gatherer->site)])
         return SITE_UNCALLED;
-    return is_reached(gatherer, &analysis->generic) ? SITE_UNREAD : SITE_RULED_OUT;
+    if (is_left_out(gatherer))
+        return SITE_RULED_OUT;
+    if (view_uses_site(&program->chosen, gatherer->site))
+        return SITE_USED;
+    if (view_uses_site(&program->generic, gatherer->site))
+        return SITE_SPECIALIZED_OUT;
+    return view_reaches_site(&program->generic, gatherer->site) ? SITE_UNREAD : SITE_RULED_OUT;
 }
 
-static bool widens(const struct node *node, const struct operand *operand)
+static bool count_rests_on_spec(const struct program *program, const struct graph_site *site)
 {
-    return node->kind == NODE_COMPUTE && node->bits == 32 && node->input_bits == 16 &&
-           node->op == (operand->is_float ? SpvOpFConvert : SpvOpUConvert);
+    return frequency_in(&program->chosen, site).runs.most !=
+           frequency_in(&program->generic, site).runs.most;
 }
 
-/* Whether it is widened from 16 bits, for every caller. */
-static bool is_widened(const struct solution *solution, uint32_t lane,
-                       const struct operand *operand)
-{
-    const struct graph *graph = solution->graph;
-    uint32_t nodes[MAX_LOOK_BACK] = {lane};
-    unsigned count = 1;
-    bool found = false;
-    for (unsigned i = 0; i < count; i++) {
-        const struct node *node = &graph->nodes.at[solution_source(solution, nodes[i])];
-        node = node->kind == NODE_RESULT ? &graph->nodes.at[node->in[0]] : node;
-        found |= widens(node, operand);
-        if (widens(node, operand))
-            continue;
-        if (!node_is_merge(node) || node->kind == NODE_PHI)
-            return false;
-        FOR_EACH_JOIN(join, graph, node) {
-            if (count == MAX_LOOK_BACK)
-                return false;
-            nodes[count++] = solution_reaches(solution, join->in[2]) ? join->in[1] : nodes[0];
-        }
-    }
-    return found;
-}
-
-/* Whether it is an argument that some caller, but not every one, passes as zero. */
-static bool is_sometimes_zero(const struct solution *solution, uint32_t lane)
-{
-    const struct graph *graph = solution->graph;
-    const struct node *node = &graph->nodes.at[solution_source(solution, lane)];
-    unsigned count = 0;
-    if (node->kind == NODE_COMPUTE && node->op >= SpvOpConvertFToU && node->op <= SpvOpFConvert)
-        node = &graph->nodes.at[solution_source(solution, node->in[0])];
-    if (node->kind != NODE_PARAMETER)
-        return false;
-    FOR_EACH_JOIN(join, graph, node) {
-        if (solution_reaches(solution, join->in[2]) && solution_equals(solution, join->in[1], 0))
-            return true;
-        if (++count == MAX_LOOK_BACK)
-            break;
-    }
-    return false;
-}
-
-static bool picks_instruction(unsigned role)
-{
-    return role == ROLE_COMPONENT || role == ROLE_BIAS || role == ROLE_LOD ||
-           (role >= ROLE_OFFSET && role < ROLE_SAMPLE);
-}
-
-static void read_operand(const struct gatherer *gatherer, unsigned role)
+static void read_counts(const struct gatherer *gatherer)
 {
     struct facts *facts = gatherer->facts;
-    const struct solution *solution = &gatherer->view->solution;
-    struct operand *operand = &facts->op.access.operand[role];
-    struct value value = graph_value(gatherer->graph, facts->op.operand[role]);
-    const struct solution *generic = &gatherer->analysis->generic.solution;
-    bool *specialized_width =
-        role == ROLE_VALUE ? &facts->specialized_d16 : &facts->specialized_a16;
-    for (unsigned i = 0; i < operand->count; i++) {
-        uint32_t lane = value_lane(gatherer->graph, value, image_first_lane(&facts->op, role) + i);
-        if (solution_is_constant(solution, lane)) {
-            operand->constant |= (uint8_t)(1U << i);
-            operand->value[i] = solution_value(solution, lane);
-            facts->specialized |= picks_instruction(role) && !solution_is_constant(generic, lane);
-            *specialized_width |= operand->bits > 16 && !solution_is_constant(generic, lane);
-            continue;
-        }
-        if (gatherer->graph->has_widening && is_widened(solution, lane, operand)) {
-            operand->widened |= (uint8_t)(1U << i);
-            *specialized_width |= gatherer->graph->has_specs && !is_widened(generic, lane, operand);
-        }
-        if (picks_instruction(role) && is_sometimes_zero(solution, lane))
-            facts->callers_differ = arena_format(
-                facts->op.arena, "%s is zero for some, so it does not fold", image_role_name(role));
-    }
+    const struct program *program = gatherer->program, *written = &gatherer->analysis->written;
+    if (is_left_out(gatherer))
+        return;
+    struct frequency frequency = frequency_in(gatherer->view, gatherer->site);
+    facts->runs = frequency_in(&program->chosen, gatherer->site).runs;
+    facts->variant_runs = frequency_in(&program->variant, gatherer->site).runs;
+    facts->loop_depth = frequency.loop_depth;
+    facts->unknown_loops = frequency.unknown_loops;
+    facts->under_branch = frequency.under_branch;
+    facts->specialized =
+        facts->use == SITE_SPECIALIZED_OUT ||
+        (gatherer->graph->has_specs && count_rests_on_spec(program, gatherer->site));
+    if (program == written || !facts->variant_runs.most)
+        return;
+    /* Unrolling turns loops into rows of copies, and their breaks into branches. */
+    const struct graph_site *source = written_site(gatherer->analysis, gatherer->site->source);
+    struct frequency nesting = frequency_in(
+        facts->use == SITE_SPECIALIZED_OUT ? &written->variant : &written->chosen, source);
+    facts->loop_depth =
+        (uint32_t)count_min(facts->loop_depth + gatherer->site->unrolled_loops, nesting.loop_depth);
+    facts->under_branch &= nesting.under_branch;
+    facts->specialized |= written->graph.has_specs && count_rests_on_spec(written, source);
 }
 
-static bool read_operands(const struct gatherer *gatherer)
+/* Resources */
+
+static struct runs share_runs(const struct gatherer *gatherer, const struct view *view,
+                              struct runs calls)
 {
-    struct image_op *op = &gatherer->facts->op;
-    const struct operand *component = &op->access.operand[ROLE_COMPONENT];
-    uint32_t broken = gatherer->graph->sites[gatherer->index].broken_operand;
-    if (broken)
-        return image_fail(op, PROBLEM_MALFORMED,
-                          "%%%u is used before it is defined, or rests on a malformed instruction",
-                          broken);
-    for (unsigned role = 0; role < ROLE_COUNT; role++)
-        if (op->operand[role])
-            read_operand(gatherer, role);
-    if (component->count && (!component->constant || component->value[0] > 3))
-        return image_fail(op, PROBLEM_MALFORMED, "its component must be a constant from 0 to 3");
-    return true;
+    const struct executions *executions = &view->executions;
+    if (is_left_out(gatherer))
+        return runs_of(0);
+    calls =
+        runs_combine(count_min, calls,
+                     executions->functions[site_function(gatherer->graph, gatherer->site)].runs);
+    return runs_combine(count_multiply, calls, executions->blocks[gatherer->site->block].runs);
+}
+
+static struct resource_use describe_share(const struct gatherer *gatherer,
+                                          const struct share *share)
+{
+    const struct module *module = gatherer->module;
+    const struct note *note = module_note(module, share->variable);
+    return (struct resource_use){
+        .name = module_text(module, note->name),
+        .id = share->variable,
+        .has_set = note->set,
+        .has_binding = note->binding,
+        .set = note->set ? module->words[note->set] : 0,
+        .binding = note->binding ? module->words[note->binding] : 0,
+        .runs = share_runs(gatherer, &gatherer->program->chosen, share->calls[CHOSEN]),
+        .variant_runs = share_runs(gatherer, &gatherer->program->variant, share->calls[VARIANT]),
+    };
+}
+
+/* A variable that only a dead call passes is left out, unless the operation is dead too. */
+static struct resource_list list_resources(const struct gatherer *gatherer, struct handle handle,
+                                           bool samplers)
+{
+    const struct resources *resources = &gatherer->program->resources;
+    const struct resource_set *set = &resources->sets.at[handle.set];
+    uint32_t size = set->count > resources->most_listed ? 0 : set->count, count = 0;
+    struct resource_use *uses = ARENA_ARRAY(gatherer->arena, struct resource_use, size);
+    for (uint32_t i = 0; i < size; i++) {
+        const struct share *share = &resources->shares.at[set->first + i];
+        if (samplers && inst_op(module_variable_type(gatherer->module, share->variable)) ==
+                            SpvOpTypeSampledImage)
+            continue;
+        uses[count] = describe_share(gatherer, share);
+        count += uses[count].variant_runs.most || !gatherer->facts->variant_runs.most;
+    }
+    return sorted_resources(uses, count);
+}
+
+static void read_resources(const struct gatherer *gatherer)
+{
+    struct facts *facts = gatherer->facts;
+    struct site_handles handles = gatherer->program->resources.sites[gatherer->index];
+    facts->images = list_resources(gatherer, handles.image, false);
+    if (access_has_sampler(&facts->access) && handles.sampler.set != handles.image.set)
+        facts->samplers = list_resources(gatherer, handles.sampler, true);
+}
+
+static void read_uniformity(const struct gatherer *gatherer)
+{
+    struct facts *facts = gatherer->facts;
+    struct access *access = &facts->access;
+    struct site_handles handles = gatherer->program->resources.sites[gatherer->index];
+    const struct nonuniform_handles *nonuniform = gatherer->program->nonuniform;
+    if (!nonuniform)
+        return;
+    /* For an atomic, this is the texel pointer. */
+    const uint32_t *inst = site_inst(gatherer->graph, gatherer->site);
+    bool decorated = module_flag(gatherer->module, inst[inst_first_operand(inst)], ID_NONUNIFORM);
+    access->nonuniform_image =
+        handles.image.indexed && (decorated || nonuniform[gatherer->index].image);
+    access->nonuniform_sampler = access_has_sampler(access) && handles.sampler.indexed &&
+                                 (decorated || nonuniform[gatherer->index].sampler);
+    facts->misplaced_nonuniform =
+        (access->nonuniform_image || access->nonuniform_sampler) && !decorated;
+}
+
+static void read_coherence(const struct gatherer *gatherer)
+{
+    struct access *access = &gatherer->facts->access;
+    const struct resources *resources = &gatherer->program->resources;
+    const struct resource_set *set =
+        &resources->sets.at[resources->sites[gatherer->index].image.set];
+    uint32_t coherent = 0;
+    if (access->action != ACCESS_LOAD && access->action != ACCESS_STORE)
+        return;
+    for (uint32_t i = 0; i < set->count && gatherer->module->has_coherent; i++)
+        coherent += module_flag(gatherer->module, resources->shares.at[set->first + i].variable,
+                                ID_COHERENT);
+    if (coherent && coherent < set->count && !access->coherent)
+        gatherer->facts->callers_differ = "only some of the images are coherent";
+    access->coherent |= coherent > 0;
+}
+
+/* The result */
+
+static unsigned own_components_with(const struct view *view, const struct graph_site *site,
+                                    enum demand demand)
+{
+    unsigned components = 0;
+    for (uint32_t i = 0; view->demand && i < site->result_count && i < 8; i++)
+        components |= view->demand[site_result(site, i)] & demand ? 1U << i : 0;
+    return components;
+}
+
+/* A bit for each of the first components of the result that it, or a merged repeat, demands so. */
+static unsigned components_with(const struct gatherer *gatherer, const struct view *view,
+                                enum demand demand)
+{
+    const struct repeat *repeats = gatherer->program->repeats;
+    unsigned components = own_components_with(view, gatherer->site, demand);
+    for (uint32_t r = repeats ? repeats[gatherer->index].first_repeat : NONE; r != NONE;
+         r = repeats[r].next_repeat)
+        components |= own_components_with(view, &gatherer->graph->sites.at[r], demand);
+    return components;
 }
 
 static void read_result(const struct gatherer *gatherer)
 {
     struct facts *facts = gatherer->facts;
-    struct access *access = &facts->op.access;
-    const struct view *view = gatherer->view;
-    unsigned lanes = lanes_with(gatherer, view, USE_ANY), texel = lanes >> access->sparse;
+    struct access *access = &facts->access;
+    const struct view *view = gatherer->view, *generic = &gatherer->program->generic;
+    unsigned components = components_with(gatherer, view, DEMAND_ANY),
+             texel = components >> access->sparse;
     /* The status alone needs some component, since dmask cannot be zero. */
-    access->read = (uint8_t)(texel ? texel : lanes ? 1 : operand_all(&access->result));
-    access->read_as_f16 =
-        (uint8_t)(lanes_with(gatherer, view, USE_AS_HALF) >> access->sparse & texel);
-    access->read_as_is = (uint8_t)(lanes_with(gatherer, view, USE_AS_IS) >> access->sparse & texel);
-    access->result_unread = !access->result.count || (view->uses && !lanes);
-    access->relaxed =
-        access->result.count && module_flag(gatherer->graph->module, facts->op.inst[2], ID_RELAXED);
-
-    facts->specialized_d16 |= facts->use == SITE_USED && gatherer->graph->has_narrowing &&
-                              lanes_with(gatherer, view, USE_AS_IS) !=
-                                  lanes_with(gatherer, &gatherer->analysis->generic, USE_AS_IS);
-
-    bool has_dmask = access->action != ACCESS_GATHER || access->operand[ROLE_OFFSETS].count;
-    facts->specialized |= has_dmask && facts->use == SITE_USED &&
-                          lanes != lanes_with(gatherer, &gatherer->analysis->generic, USE_ANY);
-    if (has_dmask && view->uses &&
-        view->uses[gatherer->graph->sites[gatherer->index].inputs] & USE_CALLERS_DIFFER)
+    access->read = (uint8_t)(texel ? texel : components ? 1 : operand_all(&access->result));
+    access->result_unread = !access->result.count ||
+                            (gatherer->analysis->options->level != LEVEL_LITERAL && !components);
+    access->relaxed = access->result.count && module_flag(gatherer->module, facts->id, ID_RELAXED);
+    if (gatherer->graph->has_narrowing) {
+        unsigned as_is = components_with(gatherer, view, DEMAND_AS_IS);
+        access->read_as_f16 =
+            (uint8_t)(components_with(gatherer, view, DEMAND_AS_HALF) >> access->sparse & texel);
+        access->read_as_is = (uint8_t)(as_is >> access->sparse & texel);
+        facts->specialized_d16 |=
+            facts->use == SITE_USED && as_is != components_with(gatherer, generic, DEMAND_AS_IS);
+    }
+    if (access->action == ACCESS_GATHER && !access->operand[ROLE_OFFSETS].count)
+        return; /* its dmask picks a channel instead */
+    facts->specialized |= gatherer->graph->has_specs && facts->use == SITE_USED &&
+                          components != components_with(gatherer, generic, DEMAND_ANY);
+    if (view->demand && view->demand[gatherer->site->inputs] & DEMAND_CALLERS_DIFFER)
         facts->callers_differ = "some read fewer components, but all of them get the same dmask";
+}
+
+/* The rest */
+
+static bool check_operands(const struct gatherer *gatherer)
+{
+    struct facts *facts = gatherer->facts;
+    const struct operand *component = &facts->access.operand[ROLE_COMPONENT];
+    if (gatherer->site->broken_operand)
+        return fail(
+            gatherer, PROBLEM_MALFORMED,
+            arena_format(gatherer->arena,
+                         "%%%u is used before it is defined, or rests on a malformed instruction",
+                         gatherer->site->broken_operand));
+    read_operands(facts, gatherer->program, &gatherer->view->solution, gatherer->site,
+                  gatherer->arena);
+    if (component->count && (!component->constant || component->value[0] > 3))
+        return fail(gatherer, PROBLEM_MALFORMED, "its component must be a constant from 0 to 3");
+    return true;
 }
 
 static bool read_stage(const struct gatherer *gatherer)
 {
     struct facts *facts = gatherer->facts;
-    struct access *access = &facts->op.access;
-    unsigned stages = gatherer->analysis->stages[gatherer->site->function];
+    struct access *access = &facts->access;
+    unsigned stages = gatherer->program->stages[site_function(gatherer->graph, gatherer->site)];
     access->has_derivatives = stages & STAGE_WITH_DERIVATIVES;
-    access->implicit_gathers = stages & STAGE_FRAGMENT && gatherer->graph->module->gather_bias_lod;
+    access->implicit_gathers = stages & STAGE_FRAGMENT && gatherer->module->gather_bias_lod;
     bool implicit = access->action == ACCESS_SAMPLE && !access->operand[ROLE_LOD].count &&
                     !access->operand[ROLE_DDX].count;
     if (implicit && access->has_derivatives && stages & STAGE_WITHOUT_DERIVATIVES)
         facts->callers_differ = "in the stages without derivatives it samples level 0 instead";
     if (access->action == ACCESS_QUERY_LOD && !access->has_derivatives)
-        return image_fail(&facts->op, PROBLEM_UNSUPPORTED,
-                          "it needs derivatives, which this stage does not have");
+        return fail(gatherer, PROBLEM_UNSUPPORTED,
+                    "it needs derivatives, which this stage does not have");
     return true;
-}
-
-static void read_descriptors(const struct gatherer *gatherer)
-{
-    struct facts *facts = gatherer->facts;
-    struct access *access = &facts->op.access;
-    const struct module *module = gatherer->graph->module;
-    const struct resources *resources = &gatherer->analysis->resources;
-    struct site_handles handles = resources->sites[gatherer->index];
-    const struct nonuniform_handles *nonuniform = gatherer->analysis->divergence.nonuniform;
-    /* For an atomic, this is the texel pointer. */
-    bool decorated =
-        module_flag(module, facts->op.inst[inst_first_operand(facts->op.inst)], ID_NONUNIFORM);
-    access->nonuniform_image =
-        handles.image.indexed && (decorated || (nonuniform && nonuniform[gatherer->index].image));
-    access->nonuniform_sampler = access_has_sampler(access) && handles.sampler.indexed &&
-                                 (decorated || (nonuniform && nonuniform[gatherer->index].sampler));
-    facts->misplaced_nonuniform =
-        (access->nonuniform_image || access->nonuniform_sampler) && !decorated;
-
-    const struct resource_set *set = &resources->sets.at[handles.image.set];
-    uint32_t coherent = 0;
-    for (uint32_t i = 0; i < set->count; i++)
-        coherent += module_flag(module, resources->shares.at[set->first + i].variable, ID_COHERENT);
-    if (access->action != ACCESS_LOAD && access->action != ACCESS_STORE)
-        return;
-    if (coherent && coherent < set->count && !access->coherent)
-        facts->callers_differ = "only some of the images are coherent";
-    access->coherent |= coherent > 0;
 }
 
 static void read_neighbours(const struct gatherer *gatherer)
 {
     struct facts *facts = gatherer->facts;
-    const struct analysis *analysis = gatherer->analysis;
-    const bool *branched = analysis->divergence.branched_in_loop;
-    enum access_action action = facts->op.access.action;
-    if (facts->use != SITE_USED || (action != ACCESS_SAMPLE && action != ACCESS_GATHER))
+    const struct repeat *repeats = gatherer->program->repeats;
+    const struct graph_site *original =
+        repeats && repeats[gatherer->index].original != NONE
+            ? &gatherer->graph->sites.at[repeats[gatherer->index].original]
+            : NULL;
+    if (original && gatherer->graph->is_detailed)
+        facts->merged_into = original->source;
+    if (facts->use != SITE_USED ||
+        (facts->access.action != ACCESS_SAMPLE && facts->access.action != ACCESS_GATHER))
         return;
-    facts->branched_in_loop = branched && branched[gatherer->site->block];
-    uint32_t original = analysis->originals ? analysis->originals[gatherer->index] : NONE;
-    const uint8_t *uses = gatherer->view->uses;
-    if (original != NONE && (!uses || uses[gatherer->graph->sites[original].inputs] & USE_ANY))
-        facts->original = original;
+    const bool *branched = gatherer->analysis->written.branched_in_loop;
+    facts->branched_in_loop =
+        branched && branched[written_site(gatherer->analysis, gatherer->site->source)->block] &&
+        (!gatherer->graph->is_detailed || facts->under_branch);
+    /* A helper that is called twice is nothing to remark on. */
+    if (original && view_uses_site(gatherer->view, original) &&
+        original->path == gatherer->site->path && original->source != gatherer->site->source &&
+        !gatherer->site->unrolled_loops) {
+        facts->original_line = gatherer->module->sites.at[original->source].line;
+        facts->original_id = site_inst(gatherer->graph, original)[2];
+    }
 }
 
-void facts_gather(struct facts *facts, const struct analysis *analysis, uint32_t index,
-                  struct arena *arena)
+static enum limit find_limit(const struct gatherer *gatherer)
 {
-    const struct module *module = analysis->graph.module;
-    const struct site *site = &module->sites.at[index];
-    struct gatherer gatherer = {facts, analysis, &analysis->graph, index, site, &analysis->chosen};
-    memset(facts, 0, sizeof *facts);
-    facts->use = find_use(&gatherer);
-    if (facts->use == SITE_SPECIALIZED_OUT)
-        gatherer.view = &analysis->variant;
-    facts->frequency = frequency_in(gatherer.view, site);
-    facts->frequency.runs = frequency_in(&analysis->chosen, site).runs;
-    facts->variant_runs = frequency_in(&analysis->variant, site).runs;
-    facts->specialized =
-        facts->use == SITE_SPECIALIZED_OUT ||
-        facts->frequency.runs.most != frequency_in(&analysis->generic, site).runs.most;
-    facts->original = NONE;
+    if (gatherer->analysis->shortfall)
+        return gatherer->analysis->shortfall == SHORT_OF_VARIABLES ? LIMIT_VARIABLES
+                                                                   : LIMIT_EXPANSION;
+    return site_limit(gatherer->program, gatherer->index);
+}
 
-    facts->op.module = module;
-    facts->op.arena = arena;
-    facts->op.inst = module->words + site->word;
-    facts->op.texel_pointer = texel_pointer_of(&analysis->variant.solution, facts->op.inst);
-    if (!image_decode(&facts->op) || !read_operands(&gatherer) || !read_stage(&gatherer))
+uint32_t facts_instance_count(const struct analysis *analysis, uint32_t operation)
+{
+    const struct program *program = program_with(analysis, operation);
+    return program->first_copy[operation + 1] - program->first_copy[operation];
+}
+
+void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t operation,
+                       uint32_t instance, struct arena *arena)
+{
+    const struct program *program = program_with(analysis, operation);
+    uint32_t index = program->copies[program->first_copy[operation] + instance];
+    const struct graph_site *site = &program->graph.sites.at[index];
+    struct gatherer gatherer = {facts, analysis, program, &program->graph, &analysis->module,
+                                arena, index,    site,    &program->chosen};
+    *facts = (struct facts){.access = site->signature->access,
+                            .problem = site->signature->problem,
+                            .use = find_use(&gatherer),
+                            .limit = find_limit(&gatherer),
+                            .site = index,
+                            .path = site->path,
+                            .merged_into = NO_OPERATION};
+    if (facts->use == SITE_SPECIALIZED_OUT)
+        gatherer.view = &program->variant;
+    read_names(&gatherer);
+    read_counts(&gatherer);
+    read_resources(&gatherer);
+    if (facts->problem.kind || !check_operands(&gatherer) || !read_stage(&gatherer))
         return;
     read_result(&gatherer);
-    read_descriptors(&gatherer);
+    read_uniformity(&gatherer);
+    read_coherence(&gatherer);
     read_neighbours(&gatherer);
+    if (is_left_out(&gatherer))
+        facts->callers_differ = NULL;
+}
+
+uint32_t facts_calls(struct analysis *analysis, const struct facts *instance, struct arena *arena,
+                     const struct location **calls)
+{
+    if (instance->path == NONE)
+        return 0;
+    const struct call_path *paths = analysis->expanded->graph.paths.at;
+    uint32_t count =
+        (uint32_t)count_min(paths[instance->path].length, 2 * (uint64_t)PATH_END_CALLS);
+    struct location *list = ARENA_ARRAY(arena, struct location, count);
+    for (uint32_t at = count, p = instance->path; at-- > 0;
+         p = at == PATH_END_CALLS ? paths[p].start : paths[p].outer) {
+        const struct call *call = &analysis->module.calls.at[paths[p].call];
+        list[at] = locate(analysis, call->word, call->caller, call->file, call->line);
+    }
+    *calls = list;
+    return count;
+}
+
+/* The instances of one entry point add up, but different entry points do not. */
+static struct runs runs_in_one_invocation(const struct program *program, const struct view *view,
+                                          uint32_t operation)
+{
+    const struct graph *graph = &program->graph;
+    struct runs most = {0}, in_root = {0}, in_summaries = {0};
+    uint32_t root = NONE;
+    for (uint32_t i = program->first_copy[operation]; i < program->first_copy[operation + 1]; i++) {
+        const struct graph_site *site = &graph->sites.at[program->copies[i]];
+        uint32_t function = site_function(graph, site);
+        struct runs runs = frequency_in(view, site).runs;
+        if (!graph->functions.at[function].root) {
+            in_summaries = runs_combine(count_add, in_summaries, runs);
+            continue;
+        }
+        in_root = function == root ? runs_combine(count_add, in_root, runs) : runs;
+        most = runs_combine(count_max, most, in_root);
+        root = function;
+    }
+    return runs_combine(count_add, most, in_summaries);
+}
+
+/* The source may be known to run it less often: only one copy of `x; break;` is ever reached. */
+static struct runs bounded(struct runs copies, struct runs source)
+{
+    return source.most < copies.most ? source : copies;
+}
+
+static void bound_resources(struct resource_list list, const struct facts *facts)
+{
+    for (uint32_t i = 0; i < list.count; i++) {
+        list.at[i].runs = bounded(list.at[i].runs, facts->runs);
+        list.at[i].variant_runs = bounded(list.at[i].variant_runs, facts->variant_runs);
+    }
+}
+
+void facts_bound_by_source(struct facts *facts, const struct analysis *analysis, uint32_t operation)
+{
+    const struct program *program = program_with(analysis, operation),
+                         *written = &analysis->written;
+    const struct graph_site *source = written_site(analysis, operation);
+    if (program == written)
+        return;
+    if (program->graph.functions.count > 1) {
+        facts->runs = runs_in_one_invocation(program, &program->chosen, operation);
+        facts->variant_runs = runs_in_one_invocation(program, &program->variant, operation);
+    }
+    facts->runs = bounded(facts->runs, frequency_in(&written->chosen, source).runs);
+    facts->variant_runs =
+        bounded(facts->variant_runs, frequency_in(&written->variant, source).runs);
+    bound_resources(facts->images, facts);
+    bound_resources(facts->samplers, facts);
 }

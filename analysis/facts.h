@@ -1,39 +1,106 @@
-/* All that the analysis says about one image operation. */
+/* All that the analysis says about an image operation. Translation sees nothing else. */
 #ifndef ANALYSIS_FACTS_H
 #define ANALYSIS_FACTS_H
 
 #include "analysis/analysis.h"
-#include "spirv/image.h"
+#include "spirv/access.h"
+#include "support/count.h"
 
 enum site_use {
     SITE_USED,
-    SITE_UNREAD,
-    SITE_UNCALLED,
-    SITE_RULED_OUT,
     SITE_SPECIALIZED_OUT,
+    SITE_UNREAD,
+    SITE_RULED_OUT,
+    SITE_UNCALLED,
 };
+
+/* What there was no room to work out. */
+enum limit {
+    LIMIT_NONE,
+    LIMIT_OPERAND,   /* an operand comes from a function or loop that kept its summary */
+    LIMIT_LOOP,      /* it is in such a loop */
+    LIMIT_FUNCTION,  /* or in such a function */
+    LIMIT_RESOURCES, /* it has too many to list */
+    LIMIT_EXPANSION, /* nothing in the module is expanded */
+    LIMIT_VARIABLES, /* nor are variables followed */
+};
+
+/* A place in the module. What is unknown is NULL or 0. */
+struct location {
+    const char *function, *file, *source;
+    uint32_t line, word;
+};
+
+struct resource_use {
+    const char *name;
+    uint32_t id, set, binding;
+    bool has_set, has_binding;
+    struct runs runs, variant_runs;
+};
+
+/* Sorted by set, binding and id. */
+struct resource_list {
+    struct resource_use *at;
+    uint32_t count;
+};
+
+#define NO_OPERATION UINT32_MAX
 
 struct facts {
-    struct image_op op; /* without a problem, its access is complete */
-    enum site_use use;
-    bool specialized;
-    bool specialized_a16,
-        specialized_d16; /* it is, if the instruction has that flag; a16 stands for g16 too */
-    struct frequency frequency;
-    struct runs variant_runs;
+    const char *opcode, *operands, *shape;
+    uint32_t id;
+    struct location location;
+    struct problem problem;
 
+    struct access access; /* complete unless there is a problem; its values point into `values` */
+    uint64_t values[ROLE_COUNT][4];
+    struct resource_list images, samplers;
+
+    enum site_use use;
+    enum limit limit;
+    bool specialized;
+    bool specialized_a16, specialized_d16; /* it is, if the instruction has that flag, or g16 */
+    struct runs runs, variant_runs;
+    uint32_t loop_depth, unknown_loops;
+    bool under_branch;
+
+    /* Of an instance. */
+    uint32_t site;        /* for analysis/paths.h */
+    uint32_t path;        /* equal for instances with the same calls */
+    uint32_t merged_into; /* the operation that does its work, or NO_OPERATION */
+
+    /* Grounds for remarks. */
     bool misplaced_nonuniform; /* the decoration is on the way to the operand, but not on it */
     bool branched_in_loop;
-    uint32_t original;          /* the site that it repeats, or NONE */
-    const char *callers_differ; /* in what, or NULL */
+    uint32_t original_line, original_id; /* of a sample that it repeats; both 0 without one */
+    const char *callers_differ;          /* in what, or NULL */
 };
 
-/* Texts go in `arena`. */
-void facts_gather(struct facts *facts, const struct analysis *analysis, uint32_t index,
-                  struct arena *arena);
+/*
+ * An operation has an instance for each call path and unrolled iteration, and just one before -O2.
+ * Those with the same path come in a row. Texts and lists go in `arena`.
+ */
+uint32_t facts_instance_count(const struct analysis *analysis, uint32_t operation);
+void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t operation,
+                       uint32_t instance, struct arena *arena);
 
-/* How often a site runs with one of its variables. */
-struct runs facts_share_runs(const struct analysis *analysis, uint32_t index,
-                             const struct share *share, unsigned counting);
+/* The calls that lead to an instance, outermost first. Of a long path, only both ends. */
+uint32_t facts_calls(struct analysis *analysis, const struct facts *instance, struct arena *arena,
+                     const struct location **calls);
+
+/* Instances on their way to becoming one set of facts that holds for them all. Start from {0}. */
+struct facts_union {
+    struct facts facts;
+    uint32_t count;
+    VECTOR(struct resource_use) images, samplers;
+};
+
+/* `facts` is current after each, except for its resources. */
+void facts_unite(struct facts_union *all, const struct facts *instance, struct arena *arena);
+/* Completes the resources. */
+void facts_finish(struct facts_union *all);
+/* For the union of all of an operation's instances, which may be in several entry points. */
+void facts_bound_by_source(struct facts *facts, const struct analysis *analysis,
+                           uint32_t operation);
 
 #endif

@@ -9,7 +9,7 @@ struct solver {
     struct solution *solution;
     const struct node *nodes;
     struct users users;
-    struct solve_options options;
+    struct propagation_options options;
     index_vector work;
     /* Whatever still has no value is undefined, and what is made from it can be anything. */
     bool settling;
@@ -40,23 +40,22 @@ static uint32_t input_state(const struct solver *solver, uint32_t node)
 
 static uint32_t evaluate_compute(struct solver *solver, const struct node *node)
 {
-    uint64_t in[3] = {0}, result;
-    uint32_t deciding = node->op == SpvOpLogicalAnd  ? STATE_FALSE
-                        : node->op == SpvOpLogicalOr ? STATE_TRUE
-                                                     : NONE;
+    struct known_operands known = {0};
     bool waits = false, varies = false;
-    for (unsigned i = 0; i < 3 && node->in[i]; i++) {
-        uint32_t state = input_state(solver, node->in[i]);
-        if (state == deciding)
-            return state;
+    for (unsigned i = 0; i < 3 && node->operand[i]; i++) {
+        uint32_t state = input_state(solver, node->operand[i]);
         waits |= state == STATE_NONE;
         varies |= state == STATE_VARIES;
-        in[i] = solver->solution->constants.at[state];
+        known.is_constant[i] = state >= STATE_FALSE;
+        known.value[i] = solver->solution->constants.at[state];
     }
-    if (waits)
-        return STATE_NONE;
-    return !varies && fold(node, in, &result) ? constant_state(solver->solution, result)
-                                              : STATE_VARIES;
+    uint64_t result;
+    if (!waits && !varies && fold(node, known.value, &result))
+        return constant_state(solver->solution, result);
+    int same = has_identities(node) ? identity_operand(node, &known) : -1;
+    if (same >= 0)
+        return input_state(solver, node->operand[same]);
+    return waits ? STATE_NONE : STATE_VARIES;
 }
 
 static uint32_t evaluate_edge(const struct solver *solver, uint32_t index)
@@ -64,11 +63,10 @@ static uint32_t evaluate_edge(const struct solver *solver, uint32_t index)
     const struct node *node = &solver->nodes[index];
     if (solver->options.edges)
         return solver->options.edges->state[index];
-    uint32_t condition = input_state(solver, node->in[1]);
-    bool opens_on_true = node->op;
+    uint32_t condition = input_state(solver, node->edge.condition);
     bool open = solver->options.every_branch || condition == STATE_VARIES ||
-                (condition != STATE_NONE && (condition != STATE_FALSE) == opens_on_true);
-    return open && solver->solution->state[node->in[0]] ? STATE_TRUE : STATE_NONE;
+                (condition != STATE_NONE && (condition != STATE_FALSE) == node->edge.taken_if);
+    return open && solver->solution->state[node->edge.predicate] ? STATE_TRUE : STATE_NONE;
 }
 
 static uint32_t evaluate_operation(struct solver *solver, uint32_t index)
@@ -89,12 +87,14 @@ static uint32_t evaluate_operation(struct solver *solver, uint32_t index)
     case NODE_COMPUTE:
         return evaluate_compute(solver, node);
     case NODE_SELECT:
-        condition = input_state(solver, node->in[0]);
+        condition = input_state(solver, node->select.condition);
         if (condition == STATE_VARIES)
-            return meet(solution, state[node->in[1]], state[node->in[2]]);
-        return condition ? state[node->in[condition == STATE_FALSE ? 2 : 1]] : STATE_NONE;
-    default:
-        return state[node->in[0]];
+            return meet(solution, state[node->select.if_true], state[node->select.if_false]);
+        if (condition == STATE_NONE)
+            return STATE_NONE;
+        return state[condition == STATE_FALSE ? node->select.if_false : node->select.if_true];
+    default: /* a copy of its input, or undefined */
+        return state[node->inputs[0]];
     }
 }
 
@@ -102,10 +102,10 @@ static inline uint32_t evaluate(struct solver *solver, uint32_t index)
 {
     const struct node *node = &solver->nodes[index];
     const uint32_t *state = solver->solution->state;
-    if (node->kind == NODE_JOIN)
-        return meet(solver->solution, state[node->in[0]],
-                    state[node->in[2]] ? state[node->in[1]] : 0);
-    return node_is_merge(node) ? state[node->in[0]] : evaluate_operation(solver, index);
+    if (node->kind == NODE_PHI_INPUT)
+        return meet(solver->solution, state[node->phi_input.previous],
+                    state[node->phi_input.predicate] ? state[node->phi_input.value] : STATE_NONE);
+    return node_is_phi(node) ? state[node->phi.last_input] : evaluate_operation(solver, index);
 }
 
 static void spread(struct solver *solver, uint32_t changed)
@@ -131,7 +131,7 @@ static inline void watch(struct solver *solver, uint32_t input, uint32_t user)
         users_add(&solver->users, input, user);
 }
 
-/* Asks to hear of whatever can still change the node. A gate that is reached stays so. */
+/* Asks to hear of whatever can still change the node. A predicate that is reached stays so. */
 static void watch_inputs(struct solver *solver, uint32_t index)
 {
     const struct node *node = &solver->nodes[index];
@@ -139,10 +139,10 @@ static void watch_inputs(struct solver *solver, uint32_t index)
     unsigned count = node_input_count(node);
     if (node->kind == NODE_EDGE && state[index])
         return;
-    if (node->kind == NODE_JOIN && state[node->in[2]])
+    if (node->kind == NODE_PHI_INPUT && state[node->phi_input.predicate])
         count = 2;
     while (count-- > 0)
-        watch(solver, node->in[count], index);
+        watch(solver, node->inputs[count], index);
 }
 
 static void sweep(struct solver *solver, uint32_t first, uint32_t end)
@@ -162,19 +162,18 @@ static void sweep(struct solver *solver, uint32_t first, uint32_t end)
 /* Callers go first, so that most nodes see their final inputs and are evaluated once. */
 static void sweep_functions(struct solver *solver, const struct graph *graph)
 {
-    uint32_t end = graph->nodes.count;
-    sweep(solver, 0, graph->global_count);
-    for (uint32_t i = graph->module->functions.count; i-- > 0;) {
-        uint32_t first = graph->functions[graph->cfg->callees_first[i]].gate;
-        if (first) {
-            sweep(solver, first, end);
-            end = first;
-        }
+    uint32_t end = graph->global_count;
+    sweep(solver, 0, end);
+    for (uint32_t i = graph->functions.count; i-- > 0;) {
+        const struct graph_function *function = &graph->functions.at[graph->cfg.callees_first[i]];
+        sweep(solver, function->predicate, function->end_node);
+        end = function->end_node > end ? function->end_node : end;
     }
+    sweep(solver, end, graph->nodes.count);
 }
 
-void solve(struct solution *solution, const struct graph *graph, struct arena *scratch,
-           struct solve_options options)
+void propagate_constants(struct solution *solution, const struct graph *graph,
+                         struct arena *scratch, struct propagation_options options)
 {
     struct arena *arena = graph->module->arena;
     uint32_t count = graph->nodes.count, *state = ARENA_ZEROED(arena, uint32_t, count);
@@ -194,19 +193,37 @@ void solve(struct solution *solution, const struct graph *graph, struct arena *s
             spread(&solver, n);
 }
 
+uint32_t solution_shortcut(const struct solution *solution, const struct node *node)
+{
+    if (node->kind == NODE_SELECT) {
+        if (!solution_is_constant(solution, node->select.condition))
+            return NO_NODE;
+        return solution_value(solution, node->select.condition) ? node->select.if_true
+                                                                : node->select.if_false;
+    }
+    struct known_operands known;
+    for (unsigned i = 0; i < 3; i++) {
+        known.is_constant[i] = solution_is_constant(solution, node->operand[i]);
+        known.value[i] = solution_value(solution, node->operand[i]);
+    }
+    int same = identity_operand(node, &known);
+    return same < 0 ? NO_NODE : node->operand[same];
+}
+
 /* NO_NODE if it has several, or none. A loop's phi may also take itself. */
-static uint32_t only_input(const struct solution *solution, uint32_t merge, unsigned *steps)
+static uint32_t only_input(const struct solution *solution, uint32_t phi, unsigned *steps)
 {
     const struct graph *graph = solution->graph;
     uint32_t only = NO_NODE;
-    FOR_EACH_JOIN(join, graph, &graph->nodes.at[merge]) {
+    FOR_EACH_PHI_INPUT(input, graph, &graph->nodes.at[phi]) {
         if (++*steps > MAX_COPIES)
             return NO_NODE;
-        if (!solution_reaches(solution, join->in[2]) || join->in[1] == merge)
+        if (!solution_reaches(solution, input->phi_input.predicate) ||
+            input->phi_input.value == phi)
             continue;
-        if (only && only != join->in[1])
+        if (only && only != input->phi_input.value)
             return NO_NODE;
-        only = join->in[1];
+        only = input->phi_input.value;
     }
     return only;
 }
@@ -216,13 +233,23 @@ uint32_t solution_source(const struct solution *solution, uint32_t index)
     for (unsigned steps = 0; steps < MAX_COPIES; steps++) {
         const struct node *node = &solution->graph->nodes.at[index];
         uint32_t inputs[3], source = NO_NODE;
-        if (node->kind == NODE_NONUNIFORM || node->kind == NODE_SELECT)
+        if (node->kind == NODE_NONUNIFORM || node->kind == NODE_SELECT || node->simplifies)
             source = solution_inputs(solution, index, inputs) == 1 ? inputs[0] : NO_NODE;
-        else if (node_is_merge(node) && node->kind != NODE_CELL) /* a cell's may be an old value */
+        else if (node_is_phi(node) &&
+                 node->kind != NODE_GLOBAL) /* a global's may be an old value */
             source = only_input(solution, index, &steps);
         if (!source)
             break;
         index = source;
     }
     return index;
+}
+
+bool solution_same_value(const struct solution *solution, uint32_t a, uint32_t b)
+{
+    if (solution_is_constant(solution, a))
+        return solution_equals(solution, b, solution_value(solution, a));
+    uint32_t source = solution_source(solution, a);
+    return source == solution_source(solution, b) && source != UNKNOWN_NODE &&
+           graph_node(solution->graph, source)->kind != NODE_GLOBAL;
 }

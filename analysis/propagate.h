@@ -1,11 +1,14 @@
 /*
- * Which nodes are constant and which gates are reached: Wegman and Zadeck's sparse conditional
+ * Which nodes are constant and which predicates are reached: Wegman and Zadeck's sparse conditional
  * constant propagation, across functions. A node only ever goes from no value to one to many.
  */
 #ifndef ANALYSIS_PROPAGATE_H
 #define ANALYSIS_PROPAGATE_H
 
+#include <string.h>
+
 #include "analysis/ir/graph.h"
+#include "analysis/ir/identities.h"
 
 /* STATE_NONE, no value so far, is 0, so that a state can be tested as a bool. */
 enum { STATE_NONE, STATE_VARIES, STATE_FALSE, STATE_TRUE };
@@ -14,21 +17,21 @@ struct solution {
     const struct graph *graph;
     uint32_t *state; /* by node; from STATE_FALSE on, an index into constants */
     VECTOR(uint64_t) constants;
-    bool has_foreign_edges; /* see solve_options.edges */
+    bool has_foreign_edges; /* see propagation_options.edges */
 };
 
-struct solve_options {
+struct propagation_options {
     bool any_spec;                /* specialization constants may have any value */
     bool every_branch;            /* no constant rules out a branch */
     const struct solution *edges; /* if set, the edges that it reaches are the ones reached */
 };
 
-void solve(struct solution *solution, const struct graph *graph, struct arena *scratch,
-           struct solve_options options);
+void propagate_constants(struct solution *solution, const struct graph *graph,
+                         struct arena *scratch, struct propagation_options options);
 
-static inline bool solution_reaches(const struct solution *solution, uint32_t gate)
+static inline bool solution_reaches(const struct solution *solution, uint32_t predicate)
 {
-    return solution->state[gate] != STATE_NONE;
+    return solution->state[predicate] != STATE_NONE;
 }
 
 static inline bool solution_is_constant(const struct solution *solution, uint32_t node)
@@ -47,24 +50,31 @@ static inline bool solution_equals(const struct solution *solution, uint32_t nod
     return solution_is_constant(solution, node) && solution_value(solution, node) == value;
 }
 
+/* The input whose value a select or an identity has, given the constants; otherwise NO_NODE. */
+uint32_t solution_shortcut(const struct solution *solution, const struct node *node);
+
 /* The inputs that a node's value comes from: none if it is constant. Returns how many. */
 static inline unsigned solution_inputs(const struct solution *solution, uint32_t index,
                                        uint32_t inputs[3])
 {
-    const struct node *node = &solution->graph->nodes.at[index];
+    const struct node *node = graph_node(solution->graph, index);
     if (solution_is_constant(solution, index))
         return 0;
-    inputs[0] = node->in[0], inputs[1] = node->in[1], inputs[2] = node->in[2];
-    if (node->kind == NODE_JOIN)
-        return solution_reaches(solution, node->in[2]) ? 2 : 1;
-    if (node->kind == NODE_SELECT && solution_is_constant(solution, node->in[0])) {
-        inputs[0] = node->in[solution_value(solution, node->in[0]) ? 1 : 2];
-        return 1;
+    if (node->kind == NODE_SELECT || node->simplifies) {
+        inputs[0] = solution_shortcut(solution, node);
+        if (inputs[0])
+            return 1;
     }
+    memcpy(inputs, node->inputs, sizeof node->inputs);
+    if (node->kind == NODE_PHI_INPUT) /* the inputs before it, and its own value if that counts */
+        return solution_reaches(solution, node->phi_input.predicate) ? 2 : 1;
     return node_input_count(node);
 }
 
 /* The node that this one is a mere copy of, looking back a bounded way; else the node itself. */
 uint32_t solution_source(const struct solution *solution, uint32_t index);
+
+/* Whether they are equal constants, or copies of one value. */
+bool solution_same_value(const struct solution *solution, uint32_t a, uint32_t b);
 
 #endif

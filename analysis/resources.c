@@ -1,8 +1,12 @@
 #include "analysis/resources.h"
 
 #include "analysis/ir/node_map.h"
+#include "analysis/ir/site.h"
 
-enum { NO_SET = 0, UNTRACED_SET = 1 };
+enum { NO_SET = 0, UNTRACED_SET, ABANDONED_SET };
+
+/* How many shares may be traced, and how many listed. */
+enum { SHARES_AT_LEAST = 1 << 16, SHARES_PER_WORD = 1 };
 
 struct tracer {
     struct resources *resources;
@@ -14,31 +18,11 @@ struct tracer {
     struct node_map sets;
     struct node_map marks; /* a variable's place in the shares; for others, the last walk to it */
     uint32_t walk;
+    int64_t room; /* for more shares */
     index_vector pending, work, leaves;
 };
 
 static const struct runs any_number = {COUNT_UNKNOWN, COUNT_UNKNOWN, COUNT_UNKNOWN};
-
-const uint32_t *texel_pointer_of(const struct solution *solution, const uint32_t *inst)
-{
-    const struct graph *graph = solution->graph;
-    if (grammar_of(inst_op(inst))->family != FAMILY_ATOMIC)
-        return NULL;
-    uint32_t pointer = graph_lane(graph, inst[inst_first_operand(inst)], 0);
-    const struct node *node = &graph->nodes.at[solution_source(solution, pointer)];
-    bool found = node->kind == NODE_LANE && node->op == LANE_OF_TEXEL_POINTER;
-    return found ? module_def(graph->module, node_detail(node)) : NULL;
-}
-
-uint32_t image_id_of(const struct solution *solution, const uint32_t *inst)
-{
-    const uint32_t *pointer = texel_pointer_of(solution, inst);
-    uint32_t at = inst_first_operand(inst);
-    if (pointer)
-        return pointer[3];
-    return grammar_of(inst_op(inst))->family == FAMILY_IMAGE && at < inst_length(inst) ? inst[at]
-                                                                                       : 0;
-}
 
 /* Goes back through loads and access chains, to a variable or to where several ways meet. */
 static uint32_t strip(const struct tracer *tracer, uint32_t index, bool *indexed)
@@ -47,14 +31,14 @@ static uint32_t strip(const struct tracer *tracer, uint32_t index, bool *indexed
         const struct node *node = &tracer->graph->nodes.at[index];
         uint32_t inputs[3];
         budget_spend(tracer->graph->budget, 1);
-        if (node->kind == NODE_PART)
-            *indexed |= !solution_is_constant(tracer->solution, node->in[1]);
-        else if (node->kind == NODE_LANE)
-            *indexed |= node->op != LANE_OF_HANDLE;
+        if (node->kind == NODE_ACCESS_CHAIN)
+            *indexed |= !solution_is_constant(tracer->solution, node->access_chain.index);
+        else if (node->kind == NODE_COMPONENT)
+            *indexed |= node->component.origin != FROM_HANDLE;
         else if (node->kind != NODE_NONUNIFORM && node->kind != NODE_SELECT)
             return index;
         if (node->kind != NODE_SELECT)
-            index = node->in[0];
+            index = node->inputs[0];
         else if (solution_inputs(tracer->solution, index, inputs) == 1)
             index = inputs[0];
         else
@@ -64,7 +48,7 @@ static uint32_t strip(const struct tracer *tracer, uint32_t index, bool *indexed
 
 static bool is_resource(const struct module *module, const struct node *variable)
 {
-    const uint32_t *inst = module_def(module, node_detail(variable));
+    const uint32_t *inst = module_def(module, variable->variable.id);
     return inst_op(inst) != SpvOpVariable ||
            (inst[3] != SpvStorageClassFunction && inst[3] != SpvStorageClassPrivate);
 }
@@ -73,7 +57,7 @@ static uint32_t open_set(struct tracer *tracer, bool indexed)
 {
     struct resources *resources = tracer->resources;
     VECTOR_PUSH(tracer->graph->module->arena, resources->sets,
-                (struct resource_set){resources->shares.count, 0, indexed});
+                (struct resource_set){resources->shares.count, 0, indexed, false});
     return resources->sets.count - 1;
 }
 
@@ -83,7 +67,7 @@ static void add_share(struct tracer *tracer, struct share share)
     struct resources *resources = tracer->resources;
     struct resource_set *set = &resources->sets.at[resources->sets.count - 1];
     uint32_t at = node_map_get(&tracer->marks, share.node);
-    budget_spend(tracer->graph->budget, 4);
+    tracer->room--;
     if (at - set->first < set->count && resources->shares.at[at].node == share.node) {
         struct runs *calls = resources->shares.at[at].calls;
         for (unsigned i = 0; i < COUNTINGS; i++)
@@ -95,11 +79,16 @@ static void add_share(struct tracer *tracer, struct share share)
     set->count++;
 }
 
-/* With a call, the shares are those of an argument, and become those of its parameter. */
-static void add_set(struct tracer *tracer, uint32_t index, const struct call *call)
+/*
+ * With a call, the shares are those of an argument, and become those of its parameter. False if
+ * there is no room for them.
+ */
+static bool add_set(struct tracer *tracer, uint32_t index, const struct cfg_call *call)
 {
     struct resources *resources = tracer->resources;
     struct resource_set set = resources->sets.at[index];
+    if (set.abandoned || tracer->room < set.count)
+        return false;
     resources->sets.at[resources->sets.count - 1].indexed |= set.indexed;
     for (uint32_t s = set.first; s < set.first + set.count; s++) {
         struct share share = resources->shares.at[s];
@@ -112,6 +101,7 @@ static void add_set(struct tracer *tracer, uint32_t index, const struct call *ca
         }
         add_share(tracer, share);
     }
+    return true;
 }
 
 /* Whether the node's set is there. If not, it is put in line. */
@@ -123,22 +113,39 @@ static bool is_ready(struct tracer *tracer, uint32_t node)
     return ready;
 }
 
+static bool runs_once(const struct tracer *tracer, uint32_t block)
+{
+    for (unsigned i = 0; i < COUNTINGS; i++)
+        if (tracer->executions[i]->blocks[block].runs.most != 1)
+            return false;
+    return true;
+}
+
 static uint32_t trace_parameter(struct tracer *tracer, const struct node *parameter)
 {
     const struct graph *graph = tracer->graph;
     bool ready = true, indexed = false;
-    FOR_EACH_JOIN(join, graph, parameter) {
-        ready &= is_ready(tracer, strip(tracer, join->in[1], &indexed));
+    FOR_EACH_PHI_INPUT(input, graph, parameter) {
+        ready &= is_ready(tracer, strip(tracer, input->phi_input.value, &indexed));
     }
     if (!ready)
         return NO_SET;
-    /* The joins and the calls are both listed latest first. A root has one join more. */
-    uint32_t set = open_set(tracer, indexed);
-    uint32_t call = graph->functions[node_detail(parameter)].last_call;
-    FOR_EACH_JOIN(join, graph, parameter) {
-        add_set(tracer, node_map_get(&tracer->sets, strip(tracer, join->in[1], &indexed)),
-                call == NONE ? NULL : &graph->module->calls.at[call]);
-        call = call == NONE ? NONE : graph->calls[call].previous;
+    /* The inputs and the calls are both listed latest first. A root has one input more. */
+    const struct graph_function *function = &graph->functions.at[parameter->phi.function];
+    uint32_t set = open_set(tracer, indexed), call = function->last_call;
+    FOR_EACH_PHI_INPUT(input, graph, parameter) {
+        uint32_t passed =
+            node_map_get(&tracer->sets, strip(tracer, input->phi_input.value, &indexed));
+        /* A chain of calls that only hand it on shares one list. */
+        if (call != NONE && !function->root &&
+            graph->calls.at[function->last_call].previous == NONE &&
+            runs_once(tracer, graph->cfg.calls.at[call].block)) {
+            tracer->resources->sets.at[set] = tracer->resources->sets.at[passed];
+            tracer->resources->sets.at[set].indexed |= indexed;
+        } else if (!add_set(tracer, passed, call == NONE ? NULL : &graph->cfg.calls.at[call])) {
+            return ABANDONED_SET;
+        }
+        call = call == NONE ? NONE : graph->calls.at[call].previous;
     }
     return set;
 }
@@ -168,17 +175,19 @@ static bool find_leaves(struct tracer *tracer, uint32_t start, bool local)
         if (local && node->kind == NODE_PARAMETER) {
             VECTOR_PUSH(tracer->scratch, tracer->leaves, index);
         } else if (node->kind == NODE_SELECT) {
-            reach(tracer, node->in[1]);
-            reach(tracer, node->in[2]);
-        } else if (node_is_merge(node) || node->kind == NODE_RESULT) {
+            reach(tracer, node->select.if_true);
+            reach(tracer, node->select.if_false);
+        } else if (node_is_phi(node) || node->kind == NODE_RESULT) {
             if (local && node->kind != NODE_PHI)
                 return false;
             if (node->kind == NODE_RESULT)
-                node = &tracer->graph->nodes.at[node->in[0]];
+                node = &tracer->graph->nodes.at[node->result.output];
             /* In code that cannot run, every way counts, so that it still has names. */
             bool runs = solution->state[index] != STATE_NONE;
-            FOR_EACH_JOIN(join, tracer->graph, node) {
-                reach(tracer, !runs || solution_reaches(solution, join->in[2]) ? join->in[1] : 0);
+            FOR_EACH_PHI_INPUT(input, tracer->graph, node) {
+                reach(tracer, !runs || solution_reaches(solution, input->phi_input.predicate)
+                                  ? input->phi_input.value
+                                  : 0);
             }
         }
     }
@@ -196,7 +205,8 @@ static uint32_t trace_choice(struct tracer *tracer, uint32_t index)
         return NO_SET;
     uint32_t set = open_set(tracer, true);
     for (uint32_t i = 0; i < tracer->leaves.count; i++)
-        add_set(tracer, node_map_get(&tracer->sets, tracer->leaves.at[i]), NULL);
+        if (!add_set(tracer, node_map_get(&tracer->sets, tracer->leaves.at[i]), NULL))
+            return ABANDONED_SET;
     return set;
 }
 
@@ -211,7 +221,7 @@ static uint32_t trace_node(struct tracer *tracer, uint32_t index)
     if (!is_resource(tracer->graph->module, node))
         return UNTRACED_SET;
     uint32_t set = open_set(tracer, false);
-    add_share(tracer, (struct share){node_detail(node), index, {any_number, any_number}});
+    add_share(tracer, (struct share){node->variable.id, index, {any_number, any_number}});
     return set;
 }
 
@@ -236,7 +246,9 @@ void resources_trace(struct resources *resources, const struct solution *solutio
 {
     const struct graph *graph = solution->graph;
     const struct module *module = graph->module;
-    struct tracer tracer = {.resources = resources,
+    int64_t room = SHARES_AT_LEAST + SHARES_PER_WORD * (module->end - module->words), listed = 0;
+    struct tracer tracer = {.room = 4 * room,
+                            .resources = resources,
                             .solution = solution,
                             .graph = graph,
                             .executions = executions,
@@ -244,14 +256,19 @@ void resources_trace(struct resources *resources, const struct solution *solutio
                             .sets = node_map_start(scratch, graph->budget),
                             .marks = node_map_start(scratch, graph->budget)};
     *resources = (struct resources){
-        .sites = ARENA_ZEROED(module->arena, struct site_handles, module->sites.count)};
+        .sites = ARENA_ZEROED(module->arena, struct site_handles, graph->sites.count)};
     open_set(&tracer, false);
     open_set(&tracer, true);
-    for (uint32_t s = 0; s < module->sites.count; s++) {
-        struct value image =
-            graph_value(graph, image_id_of(solution, module->words + module->sites.at[s].word));
-        resources->sites[s].image = trace(&tracer, value_lane(graph, image, 0));
-        if (image.count > 1)
-            resources->sites[s].sampler = trace(&tracer, value_lane(graph, image, 1));
+    open_set(&tracer, true);
+    resources->sets.at[ABANDONED_SET].abandoned = true;
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        struct site_handles *handles = &resources->sites[s];
+        handles->image = trace(&tracer, site_image(graph, &graph->sites.at[s]));
+        if (site_sampler(graph, &graph->sites.at[s]))
+            handles->sampler = trace(&tracer, site_sampler(graph, &graph->sites.at[s]));
+        listed += resources->sets.at[handles->image.set].count;
+        if (handles->sampler.set != handles->image.set)
+            listed += resources->sets.at[handles->sampler.set].count;
     }
+    resources->most_listed = listed > room ? (uint32_t)(room / graph->sites.count) + 1 : UINT32_MAX;
 }

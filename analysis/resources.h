@@ -17,6 +17,7 @@ struct share {
 struct resource_set {
     uint32_t first, count; /* in the shares */
     bool indexed;          /* an index or a choice at run time picks the descriptor */
+    bool abandoned;        /* it is empty because there was no room to trace it */
 };
 
 /* A set, and whether something on the way from it to the operation is indexed. */
@@ -31,16 +32,11 @@ struct resources {
     struct site_handles {
         struct handle image, sampler;
     } * sites;
+    /* A larger set is not listed, lest the output grow with the square of the module. */
+    uint32_t most_listed;
 };
 
 void resources_trace(struct resources *resources, const struct solution *solution,
                      const struct executions *executions[COUNTINGS], struct arena *scratch);
-
-/* The OpImageTexelPointer behind an atomic's pointer; NULL for another instruction, or if unknown.
- */
-const uint32_t *texel_pointer_of(const struct solution *solution, const uint32_t *inst);
-
-/* The id of the image that an instruction takes, with or without a sampler; or 0. */
-uint32_t image_id_of(const struct solution *solution, const uint32_t *inst);
 
 #endif

@@ -11,16 +11,25 @@ static bool is_same_in_wave(uint32_t built_in)
            built_in == SpvBuiltInBaseInstance;
 }
 
+static bool comes_from_summary(const struct graph *graph, const struct node *node)
+{
+    if (node->kind == NODE_RESULT)
+        return graph->functions.at[graph->cfg.calls.at[node->result.call].callee].is_summary;
+    return node->kind == NODE_PHI && graph->cfg.blocks.at[node->phi.block].kept_rolled;
+}
+
 static bool is_source(const struct taint_search *search, uint32_t index)
 {
     const struct module *module = search->solution->graph->module;
     const struct node *node = &search->solution->graph->nodes.at[index];
     if (search->taint == TAINT_NONUNIFORM)
         return node->kind == NODE_NONUNIFORM && !solution_is_constant(search->solution, index);
+    if (search->taint == TAINT_SUMMARY)
+        return comes_from_summary(search->solution->graph, node);
     if (node->kind != NODE_VARIABLE)
         return false;
-    const uint32_t *inst = module_def(module, node_detail(node));
-    uint32_t built_in = module_note(module, node_detail(node))->built_in;
+    const uint32_t *inst = module_def(module, node->variable.id);
+    uint32_t built_in = module_note(module, node->variable.id)->built_in;
     return inst_op(inst) == SpvOpVariable && inst[3] == SpvStorageClassInput &&
            !(built_in && is_same_in_wave(module->words[built_in]));
 }
@@ -32,17 +41,19 @@ static bool evens_out(const struct node *node)
                   node->op <= SpvOpGroupNonUniformShuffleDown) ||
                  node->op == SpvOpGroupNonUniformQuadBroadcast ||
                  node->op == SpvOpGroupNonUniformQuadSwap;
-    return node->kind == NODE_MIX && grammar_of(node->op)->family == FAMILY_SUBGROUP && !swaps;
+    return node->kind == NODE_OPAQUE && grammar_of(node->op)->family == FAMILY_SUBGROUP && !swaps;
 }
 
 /* The inputs whose taint would reach the node. Returns how many. */
 static unsigned carriers(const struct taint_search *search, uint32_t index, uint32_t inputs[3])
 {
     const struct node *nodes = search->solution->graph->nodes.at, *node = &nodes[index];
-    bool loads_data = node->kind == NODE_LANE && node->op != LANE_OF_HANDLE &&
-                      (node->op == LANE_OF_TEXEL || nodes[node->in[0]].kind != NODE_MIX);
+    bool loads_data =
+        node->kind == NODE_COMPONENT && node->component.origin != FROM_HANDLE &&
+        (node->component.origin == FROM_TEXEL || nodes[node->component.source].kind != NODE_OPAQUE);
     if (node->kind == NODE_EDGE || evens_out(node) ||
-        (loads_data && search->taint == TAINT_NONUNIFORM))
+        (loads_data && search->taint == TAINT_NONUNIFORM) ||
+        (node_comes_from(node, FROM_TEXEL) && search->taint == TAINT_SUMMARY))
         return 0;
     return solution_inputs(search->solution, index, inputs);
 }

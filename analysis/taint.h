@@ -1,6 +1,6 @@
 /*
- * Whether a node's value comes from something that differs between the lanes of a wave. A question
- * looks back only until it finds such a source, and all questions together take linear time.
+ * Whether a node's value comes from a source of some kind. A question
+ * looks back only until it finds one, and all questions together take linear time.
  */
 #ifndef ANALYSIS_TAINT_H
 #define ANALYSIS_TAINT_H
@@ -11,6 +11,7 @@
 enum taint {
     TAINT_PER_PIXEL,  /* from an input of the invocation */
     TAINT_NONUNIFORM, /* from something with that decoration */
+    TAINT_SUMMARY,    /* from a function or loop that there was no room to expand */
 };
 
 struct taint_search {

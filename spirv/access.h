@@ -72,8 +72,11 @@ struct operand {
     uint8_t bits;
     bool is_float, is_signed;
     uint8_t constant; /* known, and in value[] */
-    uint8_t widened;  /* converted from f16, or zero-extended from 16 bits, just for this */
-    uint64_t value[4];
+    uint8_t widened;  /* converted or extended from 16 bits, just for this */
+    /* These two are found only at -O2. */
+    uint8_t narrow;    /* a constant that 16 bits hold, though instances may differ in which */
+    uint8_t undefined; /* any value will do */
+    const uint64_t *value;
 };
 
 struct access {
@@ -81,15 +84,20 @@ struct access {
     enum access_atomic atomic;
     enum access_shape shape;
     bool arrayed, multisampled;
-    uint8_t dimensions; /* the shape's coordinates, without layer or q: a cube has 3 */
+    uint8_t dimensions;        /* the shape's coordinates, without layer or q: a cube has 3 */
+    uint8_t format_components; /* of the declared format; 0 if it is unknown */
     bool projective, sparse;
     bool has_derivatives;  /* in the stages that run it */
     bool implicit_gathers; /* a gather without Lod has an implicit one, not zero */
     bool multiview;        /* a subpass input's layer is the view index */
     bool coherent, nontemporal;
+    bool has_signed_texels;                    /* by the image's type, or by SignExtend */
+    bool storage;                              /* the image may be one that shaders can write */
     bool nonuniform_image, nonuniform_sampler; /* the descriptor differs between lanes */
 
     struct operand operand[ROLE_COUNT];
+    /* At -O2, bit 4 * i + j is set if components i and j of a store's texel are equal. */
+    uint16_t equal_components;
 
     /* The type of the texel or of the query's answer; it has no values. */
     struct operand result;

@@ -24,8 +24,35 @@ static struct note *note_for(struct module *module, uint32_t id)
 
 static void add_flags(struct module *module, uint32_t id, unsigned flags)
 {
+    module->has_coherent |= (flags & ID_COHERENT) != 0;
     if (id < module->id_count)
         module->ids[id].flags |= flags & 0xff;
+}
+
+static void add_note_flags(struct module *module, uint32_t id, unsigned flags)
+{
+    struct note *note = flags ? note_for(module, id) : NULL;
+    if (note)
+        note->flags |= (uint16_t)flags;
+    module->has_precise |= (flags & NOTE_PRECISE) != 0;
+}
+
+static void read_member_decoration(struct module *module, const uint32_t *inst)
+{
+    struct note *note = inst[3] == SpvDecorationNonWritable ? note_for(module, inst[1]) : NULL;
+    if (note)
+        note->read_only_members++;
+    if (inst[3] == SpvDecorationVolatile)
+        add_note_flags(module, inst[1], NOTE_VOLATILE);
+}
+
+static bool assumes_finite(uint32_t fast_math_mode)
+{
+    enum {
+        FINITE =
+            SpvFPFastMathModeNotNaNMask | SpvFPFastMathModeNotInfMask | SpvFPFastMathModeNSZMask
+    };
+    return fast_math_mode & SpvFPFastMathModeFastMask || (fast_math_mode & FINITE) == FINITE;
 }
 
 static void read_numbered_decoration(struct module *module, const uint32_t *inst)
@@ -51,6 +78,20 @@ static void read_decoration(struct module *module, const uint32_t *inst)
         break;
     case SpvDecorationBufferBlock:
         module->has_buffer_blocks = true;
+        add_note_flags(module, inst[1], NOTE_BUFFER_BLOCK);
+        break;
+    case SpvDecorationNoContraction:
+        add_note_flags(module, inst[1], NOTE_PRECISE);
+        break;
+    case SpvDecorationFPFastMathMode:
+        if (inst_length(inst) > 3 && !assumes_finite(inst[3]))
+            add_note_flags(module, inst[1], NOTE_PRECISE);
+        break;
+    case SpvDecorationAliased:
+        add_note_flags(module, inst[1], NOTE_ALIASED);
+        break;
+    case SpvDecorationNonWritable:
+        add_note_flags(module, inst[1], NOTE_READ_ONLY);
         break;
     case SpvDecorationNonUniform:
         module->has_nonuniform = true;
@@ -59,8 +100,11 @@ static void read_decoration(struct module *module, const uint32_t *inst)
     case SpvDecorationRelaxedPrecision:
         add_flags(module, inst[1], ID_RELAXED);
         break;
-    case SpvDecorationCoherent:
     case SpvDecorationVolatile:
+        add_note_flags(module, inst[1], NOTE_VOLATILE);
+        add_flags(module, inst[1], ID_COHERENT);
+        break;
+    case SpvDecorationCoherent:
         add_flags(module, inst[1], ID_COHERENT);
         break;
     case SpvDecorationFPRoundingMode:
@@ -82,6 +126,7 @@ static void read_group_decoration(struct module *module, const uint32_t *inst)
     struct note group = *module_note(module, inst[1]);
     for (uint32_t i = 2; i < inst_length(inst); i++) {
         add_flags(module, inst[i], flags);
+        add_note_flags(module, inst[i], group.flags);
         struct note *note = group.set || group.binding ? note_for(module, inst[i]) : NULL;
         if (note) {
             note->set = group.set ? group.set : note->set;
@@ -97,6 +142,7 @@ static void read_execution_mode(struct module *module, const uint32_t *inst)
         add_flags(module, inst[1], ID_DERIVATIVES);
     if (inst[2] == SpvExecutionModeRoundingModeRTE || inst[2] == SpvExecutionModeRoundingModeRTZ)
         module->rounds_halves |= inst_length(inst) > 3 && inst[3] == 16;
+    module->preserves_nans |= inst[2] == SpvExecutionModeSignedZeroInfNanPreserve;
 }
 
 static void read_name(struct module *module, const uint32_t *inst)
@@ -135,6 +181,9 @@ void read_annotation(struct module *module, const uint32_t *inst)
         break;
     case SpvOpDecorate:
         read_decoration(module, inst);
+        break;
+    case SpvOpMemberDecorate:
+        read_member_decoration(module, inst);
         break;
     case SpvOpGroupDecorate:
         read_group_decoration(module, inst);

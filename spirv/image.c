@@ -119,6 +119,18 @@ static const struct shape {
 _Static_assert((int)SpvDimSubpassData == SHAPE_SUBPASS && (int)SpvDimCube == SHAPE_CUBE,
                "image_shape_name finds a shape's row by its number");
 
+#define FORMAT(name, components) [SpvImageFormat##name] = (components)
+/* Those with fewer than four. */
+static const uint8_t format_components[] = {
+    FORMAT(R32f, 1),     FORMAT(R16f, 1),    FORMAT(R16, 1),          FORMAT(R8, 1),
+    FORMAT(R16Snorm, 1), FORMAT(R8Snorm, 1), FORMAT(R32i, 1),         FORMAT(R16i, 1),
+    FORMAT(R8i, 1),      FORMAT(R32ui, 1),   FORMAT(R16ui, 1),        FORMAT(R8ui, 1),
+    FORMAT(R64i, 1),     FORMAT(R64ui, 1),   FORMAT(Rg32f, 2),        FORMAT(Rg16f, 2),
+    FORMAT(Rg16, 2),     FORMAT(Rg8, 2),     FORMAT(Rg16Snorm, 2),    FORMAT(Rg8Snorm, 2),
+    FORMAT(Rg32i, 2),    FORMAT(Rg16i, 2),   FORMAT(Rg8i, 2),         FORMAT(Rg32ui, 2),
+    FORMAT(Rg16ui, 2),   FORMAT(Rg8ui, 2),   FORMAT(R11fG11fB10f, 3),
+};
+
 #define END(array) ((array) + sizeof(array) / sizeof *(array))
 
 bool image_fail(struct image_op *op, enum problem_kind kind, const char *format, ...)
@@ -130,21 +142,25 @@ bool image_fail(struct image_op *op, enum problem_kind kind, const char *format,
     return false;
 }
 
-const char *image_shape_name(const struct image_op *op)
+const char *image_shape_name(const struct access *access)
 {
-    const struct access *access = &op->access;
     return shapes[access->shape].name[access->arrayed + 2 * access->multisampled];
 }
 
-const char *image_operand_names(const struct image_op *op)
+const char *image_operand_names(uint32_t mask, struct arena *arena)
 {
-    if (!op->mask)
+    if (!mask)
         return "";
-    char *text = arena_alloc(op->arena, sizeof image_operands), *end = text;
-    *text = '\0';
-    for (const struct image_operand *row = image_operands; row < END(image_operands); row++)
-        if (op->mask & row->bit)
-            end = stpcpy(stpcpy(end, end == text ? "" : "|"), row->name);
+    char *text = arena_alloc(arena, sizeof image_operands), *end = text;
+    for (const struct image_operand *row = image_operands; row < END(image_operands); row++) {
+        if (!(mask & row->bit))
+            continue;
+        if (end > text)
+            *end++ = '|';
+        memcpy(end, row->name, sizeof row->name);
+        end += strlen(row->name);
+    }
+    *end = '\0';
     return text;
 }
 
@@ -157,8 +173,12 @@ static bool read_shape(struct image_op *op, const uint32_t *type)
     access->dimensions = shapes[type[3]].dimensions;
     access->arrayed = type[5] != 0;
     access->multisampled = type[6] != 0;
+    const uint32_t *texel = module_def(op->module, type[2]);
+    access->has_signed_texels = inst_op(texel) == SpvOpTypeInt && texel[3];
+    access->storage = type[7] != 1 && access->shape != SHAPE_SUBPASS;
+    access->format_components = type[8] < sizeof format_components ? format_components[type[8]] : 0;
     access->multiview = access->shape == SHAPE_SUBPASS && op->module->multiview;
-    op->has_shape = *image_shape_name(op) != '\0';
+    op->has_shape = *image_shape_name(access) != '\0';
     return op->has_shape ||
            image_fail(op, PROBLEM_MALFORMED, "a %s image cannot be %s", shapes[type[3]].name[0],
                       access->arrayed && !*shapes[type[3]].name[1] ? "arrayed" : "multisampled");
@@ -244,7 +264,8 @@ static bool read_operation(struct image_op *op, const struct opcode *row)
     if (op->mask & (SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask)) {
         struct operand *texel =
             access->result.count ? &access->result : &access->operand[ROLE_VALUE];
-        texel->is_signed = !texel->is_float && op->mask & SpvImageOperandsSignExtendMask;
+        access->has_signed_texels = texel->is_signed =
+            !texel->is_float && op->mask & SpvImageOperandsSignExtendMask;
     }
     return true;
 }
@@ -269,16 +290,22 @@ static bool read_atomic(struct image_op *op, const struct atomic *row)
         !image_check(op, false))
         return false;
     if (!row->value_at) {
+        static const uint64_t implied[] = {0, 1};
         access->operand[ROLE_VALUE] = access->result;
         access->operand[ROLE_VALUE].constant = 1;
-        access->operand[ROLE_VALUE].value[0] = row->implied;
+        access->operand[ROLE_VALUE].value = &implied[row->implied];
     }
     return true;
 }
 
 bool image_decode(struct image_op *op)
 {
-    uint32_t opcode = inst_op(op->inst);
+    uint32_t opcode = inst_op(op->inst), first = inst_first_operand(op->inst);
+    /* So that even an operation that is refused has a resource to be named by. */
+    if (op->texel_pointer)
+        op->image = op->texel_pointer[3];
+    else if (grammar_of(opcode)->family == FAMILY_IMAGE && first < inst_length(op->inst))
+        op->image = op->inst[first];
     for (const struct opcode *row = opcodes; row < END(opcodes); row++)
         if (row->op == opcode)
             return read_operation(op, row);

@@ -24,17 +24,17 @@ struct image_op {
 bool image_decode(struct image_op *op);
 
 bool image_fail(struct image_op *op, enum problem_kind kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_LIKE(3, 4);
 
-/* The lane of an operand's value that holds its first component. */
-static inline uint32_t image_first_lane(const struct image_op *op, unsigned role)
+/* Where an operand starts, among the components of its id. */
+static inline uint32_t image_first_component(const struct image_op *op, unsigned role)
 {
     bool one_of_four = role >= ROLE_OFFSETS && role < ROLE_OFFSETS + 4;
     return one_of_four ? (role - ROLE_OFFSETS) * op->access.operand[role].count : 0;
 }
 
 /* "Bias|ConstOffset", and "2D array". */
-const char *image_operand_names(const struct image_op *op);
-const char *image_shape_name(const struct image_op *op);
+const char *image_operand_names(uint32_t mask, struct arena *arena);
+const char *image_shape_name(const struct access *access);
 
 #endif

@@ -227,10 +227,10 @@ static bool check_shape(struct image_op *op)
     if (!(allowed[action].shapes & BIT(access->shape)) ||
         (access->multisampled ? needs_levels : needs_samples) ||
         (access->projective && (access->arrayed || access->shape == SHAPE_CUBE)))
-        return MALFORMED(op, "it cannot take a %s image", image_shape_name(op));
+        return MALFORMED(op, "it cannot take a %s image", image_shape_name(access));
     if (allowed[action].roles & BIT(ROLE_SAMPLE) &&
         access->multisampled != (op->operand[ROLE_SAMPLE] != 0))
-        return MALFORMED(op, "a %s image %s", image_shape_name(op),
+        return MALFORMED(op, "a %s image %s", image_shape_name(access),
                          access->multisampled ? "needs a Sample" : "has no samples to choose from");
     if (access->shape == SHAPE_CUBE && (op->operand[ROLE_OFFSET] || op->operand[ROLE_OFFSETS]))
         return MALFORMED(op, "a cube takes no offset");
@@ -246,7 +246,7 @@ static bool drop_idle_lod(struct image_op *op)
         return true;
     op->operand[ROLE_LOD] = 0;
     return module_literal(op->module, lod) == 0 ||
-           MALFORMED(op, "a %s image has no levels, so it takes no Lod", image_shape_name(op));
+           MALFORMED(op, "a %s image has no levels, so it takes no Lod", image_shape_name(access));
 }
 
 static bool check_roles(struct image_op *op, bool explicit_lod)

@@ -72,3 +72,15 @@ unsigned type_bits(const struct module *module, uint32_t type)
         return inst[2] == 16 || inst[2] == 32 || inst[2] == 64 ? inst[2] : 0;
     return inst_op(inst) == SpvOpTypeBool;
 }
+
+const uint32_t *module_variable_type(const struct module *module, uint32_t variable)
+{
+    const uint32_t *type = module_type(module, variable);
+    if (inst_op(type) == SpvOpTypePointer)
+        type = module_def(module, type[3]);
+    /* An element's type comes before its array's, unless the module has a cycle. */
+    while ((inst_op(type) == SpvOpTypeArray || inst_op(type) == SpvOpTypeRuntimeArray) &&
+           module_def(module, type[2]) < type && module_def(module, type[2]) != no_inst)
+        type = module_def(module, type[2]);
+    return type;
+}

@@ -7,26 +7,10 @@
 #define SPIRV_MODULE_H
 
 #include "spirv/grammar.h"
+#include "spirv/problem.h"
 #include "support/arena.h"
 
-enum { MODULE_MAX_SIZE = 64 << 20, MODULE_MAX_BOUND = 1 << 24 };
-
 #define NONE UINT32_MAX
-
-enum problem_kind {
-    PROBLEM_NONE,
-    PROBLEM_NOT_SPIRV,
-    PROBLEM_MALFORMED,
-    PROBLEM_UNSUPPORTED,
-    PROBLEM_TOO_LARGE,
-    PROBLEM_NO_ENTRY,
-    PROBLEM_BAD_SPEC,
-};
-
-struct problem {
-    enum problem_kind kind;
-    const char *text;
-};
 
 enum id_flag {
     ID_TYPED = 1 << 0,   /* word 1 of its definition is its type */
@@ -48,10 +32,19 @@ struct id {
     unsigned flags : 8;
 };
 
-/* What few ids have. Each member is the word that holds it, or 0. */
+enum note_flag {
+    NOTE_PRECISE = 1 << 0, /* its arithmetic must be done as it is written */
+    NOTE_VOLATILE = 1 << 1,
+    NOTE_ALIASED = 1 << 2,
+    NOTE_READ_ONLY = 1 << 3,
+    NOTE_BUFFER_BLOCK = 1 << 4,
+};
+
+/* What few ids have. Each of the first members is the word that holds it, or 0. */
 struct note {
     uint32_t name, set, binding, spec_id, built_in;
     uint32_t source; /* of a file name: the instruction that has its text */
+    uint16_t flags, read_only_members;
 };
 
 struct block {
@@ -67,6 +60,7 @@ struct function {
 
 struct call {
     uint32_t word, block, caller, callee;
+    uint32_t file, line; /* as for a site */
 };
 
 struct entry_point {
@@ -96,10 +90,11 @@ struct module {
     VECTOR(struct entry_point) entry_points;
     VECTOR(struct site) sites;
 
-    bool has_unknown_opcodes, has_nonuniform;
+    bool has_unknown_opcodes, has_nonuniform, has_precise, has_coherent;
     bool has_buffer_blocks; /* so that the Uniform storage class may be written */
     bool gather_bias_lod, multiview;
-    bool rounds_halves; /* an execution mode fixes how results round to f16 */
+    bool rounds_halves;  /* an execution mode fixes how results round to f16 */
+    bool preserves_nans; /* one asks to preserve signed zeros, infinities and NaNs */
 };
 
 /* False, with module->problem, when nothing can be translated. The bytes are used in place. */
@@ -108,10 +103,10 @@ bool module_read(struct module *module, struct arena *arena, const void *bytes, 
 /* Makes "word 12 (OpLoad): ..."; without an instruction, the text alone. */
 struct problem problem_at(const struct module *module, struct arena *arena, enum problem_kind kind,
                           const uint32_t *inst, const char *format, va_list arguments)
-    __attribute__((format(printf, 5, 0)));
+    PRINTF_LIKE(5, 0);
 /* Keeps the module's first problem. Returns false. */
 bool module_fail(struct module *module, enum problem_kind kind, const uint32_t *inst,
-                 const char *format, ...) __attribute__((format(printf, 4, 5)));
+                 const char *format, ...) PRINTF_LIKE(4, 5);
 
 /* The string that starts at a word of an instruction, or NULL if it does not end there. */
 const char *inst_string(const uint32_t *inst, uint32_t at);
@@ -171,6 +166,9 @@ static inline const char *module_text(const struct module *module, uint32_t word
 
 /* The value of an integer OpConstant, if it fits; otherwise NONE. */
 uint32_t module_literal(const struct module *module, uint32_t id);
+
+/* The type of a variable, or of its elements if it is an array. */
+const uint32_t *module_variable_type(const struct module *module, uint32_t variable);
 
 /* The width of a scalar or of a vector's components: 1 for bool, and 0 if we cannot fold it. */
 unsigned type_bits(const struct module *module, uint32_t type);

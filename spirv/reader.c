@@ -20,6 +20,11 @@ struct reader {
 #define MALFORMED(reader, inst, ...)                                                               \
     module_fail((reader)->module, PROBLEM_MALFORMED, inst, __VA_ARGS__)
 
+static uint32_t swap_bytes(uint32_t word)
+{
+    return word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+}
+
 static bool take_words(struct module *module, const void *bytes, size_t size)
 {
     uint32_t magic = 0;
@@ -27,7 +32,7 @@ static bool take_words(struct module *module, const void *bytes, size_t size)
         return module_fail(module, PROBLEM_NOT_SPIRV, NULL, "not SPIR-V: the input is empty");
     if (size >= sizeof magic)
         memcpy(&magic, bytes, sizeof magic);
-    bool swapped = magic == __builtin_bswap32(SpvMagicNumber);
+    bool swapped = magic == swap_bytes(SpvMagicNumber);
     if (magic != SpvMagicNumber && !swapped)
         return module_fail(module, PROBLEM_NOT_SPIRV, NULL,
                            "not SPIR-V: it does not start with the magic number");
@@ -42,7 +47,7 @@ static bool take_words(struct module *module, const void *bytes, size_t size)
     if (swapped || (uintptr_t)bytes % alignof(uint32_t)) {
         uint32_t *words = memcpy(arena_alloc(module->arena, size), bytes, size);
         for (size_t i = 0; swapped && i < size / sizeof magic; i++)
-            words[i] = __builtin_bswap32(words[i]);
+            words[i] = swap_bytes(words[i]);
         module->words = words;
     }
     module->end = module->words + size / sizeof magic;
@@ -227,7 +232,8 @@ static bool read_in_block(struct reader *reader, const uint32_t *inst, bool is_s
     switch (inst_op(inst)) {
     case SpvOpFunctionCall:
         VECTOR_PUSH(module->arena, module->calls,
-                    (struct call){word_of(reader, inst), block, function, NONE});
+                    (struct call){word_of(reader, inst), block, function, NONE, reader->file,
+                                  reader->line});
         reader->function->call_count++;
         break;
     case SpvOpBranch:

@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "support/portable.h"
+
 struct arena {
     struct arena_block *home;   /* kept by a reset, so that small modules never call malloc */
     struct arena_block *blocks; /* all the others */
@@ -26,10 +28,8 @@ void arena_free(struct arena *arena);
 #define ARENA_ZEROED(arena, type, count)                                                           \
     ((type *)arena_zeroed(arena, sizeof(type) * (size_t)(count)))
 
-char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
-char *arena_format(struct arena *arena, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+char *arena_vformat(struct arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* A growing array in an arena. Start from {0}. Growth moves the items. */
 #define VECTOR(type)                                                                               \

@@ -28,13 +28,13 @@ static inline uint64_t count_add(uint64_t a, uint64_t b)
 
 static inline uint64_t count_multiply(uint64_t a, uint64_t b)
 {
-    uint64_t product;
     if (a == 0 || b == 0)
         return 0;
     if (a == COUNT_UNKNOWN || b == COUNT_UNKNOWN)
         return COUNT_UNKNOWN;
-    return __builtin_mul_overflow(a, b, &product) ? COUNT_SATURATED
-                                                  : count_min(product, COUNT_SATURATED);
+    if ((a | b) > UINT32_MAX && a > COUNT_SATURATED / b)
+        return COUNT_SATURATED;
+    return count_min(a * b, COUNT_SATURATED);
 }
 
 /* A count, and what it would be if each loop of unknown count ran no time, or once. */

@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,23 +69,31 @@ uint64_t number_from_double(double real, unsigned bits)
     return value;
 }
 
+bool number_is_normal_half(uint64_t value, unsigned bits)
+{
+    double real = number_to_double(value, bits);
+    return half_to_double(double_to_half(real)) == real &&
+           (real == 0 || real >= 0x1p-14 || real <= -0x1p-14);
+}
+
 static bool parse_bool(const char *text, uint64_t *value)
 {
     *value = !strcmp(text, "true") || !strcmp(text, "1");
     return *value || !strcmp(text, "false") || !strcmp(text, "0");
 }
 
-/* The host program may have set a locale whose decimal point is a comma. */
+/* strtod follows the host program's locale, so it is given that locale's decimal point. */
 static bool parse_float(const char *text, unsigned bits, uint64_t *value)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    char half[16], local[256], *end;
+    int point_size = snprintf(half, sizeof half, "%.1f", 0.5) - 2;
+    size_t whole = strcspn(text, ".");
+    bool has_point = text[whole] == '.';
+    if (strlen(text) >= sizeof local - sizeof half || strchr(text, ','))
         return false;
-    locale_t host = uselocale(plain);
-    char *end;
-    *value = number_from_double(strtod(text, &end), bits);
-    uselocale(host);
-    freelocale(plain);
+    snprintf(local, sizeof local, "%.*s%.*s%s", (int)whole, text, has_point ? point_size : 0,
+             half + 1, text + whole + has_point);
+    *value = number_from_double(strtod(local, &end), bits);
     return !*end && isfinite(number_to_double(*value, bits));
 }
 

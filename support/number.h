@@ -20,6 +20,9 @@ static inline int64_t number_signed(uint64_t value, unsigned bits)
 double number_to_double(uint64_t value, unsigned bits);
 uint64_t number_from_double(double real, unsigned bits);
 
+/* Whether an f16 holds the float as it is. The hardware may flush a subnormal one. */
+bool number_is_normal_half(uint64_t value, unsigned bits);
+
 /* Reads all of text as a bool (1 bit), an integer or a float. False if it is none, or too large. */
 bool number_parse(const char *text, unsigned bits, bool is_float, uint64_t *value);
 

@@ -10,13 +10,12 @@ static void add(struct spv2mimg_total *total, const struct spv2mimg_operation *o
 }
 
 /* Bounds that hold on every path: nothing, and everything. */
-void cost_find(const struct operation_request *request, struct spv2mimg_cost *cost)
+void cost_find(const struct request *request, struct spv2mimg_cost *cost)
 {
     struct spv2mimg_total *totals = ARENA_ZEROED(request->arena, struct spv2mimg_total, 4);
-    struct operation_request one = *request;
-    for (one.site = 0; one.site < request->analysis->graph.module->sites.count; one.site++) {
+    for (uint32_t index = 0; index < request->operation_count; index++) {
         struct spv2mimg_operation op;
-        operation_translate(&one, &op);
+        operation_translate(request, index, &op);
         for (size_t i = 0; op.use == SPV2MIMG_USED && i < op.instruction_count; i++) {
             add(&totals[0], &op, 1);
             add(&totals[1], &op, op.instructions[i]->address_dwords);

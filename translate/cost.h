@@ -4,7 +4,6 @@
 
 #include "translate/operation.h"
 
-/* The request's site is not read. */
-void cost_find(const struct operation_request *request, struct spv2mimg_cost *cost);
+void cost_find(const struct request *request, struct spv2mimg_cost *cost);
 
 #endif

@@ -17,9 +17,11 @@ static char *new_text_end(const struct plan *plan)
     return end;
 }
 
-static const char *hex_text(const struct plan *plan, uint64_t value, unsigned digits)
+static const char *hex_text(const struct plan *plan, uint64_t value, unsigned at_least)
 {
-    char *text = digits_before(new_text_end(plan), value, 16, digits);
+    unsigned needed = digits_needed(value, 16);
+    char *text =
+        digits_before(new_text_end(plan), value, 16, needed > at_least ? needed : at_least);
     *--text = 'x';
     *--text = '0';
     return text;
@@ -257,7 +259,7 @@ static const char *purpose(const struct plan *plan, const struct plan_step *step
         return "the size, for an integer gather's half-texel shift";
     if (plan->access->action == ACCESS_FRAGMENT_MASK)
         return "from the FMASK descriptor";
-    return plan->form == PLAN_FOUR_GATHERS ? gathers[step->offset - ROLE_OFFSETS] : NULL;
+    return plan->kind == PLAN_FOUR_GATHERS ? gathers[step->offset - ROLE_OFFSETS] : NULL;
 }
 
 static const struct spv2mimg_instruction *describe_step(const struct plan *plan,
@@ -291,9 +293,9 @@ static const struct spv2mimg_instruction *describe_step(const struct plan *plan,
 
 static const char *descriptor_read(const struct plan *plan)
 {
-    if (plan->form == PLAN_IDENTITY_MASK)
+    if (plan->kind == PLAN_IDENTITY_MASK)
         return "this target has no FMASK, so the mask is always 0x76543210";
-    if (plan->form != PLAN_DESCRIPTOR_READ)
+    if (plan->kind != PLAN_DESCRIPTOR_READ)
         return NULL;
     if (plan->access->action == ACCESS_QUERY_SAMPLES)
         return "the sample count is 1 << LAST_LEVEL, from dword 3 of the descriptor";

@@ -3,21 +3,27 @@
 #ifndef TRANSLATE_OPERATION_H
 #define TRANSLATE_OPERATION_H
 
-#include "analysis/analysis.h"
-#include "spirv/source.h"
-#include "translate/spv2mimg.h"
+#include "analysis/facts.h"
+#include "translate/plan.h"
 
-struct operation_request {
-    const struct analysis *analysis;
-    struct sources *sources;
-    uint32_t site;
+/* What is the same for all the operations of a module on one target. */
+struct request {
+    struct analysis *analysis;
+    uint32_t operation_count;
     const struct mimg_target *target;
     uint32_t options; /* enum spv2mimg_option */
     struct arena *arena;
 };
 
-void operation_translate(const struct operation_request *request,
+void operation_translate(const struct request *request, uint32_t index,
                          struct spv2mimg_operation *operation);
+
+/* Chooses the instructions for facts without a problem. False, with a refusal, if it cannot. */
+bool operation_plan(const struct request *request, const struct facts *facts, struct plan *plan);
+
+/* All but the instances and the calls. */
+void operation_describe(const struct request *request, const struct facts *facts,
+                        struct spv2mimg_operation *operation);
 
 enum spv2mimg_status status_of_problem(enum problem_kind kind);
 

@@ -28,16 +28,17 @@ static const struct cache_bits {
     [MIMG_GFX12] = {.has_policy = true},
 };
 
-/* Where a generation's texture unit needs help. */
+/* What sets a generation's texture unit apart. */
 static const struct quirks {
     bool integer_gather_shift, no_1d_images, no_fmask;
+    bool stores_repeat_first; /* a store fills the channels outside dmask with its first, not 0 */
 } quirks[MIMG_GFX12 + 1] = {
     [MIMG_GFX6] = {.integer_gather_shift = true},
     [MIMG_GFX7] = {.integer_gather_shift = true},
     [MIMG_GFX8] = {.integer_gather_shift = true},
     [MIMG_GFX9] = {.no_1d_images = true},
     [MIMG_GFX11] = {.no_fmask = true},
-    [MIMG_GFX12] = {.no_fmask = true},
+    [MIMG_GFX12] = {.no_fmask = true, .stores_repeat_first = true},
 };
 
 static const struct {
@@ -206,13 +207,33 @@ static bool add_step(struct plan *plan, struct choice choice, enum access_role o
     return lacks_opcode(plan, choice);
 }
 
-/* The channels that hold what is read of a texel, or all that is written. */
+/* The components of a store's texel, but for those that the hardware fills in rightly. */
+static unsigned written_components(const struct plan *plan)
+{
+    const struct access *access = plan->access;
+    const struct operand *texel = &access->operand[ROLE_VALUE];
+    if (!(plan->options & SPV2MIMG_EXPAND))
+        return operand_all(texel);
+    bool repeats_first = quirks[plan->target->generation].stores_repeat_first;
+    unsigned written = access->shape == SHAPE_BUFFER ? 1 : 0, first = 0;
+    for (unsigned i = 0; i < texel->count; i++) {
+        bool is_zero = texel->constant >> i & 1 && texel->value[i] == 0;
+        bool is_first_again = written && access->equal_components >> (4 * first + i) & 1;
+        if (texel->undefined >> i & 1 || (repeats_first ? is_first_again : is_zero))
+            continue;
+        first = written ? first : i;
+        written |= 1U << i;
+    }
+    return written ? written : 1;
+}
+
+/* The channels that hold what is read of a texel, or what is written. */
 static uint8_t texel_dmask(const struct plan *plan)
 {
     const struct access *access = plan->access;
     bool store = access->action == ACCESS_STORE;
     const struct operand *texel = store ? &access->operand[ROLE_VALUE] : &access->result;
-    unsigned dmask = store ? operand_all(texel) : access->read;
+    unsigned dmask = store ? written_components(plan) : access->read;
     if (texel->bits == 64)
         return 0x3;
     if (access->operand[ROLE_DREF].count)
@@ -295,7 +316,7 @@ static bool add_four_gathers(struct plan *plan, struct choice choice)
 {
     /* Any of the four may be the one that is not resident. */
     unsigned wanted = plan->access->sparse ? 0xf : plan->access->read;
-    plan->form = PLAN_FOUR_GATHERS;
+    plan->kind = PLAN_FOUR_GATHERS;
     plan_remark(plan, "four-gathers",
                 "each of the four offsets needs a gather of its own, for one texel");
     for (unsigned i = 0; i < 4; i++) {
@@ -363,16 +384,16 @@ static bool plan_query(struct plan *plan, enum mimg_operation operation)
     return add_only_step(plan, operation, 0, dmask);
 }
 
-static bool without_steps(struct plan *plan, enum plan_form form)
+static bool without_steps(struct plan *plan, enum plan_kind kind)
 {
-    plan->form = form;
+    plan->kind = kind;
     return true;
 }
 
 static void start(struct plan *plan)
 {
     const struct access *access = plan->access;
-    plan->form = PLAN_INSTRUCTION;
+    plan->kind = PLAN_INSTRUCTION;
     plan->a16 = plan->g16 = plan->d16 = plan->result_folded = false;
     plan->adds_offset = plan->lod_from_bias = plan->integer_gather = false;
     plan->samples_cube = access->shape == SHAPE_CUBE && access_has_sampler(access);

@@ -9,9 +9,9 @@
 #include "support/arena.h"
 #include "translate/spv2mimg.h"
 
-enum { PLAN_MAX_STEPS = 5, PLAN_MAX_REMARKS = 12 };
+enum { PLAN_MAX_STEPS = 5, PLAN_MAX_REMARKS = 20 };
 
-enum plan_form {
+enum plan_kind {
     PLAN_INSTRUCTION,
     PLAN_FOUR_GATHERS,    /* one step for each result that is read; it keeps its last texel */
     PLAN_DESCRIPTOR_READ, /* a sample count or a buffer's size: no step */
@@ -31,11 +31,11 @@ struct plan {
     uint32_t options; /* enum spv2mimg_option */
     struct arena *arena;
 
-    enum plan_form form;
+    enum plan_kind kind;
     /*
-     * With a16 or g16 each operand concerned is 16-bit, a constant that fits, or `widened`, whose
-     * conversion is folded away. So is a store's value with d16. Without them, 16-bit operands must
-     * be widened.
+     * With a16 or g16 each operand concerned is 16-bit, a constant that fits, `narrow` or
+     * `widened`, whose conversion is folded away. So is a store's value with d16. Without them,
+     * 16-bit operands must be widened.
      */
     bool a16, g16, d16;
     bool result_folded; /* d16 absorbed the result's conversions: it is wanted as f16 */

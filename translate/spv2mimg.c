@@ -13,21 +13,19 @@ enum {
 };
 
 struct spv2mimg {
-    struct spv2mimg_options options;
+    uint32_t flags;
+    struct analysis_options options;
     jmp_buf on_failure;
     struct arena arena;   /* for the module */
     struct arena scratch; /* for one pass, or one operation */
+    struct analysis *analysis;
 
-    struct module module;
-    struct analysis analysis;
-    struct sources sources;
-    struct spv2mimg_module summary;
+    /* What the calls hand out. */
+    struct spv2mimg_module module;
     struct spv2mimg_operation operation;
     struct spv2mimg_cost cost;
     struct spv2mimg_source source;
-
     bool *specs_used, *assumptions_used;
-    struct spec_choice specs[];
 };
 
 /* An earlier version's options lack the later members, and a later one's may ask nothing new. */
@@ -58,21 +56,50 @@ static bool are_valid(const struct spv2mimg_options *options)
     return true;
 }
 
+static enum level level_of(uint32_t flags)
+{
+    return flags & SPV2MIMG_LITERAL  ? LEVEL_LITERAL
+           : flags & SPV2MIMG_EXPAND ? LEVEL_EXPANDED
+                                     : LEVEL_SUMMARY;
+}
+
+/* False without memory. */
+static bool take_options(struct spv2mimg *translator, const struct spv2mimg_options *given)
+{
+    size_t specs = given->spec_count, assumptions = given->assumption_count;
+    struct analysis_options *options = &translator->options;
+    *options = (struct analysis_options){level_of(given->flags),
+                                         given->entry,
+                                         calloc(specs + 1, sizeof *options->specs),
+                                         specs,
+                                         calloc(assumptions + 1, sizeof *options->assumptions),
+                                         assumptions};
+    translator->specs_used = calloc(specs + assumptions + 1, sizeof(bool));
+    if (!options->specs || !options->assumptions || !translator->specs_used)
+        return false;
+    translator->assumptions_used = translator->specs_used + specs;
+    for (size_t i = 0; i < specs; i++)
+        options->specs[i] = (struct spec_choice){given->specs[i].id, given->specs[i].value, false};
+    for (size_t i = 0; i < assumptions; i++)
+        options->assumptions[i] =
+            (struct assumption){given->assumptions[i].name, given->assumptions[i].value, false};
+    return true;
+}
+
 struct spv2mimg *spv2mimg_create(const struct spv2mimg_options *options)
 {
     struct spv2mimg_options copy = {0};
     if (options && !(copy_options(&copy, options) && are_valid(&copy)))
         return NULL;
-    size_t specs = copy.spec_count;
-    struct spv2mimg *translator =
-        calloc(1, sizeof *translator + specs * (sizeof(struct spec_choice) + sizeof(bool)) +
-                      copy.assumption_count * sizeof(bool));
+    struct spv2mimg *translator = calloc(1, sizeof *translator);
     if (!translator)
         return NULL;
-    translator->options = copy;
+    translator->flags = copy.flags;
     translator->arena.on_failure = translator->scratch.on_failure = &translator->on_failure;
-    translator->specs_used = (bool *)(translator->specs + specs);
-    translator->assumptions_used = translator->specs_used + specs;
+    if (!take_options(translator, &copy)) {
+        spv2mimg_destroy(translator);
+        return NULL;
+    }
     return translator;
 }
 
@@ -82,42 +109,50 @@ void spv2mimg_destroy(struct spv2mimg *translator)
         return;
     arena_free(&translator->arena);
     arena_free(&translator->scratch);
+    free(translator->options.specs);
+    free(translator->options.assumptions);
+    free(translator->specs_used);
     free(translator);
 }
 
 static void read_module(struct spv2mimg *translator, const void *bytes, size_t size)
 {
-    const struct spv2mimg_options *given = &translator->options;
-    struct analysis_options options = {given->entry, translator->specs, given->spec_count,
-                                       given->flags & SPV2MIMG_LITERAL};
-    struct module *module = &translator->module;
-    for (size_t i = 0; i < given->spec_count; i++)
-        options.specs[i] = (struct spec_choice){given->specs[i].id, given->specs[i].value, false};
-    bool analysed = analyse(&translator->analysis, module, &translator->arena, &translator->scratch,
-                            bytes, size, &options);
-    for (size_t i = 0; i < given->spec_count; i++)
-        translator->specs_used[i] = options.specs[i].used;
-    translator->summary = (struct spv2mimg_module){status_of_problem(module->problem.kind),
-                                                   module->problem.text,
-                                                   analysed ? module->sites.count : 0,
-                                                   translator->specs_used,
-                                                   translator->assumptions_used,
-                                                   translator->analysis.coarse};
+    const struct analysis_options *options = &translator->options;
+    for (size_t i = 0; i < options->spec_count; i++)
+        options->specs[i].used = false;
+    for (size_t i = 0; i < options->assumption_count; i++)
+        options->assumptions[i].used = false;
+    struct analysis_result result =
+        analyse(&translator->arena, &translator->scratch, bytes, size, options);
+    for (size_t i = 0; i < options->spec_count; i++)
+        translator->specs_used[i] = options->specs[i].used;
+    for (size_t i = 0; i < options->assumption_count; i++)
+        translator->assumptions_used[i] = options->assumptions[i].used;
+    translator->analysis = result.analysis;
+    translator->module.status = status_of_problem(result.problem.kind);
+    translator->module.error = result.problem.text;
+    translator->module.operation_count = result.operation_count;
+    translator->module.limited = result.limited;
 }
 
 const struct spv2mimg_module *spv2mimg_read(struct spv2mimg *translator, const void *bytes,
                                             size_t size)
 {
-    translator->sources = (struct sources){0};
-    translator->summary = (struct spv2mimg_module){SPV2MIMG_NO_MEMORY,
-                                                   "out of memory",
-                                                   0,
-                                                   translator->specs_used,
-                                                   translator->assumptions_used,
-                                                   false};
+    translator->analysis = NULL;
+    translator->module = (struct spv2mimg_module){.status = SPV2MIMG_NO_MEMORY,
+                                                  .error = "out of memory",
+                                                  .specs_used = translator->specs_used,
+                                                  .assumptions_used = translator->assumptions_used};
     if (!setjmp(translator->on_failure))
         read_module(translator, bytes, size);
-    return &translator->summary;
+    return &translator->module;
+}
+
+static struct request start_request(struct spv2mimg *translator, const struct mimg_target *target)
+{
+    arena_reset(&translator->scratch);
+    return (struct request){translator->analysis, (uint32_t)translator->module.operation_count,
+                            target, translator->flags, &translator->scratch};
 }
 
 static const struct spv2mimg_operation *fail(struct spv2mimg *translator,
@@ -131,65 +166,51 @@ static const struct spv2mimg_operation *fail(struct spv2mimg *translator,
 const struct spv2mimg_operation *spv2mimg_translate(struct spv2mimg *translator,
                                                     const struct mimg_target *target, size_t index)
 {
-    if (!target || index >= translator->summary.operation_count)
+    if (!target || index >= translator->module.operation_count)
         return fail(translator, SPV2MIMG_BAD_ARGUMENT,
                     target ? "the module has no such operation" : "no target");
     if (setjmp(translator->on_failure)) {
-        translator->sources = (struct sources){0}; /* a file may be half split */
+        analysis_recover(translator->analysis);
         return fail(translator, SPV2MIMG_NO_MEMORY, "out of memory");
     }
-    arena_reset(&translator->scratch);
-    operation_translate(
-        &(struct operation_request){&translator->analysis, &translator->sources, (uint32_t)index,
-                                    target, translator->options.flags, &translator->scratch},
-        &translator->operation);
+    struct request request = start_request(translator, target);
+    operation_translate(&request, (uint32_t)index, &translator->operation);
     return &translator->operation;
 }
 
-const struct spv2mimg_cost *spv2mimg_cost(struct spv2mimg *translator,
-                                          const struct mimg_target *target)
+const struct spv2mimg_cost *spv2mimg_find_cost(struct spv2mimg *translator,
+                                               const struct mimg_target *target)
 {
     static const struct spv2mimg_total nothing = {0};
     static const struct spv2mimg_path empty = {&nothing, &nothing, &nothing, &nothing};
     translator->cost = (struct spv2mimg_cost){target ? SPV2MIMG_OK : SPV2MIMG_BAD_ARGUMENT, &empty,
                                               &empty, &empty, &empty};
-    if (!target || !translator->summary.operation_count)
+    if (!target || !translator->module.operation_count)
         return &translator->cost;
     if (setjmp(translator->on_failure)) {
+        analysis_recover(translator->analysis);
         translator->cost.status = SPV2MIMG_NO_MEMORY;
         return &translator->cost;
     }
-    arena_reset(&translator->scratch);
-    cost_find(&(struct operation_request){&translator->analysis, &translator->sources, 0, target,
-                                          translator->options.flags, &translator->scratch},
-              &translator->cost);
+    struct request request = start_request(translator, target);
+    cost_find(&request, &translator->cost);
     return &translator->cost;
 }
 
-static const struct spv2mimg_source *describe_source(struct spv2mimg *translator, size_t index)
+const struct spv2mimg_source *spv2mimg_source_at(struct spv2mimg *translator, size_t index)
 {
-    const struct module *module = &translator->module;
-    uint32_t file = sources_file(&translator->sources, module, index);
-    if (!file)
-        return NULL;
-    uint32_t count = sources_line_count(&translator->sources, module, file);
-    const char **lines = ARENA_ARRAY(&translator->scratch, const char *, count);
-    for (uint32_t i = 0; i < count; i++)
-        lines[i] = sources_line(&translator->sources, module, file, i + 1);
-    translator->source = (struct spv2mimg_source){source_file_name(module, file), lines, count};
-    return &translator->source;
-}
-
-const struct spv2mimg_source *spv2mimg_source(struct spv2mimg *translator, size_t index)
-{
-    if (!translator->summary.operation_count)
+    if (!translator->module.operation_count)
         return NULL;
     if (setjmp(translator->on_failure)) {
-        translator->sources = (struct sources){0};
+        analysis_recover(translator->analysis);
         return NULL;
     }
     arena_reset(&translator->scratch);
-    return describe_source(translator, index);
+    struct source_text text;
+    if (!analysis_source(translator->analysis, index, &translator->scratch, &text))
+        return NULL;
+    translator->source = (struct spv2mimg_source){text.file, text.lines, text.line_count};
+    return &translator->source;
 }
 
 uint64_t spv2mimg_count_add(uint64_t a, uint64_t b)

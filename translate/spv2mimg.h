@@ -198,7 +198,8 @@ struct spv2mimg_operation {
      * With SPV2MIMG_EXPAND, what a driver makes of a used operation: an instance for each call path
      * and unrolled iteration, with alike ones taken together. Each has its own counts, resources,
      * instructions, remarks and routine, and no instances. One whose result is unread is left out.
-     * The operation's own instructions suit them all, and its counts are their sums.
+     * The operation's own instructions suit them all, and its counts say how often the source runs
+     * it, whether or not a copy is unread or merged.
      */
     const struct spv2mimg_operation *const *instances;
     size_t instance_count;
@@ -263,11 +264,14 @@ const struct spv2mimg_operation *spv2mimg_translate(struct spv2mimg *translator,
                                                     const struct mimg_target *target, size_t index);
 
 /* The module's paths. Never NULL: see its status. Valid until the next call on this translator. */
-const struct spv2mimg_cost *spv2mimg_cost(struct spv2mimg *translator,
-                                          const struct mimg_target *target);
+const struct spv2mimg_cost *spv2mimg_find_cost(struct spv2mimg *translator,
+                                               const struct mimg_target *target);
 
 /* The index-th source file; NULL past the last, or without memory. Valid as the cost is. */
-const struct spv2mimg_source *spv2mimg_source(struct spv2mimg *translator, size_t index);
+const struct spv2mimg_source *spv2mimg_source_at(struct spv2mimg *translator, size_t index);
+
+#define spv2mimg_cost(translator, target) spv2mimg_find_cost(translator, target)
+#define spv2mimg_source(translator, index) spv2mimg_source_at(translator, index)
 
 /* Arithmetic on counts: it saturates, and keeps SPV2MIMG_UNKNOWN unless multiplied by zero. */
 uint64_t spv2mimg_count_add(uint64_t a, uint64_t b);

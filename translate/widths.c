@@ -6,6 +6,7 @@
 struct fit {
     bool native;      /* some operand has a 16-bit type */
     bool converted;   /* some component is widened from 16 bits */
+    bool narrow;      /* some component is a constant that -O2 takes as a reason */
     const char *wide; /* the first operand that needs 32 bits */
 };
 
@@ -21,16 +22,10 @@ static bool has(const struct plan *plan, enum mimg_feature feature)
 
 static bool constant_fits(const struct operand *operand, unsigned component)
 {
-    uint64_t value = operand->value[component];
     if (!(operand->constant >> component & 1))
         return false;
-    if (!operand->is_float)
-        return value <= UINT16_MAX;
-    double real = number_to_double(value, operand->bits);
-    double magnitude = real < 0 ? -real : real;
-    /* The hardware may flush a subnormal half. */
-    return number_to_double(number_from_double(real, 16), 16) == real &&
-           (real == 0 || magnitude >= 0x1p-14);
+    uint64_t value = operand->value[component];
+    return operand->is_float ? number_is_normal_half(value, operand->bits) : value <= UINT16_MAX;
 }
 
 static void add_operand(struct fit *fit, const struct operand *operand, const char *name,
@@ -43,12 +38,14 @@ static void add_operand(struct fit *fit, const struct operand *operand, const ch
     for (unsigned i = 0; i < operand->count; i++) {
         if (may_fold && operand->widened >> i & 1)
             fit->converted = true;
+        else if (may_fold && operand->narrow >> i & 1)
+            fit->narrow = true;
         else if (!(may_fold && constant_fits(operand, i)) && !fit->wide)
             fit->wide = name;
     }
 }
 
-/* Constants alone are no reason for a 16-bit mode: drivers leave such a shader as it is. */
+/* Whether the shader's author meant it to be 16-bit, and would want to hear if it is not. */
 static bool wants_16(struct fit fit)
 {
     return fit.native || fit.converted;
@@ -56,7 +53,7 @@ static bool wants_16(struct fit fit)
 
 static bool fits_16(struct fit fit)
 {
-    return wants_16(fit) && !fit.wide;
+    return (wants_16(fit) || fit.narrow) && !fit.wide;
 }
 
 static void lose(struct plan *plan, const char *name, const char *mode)
@@ -87,7 +84,7 @@ static void explain_mixed(struct plan *plan, struct fit coordinates, const char 
 {
     bool is_float = plan->access->operand[ROLE_COORDINATE].is_float;
     const char *small = is_float ? "f16" : "16-bit", *large = is_float ? "f32" : "32-bit";
-    if (fits_16(coordinates))
+    if (wants_16(coordinates) && !coordinates.wide)
         plan_remark(
             plan, "a16-lost",
             arena_format(plan->arena, "coordinates are %s but %s is %s", small, wide, large));
@@ -115,9 +112,10 @@ static void choose_a16(struct plan *plan, uint32_t variant, struct fit gradients
     if (!has(plan, MIMG_HAS_G16)) {
         all.native |= gradients.native;
         all.converted |= gradients.converted;
+        all.narrow |= gradients.narrow;
         all.wide = all.wide ? all.wide : gradients.wide;
     }
-    if (!wants_16(all))
+    if (!wants_16(all) && (!all.narrow || plan->access->action == ACCESS_QUERY_LOD))
         return;
 
     const char *set_up = wide_set_up(plan);
@@ -160,13 +158,16 @@ void choose_address_widths(struct plan *plan, uint32_t variant)
         choose_g16(plan, gradients);
 }
 
-/* d16 saturates integers where a conversion truncates, so only floats fold. */
+/* An integer constant fits only if d16 would extend it as the image's type asks. */
 static bool stores_16(const struct plan *plan)
 {
     const struct operand *value = &plan->access->operand[ROLE_VALUE];
+    bool expands = plan->options & SPV2MIMG_EXPAND && has(plan, MIMG_HAS_A16);
     struct fit fit = {0};
+    if (expands && value->bits == 32)
+        return (value->widened | value->narrow) == operand_all(value);
     add_operand(&fit, value, "the texel", folds(plan) && value->is_float && value->bits == 32);
-    return fits_16(fit);
+    return wants_16(fit) && !fit.wide;
 }
 
 static bool loads_16(struct plan *plan)

@@ -1,5 +1,6 @@
 /* Goes through the functions, callees first, and through their blocks, dominators first. */
 #include <assert.h>
+#include <string.h>
 
 #include "analysis/ir/builder.h"
 #include "support/number.h"
@@ -38,12 +39,15 @@ static bool build_known(struct builder *builder, const struct inst *inst)
     case SpvOpSampledImage:
     case SpvOpImage:
         return build_composite(builder, inst);
+    case SpvOpImageTexelPointer:
+        build_texel_pointer(builder, inst);
+        return true;
     case SpvOpFunctionCall:
         return build_call(builder, inst);
-    case SpvOpPhi: /* its inputs are joined when they all exist */
+    case SpvOpPhi: /* it gets its inputs when they all exist */
         define_run(builder, inst->id,
-                   graph_merges(builder->graph, NODE_PHI, builder->block, inst->lanes),
-                   inst->lanes);
+                   graph_phis(builder->graph, NODE_PHI, builder->block, inst->components),
+                   inst->components);
         return true;
     case SpvOpNop:
     case SpvOpSelectionMerge:
@@ -76,25 +80,26 @@ static void build_globals(struct builder *builder)
         if (!inst.id)
             continue;
         bool misplaced = inst.op == SpvOpFunctionCall || inst.op == SpvOpPhi ||
-                         inst.op == SpvOpLoad || inst.op == SpvOpCopyObject;
+                         inst.op == SpvOpLoad || inst.op == SpvOpImageTexelPointer ||
+                         inst.op == SpvOpCopyObject;
         if (inst.op == SpvOpSpecConstantOp ? !build_spec_operation(builder, inst)
                                            : misplaced || !build_known(builder, &inst))
             build_opaque(builder, &inst);
     }
 }
 
-static uint32_t edge_gate(struct builder *builder, uint32_t edge, uint32_t condition, bool opens)
+static void open_edge(struct builder *builder, uint32_t edge, uint32_t condition, bool taken_if)
 {
-    return graph_add(
-        builder->graph,
-        (struct node){.kind = NODE_EDGE, .op = opens, .in = {builder->gate, condition, edge}});
+    struct graph *graph = builder->graph;
+    graph->cfg.edges.at[edge].predicate =
+        graph_edge(graph, edge, builder->predicate, condition, taken_if);
 }
 
 static uint32_t take_condition(struct builder *builder, const uint32_t *terminator)
 {
     uint32_t condition;
-    take_lanes(builder, terminator, terminator[1], &condition, 1);
-    graph_sink(builder->graph, condition, builder->gate);
+    take_components(builder, terminator, terminator[1], &condition, 1);
+    graph_effect(builder->graph, condition, builder->predicate);
     return condition;
 }
 
@@ -110,38 +115,32 @@ static void build_switch(struct builder *builder, const uint32_t *inst,
     for (uint32_t i = 1; i < block->out_count; i++, literal += words + 1) {
         uint64_t value = literal[0] | (words > 1 ? (uint64_t)literal[1] << 32 : 0);
         uint32_t this_case = graph_equals(graph, selector, bits, value & number_mask(bits));
-        graph->edge_gates[block->first_out + i] =
-            edge_gate(builder, block->first_out + i, this_case, true);
-        any_case = graph_compute(graph, (struct computation){SpvOpLogicalOr, 1, 1}, any_case,
-                                 this_case, NO_NODE);
+        open_edge(builder, block->first_out + i, this_case, true);
+        any_case = graph_compute(
+            graph, (struct computation){SpvOpLogicalOr, 1, 1, builder->graph->is_detailed},
+            any_case, this_case, NO_NODE);
     }
-    graph->edge_gates[block->first_out] = edge_gate(builder, block->first_out, any_case, false);
+    open_edge(builder, block->first_out, any_case, false);
 }
 
 static void build_terminator(struct builder *builder, const uint32_t *words)
 {
-    uint32_t *gates = builder->graph->edge_gates, condition;
-    const struct cfg_block *block = &builder->graph->cfg->blocks[builder->block];
+    uint32_t condition;
+    const struct cfg_block *block = &builder->graph->cfg.blocks.at[builder->block];
     struct inst inst = inst_view(builder, words);
-    switch (inst.op) {
-    case SpvOpBranch:
-        gates[block->first_out] = builder->gate;
+    switch (block->end) {
+    case ENDS_IN_JUMP:
+        builder->graph->cfg.edges.at[block->first_out].predicate = builder->predicate;
         break;
-    case SpvOpBranchConditional:
+    case ENDS_IN_BRANCH:
         condition = take_condition(builder, words);
-        gates[block->first_out] = edge_gate(builder, block->first_out, condition, true);
-        gates[block->first_out + 1] = edge_gate(builder, block->first_out + 1, condition, false);
+        open_edge(builder, block->first_out, condition, true);
+        open_edge(builder, block->first_out + 1, condition, false);
         break;
-    case SpvOpSwitch:
+    case ENDS_IN_SWITCH:
         build_switch(builder, words, block);
         break;
-    case SpvOpKill:
-    case SpvOpTerminateInvocation:
-    case SpvOpUnreachable:
-        break;
-    case SpvOpReturn:
-    case SpvOpReturnValue:
-        build_return(builder, words);
+    case ENDS_INVOCATION:
         break;
     default:
         if (inst.op == SpvOpEmitMeshTasksEXT)
@@ -150,20 +149,20 @@ static void build_terminator(struct builder *builder, const uint32_t *words)
     }
 }
 
-static void pass_gates(struct builder *builder)
+static void pass_predicates(struct builder *builder)
 {
     struct graph *graph = builder->graph;
-    const struct cfg *cfg = graph->cfg;
-    const struct cfg_block *block = &cfg->blocks[builder->block];
+    const struct cfg *cfg = &graph->cfg;
+    const struct cfg_block *block = &cfg->blocks.at[builder->block];
     for (uint32_t e = block->first_out; e < block->first_out + block->out_count; e++) {
-        uint32_t to = cfg->edges.at[e].to, *gate = &graph->block_gates[to];
-        if (cfg->blocks[to].in_count == 1) {
-            *gate = graph->edge_gates[e];
+        uint32_t to = cfg->edges.at[e].to, *predicate = &graph->cfg.blocks.at[to].predicate;
+        if (cfg->blocks.at[to].in_count == 1) {
+            *predicate = graph->cfg.edges.at[e].predicate;
             continue;
         }
-        if (!*gate)
-            *gate = graph_merges(graph, NODE_PHI, to, 1);
-        graph_join(graph, *gate, TRUE_NODE, graph->edge_gates[e], false);
+        if (!*predicate)
+            *predicate = graph_phis(graph, NODE_PHI, to, 1);
+        graph_add_phi_input(graph, *predicate, TRUE_NODE, graph->cfg.edges.at[e].predicate, false);
     }
 }
 
@@ -172,10 +171,12 @@ static void build_block(struct builder *builder, bool reached)
     const struct module *module = builder->module;
     const struct block *block = &module->blocks.at[builder->block];
     const uint32_t *terminator = module->words + block->terminator;
-    builder->gate = reached ? builder->graph->block_gates[builder->block] : UNDEFINED_NODE;
+    builder->predicate =
+        reached ? builder->graph->cfg.blocks.at[builder->block].predicate : UNDEFINED_NODE;
     builder->next_call = block->first_call;
     builder->next_site = block->first_site;
     ssa_enter_block(&builder->ssa, builder->block);
+    struct position begin = graph_position(builder->graph);
 
     /* An unknown instruction may both end the block and do something. */
     bool ends_unknown = grammar_of(inst_op(terminator))->family == FAMILY_UNKNOWN;
@@ -191,36 +192,56 @@ static void build_block(struct builder *builder, bool reached)
             build_opaque(builder, &inst);
         }
     }
-    ssa_publish(&builder->ssa, builder->gate);
+    ssa_publish(&builder->ssa, builder->predicate);
     build_terminator(builder, terminator);
+    if (builder->graph->spans)
+        builder->graph->spans[builder->block] =
+            (struct span){begin, graph_position(builder->graph)};
     if (reached) {
-        pass_gates(builder);
+        pass_predicates(builder);
         ssa_leave_block(&builder->ssa, builder->block);
     }
 }
 
-/* For each block, the latest edge from it into the block whose phis are being joined. */
-struct arrival {
-    uint32_t edge, gate;
+/* The edges into the block whose phis are being completed, by the block that they come from. */
+struct in_edges {
+    uint32_t *from_block, *same_source; /* by block and by edge; each is an edge plus 1, or 0 */
 };
 
-static void note_arrivals(struct builder *builder, struct arrival *arrivals)
+static uint32_t first_edge_from(const struct builder *builder, struct in_edges edges, uint32_t from)
 {
-    const struct cfg *cfg = builder->graph->cfg;
-    for (uint32_t e = cfg->blocks[builder->block].first_in; e != NONE;
-         e = cfg->edges.at[e].next_in) {
-        uint32_t from = cfg->edges.at[e].from;
-        bool again = arrivals[from].gate && cfg->edges.at[arrivals[from].edge].to == builder->block;
-        arrivals[from] = (struct arrival){e, again ? builder->graph->block_gates[from]
-                                                   : builder->graph->edge_gates[e]};
+    uint32_t edge = edges.from_block[from];
+    return edge && builder->graph->cfg.edges.at[edge - 1].to == builder->block ? edge : 0;
+}
+
+static void index_in_edges(const struct builder *builder, struct in_edges edges)
+{
+    const struct cfg *cfg = &builder->graph->cfg;
+    FOR_EACH_IN_EDGE(e, cfg, builder->block) {
+        edges.same_source[e] = first_edge_from(builder, edges, cfg->edges.at[e].from);
+        edges.from_block[cfg->edges.at[e].from] = e + 1;
     }
 }
 
-static void join_phi(struct builder *builder, const struct inst *inst,
-                     const struct arrival *arrivals)
+static void add_phi_inputs(struct builder *builder, const struct inst *inst, uint32_t value,
+                           const struct edge *edge)
 {
     struct graph *graph = builder->graph;
-    uint32_t lanes[MAX_LANES];
+    uint32_t components[MAX_COMPONENTS];
+    builder->predicate = edge->predicate;
+    take_components(builder, inst->words, value, components, inst->components);
+    for (uint32_t i = 0; i < inst->components; i++) {
+        uint32_t phi = graph_component(graph, inst->id, i);
+        if (graph_node(graph, phi)->kind == NODE_NONUNIFORM)
+            phi = graph_node(graph, phi)->nonuniform.value;
+        assert(graph_node(graph, phi)->kind == NODE_PHI);
+        graph_add_phi_input(graph, phi, components[i], edge->predicate,
+                            cfg_is_back_edge(&graph->cfg, edge));
+    }
+}
+
+static void complete_phi(struct builder *builder, const struct inst *inst, struct in_edges edges)
+{
     for (uint32_t i = 0; i + 1 < inst->operand_count; i += 2) {
         uint32_t from = module_link(builder->module, inst->operand[i + 1], SpvOpLabel);
         if (from == NONE) {
@@ -228,54 +249,88 @@ static void join_phi(struct builder *builder, const struct inst *inst,
                         inst->operand[i + 1]);
             continue;
         }
-        builder->gate = arrivals[from].gate;
-        if (!builder->gate || graph->cfg->edges.at[arrivals[from].edge].to != builder->block)
-            continue;
-        bool back = cfg_dominates(graph->cfg, builder->block, from);
-        take_lanes(builder, inst->words, inst->operand[i], lanes, inst->lanes);
-        for (uint32_t lane = 0; lane < inst->lanes; lane++) {
-            uint32_t phi = graph_lane(graph, inst->id, lane);
-            if (graph->nodes.at[phi].kind == NODE_NONUNIFORM)
-                phi = graph->nodes.at[phi].in[0];
-            assert(graph->nodes.at[phi].kind == NODE_PHI);
-            graph_join(graph, phi, lanes[lane], builder->gate, back);
-        }
+        for (uint32_t e = first_edge_from(builder, edges, from); e; e = edges.same_source[e - 1])
+            add_phi_inputs(builder, inst, inst->operand[i], &builder->graph->cfg.edges.at[e - 1]);
     }
 }
 
-static void join_phis(struct builder *builder)
+static void complete_phis(struct builder *builder)
 {
-    const struct module *module = builder->module;
+    const struct cfg *cfg = &builder->graph->cfg;
     const struct phi_place *phis = builder->ssa.variables.phis.at;
     uint32_t count = builder->ssa.variables.phis.count;
-    struct arrival *arrivals =
-        ARENA_ZEROED(builder->ssa.scratch, struct arrival, count ? module->blocks.count : 0);
+    if (!count)
+        return;
+    struct in_edges edges = {ARENA_ZEROED(builder->ssa.scratch, uint32_t, cfg->blocks.count),
+                             ARENA_ARRAY(builder->ssa.scratch, uint32_t, cfg->edges.count)};
     for (uint32_t i = 0; i < count; i++) {
         builder->block = phis[i].block;
         if (!i || phis[i - 1].block != builder->block)
-            note_arrivals(builder, arrivals);
-        struct inst inst = inst_view(builder, module->words + phis[i].word);
-        join_phi(builder, &inst, arrivals);
+            index_in_edges(builder, edges);
+        struct inst inst = inst_view(builder, builder->module->words + phis[i].word);
+        complete_phi(builder, &inst, edges);
     }
 }
 
 static void build_function(struct builder *builder)
 {
     struct graph *graph = builder->graph;
-    const struct function *function = &builder->module->functions.at[builder->function];
-    graph->functions[builder->function].last_call = NONE;
-    if (!function->block_count)
+    const struct cfg_function *blocks = &graph->cfg.functions.at[builder->function];
+    struct graph_function *function = &graph->functions.at[builder->function];
+    if (!blocks->block_count)
         return;
+    function->interface.begin = graph_position(graph);
     build_interface(builder);
-    graph->block_gates[function->first_block] = graph->functions[builder->function].gate;
+    function->interface.end = graph_position(graph);
+    graph->cfg.blocks.at[blocks->first_block].predicate = function->predicate;
     ssa_place_phis(&builder->ssa, builder->function);
-    for (uint32_t i = 0; i < function->block_count; i++) {
-        builder->block = graph->cfg->order[function->first_block + i];
-        build_block(builder, i < graph->cfg->functions[builder->function].reached_blocks);
+    for (uint32_t i = 0; i < blocks->block_count; i++) {
+        builder->block = graph->cfg.order[blocks->first_block + i];
+        build_block(builder, i < blocks->reached_blocks);
     }
+    function->end_node = graph->nodes.count;
 }
 
-void graph_build(struct graph *graph, struct arena *scratch, struct build_options options)
+bool is_selected_entry(const struct module *module, const struct entry_point *entry,
+                       const struct analysis_options *options)
+{
+    const char *name = inst_string(module->words + entry->word, 3);
+    return !options->entry || (name && !strcmp(name, options->entry));
+}
+
+static void declare_functions(struct graph *graph, const struct analysis_options *options)
+{
+    const struct module *module = graph->module;
+    VECTOR_RESERVE(module->arena, graph->functions, module->functions.count);
+    for (uint32_t f = 0; f < module->functions.count; f++) {
+        uint32_t id = module->words[module->functions.at[f].begin + 2];
+        bool exported = !module->entry_points.count && module_flag(module, id, ID_LINKED);
+        graph->values[id] = (struct value){f, 0, DEFINES_FUNCTION};
+        graph->functions.at[graph->functions.count++] = (struct graph_function){
+            .source = f, .last_call = NONE, .root = exported ? ROOT_EXPORT : ROOT_NONE};
+    }
+    for (uint32_t i = 0; i < module->entry_points.count; i++)
+        if (is_selected_entry(module, &module->entry_points.at[i], options))
+            graph->functions.at[module->entry_points.at[i].function].root = ROOT_ENTRY;
+}
+
+static void start_graph(struct graph *graph, const struct analysis_options *options)
+{
+    const struct module *module = graph->module;
+    struct arena *arena = module->arena;
+    /* About what a shader needs, so that the nodes seldom move. */
+    graph_start(graph, (uint32_t)(module->end - module->functions_begin) + 64);
+    graph->values = ARENA_ZEROED(arena, struct value, module->id_count);
+    graph->calls.at = ARENA_ZEROED(arena, struct graph_call, module->calls.count);
+    graph->calls.count = graph->calls.capacity = module->calls.count;
+    VECTOR_RESERVE(arena, graph->sites, module->sites.count);
+    if (graph->is_detailed)
+        graph->spans = ARENA_ARRAY(arena, struct span, module->blocks.count);
+    declare_functions(graph, options);
+}
+
+void graph_build(struct graph *graph, struct arena *scratch, const struct analysis_options *options,
+                 enum detail detail)
 {
     struct builder builder = {.graph = graph,
                               .module = graph->module,
@@ -283,14 +338,16 @@ void graph_build(struct graph *graph, struct arena *scratch, struct build_option
                               .ssa = {.graph = graph, .scratch = scratch},
                               .function = NONE,
                               .block = NONE,
-                              .gate = TRUE_NODE};
-    variables_find(&builder.ssa.variables, graph, scratch, options.coarse);
+                              .predicate = TRUE_NODE};
+    graph->is_detailed = detail == DETAIL_FULL;
+    start_graph(graph, options);
+    variables_find(&builder.ssa.variables, graph, scratch, detail);
     ssa_start(&builder.ssa);
     build_globals(&builder);
     graph->global_count = graph->nodes.count;
-    for (uint32_t i = 0; i < graph->module->functions.count; i++) {
-        builder.function = graph->cfg->callees_first[i];
+    for (uint32_t i = 0; i < graph->functions.count; i++) {
+        builder.function = graph->cfg.callees_first[i];
         build_function(&builder);
     }
-    join_phis(&builder);
+    complete_phis(&builder);
 }

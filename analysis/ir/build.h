@@ -3,24 +3,27 @@
 #define ANALYSIS_IR_BUILD_H
 
 #include "analysis/ir/graph.h"
+#include "analysis/options.h"
 
-/* The value that the user gives a specialization constant. */
-struct spec_choice {
-    uint32_t id;
-    const char *text;
-    bool used;
-};
-
-struct build_options {
-    struct spec_choice *specs;
-    size_t spec_count;
-    bool coarse; /* follow no variable and no large composite */
+enum detail {
+    DETAIL_COARSE, /* follows no variable and no large composite */
+    DETAIL_USUAL,
+    /*
+     * For expansion: passes global variables through calls, tells the elements of longer arrays
+     * apart, spells out sums of products, and allows identities.
+     */
+    DETAIL_FULL,
 };
 
 /*
- * Takes a started graph whose entry points and exports are marked as roots. An ill-formed
- * instruction becomes the module's problem, but the graph is still whole.
+ * Takes a graph with its module, budget and cfg. An ill-formed instruction becomes the module's
+ * problem, but the graph is still whole.
  */
-void graph_build(struct graph *graph, struct arena *scratch, struct build_options options);
+void graph_build(struct graph *graph, struct arena *scratch, const struct analysis_options *options,
+                 enum detail detail);
+
+/* Whether the options leave that entry point in. */
+bool is_selected_entry(const struct module *module, const struct entry_point *entry,
+                       const struct analysis_options *options);
 
 #endif

@@ -1,21 +1,22 @@
-/* Which lanes of its operands each lane of an arithmetic result depends on. */
+/* Which components of its operands each component of an arithmetic result depends on. */
 #include <assert.h>
-#include <spirv/unified1/GLSL.std.450.h>
 
 #include "analysis/ir/builder.h"
+#include "analysis/ir/identities.h"
 
 enum { MAX_OPERANDS = 4 };
 
 enum pattern {
     NOT_ARITHMETIC,
-    LANE_BY_LANE, /* a scalar operand goes to every lane */
+    COMPONENTWISE, /* a scalar operand goes to every component */
     ALL_TO_ALL,
     ANY_OR_ALL,
+    DOT_PRODUCT,
     CROSS_PRODUCT,
     MATRIX_PRODUCT,
     TRANSPOSE,
-    SPLIT,    /* lane by lane, and its last operand points to where a second result goes */
-    SUBGROUP, /* lane by lane, but from other invocations too */
+    SPLIT, /* component by component, and its last operand points to where a second result goes */
+    SUBGROUP, /* component by component, but from other invocations too */
 };
 
 struct formula {
@@ -43,7 +44,7 @@ static enum pattern glsl_pattern(uint32_t op)
     case GLSLstd450InterpolateAtOffset:
         return ALL_TO_ALL;
     default:
-        return op < GLSLstd450Count ? LANE_BY_LANE : NOT_ARITHMETIC;
+        return op < GLSLstd450Count ? COMPONENTWISE : NOT_ARITHMETIC;
     }
 }
 
@@ -55,6 +56,8 @@ static enum pattern core_pattern(uint32_t op)
     case SpvOpMatrixTimesMatrix:
     case SpvOpOuterProduct:
         return MATRIX_PRODUCT;
+    case SpvOpDot:
+        return DOT_PRODUCT;
     case SpvOpTranspose:
         return TRANSPOSE;
     case SpvOpAny:
@@ -67,119 +70,200 @@ static enum pattern core_pattern(uint32_t op)
         if (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformQuadSwap)
             return SUBGROUP;
         /* Extensions file stranger things under the same classes. */
-        return grammar_of(op)->family == FAMILY_PURE && op <= SpvOpFwidthCoarse ? LANE_BY_LANE
+        return grammar_of(op)->family == FAMILY_PURE && op <= SpvOpFwidthCoarse ? COMPONENTWISE
                                                                                 : NOT_ARITHMETIC;
     }
 }
 
-static inline uint32_t lane_of(const struct formula *formula, uint32_t operand, uint32_t lane)
+static inline uint32_t component_of(const struct formula *formula, uint32_t operand,
+                                    uint32_t component)
 {
     struct value value = formula->operand[operand];
     assert(value.count);
-    return value_lane(formula->graph, value,
-                      value.count == 1     ? 0
-                      : lane < value.count ? lane
-                                           : lane % value.count);
+    return value_component(formula->graph, value,
+                           value.count == 1          ? 0
+                           : component < value.count ? component
+                                                     : component % value.count);
 }
 
 /*
  * A result that is a pair of vectors, as OpIAddCarry's is, goes round its operands twice. One that
- * has more lanes than any operand, as an unpacked word has, is not made lane by lane.
+ * has more components than any operand, as an unpacked word has, is not made component by
+ * component.
  */
-static bool lanes_line_up(const struct formula *formula)
+static bool components_line_up(const struct formula *formula)
 {
-    uint32_t type = formula->inst->type, lanes = formula->inst->lanes;
+    uint32_t type = formula->inst->type, components = formula->inst->components;
     if (!known_bits(formula->graph, type) && formula->op != SpvOpSelect &&
         inst_op(module_def(formula->graph->module, type)) == SpvOpTypeStruct)
-        lanes /= 2;
+        components /= 2;
     bool has_whole = false;
     for (uint32_t i = 0; i < formula->count; i++) {
         uint32_t count = formula->operand[i].count;
-        if (count != 1 && count != lanes)
+        if (count != 1 && count != components)
             return false;
-        has_whole |= count == lanes;
+        has_whole |= count == components;
     }
     return has_whole;
 }
 
-/* What every lane does. It has no width if it must not be folded. */
-static struct computation lane_computation(const struct formula *formula)
+/* Whether the compiler may take the operands for finite numbers. */
+static bool may_simplify(const struct formula *formula)
+{
+    const struct module *module = formula->graph->module;
+    return formula->graph->is_detailed && !module->preserves_nans &&
+           !(module->has_precise && module_note(module, formula->inst->id)->flags & NOTE_PRECISE);
+}
+
+/* Of the result, which may be a matrix. */
+static uint8_t scalar_bits(const struct formula *formula)
+{
+    const uint32_t *type = module_def(formula->graph->module, formula->inst->type);
+    return (uint8_t)known_bits(formula->graph,
+                               inst_op(type) == SpvOpTypeMatrix ? type[2] : formula->inst->type);
+}
+
+/* What every component does. It has no width if it must not be folded. */
+static struct computation component_computation(const struct formula *formula)
 {
     const struct module *module = formula->graph->module;
     unsigned bits = known_bits(formula->graph, formula->inst->type);
     unsigned input_bits = known_bits(formula->graph, module_type_id(module, formula->ids[0]));
     uint32_t op = formula->op == SpvOpVectorTimesScalar ? SpvOpFMul : formula->op;
+    if (op == SpvOpMatrixTimesScalar && formula->graph->is_detailed) {
+        op = SpvOpFMul;
+        bits = input_bits = scalar_bits(formula);
+    }
     if (module_flag(module, formula->inst->id, ID_ROUNDED) ||
         grammar_of(op)->family == FAMILY_SUBGROUP ||
         (op == SpvOpFConvert && bits == 16 && module->rounds_halves))
         bits = 0;
-    return (struct computation){op % OP_LIMIT, (uint8_t)bits, (uint8_t)input_bits};
+    bool simplifies = formula->graph->is_detailed && op_simplifies(op) &&
+                      (!op_assumes_finite(op) || may_simplify(formula));
+    return (struct computation){op % OP_LIMIT, (uint8_t)bits, (uint8_t)input_bits, simplifies};
 }
 
-static uint32_t opaque_lane(const struct formula *formula, uint32_t op, uint32_t lane)
+static uint32_t opaque_component(const struct formula *formula, uint32_t op, uint32_t component)
 {
-    struct mixer mixer = {0};
+    struct dependence dependence = {0};
     for (uint32_t i = 0; i < formula->count; i++)
-        mixer_add(formula->graph, &mixer, lane_of(formula, i, lane));
-    return graph_lanes(formula->graph, mixer_finish(formula->graph, &mixer, op), LANE_OF_OTHER, 1);
+        dependence_add(formula->graph, &dependence, component_of(formula, i, component));
+    return graph_components(formula->graph, dependence_node(formula->graph, &dependence, op),
+                            FROM_OTHER, 1);
 }
 
-static bool build_lane_by_lane(const struct formula *formula, uint32_t *lanes)
+static bool build_componentwise(const struct formula *formula, uint32_t *components)
 {
     struct graph *graph = formula->graph;
-    struct computation what = lane_computation(formula);
-    uint32_t operands = formula->count, count = formula->inst->lanes;
+    struct computation what = component_computation(formula);
+    uint32_t operands = formula->count, count = formula->inst->components;
     bool keeps_bits = what.op == SpvOpBitcast && formula->operand[0].count == count;
     bool selects = what.op == SpvOpSelect && operands == 3;
     bool computes = what.bits && what.input_bits && operands <= 3 && what.op != SpvOpBitcast;
-    for (uint32_t lane = 0; lane < count; lane++) {
-        uint32_t a = lane_of(formula, 0, lane);
-        uint32_t b = operands > 1 ? lane_of(formula, 1, lane) : NO_NODE;
-        uint32_t c = operands > 2 ? lane_of(formula, 2, lane) : NO_NODE;
-        lanes[lane] = keeps_bits ? a
-                      : selects  ? graph_select(graph, a, b, c)
-                      : computes ? graph_compute(graph, what, a, b, c)
-                                 : opaque_lane(formula, what.op, lane);
+    for (uint32_t component = 0; component < count; component++) {
+        uint32_t a = component_of(formula, 0, component);
+        uint32_t b = operands > 1 ? component_of(formula, 1, component) : NO_NODE;
+        uint32_t c = operands > 2 ? component_of(formula, 2, component) : NO_NODE;
+        components[component] = keeps_bits ? a
+                                : selects  ? graph_select(graph, a, b, c)
+                                : computes ? graph_compute(graph, what, a, b, c)
+                                           : opaque_component(formula, what.op, component);
     }
     return true;
 }
 
-static uint32_t mix_lanes(const struct formula *formula, struct mixer *mixer, uint32_t operand,
-                          uint32_t first, uint32_t stride, uint32_t count)
+static uint32_t depend_on_components(const struct formula *formula, struct dependence *dependence,
+                                     uint32_t operand, uint32_t first, uint32_t stride,
+                                     uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        mixer_add(formula->graph, mixer, lane_of(formula, operand, first + i * stride));
-    return mixer_finish(formula->graph, mixer, formula->op);
+        dependence_add(formula->graph, dependence,
+                       component_of(formula, operand, first + i * stride));
+    return dependence_node(formula->graph, dependence, formula->op);
 }
 
-static void build_all_to_all(const struct formula *formula, uint32_t *lanes)
+static void build_all_to_all(const struct formula *formula, uint32_t *components)
 {
-    uint32_t inputs = NO_NODE, count = formula->inst->lanes;
+    uint32_t inputs = NO_NODE, count = formula->inst->components;
     for (uint32_t i = 0; i < formula->count; i++)
-        inputs = mix_lanes(formula, &(struct mixer){{inputs}, i > 0}, i, 0, 1,
-                           formula->operand[i].count);
+        inputs = depend_on_components(formula, &(struct dependence){{inputs}, i > 0}, i, 0, 1,
+                                      formula->operand[i].count);
     uint32_t first =
-        count == 1 ? inputs : graph_lanes(formula->graph, inputs, LANE_OF_FORMULA, count);
+        count == 1 ? inputs : graph_components(formula->graph, inputs, FROM_FORMULA, count);
     for (uint32_t i = 0; i < count; i++)
-        lanes[i] = first + i;
+        components[i] = first + i;
 }
 
-static bool build_any_or_all(const struct formula *formula, uint32_t *lanes)
+static bool build_any_or_all(const struct formula *formula, uint32_t *components)
 {
-    struct computation what = {formula->op == SpvOpAny ? SpvOpLogicalOr : SpvOpLogicalAnd, 1, 1};
-    lanes[0] = lane_of(formula, 0, 0);
+    struct computation what = {formula->op == SpvOpAny ? SpvOpLogicalOr : SpvOpLogicalAnd, 1, 1,
+                               formula->graph->is_detailed};
+    components[0] = component_of(formula, 0, 0);
     for (uint32_t i = 1; i < formula->operand[0].count; i++)
-        lanes[0] = graph_compute(formula->graph, what, lanes[0], lane_of(formula, 0, i), NO_NODE);
-    return formula->inst->lanes == 1;
+        components[0] = graph_compute(formula->graph, what, components[0],
+                                      component_of(formula, 0, i), NO_NODE);
+    return formula->inst->components == 1;
 }
 
-static bool build_cross_product(const struct formula *formula, uint32_t *lanes)
+/* A sum of products is worth a node for each term only if a factor could turn out to be zero. */
+static bool needs_terms(const struct formula *formula)
 {
-    if (formula->count != 2 || formula->inst->lanes != 3 || !lanes_line_up(formula))
+    if (formula->count != 2 || !may_simplify(formula) || scalar_bits(formula) < 16)
+        return false;
+    for (uint32_t operand = 0; operand < 2; operand++)
+        for (uint32_t i = 0; i < formula->operand[operand].count; i++)
+            if (!graph_node(formula->graph, component_of(formula, operand, i))->varies)
+                return true;
+    return false;
+}
+
+/* a * b + sum, where NO_NODE is the empty sum. */
+static uint32_t add_term(const struct formula *formula, uint32_t a, uint32_t b, uint32_t sum)
+{
+    struct computation term = {OP_DOT_TERM, scalar_bits(formula), scalar_bits(formula), true};
+    return graph_compute(formula->graph, term, a, b,
+                         sum ? sum : graph_constant(formula->graph, NODE_CONSTANT, 0));
+}
+
+/* A row of the first operand, which has `rows` of them, times a column of the second. */
+static uint32_t row_times_column(const struct formula *formula, uint32_t rows, uint32_t row,
+                                 uint32_t column)
+{
+    uint32_t inner = formula->operand[0].count / rows, sum = NO_NODE;
+    for (uint32_t i = 0; i < inner; i++)
+        sum = add_term(formula, component_of(formula, 0, i * rows + row),
+                       component_of(formula, 1, column * inner + i), sum);
+    return sum;
+}
+
+static bool build_dot_product(const struct formula *formula, uint32_t *components)
+{
+    if (formula->inst->components != 1 || !needs_terms(formula))
+        return false;
+    components[0] = row_times_column(formula, 1, 0, 0);
+    return true;
+}
+
+static uint32_t cross_terms(const struct formula *formula, uint32_t i)
+{
+    struct computation negate = {SpvOpFNegate, scalar_bits(formula), scalar_bits(formula), false};
+    uint32_t negated =
+        graph_compute(formula->graph, negate, component_of(formula, 0, i + 2), NO_NODE, NO_NODE);
+    uint32_t first = add_term(formula, component_of(formula, 0, i + 1),
+                              component_of(formula, 1, i + 2), NO_NODE);
+    return add_term(formula, negated, component_of(formula, 1, i + 1), first);
+}
+
+static bool build_cross_product(const struct formula *formula, uint32_t *components)
+{
+    if (formula->count != 2 || formula->inst->components != 3 || !components_line_up(formula))
         return false;
     for (uint32_t i = 0; i < 3; i++) {
-        struct mixer mixer = {{lane_of(formula, 0, i + 1), lane_of(formula, 0, i + 2)}, 2};
-        lanes[i] = mix_lanes(formula, &mixer, 1, i + 1, 1, 2);
+        struct dependence dependence = {
+            {component_of(formula, 0, i + 1), component_of(formula, 0, i + 2)}, 2};
+        components[i] = needs_terms(formula)
+                            ? cross_terms(formula, i)
+                            : depend_on_components(formula, &dependence, 1, i + 1, 1, 2);
     }
     return true;
 }
@@ -187,37 +271,43 @@ static bool build_cross_product(const struct formula *formula, uint32_t *lanes)
 static uint32_t row_count(const struct formula *formula)
 {
     const uint32_t *type = module_def(formula->graph->module, formula->inst->type);
-    uint32_t rows = inst_op(type) == SpvOpTypeMatrix        ? type_lanes(formula->graph, type[2])
+    uint32_t rows = inst_op(type) == SpvOpTypeMatrix ? type_components(formula->graph, type[2])
                     : formula->op == SpvOpVectorTimesMatrix ? 1
-                                                            : formula->inst->lanes;
+                                                            : formula->inst->components;
     assert(rows);
     return rows;
 }
 
-/* Lanes go column by column. A vector on the left is one row, and on the right one column. */
-static bool build_matrix_product(const struct formula *formula, uint32_t *lanes)
+/* Components go column by column. A vector on the left is one row, and on the right one column. */
+static bool build_matrix_product(const struct formula *formula, uint32_t *components)
 {
-    uint32_t rows = row_count(formula), columns = formula->inst->lanes / rows;
-    uint32_t inner = formula->operand[0].count / rows, left[MAX_LANES];
+    uint32_t rows = row_count(formula), columns = formula->inst->components / rows;
+    uint32_t inner = formula->operand[0].count / rows, left[MAX_COMPONENTS];
     if (formula->count != 2 || formula->operand[0].count != rows * inner ||
         formula->operand[1].count != inner * columns)
         return false;
+    if (needs_terms(formula)) {
+        for (uint32_t i = 0; i < rows * columns; i++)
+            components[i] = row_times_column(formula, rows, i % rows, i / rows);
+        return true;
+    }
     for (uint32_t r = 0; r < rows; r++)
-        left[r] = mix_lanes(formula, &(struct mixer){0}, 0, r, rows, inner);
+        left[r] = depend_on_components(formula, &(struct dependence){0}, 0, r, rows, inner);
     for (uint32_t c = 0; c < columns; c++) {
-        uint32_t right = mix_lanes(formula, &(struct mixer){0}, 1, c * inner, 1, inner);
+        uint32_t right =
+            depend_on_components(formula, &(struct dependence){0}, 1, c * inner, 1, inner);
         for (uint32_t r = 0; r < rows; r++)
-            lanes[c * rows + r] =
-                mixer_finish(formula->graph, &(struct mixer){{left[r], right}, 2}, formula->op);
+            components[c * rows + r] = dependence_node(
+                formula->graph, &(struct dependence){{left[r], right}, 2}, formula->op);
     }
     return true;
 }
 
-static bool build_transpose(const struct formula *formula, uint32_t *lanes)
+static bool build_transpose(const struct formula *formula, uint32_t *components)
 {
-    uint32_t count = formula->inst->lanes, rows = row_count(formula);
+    uint32_t count = formula->inst->components, rows = row_count(formula);
     for (uint32_t i = 0; i < count; i++)
-        lanes[i] = lane_of(formula, 0, i % rows * (count / rows) + i / rows);
+        components[i] = component_of(formula, 0, i % rows * (count / rows) + i / rows);
     return formula->operand[0].count == count;
 }
 
@@ -248,7 +338,7 @@ static bool take_operands(struct formula *formula, enum pattern pattern)
     }
     if (pattern == SPLIT && formula->count-- != 2)
         return false;
-    if (!inst->lanes || !formula->count || formula->count > MAX_OPERANDS)
+    if (!inst->components || !formula->count || formula->count > MAX_OPERANDS)
         return false;
     for (uint32_t i = 0; i < formula->count; i++) {
         formula->operand[i] = graph_value(formula->graph, formula->ids[i]);
@@ -258,21 +348,23 @@ static bool take_operands(struct formula *formula, enum pattern pattern)
     return true;
 }
 
-static bool build_pattern(const struct formula *formula, enum pattern pattern, uint32_t *lanes)
+static bool build_pattern(const struct formula *formula, enum pattern pattern, uint32_t *components)
 {
     switch (pattern) {
     case ALL_TO_ALL:
         return false;
     case ANY_OR_ALL:
-        return build_any_or_all(formula, lanes);
+        return build_any_or_all(formula, components);
+    case DOT_PRODUCT:
+        return build_dot_product(formula, components);
     case CROSS_PRODUCT:
-        return build_cross_product(formula, lanes);
+        return build_cross_product(formula, components);
     case MATRIX_PRODUCT:
-        return build_matrix_product(formula, lanes);
+        return build_matrix_product(formula, components);
     case TRANSPOSE:
-        return build_transpose(formula, lanes);
+        return build_transpose(formula, components);
     default:
-        return lanes_line_up(formula) && build_lane_by_lane(formula, lanes);
+        return components_line_up(formula) && build_componentwise(formula, components);
     }
 }
 
@@ -280,10 +372,10 @@ static bool build_pattern(const struct formula *formula, enum pattern pattern, u
 static void store_second_result(struct builder *builder, const struct formula *formula,
                                 const uint32_t *first_result)
 {
-    uint32_t lanes[MAX_LANES], count = formula->inst->lanes;
+    uint32_t components[MAX_COMPONENTS], count = formula->inst->components;
     for (uint32_t i = 0; i < count; i++)
-        lanes[i] = graph_lanes(builder->graph, first_result[i], LANE_OF_FORMULA, 1);
-    build_store(builder, formula->inst->words, formula->ids[1], lanes, count);
+        components[i] = graph_components(builder->graph, first_result[i], FROM_FORMULA, 1);
+    build_store(builder, formula->inst->words, formula->ids[1], components, count);
 }
 
 bool build_arithmetic(struct builder *builder, const struct inst *inst)
@@ -294,16 +386,16 @@ bool build_arithmetic(struct builder *builder, const struct inst *inst)
                               .ids = inst->operand,
                               .count = inst->operand_count};
     enum pattern pattern = find_pattern(&formula);
-    uint32_t lanes[MAX_LANES];
+    uint32_t components[MAX_COMPONENTS];
     if (!pattern || !take_operands(&formula, pattern))
         return false;
-    if (!build_pattern(&formula, pattern, lanes)) {
+    if (!build_pattern(&formula, pattern, components)) {
         if (pattern == SUBGROUP)
             return false;
-        build_all_to_all(&formula, lanes);
+        build_all_to_all(&formula, components);
     }
     if (pattern == SPLIT)
-        store_second_result(builder, &formula, lanes);
-    define_lanes(builder, inst->id, lanes, inst->lanes);
+        store_second_result(builder, &formula, components);
+    define_components(builder, inst->id, components, inst->components);
     return true;
 }

@@ -1,38 +1,34 @@
-/* Values as lists of lanes: constants, composites, and results that we cannot see into. */
-#include <string.h>
-
+/* Values as lists of components: constants, composites, and results that we cannot see into. */
 #include "analysis/ir/builder.h"
-#include "spirv/image.h"
 #include "support/number.h"
 
 struct value mark_nonuniform(struct graph *graph, struct value value)
 {
     uint32_t first = graph->nodes.count;
     for (uint32_t i = 0; i < value.count; i++) {
-        uint32_t lane = value_lane(graph, value, i);
+        uint32_t component = value_component(graph, value, i);
         graph_add(graph, (struct node){.kind = NODE_NONUNIFORM,
-                                       .varies = graph->nodes.at[lane].varies,
-                                       .in = {lane}});
+                                       .varies = graph->nodes.at[component].varies,
+                                       .nonuniform = {component}});
     }
-    return (struct value){first, value.count, FORM_RUN};
+    return (struct value){first, value.count, DEFINES_RUN};
 }
 
-void define_lanes(struct builder *builder, uint32_t id, const uint32_t *lanes, uint32_t count)
+void define_components(struct builder *builder, uint32_t id, const uint32_t *components,
+                       uint32_t count)
 {
     struct graph *graph = builder->graph;
     uint32_t run = 1;
-    while (run < count && lanes[run] == lanes[0] + run)
+    while (run < count && components[run] == components[0] + run)
         run++;
     budget_spend(graph->budget, count);
     if (run >= count) {
-        define_run(builder, id, count ? lanes[0] : 0, count);
+        define_run(builder, id, count ? components[0] : 0, count);
         return;
     }
-    VECTOR_RESERVE(builder->module->arena, graph->lanes, count);
-    memcpy(graph->lanes.at + graph->lanes.count, lanes, count * sizeof *lanes);
-    graph->lanes.count += count;
-    define_value(builder, id,
-                 (struct value){graph->lanes.count - count, (uint16_t)count, FORM_LIST});
+    define_value(
+        builder, id,
+        (struct value){graph_list(graph, components, count), (uint16_t)count, DEFINES_LIST});
 }
 
 /* What is wrong with an operand that has no value; NULL if it needs none. */
@@ -46,16 +42,23 @@ static const char *operand_fault(const struct builder *builder, uint32_t id)
         return module->has_unknown_opcodes ? NULL : "is not defined";
     bool needs_value = module_flag(module, id, ID_TYPED) && inst_op(definition) != SpvOpFunction &&
                        !module_is_debug(module, definition);
-    enum value_form form = builder->graph->values[id].form;
-    bool has_value = form != FORM_NONE && (form != FORM_PLACE || builder_place(builder, id));
-    if (needs_value && !has_value && builder->gate != UNDEFINED_NODE)
+    enum definition_kind kind = builder->graph->values[id].kind;
+    bool has_value =
+        kind != DEFINES_NOTHING && (kind != DEFINES_PLACE || builder_place(builder, id));
+    if (needs_value && !has_value && builder->predicate != UNDEFINED_NODE)
         return "is used before it is defined: is there a cycle?";
     return NULL;
 }
 
 static bool is_broken(const struct builder *builder, uint32_t id)
 {
-    return id < builder->module->id_count && builder->graph->values[id].form == FORM_BROKEN;
+    return id < builder->module->id_count && builder->graph->values[id].kind == DEFINES_BROKEN;
+}
+
+bool is_unusable(const struct builder *builder, uint32_t id)
+{
+    return !graph_value(builder->graph, id).count &&
+           (operand_fault(builder, id) || is_broken(builder, id));
 }
 
 static bool check_operand(struct builder *builder, const uint32_t *words, uint32_t id)
@@ -66,15 +69,15 @@ static bool check_operand(struct builder *builder, const uint32_t *words, uint32
     return !is_broken(builder, id);
 }
 
-static void mix_value(struct graph *graph, struct mixer *mixer, uint32_t id)
+static void depend_on_value(struct graph *graph, struct dependence *dependence, uint32_t id)
 {
     struct value value = graph_value(graph, id);
     for (uint32_t i = 0; i < value.count; i++)
-        mixer_add(graph, mixer, value_lane(graph, value, i));
+        dependence_add(graph, dependence, value_component(graph, value, i));
 }
 
-void take_lanes(struct builder *builder, const uint32_t *words, uint32_t id, uint32_t *lanes,
-                uint32_t count)
+void take_components(struct builder *builder, const uint32_t *words, uint32_t id,
+                     uint32_t *components, uint32_t count)
 {
     struct graph *graph = builder->graph;
     struct value value = graph_value(graph, id);
@@ -82,21 +85,21 @@ void take_lanes(struct builder *builder, const uint32_t *words, uint32_t id, uin
     if (value.count != count || !count) {
         check_operand(builder, words, id);
         for (uint32_t i = 0; i < value.count; i++)
-            graph_sink(graph, value_lane(graph, value, i), builder->gate);
+            graph_effect(graph, value_component(graph, value, i), builder->predicate);
         value.count = 0;
     }
     for (uint32_t i = 0; i < count; i++)
-        lanes[i] = value_lane(graph, value, i);
+        components[i] = value_component(graph, value, i);
 }
 
-static uint32_t mix_operands(struct builder *builder, const struct inst *inst)
+uint32_t depend_on_operands(struct builder *builder, const struct inst *inst)
 {
     struct operand_words words = inst_operand_words(inst->words);
-    struct mixer mixer = {0};
+    struct dependence dependence = {0};
     for (uint32_t i = words.first; i < inst_length(inst->words); i++)
         if (i != words.literal)
-            mix_value(builder->graph, &mixer, inst->words[i]);
-    return mixer_finish(builder->graph, &mixer, inst->op < OP_GLSL ? inst->op : SpvOpNop);
+            depend_on_value(builder->graph, &dependence, inst->words[i]);
+    return dependence_node(builder->graph, &dependence, inst->op < OP_OWN ? inst->op : SpvOpNop);
 }
 
 static bool check_operands(struct builder *builder, const struct inst *inst)
@@ -118,63 +121,23 @@ static bool has_effects(const struct inst *inst)
            inst->op != SpvOpImageTexelPointer && inst->op != SpvOpImageSparseTexelsResident;
 }
 
-void build_opaque(struct builder *builder, const struct inst *inst)
+uint32_t build_opaque(struct builder *builder, const struct inst *inst)
 {
     struct graph *graph = builder->graph;
     bool sound = check_operands(builder, inst);
-    ssa_publish(&builder->ssa, builder->gate); /* it may call a function */
-    uint32_t inputs = mix_operands(builder, inst);
-    if (has_effects(inst) || !inst->lanes || !sound)
-        graph_sink(graph, inputs, builder->gate);
+    ssa_publish(&builder->ssa, builder->predicate); /* it may call a function */
+    uint32_t inputs = depend_on_operands(builder, inst);
+    if (has_effects(inst))
+        graph->nodes.at[inputs].op = OP_BARRIER;
+    if (has_effects(inst) || !inst->components || !sound)
+        graph_effect(graph, inputs, builder->predicate);
     if (!inst->id)
-        return;
-    uint32_t first = graph_lanes(graph, inputs, LANE_OF_OTHER, inst->lanes);
-    if (inst->op == SpvOpImageTexelPointer && inst->lanes) {
-        graph->nodes.at[first].op = LANE_OF_TEXEL_POINTER;
-        graph->nodes.at[first].in[2] = inst->id;
-    }
-    define_run(builder, inst->id, first, inst->lanes);
+        return NO_NODE;
+    uint32_t first = graph_components(graph, inputs, FROM_OTHER, inst->components);
+    define_run(builder, inst->id, first, inst->components);
     if (!sound)
-        graph->values[inst->id].form = FORM_BROKEN;
-}
-
-static void mix_site_operand(struct builder *builder, struct mixer *mixer, uint32_t id,
-                             uint32_t first, uint32_t count)
-{
-    struct graph *graph = builder->graph;
-    struct value value = graph_value(graph, id);
-    if (!value.count && (operand_fault(builder, id) || is_broken(builder, id)))
-        graph->sites[builder->next_site].broken_operand = id;
-    for (uint32_t i = 0; i < count; i++)
-        mixer_add(graph, mixer, value_lane(graph, value, first + i));
-}
-
-/* Only what the instruction reads: a coordinate may have components to spare. */
-static uint32_t mix_site_operands(struct builder *builder, const struct image_op *op)
-{
-    struct mixer mixer = {0};
-    mix_site_operand(builder, &mixer, op->image, 0, access_has_sampler(&op->access) ? 2 : 1);
-    for (unsigned role = 0; role < ROLE_COUNT; role++)
-        if (op->operand[role])
-            mix_site_operand(builder, &mixer, op->operand[role], image_first_lane(op, role),
-                             op->access.operand[role].count);
-    return mixer_finish(builder->graph, &mixer, inst_op(op->inst) % OP_GLSL);
-}
-
-void build_site(struct builder *builder, const struct inst *inst)
-{
-    struct graph *graph = builder->graph;
-    struct image_op op = {
-        .module = builder->module, .arena = builder->ssa.scratch, .inst = inst->words};
-    bool decoded = grammar_of(inst->op)->family == FAMILY_IMAGE && image_decode(&op);
-    uint32_t inputs = decoded ? mix_site_operands(builder, &op) : mix_operands(builder, inst);
-    graph->sites[builder->next_site].inputs = inputs;
-    VECTOR_PUSH(builder->module->arena, graph->site_order, builder->next_site);
-    uint32_t first = graph_lanes(graph, inputs, LANE_OF_TEXEL, inst->lanes);
-    if (inst->id)
-        define_run(builder, inst->id, first, inst->lanes);
-    if (!decoded || !inst->lanes)
-        graph_sink(graph, inputs, builder->gate);
+        graph->values[inst->id].kind = DEFINES_BROKEN;
+    return first;
 }
 
 static uint64_t chosen_value(struct builder *builder, const struct inst *inst, uint32_t spec_id,
@@ -182,8 +145,8 @@ static uint64_t chosen_value(struct builder *builder, const struct inst *inst, u
 {
     unsigned bits = known_bits(builder->graph, inst->type);
     bool is_float = inst_op(module_def(builder->module, inst->type)) == SpvOpTypeFloat;
-    for (size_t i = 0; i < builder->options.spec_count; i++) {
-        struct spec_choice *choice = &builder->options.specs[i];
+    for (size_t i = 0; i < builder->options->spec_count; i++) {
+        struct spec_choice *choice = &builder->options->specs[i];
         if (choice->id != spec_id)
             continue;
         choice->used = true;
@@ -202,7 +165,7 @@ static uint64_t chosen_value(struct builder *builder, const struct inst *inst, u
 static bool build_scalar(struct builder *builder, const struct inst *inst)
 {
     unsigned bits = known_bits(builder->graph, inst->type);
-    if (inst->lanes != 1 || !bits)
+    if (inst->components != 1 || !bits)
         return false;
     uint64_t value = inst->op == SpvOpConstantTrue || inst->op == SpvOpSpecConstantTrue;
     for (uint32_t i = 0; i < inst->operand_count && i < 2; i++)
@@ -222,66 +185,69 @@ bool build_constant(struct builder *builder, const struct inst *inst)
 {
     if (inst->op != SpvOpUndef && inst->op != SpvOpConstantNull)
         return build_scalar(builder, inst);
-    uint32_t lanes[MAX_LANES];
+    uint32_t components[MAX_COMPONENTS];
     uint32_t node =
         inst->op == SpvOpUndef ? UNDEFINED_NODE : graph_constant(builder->graph, NODE_CONSTANT, 0);
-    for (uint32_t i = 0; i < inst->lanes; i++)
-        lanes[i] = node;
-    define_lanes(builder, inst->id, lanes, inst->lanes);
+    for (uint32_t i = 0; i < inst->components; i++)
+        components[i] = node;
+    define_components(builder, inst->id, components, inst->components);
     return true;
 }
 
-/* Appends an operand's lanes to the `*count` that are there. False if it has none, or too many. */
-static bool append(const struct graph *graph, uint32_t id, uint32_t *lanes, uint32_t *count)
+/* Appends an operand's components to the `*count` that are there. False if it has none, or too
+ * many. */
+static bool append(const struct graph *graph, uint32_t id, uint32_t *components, uint32_t *count)
 {
     struct value value = graph_value(graph, id);
-    if (!value.count || *count + value.count > MAX_LANES)
+    if (!value.count || *count + value.count > MAX_COMPONENTS)
         return false;
     for (uint32_t i = 0; i < value.count; i++)
-        lanes[(*count)++] = value_lane(graph, value, i);
+        components[(*count)++] = value_component(graph, value, i);
     return true;
 }
 
-/* A folded array's lanes are any of its elements'. */
-static bool fold_elements(struct graph *graph, const struct inst *inst, uint32_t *lanes)
+/* A folded array's components are any of its elements'. */
+static bool fold_elements(struct graph *graph, const struct inst *inst, uint32_t *components)
 {
     for (uint32_t e = 0; e < inst->operand_count; e++)
-        if (graph_value(graph, inst->operand[e]).count != inst->lanes)
+        if (graph_value(graph, inst->operand[e]).count != inst->components)
             return false;
-    for (uint32_t i = 0; i < inst->lanes; i++) {
-        lanes[i] = graph_lane(graph, inst->operand[0], i);
+    for (uint32_t i = 0; i < inst->components; i++) {
+        components[i] = graph_component(graph, inst->operand[0], i);
         for (uint32_t e = 1; e < inst->operand_count; e++)
-            lanes[i] =
-                graph_select(graph, UNKNOWN_NODE, graph_lane(graph, inst->operand[e], i), lanes[i]);
+            components[i] = graph_select(
+                graph, UNKNOWN_NODE, graph_component(graph, inst->operand[e], i), components[i]);
     }
     return true;
 }
 
-static bool construct(struct graph *graph, const struct inst *inst, uint32_t *lanes)
+static bool construct(struct graph *graph, const struct inst *inst, uint32_t *components)
 {
-    if (graph->values[inst->type].form == FORM_FOLDED_ARRAY)
-        return fold_elements(graph, inst, lanes);
+    if (graph->values[inst->type].kind == DEFINES_FOLDED_ARRAY)
+        return fold_elements(graph, inst, components);
     uint32_t count = 0;
     for (uint32_t i = 0; i < inst->operand_count; i++)
-        if (!append(graph, inst->operand[i], lanes, &count))
+        if (!append(graph, inst->operand[i], components, &count))
             return false;
-    return count == inst->lanes;
+    return count == inst->components;
 }
 
-static bool shuffle(const struct graph *graph, const struct inst *inst, uint32_t *lanes)
+static bool shuffle(const struct graph *graph, const struct inst *inst, uint32_t *components)
 {
-    uint32_t both[MAX_LANES], count = 0;
-    if (inst->operand_count != inst->lanes + 2 || !append(graph, inst->operand[0], both, &count) ||
+    uint32_t both[MAX_COMPONENTS], count = 0;
+    if (inst->operand_count != inst->components + 2 ||
+        !append(graph, inst->operand[0], both, &count) ||
         !append(graph, inst->operand[1], both, &count))
         return false;
-    for (uint32_t i = 0; i < inst->lanes; i++) {
+    for (uint32_t i = 0; i < inst->components; i++) {
         uint32_t pick = inst->operand[2 + i];
-        lanes[i] = pick < count ? both[pick] : UNDEFINED_NODE;
+        components[i] = pick < count ? both[pick] : UNDEFINED_NODE;
     }
     return true;
 }
 
-/* Gives a composite's lanes, and the place that the operands from `first_index` on pick in it. */
+/* Gives a composite's components, and the place that the operands from `first_index` on pick in it.
+ */
 static bool find_part(struct graph *graph, const struct inst *inst, uint32_t composite,
                       uint32_t first_index, uint32_t *whole, struct place *place)
 {
@@ -302,57 +268,57 @@ static bool find_part(struct graph *graph, const struct inst *inst, uint32_t com
     return true;
 }
 
-static bool extract(struct graph *graph, const struct inst *inst, uint32_t *lanes)
+static bool extract(struct graph *graph, const struct inst *inst, uint32_t *components)
 {
-    uint32_t whole[MAX_LANES];
+    uint32_t whole[MAX_COMPONENTS];
     struct place place;
     if (!inst->operand_count || !find_part(graph, inst, inst->operand[0], 1, whole, &place) ||
-        place.count != inst->lanes)
+        place.count != inst->components)
         return false;
-    place_read(graph, &place, whole, lanes);
+    place_read(graph, &place, whole, components);
     return true;
 }
 
-static bool insert(struct graph *graph, const struct inst *inst, uint32_t *lanes)
+static bool insert(struct graph *graph, const struct inst *inst, uint32_t *components)
 {
-    uint32_t part[MAX_LANES], count = 0, composite = inst->op == SpvOpCompositeInsert;
+    uint32_t part[MAX_COMPONENTS], count = 0, composite = inst->op == SpvOpCompositeInsert;
     struct place place;
     if (inst->operand_count < 2 ||
-        graph_value(graph, inst->operand[composite]).count != inst->lanes ||
-        !find_part(graph, inst, inst->operand[composite], 2, lanes, &place) ||
+        graph_value(graph, inst->operand[composite]).count != inst->components ||
+        !find_part(graph, inst, inst->operand[composite], 2, components, &place) ||
         !append(graph, inst->operand[!composite], part, &count) || count != place.count)
         return false;
-    place_write(graph, &place, lanes, part);
+    place_write(graph, &place, components, part);
     return true;
 }
 
-static bool rearrange(struct graph *graph, const struct inst *inst, uint32_t *lanes)
+static bool rearrange(struct graph *graph, const struct inst *inst, uint32_t *components)
 {
     uint32_t count = 0;
     switch (inst->op) {
     case SpvOpVectorShuffle:
-        return shuffle(graph, inst, lanes);
+        return shuffle(graph, inst, components);
     case SpvOpCompositeExtract:
     case SpvOpVectorExtractDynamic:
-        return extract(graph, inst, lanes);
+        return extract(graph, inst, components);
     case SpvOpCompositeInsert:
     case SpvOpVectorInsertDynamic:
-        return insert(graph, inst, lanes);
+        return insert(graph, inst, components);
     case SpvOpImage:
-        return inst->lanes == 1 && append(graph, inst->operand[0], lanes, &count);
+        return inst->components == 1 && append(graph, inst->operand[0], components, &count);
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
-        return append(graph, inst->operand[0], lanes, &count) && count == inst->lanes;
+        return append(graph, inst->operand[0], components, &count) && count == inst->components;
     default:
-        return construct(graph, inst, lanes);
+        return construct(graph, inst, components);
     }
 }
 
 bool build_composite(struct builder *builder, const struct inst *inst)
 {
-    uint32_t lanes[MAX_LANES];
-    if (!inst->lanes || !inst->operand_count || !rearrange(builder->graph, inst, lanes))
+    uint32_t components[MAX_COMPONENTS];
+    if (!inst->components || !inst->operand_count || !rearrange(builder->graph, inst, components))
         return false;
-    define_lanes(builder, inst->id, lanes, inst->lanes);
+    define_components(builder, inst->id, components, inst->components);
     return true;
 }

@@ -8,10 +8,10 @@
 struct builder {
     struct graph *graph;
     struct module *module;
-    struct build_options options;
+    const struct analysis_options *options;
     struct ssa ssa;
     uint32_t function, block; /* NONE outside */
-    uint32_t gate;            /* UNDEFINED_NODE in a block that no path leads to */
+    uint32_t predicate;       /* UNDEFINED_NODE in a block that no path leads to */
     uint32_t next_call, next_site;
     index_vector arguments;
 };
@@ -22,7 +22,7 @@ struct inst {
     uint32_t op, type, id; /* type and id are 0 without a result */
     const uint32_t *operand;
     uint32_t operand_count;
-    uint32_t lanes; /* of its result */
+    uint32_t components; /* of its result */
 };
 
 static inline struct inst inst_view(const struct builder *builder, const uint32_t *words)
@@ -42,20 +42,29 @@ static inline struct inst inst_view(const struct builder *builder, const uint32_
                          .id = has_value ? words[2] : 0,
                          .operand = words + first,
                          .operand_count = length - first,
-                         .lanes = type_lanes(builder->graph, type)};
+                         .components = type_components(builder->graph, type)};
 }
 
 /* build_values.c. Those that return false have done nothing, and leave it to build_opaque. */
 struct value mark_nonuniform(struct graph *graph, struct value value);
-void define_lanes(struct builder *builder, uint32_t id, const uint32_t *lanes, uint32_t count);
-/* Gives `count` lanes of an operand, whatever is wrong with it. */
-void take_lanes(struct builder *builder, const uint32_t *words, uint32_t id, uint32_t *lanes,
-                uint32_t count);
-/* For any instruction: it uses all of its operands, and we know nothing of its result. */
-void build_opaque(struct builder *builder, const struct inst *inst);
+void define_components(struct builder *builder, uint32_t id, const uint32_t *components,
+                       uint32_t count);
+/* Gives `count` components of an operand, whatever is wrong with it. */
+void take_components(struct builder *builder, const uint32_t *words, uint32_t id,
+                     uint32_t *components, uint32_t count);
+/* For any instruction: it uses all of its operands, and we know nothing of its result.
+ * Returns the result's first node. */
+uint32_t build_opaque(struct builder *builder, const struct inst *inst);
 bool build_constant(struct builder *builder, const struct inst *inst);
 bool build_composite(struct builder *builder, const struct inst *inst);
+/* An opaque node over all of its operands. */
+uint32_t depend_on_operands(struct builder *builder, const struct inst *inst);
+/* Whether the id has no value, though it must. */
+bool is_unusable(const struct builder *builder, uint32_t id);
+
+/* build_sites.c */
 void build_site(struct builder *builder, const struct inst *inst);
+void build_texel_pointer(struct builder *builder, const struct inst *inst);
 
 /* build_arithmetic.c */
 bool build_arithmetic(struct builder *builder, const struct inst *inst);
@@ -63,7 +72,7 @@ bool build_arithmetic(struct builder *builder, const struct inst *inst);
 /* build_memory.c */
 void build_variable(struct builder *builder, const struct inst *inst);
 void build_store(struct builder *builder, const uint32_t *words, uint32_t pointer,
-                 const uint32_t *lanes, uint32_t count);
+                 const uint32_t *components, uint32_t count);
 bool build_memory_access(struct builder *builder, const struct inst *inst);
 
 /* build_calls.c */
@@ -80,7 +89,7 @@ static inline void define_value(struct builder *builder, uint32_t id, struct val
 
 static inline void define_run(struct builder *builder, uint32_t id, uint32_t first, uint32_t count)
 {
-    define_value(builder, id, (struct value){first, (uint16_t)count, FORM_RUN});
+    define_value(builder, id, (struct value){first, (uint16_t)count, DEFINES_RUN});
 }
 
 static inline struct place *builder_place(const struct builder *builder, uint32_t id)

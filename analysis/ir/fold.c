@@ -1,43 +1,45 @@
 #include "analysis/ir/fold.h"
 
 #include <math.h>
-#include <spirv/unified1/GLSL.std.450.h>
 
 #include "support/number.h"
 
-#define GLSL(name) (OP_GLSL + GLSLstd450##name)
 #define MIN(a, b) ((b) < (a) ? (b) : (a))
 #define MAX(a, b) ((b) > (a) ? (b) : (a))
 
-enum relation { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, SIGNED = 16 };
-
-/* The relations under which each comparison holds. */
-static const uint8_t comparisons[] = {
-    [SpvOpIEqual] = EQUAL,
-    [SpvOpINotEqual] = LESS | GREATER,
-    [SpvOpUGreaterThan] = GREATER,
-    [SpvOpSGreaterThan] = SIGNED | GREATER,
-    [SpvOpUGreaterThanEqual] = GREATER | EQUAL,
-    [SpvOpSGreaterThanEqual] = SIGNED | GREATER | EQUAL,
-    [SpvOpULessThan] = LESS,
-    [SpvOpSLessThan] = SIGNED | LESS,
-    [SpvOpULessThanEqual] = LESS | EQUAL,
-    [SpvOpSLessThanEqual] = SIGNED | LESS | EQUAL,
-    [SpvOpFOrdEqual] = EQUAL,
-    [SpvOpFUnordEqual] = UNORDERED | EQUAL,
-    [SpvOpFOrdNotEqual] = LESS | GREATER,
-    [SpvOpFUnordNotEqual] = UNORDERED | LESS | GREATER,
-    [SpvOpFOrdLessThan] = LESS,
-    [SpvOpFUnordLessThan] = UNORDERED | LESS,
-    [SpvOpFOrdGreaterThan] = GREATER,
-    [SpvOpFUnordGreaterThan] = UNORDERED | GREATER,
-    [SpvOpFOrdLessThanEqual] = LESS | EQUAL,
-    [SpvOpFUnordLessThanEqual] = UNORDERED | LESS | EQUAL,
-    [SpvOpFOrdGreaterThanEqual] = GREATER | EQUAL,
-    [SpvOpFUnordGreaterThanEqual] = UNORDERED | GREATER | EQUAL,
+static const struct comparison_rule comparisons[] = {
+    [SpvOpIEqual] = {ORDER_UNSIGNED, IF_EQUAL},
+    [SpvOpINotEqual] = {ORDER_UNSIGNED, IF_LESS | IF_GREATER},
+    [SpvOpUGreaterThan] = {ORDER_UNSIGNED, IF_GREATER},
+    [SpvOpSGreaterThan] = {ORDER_SIGNED, IF_GREATER},
+    [SpvOpUGreaterThanEqual] = {ORDER_UNSIGNED, IF_GREATER | IF_EQUAL},
+    [SpvOpSGreaterThanEqual] = {ORDER_SIGNED, IF_GREATER | IF_EQUAL},
+    [SpvOpULessThan] = {ORDER_UNSIGNED, IF_LESS},
+    [SpvOpSLessThan] = {ORDER_SIGNED, IF_LESS},
+    [SpvOpULessThanEqual] = {ORDER_UNSIGNED, IF_LESS | IF_EQUAL},
+    [SpvOpSLessThanEqual] = {ORDER_SIGNED, IF_LESS | IF_EQUAL},
+    [SpvOpFOrdEqual] = {ORDER_FLOAT, IF_EQUAL},
+    [SpvOpFUnordEqual] = {ORDER_FLOAT, IF_UNORDERED | IF_EQUAL},
+    [SpvOpFOrdNotEqual] = {ORDER_FLOAT, IF_LESS | IF_GREATER},
+    [SpvOpFUnordNotEqual] = {ORDER_FLOAT, IF_UNORDERED | IF_LESS | IF_GREATER},
+    [SpvOpFOrdLessThan] = {ORDER_FLOAT, IF_LESS},
+    [SpvOpFUnordLessThan] = {ORDER_FLOAT, IF_UNORDERED | IF_LESS},
+    [SpvOpFOrdGreaterThan] = {ORDER_FLOAT, IF_GREATER},
+    [SpvOpFUnordGreaterThan] = {ORDER_FLOAT, IF_UNORDERED | IF_GREATER},
+    [SpvOpFOrdLessThanEqual] = {ORDER_FLOAT, IF_LESS | IF_EQUAL},
+    [SpvOpFUnordLessThanEqual] = {ORDER_FLOAT, IF_UNORDERED | IF_LESS | IF_EQUAL},
+    [SpvOpFOrdGreaterThanEqual] = {ORDER_FLOAT, IF_GREATER | IF_EQUAL},
+    [SpvOpFUnordGreaterThanEqual] = {ORDER_FLOAT, IF_UNORDERED | IF_GREATER | IF_EQUAL},
 };
 
-#define RELATION(a, b) ((a) < (b) ? LESS : (a) > (b) ? GREATER : (a) == (b) ? EQUAL : UNORDERED)
+struct comparison_rule comparison_of(uint32_t op)
+{
+    return op < sizeof comparisons / sizeof *comparisons ? comparisons[op]
+                                                         : (struct comparison_rule){0};
+}
+
+#define RELATION(a, b)                                                                             \
+    ((a) < (b) ? IF_LESS : (a) > (b) ? IF_GREATER : (a) == (b) ? IF_EQUAL : IF_UNORDERED)
 
 static bool is_float_width(unsigned bits)
 {
@@ -120,27 +122,27 @@ static bool fold_integers(const struct node *node, const uint64_t in[3], uint64_
     case SpvOpBitFieldUExtract:
     case SpvOpBitFieldSExtract:
         return fold_bit_field(node, in, result);
-    case GLSL(SSign):
+    case GLSL_OP(SSign):
         return give(result, (uint64_t)((x > 0) - (x < 0)));
-    case GLSL(SAbs):
+    case GLSL_OP(SAbs):
         return give(result, x < 0 ? -a : a);
-    case GLSL(UMin):
+    case GLSL_OP(UMin):
         return give(result, MIN(a, b));
-    case GLSL(UMax):
+    case GLSL_OP(UMax):
         return give(result, MAX(a, b));
-    case GLSL(UClamp):
+    case GLSL_OP(UClamp):
         return give(result, MIN(MAX(a, b), in[2]));
-    case GLSL(SMin):
+    case GLSL_OP(SMin):
         return give(result, (uint64_t)MIN(x, y));
-    case GLSL(SMax):
+    case GLSL_OP(SMax):
         return give(result, (uint64_t)MAX(x, y));
-    case GLSL(SClamp):
+    case GLSL_OP(SClamp):
         return give(result, (uint64_t)MIN(MAX(x, y), z));
     default:
         return op_compares_integers(node->op) &&
-               give(result,
-                    (comparisons[node->op] &
-                     (comparisons[node->op] & SIGNED ? RELATION(x, y) : RELATION(a, b))) != 0);
+               give(result, (comparisons[node->op].holds_if &
+                             (comparisons[node->op].order == ORDER_SIGNED ? RELATION(x, y)
+                                                                          : RELATION(a, b))) != 0);
     }
 }
 
@@ -173,15 +175,69 @@ static bool is_exact(double real, unsigned bits)
 static bool fold_powers(const struct node *node, double x, uint64_t *result)
 {
     enum { MOST_EXPONENT = 32, MOST_ROOT = 64 };
-    for (unsigned n = 0; node->op != GLSL(Sqrt) && n <= MOST_EXPONENT; n++) {
+    for (unsigned n = 0; node->op != GLSL_OP(Sqrt) && n <= MOST_EXPONENT; n++) {
         double power = (double)(UINT64_C(1) << n);
-        if (x == (node->op == GLSL(Log2) ? power : n))
-            return give_real(node, result, node->op == GLSL(Log2) ? n : power);
+        if (x == (node->op == GLSL_OP(Log2) ? power : n))
+            return give_real(node, result, node->op == GLSL_OP(Log2) ? n : power);
     }
-    for (unsigned n = 0; node->op == GLSL(Sqrt) && n <= MOST_ROOT; n++)
+    for (unsigned n = 0; node->op == GLSL_OP(Sqrt) && n <= MOST_ROOT; n++)
         if (x == n * n)
             return give_real(node, result, n ? n : x);
     return false;
+}
+
+/* Whether nothing is rounded in the sum, at that width or in the double that holds it. */
+static bool is_exact_sum(double a, double b, unsigned bits)
+{
+    return is_exact(a, bits) && is_exact(b, bits) && is_exact(a + b, bits) && a + b - a == b &&
+           a + b - b == a;
+}
+
+static double floor_of(double real)
+{
+    return truncated(real) - (truncated(real) > real);
+}
+
+static bool fold_modulo(const struct node *node, double x, double y, uint64_t *result)
+{
+    if (y == 0)
+        return false;
+    double times = floor_of(x / y),
+           rounded = number_to_double(number_from_double(x / y, node->bits), node->bits);
+    return floor_of(rounded) == times && is_exact_sum(x, -y * times, node->bits) &&
+           give_real(node, result, x - y * times);
+}
+
+static bool fold_whole_power(const struct node *node, double x, double y, uint64_t *result)
+{
+    enum { MOST_EXPONENT = 32 };
+    double power = 1, magnitude = y < 0 ? -y : y;
+    if (!(x > 0 || (x == 0 && y > 0)) || y != truncated(y) || magnitude > MOST_EXPONENT)
+        return false;
+    for (unsigned n = 0; n < (unsigned)magnitude && is_exact(power, node->bits); n++)
+        power *= x;
+    if (!is_exact(power, node->bits) || (y < 0 && !is_exact(1 / power, node->bits)))
+        return false;
+    return give_real(node, result, y < 0 ? 1 / power : power);
+}
+
+/* These are folded only where no step rounds, and only in a node that simplifies. */
+static bool fold_exactly(const struct node *node, double x, double y, double z, uint64_t *result)
+{
+    switch (node->op) {
+    case OP_DOT_TERM:
+        return is_exact_sum(x * y, z, node->bits) && give_real(node, result, x * y + z);
+    case GLSL_OP(FMix):
+        return is_exact_sum(1, -z, node->bits) && is_exact_sum(x * (1 - z), y * z, node->bits) &&
+               is_exact_sum(y, -x, node->bits) && is_exact_sum(x, (y - x) * z, node->bits) &&
+               give_real(node, result, x + (y - x) * z);
+    case SpvOpFMod:
+        return fold_modulo(node, x, y, result);
+    case GLSL_OP(Pow):
+        return fold_whole_power(node, x, y, result);
+    default:
+        return false;
+    }
 }
 
 /* What drivers may compute in several ways is folded only where those agree. */
@@ -189,30 +245,30 @@ static bool fold_float_function(const struct node *node, double x, double y, dou
                                 uint64_t *result)
 {
     static const double pi = 3.14159265358979323846;
-    double below = truncated(x) - (truncated(x) > x), fraction = x - below;
+    double below = floor_of(x), fraction = x - below;
     switch (node->op) {
-    case GLSL(Floor):
+    case GLSL_OP(Floor):
         return give_real(node, result, below);
-    case GLSL(Fract):
+    case GLSL_OP(Fract):
         return give_real(node, result, fraction);
-    case GLSL(Round):
-    case GLSL(RoundEven):
+    case GLSL_OP(Round):
+    case GLSL_OP(RoundEven):
         return fraction != 0.5 && give_real(node, result, below + (fraction > 0.5));
-    case GLSL(FSign):
+    case GLSL_OP(FSign):
         return give_real(node, result, x > 0 ? 1 : x < 0 ? -1 : x);
-    case GLSL(Step):
+    case GLSL_OP(Step):
         return !isnan(x) && give_real(node, result, y >= x);
-    case GLSL(Radians):
+    case GLSL_OP(Radians):
         return give_real(
             node, result,
             x * number_to_double(number_from_double(pi / 180, node->bits), node->bits));
-    case GLSL(Fma):
+    case GLSL_OP(Fma):
         return is_exact(x * y, node->bits) && give_real(node, result, x * y + z);
-    case GLSL(FMix):
+    case GLSL_OP(FMix):
         return isfinite(y - x) && z == 0 && give_real(node, result, x);
-    case GLSL(Sqrt):
-    case GLSL(Log2):
-    case GLSL(Exp2):
+    case GLSL_OP(Sqrt):
+    case GLSL_OP(Log2):
+    case GLSL_OP(Exp2):
         return fold_powers(node, x, result);
     case SpvOpQuantizeToF16: /* it flushes what would be denormal */
         return is_exact(x, 16) && (x == 0 || x >= 0x1p-14 || x <= -0x1p-14) &&
@@ -231,7 +287,7 @@ static bool fold_floats(const struct node *node, const uint64_t in[3], uint64_t 
     double x = number_to_double(in[0], bits), y = number_to_double(in[1], bits);
     double z = number_to_double(in[2], bits), whole = truncated(x);
     if (op_compares_floats(node->op))
-        return give(result, (comparisons[node->op] & RELATION(x, y)) != 0);
+        return give(result, (comparisons[node->op].holds_if & RELATION(x, y)) != 0);
     if (isnan(y) || isnan(z))
         return false;
     switch (node->op) {
@@ -250,23 +306,25 @@ static bool fold_floats(const struct node *node, const uint64_t in[3], uint64_t 
         return give_real(node, result, x * y);
     case SpvOpFDiv:
         return y != 0 && give_real(node, result, x / y);
-    case GLSL(FAbs):
+    case GLSL_OP(FAbs):
         return give_real(node, result, signbit(x) ? -x : x);
-    case GLSL(Trunc):
+    case GLSL_OP(Trunc):
         return give_real(node, result, whole);
-    case GLSL(Ceil):
+    case GLSL_OP(Ceil):
         return give_real(node, result, whole + (whole < x));
-    case GLSL(FMin):
-    case GLSL(NMin):
+    case GLSL_OP(FMin):
+    case GLSL_OP(NMin):
         return give_real(node, result, MIN(x, y));
-    case GLSL(FMax):
-    case GLSL(NMax):
+    case GLSL_OP(FMax):
+    case GLSL_OP(NMax):
         return give_real(node, result, MAX(x, y));
-    case GLSL(FClamp):
-    case GLSL(NClamp):
+    case GLSL_OP(FClamp):
+    case GLSL_OP(NClamp):
         return give_real(node, result, MIN(MAX(x, y), z));
     default:
-        return is_float_width(node->bits) && fold_float_function(node, x, y, z, result);
+        return is_float_width(node->bits) &&
+               (fold_float_function(node, x, y, z, result) ||
+                (node->simplifies && fold_exactly(node, x, y, z, result)));
     }
 }
 

@@ -3,14 +3,13 @@
 #include <assert.h>
 #include <string.h>
 
-/* An indexed access costs a node for each lane, so longer arrays are folded into one element. */
-enum { MAX_ARRAY_LANES = 32, MAX_CHOICES = 4 };
+enum { MAX_CHOICES = 4 };
 
-static uint64_t struct_lanes(const struct graph *graph, const uint32_t *inst)
+static uint64_t struct_components(const struct graph *graph, const uint32_t *inst)
 {
     uint64_t sum = 0;
     for (uint32_t i = 2; i < inst_length(inst); i++) {
-        uint32_t member = type_lanes(graph, inst[i]);
+        uint32_t member = type_components(graph, inst[i]);
         if (!member)
             return 0;
         sum += member;
@@ -18,44 +17,46 @@ static uint64_t struct_lanes(const struct graph *graph, const uint32_t *inst)
     return sum;
 }
 
-void type_define(struct graph *graph, const uint32_t *inst, uint32_t most)
+void type_define(struct graph *graph, const uint32_t *inst, struct type_limits limits)
 {
-    enum value_form form = FORM_TYPE;
-    uint64_t lanes;
+    enum definition_kind kind = DEFINES_TYPE;
+    uint64_t components;
     switch (inst_op(inst)) {
     case SpvOpTypeVoid:
     case SpvOpTypeFunction:
     case SpvOpTypeRuntimeArray:
-        lanes = 0;
+        components = 0;
         break;
     case SpvOpTypeSampledImage:
-        lanes = 2;
+        components = 2;
         break;
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
-        lanes = (uint64_t)type_lanes(graph, inst[2]) * inst[3];
+        components = (uint64_t)type_components(graph, inst[2]) * inst[3];
         break;
     case SpvOpTypeArray:
-        lanes = (uint64_t)type_lanes(graph, inst[2]) * module_literal(graph->module, inst[3]);
-        if (lanes > MAX_ARRAY_LANES) {
-            form = FORM_FOLDED_ARRAY;
-            lanes = type_lanes(graph, inst[2]);
+        components =
+            (uint64_t)type_components(graph, inst[2]) * module_literal(graph->module, inst[3]);
+        if (components > limits.array) {
+            kind = DEFINES_FOLDED_ARRAY;
+            components = type_components(graph, inst[2]);
         }
         break;
     case SpvOpTypeStruct:
-        lanes = struct_lanes(graph, inst);
+        components = struct_components(graph, inst);
         break;
     default:
-        lanes = 1;
+        components = 1;
     }
-    graph->values[inst[1]] = (struct value){type_bits(graph->module, inst[1]),
-                                            lanes <= most ? (uint16_t)lanes : 0, (uint8_t)form};
+    graph->values[inst[1]] =
+        (struct value){type_bits(graph->module, inst[1]),
+                       components <= limits.value ? (uint16_t)components : 0, (uint8_t)kind};
 }
 
 static void move_to(const struct graph *graph, struct place *place, uint32_t type, uint32_t offset)
 {
     place->type = type;
-    place->count = (uint16_t)type_lanes(graph, type);
+    place->count = (uint16_t)type_components(graph, type);
     place->first = (uint16_t)(place->first + offset);
     place->last = (uint16_t)(place->last + offset);
 }
@@ -73,9 +74,9 @@ static uint32_t common_divisor(uint32_t a, uint32_t b)
 static enum step step_to_element(const struct graph *graph, struct place *place, uint32_t element,
                                  uint32_t literal)
 {
-    uint32_t whole = place->count, size = type_lanes(graph, element);
-    assert(size); /* or the whole would have no lanes */
-    bool folded = graph->values[place->type].form == FORM_FOLDED_ARRAY;
+    uint32_t whole = place->count, size = type_components(graph, element);
+    assert(size); /* or the whole would have no components */
+    bool folded = graph->values[place->type].kind == DEFINES_FOLDED_ARRAY;
     bool fixed = !folded && literal < whole / size;
     move_to(graph, place, element, fixed ? literal * size : 0);
     if (fixed || folded)
@@ -96,23 +97,50 @@ enum step place_step(const struct graph *graph, struct place *place, uint32_t li
     if (op != SpvOpTypeStruct || literal >= inst_length(type) - 2)
         return STEP_FAILED;
     for (uint32_t i = 0; i < literal; i++)
-        offset += type_lanes(graph, type[2 + i]);
+        offset += type_components(graph, type[2 + i]);
     move_to(graph, place, type[2 + literal], offset);
     return STEP_FIXED;
 }
 
+static uint32_t scale_index(struct graph *graph, uint32_t index, uint8_t bits, uint32_t factor)
+{
+    if (factor == 1)
+        return index;
+    return graph_compute(graph, (struct computation){SpvOpIMul, bits, bits, false}, index,
+                         graph_constant(graph, NODE_CONSTANT, factor), NO_NODE);
+}
+
+/* The number of the start that `a[i][j]` picks. `outer` is the place `a[i]`. */
+static uint32_t combine_indices(struct graph *graph, const struct place *outer,
+                                const struct place *place, uint32_t index)
+{
+    uint8_t bits = outer->index_bits;
+    uint32_t rows = scale_index(graph, outer->index, bits, outer->stride / place->stride);
+    uint32_t columns = scale_index(graph, index, bits, place->count / place->stride);
+    return graph_compute(graph, (struct computation){SpvOpIAdd, bits, bits, false}, rows, columns,
+                         NO_NODE);
+}
+
 bool place_enter(struct graph *graph, struct place *place, uint32_t literal, uint32_t id)
 {
+    struct place outer = *place;
     enum step step = place_step(graph, place, literal);
     if (step == STEP_FAILED || step == STEP_FIXED)
         return step == STEP_FIXED;
-    uint32_t index = id ? graph_lane(graph, id, 0) : graph_constant(graph, NODE_CONSTANT, literal);
-    bool alone = step == STEP_INDEXED && place->index == NO_NODE;
-    place->index_bits =
-        alone ? (uint8_t)type_bits(graph->module, module_type_id(graph->module, id)) : 0;
-    place->index = place->index_bits
-                       ? index
-                       : mixer_finish(graph, &(struct mixer){{index, place->index}, 2}, SpvOpNop);
+    uint32_t index =
+        id ? graph_component(graph, id, 0) : graph_constant(graph, NODE_CONSTANT, literal);
+    unsigned bits =
+        step == STEP_INDEXED ? type_bits(graph->module, module_type_id(graph->module, id)) : 0;
+    if (bits && outer.index == NO_NODE) {
+        place->index = index;
+    } else if (graph->is_detailed && bits >= 16 && bits == outer.index_bits) {
+        place->index = combine_indices(graph, &outer, place, index);
+    } else {
+        bits = 0;
+        place->index =
+            dependence_node(graph, &(struct dependence){{index, outer.index}, 2}, SpvOpNop);
+    }
+    place->index_bits = (uint8_t)bits;
     return true;
 }
 
@@ -121,10 +149,10 @@ static bool may_equal(const struct graph *graph, uint32_t index, uint64_t value)
 {
     const struct node *nodes = graph->nodes.at;
     for (unsigned i = 0; i < MAX_CHOICES && nodes[index].kind == NODE_SELECT; i++) {
-        const struct node *choice = &nodes[nodes[index].in[1]];
+        const struct node *choice = &nodes[nodes[index].select.if_true];
         if (choice->kind != NODE_CONSTANT || node_constant(choice) == value)
             return true;
-        index = nodes[index].in[2];
+        index = nodes[index].select.if_false;
     }
     return index != UNDEFINED_NODE;
 }
@@ -147,32 +175,32 @@ static uint32_t next_start(const struct place *place, uint32_t start)
     return start + (place->stride ? place->stride : 1U);
 }
 
-void place_read(struct graph *graph, const struct place *place, const uint32_t *lanes,
+void place_read(struct graph *graph, const struct place *place, const uint32_t *components,
                 uint32_t *values)
 {
     for (uint32_t i = 0; i < place->count; i++)
-        values[i] = place->index ? UNDEFINED_NODE : lanes[place->first + i];
+        values[i] = place->index ? UNDEFINED_NODE : components[place->first + i];
     for (uint32_t at = place->first; place->index && at <= place->last;
          at = next_start(place, at)) {
         uint32_t condition = starts_at(graph, place, at);
         for (uint32_t i = 0; condition && i < place->count; i++)
-            values[i] = graph_select(graph, condition, lanes[at + i], values[i]);
+            values[i] = graph_select(graph, condition, components[at + i], values[i]);
     }
 }
 
-void place_write(struct graph *graph, const struct place *place, uint32_t *lanes,
+void place_write(struct graph *graph, const struct place *place, uint32_t *components,
                  const uint32_t *values)
 {
     if (!place->index)
-        memcpy(lanes + place->first, values, place->count * sizeof *values);
+        memcpy(components + place->first, values, place->count * sizeof *values);
     for (uint32_t at = place->first; place->index && at <= place->last;
          at = next_start(place, at)) {
         uint32_t condition = starts_at(graph, place, at);
         /* The bare index would make the elements look alike, though only one is written. */
         if (condition == place->index && condition != UNDEFINED_NODE)
-            condition =
-                mixer_finish(graph, &(struct mixer){{condition, UNKNOWN_NODE}, 2}, SpvOpNop);
+            condition = dependence_node(graph, &(struct dependence){{condition, UNKNOWN_NODE}, 2},
+                                        SpvOpNop);
         for (uint32_t i = 0; condition && i < place->count; i++)
-            lanes[at + i] = graph_select(graph, condition, values[i], lanes[at + i]);
+            components[at + i] = graph_select(graph, condition, values[i], components[at + i]);
     }
 }

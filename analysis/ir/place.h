@@ -1,12 +1,18 @@
-/* How types lie in lanes, and which lanes a chain of indices picks. */
+/* How types lie in components, and which components a chain of indices picks. */
 #ifndef ANALYSIS_IR_PLACE_H
 #define ANALYSIS_IR_PLACE_H
 
 #include "analysis/ir/graph.h"
 
-enum { MAX_LANES = 256 };
+enum { MAX_COMPONENTS = 1024 };
 
-/* `count` lanes that start at first; with an index, at one of first, first + stride, ... last. */
+/* The most components that a value may have, and an array before it is folded into one element. */
+struct type_limits {
+    uint32_t value, array;
+};
+
+/* `count` components that start at first; with an index, at one of first, first + stride, ... last.
+ */
 struct place {
     uint32_t variable, type;
     uint16_t count, first, last, stride;
@@ -18,18 +24,18 @@ enum step {
     STEP_FAILED,
     STEP_FIXED,
     STEP_INDEXED, /* the index will pick the start */
-    STEP_BLURRED, /* the lanes also stand for others, whatever the index is */
+    STEP_BLURRED, /* the components also stand for others, whatever the index is */
 };
 
-/* Records a type's lanes, from those of its parts. A type with more than `most` gets none. */
-void type_define(struct graph *graph, const uint32_t *inst, uint32_t most);
+/* Records a type's components, from those of its parts. A type with too many gets none. */
+void type_define(struct graph *graph, const uint32_t *inst, struct type_limits limits);
 
-static inline uint32_t type_lanes(const struct graph *graph, uint32_t type)
+static inline uint32_t type_components(const struct graph *graph, uint32_t type)
 {
     if (type >= graph->module->id_count)
         return 0;
     struct value value = graph->values[type];
-    if (value.form == FORM_TYPE || value.form == FORM_FOLDED_ARRAY)
+    if (value.kind == DEFINES_TYPE || value.kind == DEFINES_FOLDED_ARRAY)
         return value.count;
     return inst_op(module_def(graph->module, type)) == SpvOpTypePointer; /* declared ahead */
 }
@@ -37,13 +43,13 @@ static inline uint32_t type_lanes(const struct graph *graph, uint32_t type)
 /* type_bits, as type_define recorded it. */
 static inline unsigned known_bits(const struct graph *graph, uint32_t type)
 {
-    bool known = type < graph->module->id_count && graph->values[type].form == FORM_TYPE;
+    bool known = type < graph->module->id_count && graph->values[type].kind == DEFINES_TYPE;
     return known ? graph->values[type].first : 0;
 }
 
 static inline struct place place_whole(const struct graph *graph, uint32_t type)
 {
-    return (struct place){.type = type, .count = (uint16_t)type_lanes(graph, type)};
+    return (struct place){.type = type, .count = (uint16_t)type_components(graph, type)};
 }
 
 /* Goes to a member or element. literal is NONE for an index that is no constant. */
@@ -52,10 +58,10 @@ enum step place_step(const struct graph *graph, struct place *place, uint32_t li
 /* The same, and keeps the place's index. `id` is the index, or 0 for a literal one. */
 bool place_enter(struct graph *graph, struct place *place, uint32_t literal, uint32_t id);
 
-/* `lanes` are those of the whole variable or composite. */
-void place_read(struct graph *graph, const struct place *place, const uint32_t *lanes,
+/* `components` are those of the whole variable or composite. */
+void place_read(struct graph *graph, const struct place *place, const uint32_t *components,
                 uint32_t *values);
-void place_write(struct graph *graph, const struct place *place, uint32_t *lanes,
+void place_write(struct graph *graph, const struct place *place, uint32_t *components,
                  const uint32_t *values);
 
 #endif

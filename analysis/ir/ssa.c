@@ -31,10 +31,10 @@ void ssa_start(struct ssa *ssa)
 
 static void add_to_frontiers(struct ssa *ssa, uint32_t block)
 {
-    const struct cfg *cfg = ssa->graph->cfg;
-    for (uint32_t e = cfg->blocks[block].first_in; e != NONE; e = cfg->edges.at[e].next_in)
-        for (uint32_t b = cfg->edges.at[e].from; b != cfg->blocks[block].idom;
-             b = cfg->blocks[b].idom) {
+    const struct cfg *cfg = &ssa->graph->cfg;
+    FOR_EACH_IN_EDGE(e, cfg, block)
+        for (uint32_t b = cfg->edges.at[e].from; b != cfg->blocks.at[block].idom;
+             b = cfg->blocks.at[b].idom) {
             uint32_t *frontier = &ssa->blocks[b].frontier;
             if (*frontier && ssa->frontiers.at[*frontier].block == block)
                 break;
@@ -59,15 +59,15 @@ static bool may_be_live(const struct cfg *cfg, const struct variable *variable, 
            (block != variable->home && cfg_dominates(cfg, variable->home, block));
 }
 
-/* For `count` lanes that are always written together. */
-static void place_phis(struct ssa *ssa, const struct variable *variable, uint32_t lane,
-                       uint32_t count)
+/* For `count` components that are always written together. */
+static void place_phis(struct ssa *ssa, const struct variable *variable, uint32_t last_write,
+                       uint32_t component, uint32_t count)
 {
     const struct write *writes = ssa->variables.writes.at;
     ssa->round++;
-    for (uint32_t w = variable->last_write; w != NONE; w = writes[w].previous) {
+    for (uint32_t w = last_write; w != NONE; w = writes[w].previous) {
         budget_spend(ssa->graph->budget, 1);
-        if (writes[w].first <= lane && lane < writes[w].end)
+        if (writes[w].first <= component && component < writes[w].end)
             visit(ssa, writes[w].block);
     }
     while (ssa->work.count) {
@@ -76,16 +76,26 @@ static void place_phis(struct ssa *ssa, const struct variable *variable, uint32_
             uint32_t block = ssa->frontiers.at[f].block;
             struct ssa_block *facts = &ssa->blocks[block];
             budget_spend(ssa->graph->budget, 1);
-            if (facts->has_phi_in == ssa->round || !may_be_live(ssa->graph->cfg, variable, block))
+            if (facts->has_phi_in == ssa->round || !may_be_live(&ssa->graph->cfg, variable, block))
                 continue;
             facts->has_phi_in = ssa->round;
-            uint32_t nodes = graph_merges(ssa->graph, NODE_PHI, block, count);
+            uint32_t nodes = graph_phis(ssa->graph, NODE_PHI, block, count);
             VECTOR_PUSH(ssa->scratch, ssa->phis,
-                        (struct phi_group){variable->slot + lane, count, nodes, facts->phis});
+                        (struct phi_group){variable->slot + component, count, nodes, facts->phis});
             facts->phis = ssa->phis.count - 1;
             visit(ssa, block);
         }
     }
+}
+
+static void place_variable_phis(struct ssa *ssa, const struct variable *variable,
+                                uint32_t last_write)
+{
+    uint32_t together = variable->partly_written ? 1 : variable->count;
+    if (!variable->crosses_blocks || last_write == NONE)
+        return;
+    for (uint32_t component = 0; component < variable->count; component += together)
+        place_phis(ssa, variable, last_write, component, together);
 }
 
 void ssa_place_phis(struct ssa *ssa, uint32_t function)
@@ -98,10 +108,10 @@ void ssa_place_phis(struct ssa *ssa, uint32_t function)
         return;
     for (uint32_t b = blocks->first_block; b < blocks->first_block + blocks->block_count; b++)
         add_to_frontiers(ssa, b);
-    for (uint32_t v = ssa->variables.first_of_function[function]; v != NONE; v = all[v].next) {
-        uint32_t together = all[v].partly_written ? 1 : all[v].count;
-        for (uint32_t lane = 0; all[v].crosses_blocks && lane < all[v].count; lane += together)
-            place_phis(ssa, &all[v], lane, together);
+    for (uint32_t v = ssa->variables.first_of_function[function]; v != NONE; v = all[v].next)
+        place_variable_phis(ssa, &all[v], all[v].last_write);
+    FOR_EACH_IMPORT(import, &ssa->variables, function) {
+        place_variable_phis(ssa, &all[import->variable], import->last_write);
     }
 }
 
@@ -113,7 +123,7 @@ static void remember(struct ssa *ssa, uint32_t slot)
 
 void ssa_enter_block(struct ssa *ssa, uint32_t block)
 {
-    uint32_t idom = ssa->graph->cfg->blocks[block].idom;
+    uint32_t idom = ssa->graph->cfg.blocks.at[block].idom;
     while (ssa->undo.count > (idom == NONE ? 0 : ssa->blocks[idom].undo_count)) {
         struct overwritten old = ssa->undo.at[--ssa->undo.count];
         ssa->current[old.slot] = old.node;
@@ -130,15 +140,16 @@ void ssa_enter_block(struct ssa *ssa, uint32_t block)
 void ssa_leave_block(struct ssa *ssa, uint32_t block)
 {
     struct graph *graph = ssa->graph;
-    const struct cfg_block *facts = &graph->cfg->blocks[block];
+    const struct cfg_block *facts = &graph->cfg.blocks.at[block];
     ssa->blocks[block].undo_count = ssa->undo.count;
     for (uint32_t e = facts->first_out; e < facts->first_out + facts->out_count; e++) {
-        const struct edge *edge = &graph->cfg->edges.at[e];
+        const struct edge *edge = &graph->cfg.edges.at[e];
         for (uint32_t p = ssa->blocks[edge->to].phis; p; p = ssa->phis.at[p].next) {
             struct phi_group group = ssa->phis.at[p];
             for (uint32_t i = 0; i < group.count; i++)
-                graph_join(graph, group.first_node + i, ssa->current[group.slot + i],
-                           graph->edge_gates[e], cfg_is_back_edge(graph->cfg, edge));
+                graph_add_phi_input(graph, group.first_node + i, ssa->current[group.slot + i],
+                                    graph->cfg.edges.at[e].predicate,
+                                    cfg_is_back_edge(&graph->cfg, edge));
         }
     }
 }
@@ -152,7 +163,8 @@ void ssa_read(struct ssa *ssa, const struct place *place, uint32_t *values)
 void ssa_write(struct ssa *ssa, const struct place *place, const uint32_t *values)
 {
     struct variable *variable = &ssa->variables.all.at[place->variable];
-    uint32_t *lanes = ssa->current + variable->slot, end = (uint32_t)place->last + place->count;
+    uint32_t *components = ssa->current + variable->slot,
+             end = (uint32_t)place->last + place->count;
     budget_spend(ssa->graph->budget, end - place->first);
     if (variable->function != SEVERAL) {
         for (uint32_t i = place->first; i < end; i++)
@@ -161,21 +173,21 @@ void ssa_write(struct ssa *ssa, const struct place *place, const uint32_t *value
         variable->unpublished = true;
         VECTOR_PUSH(ssa->scratch, ssa->unpublished, place->variable);
     }
-    place_write(ssa->graph, place, lanes, values);
+    place_write(ssa->graph, place, components, values);
 }
 
-void ssa_publish(struct ssa *ssa, uint32_t gate)
+void ssa_publish(struct ssa *ssa, uint32_t predicate)
 {
     while (ssa->unpublished.count) {
         struct variable *variable =
             &ssa->variables.all.at[ssa->unpublished.at[--ssa->unpublished.count]];
-        uint32_t *lanes = ssa->current + variable->slot;
+        uint32_t *components = ssa->current + variable->slot;
         variable->unpublished = false;
         budget_spend(ssa->graph->budget, variable->count / 4U);
-        for (uint32_t i = 0, cell = variable->merge; i < variable->count; i++, cell++) {
-            if (lanes[i] != cell)
-                graph_join(ssa->graph, cell, lanes[i], gate, false);
-            lanes[i] = cell;
+        for (uint32_t i = 0, phi = variable->first_phi; i < variable->count; i++, phi++) {
+            if (components[i] != phi)
+                graph_add_phi_input(ssa->graph, phi, components[i], predicate, false);
+            components[i] = phi;
         }
     }
 }

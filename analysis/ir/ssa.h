@@ -1,6 +1,7 @@
 /*
  * The values of variables at each point of a function, by Cytron's method: phis go on the iterated
- * dominance frontier of the writes, lane by lane. Blocks must be entered in the cfg's order.
+ * dominance frontier of the writes, component by component. Blocks must be entered in the cfg's
+ * order.
  */
 #ifndef ANALYSIS_IR_SSA_H
 #define ANALYSIS_IR_SSA_H
@@ -26,15 +27,15 @@ struct ssa {
 void ssa_start(struct ssa *ssa);
 void ssa_place_phis(struct ssa *ssa, uint32_t function);
 void ssa_enter_block(struct ssa *ssa, uint32_t block);
-/* Passes the current values to the phis of its successors. The edges must have their gates. */
+/* Passes the current values to the phis of its successors. The edges must have their predicates. */
 void ssa_leave_block(struct ssa *ssa, uint32_t block);
 
 void ssa_read(struct ssa *ssa, const struct place *place, uint32_t *values);
 void ssa_write(struct ssa *ssa, const struct place *place, const uint32_t *values);
 /*
  * A global that several functions use is followed only up to the next call or the block's end.
- * There its values go into its cells, which then stand for it again.
+ * There its values go into its NODE_GLOBAL phis, which then stand for it again.
  */
-void ssa_publish(struct ssa *ssa, uint32_t gate);
+void ssa_publish(struct ssa *ssa, uint32_t predicate);
 
 #endif

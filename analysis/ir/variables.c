@@ -2,7 +2,14 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-enum { COARSE_LANES = 16, USED_EARLY = 1 };
+enum { USED_EARLY = 1 };
+
+/* An indexed access costs a node for each component of the array. */
+static const struct type_limits type_limits[] = {
+    [DETAIL_COARSE] = {16, 32},
+    [DETAIL_USUAL] = {256, 32},
+    [DETAIL_FULL] = {MAX_COMPONENTS, 256},
+};
 
 struct finder {
     struct variables *variables;
@@ -10,13 +17,13 @@ struct finder {
     const struct module *module;
     struct arena *scratch;
     uint32_t function, block;
-    bool coarse;
+    enum detail detail;
 };
 
 /* Leaves a mark on an id that is nothing yet, in case it turns out to be a place. */
 static struct place *place_of(const struct finder *finder, uint32_t id)
 {
-    if (id < finder->module->id_count && finder->graph->values[id].form == FORM_NONE)
+    if (id < finder->module->id_count && finder->graph->values[id].kind == DEFINES_NOTHING)
         finder->graph->values[id].first = USED_EARLY;
     return variables_place(finder->variables, finder->graph, id);
 }
@@ -30,7 +37,7 @@ static void add_place(struct finder *finder, uint32_t id, struct place place)
 {
     /* A use before the definition, which only a malformed module has, went unchecked. */
     variable_at(finder, &place)->escapes |= finder->graph->values[id].first == USED_EARLY;
-    finder->graph->values[id] = (struct value){finder->variables->places.count, 0, FORM_PLACE};
+    finder->graph->values[id] = (struct value){finder->variables->places.count, 0, DEFINES_PLACE};
     VECTOR_PUSH(finder->scratch, finder->variables->places, place);
 }
 
@@ -40,8 +47,8 @@ static void add_variable(struct finder *finder, const uint32_t *inst, SpvStorage
 {
     struct variables *variables = finder->variables;
     const uint32_t *type = module_def(finder->module, inst[1]);
-    if (inst_op(type) != SpvOpTypePointer || type[2] != storage || finder->coarse ||
-        module_flag(finder->module, inst[2], ID_LINKED))
+    if (inst_op(type) != SpvOpTypePointer || type[2] != storage ||
+        finder->detail == DETAIL_COARSE || module_flag(finder->module, inst[2], ID_LINKED))
         return;
     struct place place = place_whole(finder->graph, type[3]);
     if (!place.count)
@@ -54,6 +61,7 @@ static void add_variable(struct finder *finder, const uint32_t *inst, SpvStorage
                                   .last_write = NONE,
                                   .filled_in = NONE,
                                   .home = NONE,
+                                  .initial = NONE,
                                   .count = place.count,
                                   .kind = (uint8_t)kind,
                                   .crosses_blocks = kind != VARIABLE_LOCAL});
@@ -67,10 +75,10 @@ static inline void escape(struct finder *finder, uint32_t id)
     if (id >= finder->module->id_count)
         return;
     struct value value = graph->values[id];
-    if (value.form == FORM_PLACE)
+    if (value.kind == DEFINES_PLACE)
         variable_at(finder, &finder->variables->places.at[value.first])->escapes = true;
-    else if (value.form == FORM_FUNCTION && graph->functions[value.first].root != ROOT_ENTRY)
-        graph->functions[value.first].root = ROOT_INDIRECT;
+    else if (value.kind == DEFINES_FUNCTION && graph->functions.at[value.first].root != ROOT_ENTRY)
+        graph->functions.at[value.first].root = ROOT_INDIRECT;
 }
 
 static void escape_operands(struct finder *finder, const uint32_t *inst)
@@ -84,9 +92,15 @@ static void escape_operands(struct finder *finder, const uint32_t *inst)
 static struct variable *touch(struct finder *finder, const struct place *place)
 {
     struct variable *variable = variable_at(finder, place);
-    if (variable->home != NONE && !cfg_dominates(finder->graph->cfg, variable->home, finder->block))
+    if (variable->home != NONE &&
+        !cfg_dominates(&finder->graph->cfg, variable->home, finder->block))
         variable->home = NONE;
-    if (variable->function == NONE) {
+    if (is_imported(finder->variables, variable)) {
+        if (variable->function != finder->function)
+            VECTOR_PUSH(finder->scratch, finder->variables->imports,
+                        (struct import){.variable = place->variable});
+        variable->function = finder->function;
+    } else if (variable->function == NONE) {
         variable->function = finder->function;
     } else if (variable->function != finder->function) {
         variable->function = SEVERAL;
@@ -95,11 +109,11 @@ static struct variable *touch(struct finder *finder, const struct place *place)
     return variable;
 }
 
-/* The place, if it is followed and has as many lanes as what goes through it. */
-static const struct place *accessed(struct finder *finder, uint32_t pointer, uint32_t lanes)
+/* The place, if it is followed and has as many components as what goes through it. */
+static const struct place *accessed(struct finder *finder, uint32_t pointer, uint32_t components)
 {
     const struct place *place = place_of(finder, pointer);
-    if (place && place->count != lanes)
+    if (place && place->count != components)
         variable_at(finder, place)->escapes = true;
     return place;
 }
@@ -181,6 +195,21 @@ static void follow_argument(struct finder *finder, uint32_t call, uint32_t argum
         note_write(finder, argument);
 }
 
+static void follow_imports(struct finder *finder, uint32_t callee)
+{
+    struct variables *variables = finder->variables;
+    struct import_range range = variables->imports_of_function[callee];
+    for (uint32_t i = range.first; i < range.end; i++) {
+        struct import import = variables->imports.at[i];
+        struct place whole = {.variable = import.variable,
+                              .count = variables->all.at[import.variable].count};
+        budget_spend(finder->graph->budget, 1);
+        note_read(finder, &whole);
+        if (import.last_write != NONE)
+            note_write(finder, &whole);
+    }
+}
+
 static void follow_call(struct finder *finder, const uint32_t *inst)
 {
     const struct module *module = finder->module;
@@ -194,12 +223,13 @@ static void follow_call(struct finder *finder, const uint32_t *inst)
     }
     for (; at < length; at++)
         escape(finder, inst[at]);
+    follow_imports(finder, module->ids[inst[3]].link);
 }
 
-static uint32_t pointee_lanes(const struct finder *finder, uint32_t pointer)
+static uint32_t pointee_components(const struct finder *finder, uint32_t pointer)
 {
     const uint32_t *type = module_type(finder->module, pointer);
-    return inst_op(type) == SpvOpTypePointer ? type_lanes(finder->graph, type[3]) : 0;
+    return inst_op(type) == SpvOpTypePointer ? type_components(finder->graph, type[3]) : 0;
 }
 
 static bool stores_second_result(const struct module *module, const uint32_t *inst)
@@ -227,16 +257,16 @@ static void follow_instruction(struct finder *finder, const uint32_t *inst)
         }
         break;
     case SpvOpLoad:
-        note_read(finder, accessed(finder, inst[3], type_lanes(graph, inst[1])));
+        note_read(finder, accessed(finder, inst[3], type_components(graph, inst[1])));
         break;
     case SpvOpStore:
         escape(finder, inst[2]);
-        note_write(finder,
-                   accessed(finder, inst[1], type_lanes(graph, module_type_id(module, inst[2]))));
+        note_write(finder, accessed(finder, inst[1],
+                                    type_components(graph, module_type_id(module, inst[2]))));
         break;
     case SpvOpCopyMemory:
-        note_read(finder, accessed(finder, inst[2], pointee_lanes(finder, inst[1])));
-        note_write(finder, accessed(finder, inst[1], pointee_lanes(finder, inst[1])));
+        note_read(finder, accessed(finder, inst[2], pointee_components(finder, inst[1])));
+        note_write(finder, accessed(finder, inst[1], pointee_components(finder, inst[1])));
         break;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
@@ -269,7 +299,7 @@ static void follow_instruction(struct finder *finder, const uint32_t *inst)
             break;
         if (stores_second_result(module, inst)) {
             escape(finder, inst[5]);
-            note_write(finder, accessed(finder, inst[6], type_lanes(graph, inst[1])));
+            note_write(finder, accessed(finder, inst[6], type_components(graph, inst[1])));
         } else if (!module_is_debug(module, inst)) {
             escape_operands(finder, inst);
         }
@@ -280,16 +310,24 @@ static void follow_function(struct finder *finder)
 {
     const struct module *module = finder->module;
     const struct function *function = &module->functions.at[finder->function];
+    struct variables *variables = finder->variables;
+    uint32_t first_import = variables->imports.count;
     FOR_EACH_PARAMETER(inst, module, function) {
         if (function->block_count)
             add_variable(finder, inst, SpvStorageClassFunction, VARIABLE_PARAMETER);
     }
     for (uint32_t i = 0; i < function->block_count; i++) {
-        finder->block = finder->graph->cfg->order[function->first_block + i];
+        finder->block = finder->graph->cfg.order[function->first_block + i];
         const struct block *block = &module->blocks.at[finder->block];
         FOR_EACH_INST(inst, module->words + block->begin, module->words + block->terminator + 1) {
             follow_instruction(finder, inst);
         }
+    }
+    variables->imports_of_function[finder->function] =
+        (struct import_range){first_import, variables->imports.count};
+    FOR_EACH_IMPORT(import, variables, finder->function) {
+        import->last_write = variables->all.at[import->variable].last_write;
+        variables->all.at[import->variable].last_write = NONE;
     }
 }
 
@@ -312,7 +350,7 @@ static void follow_globals(struct finder *finder)
     FOR_EACH_INST(inst, module->declarations, module->functions_begin) {
         const struct grammar *grammar = grammar_of(inst_op(inst));
         if (module_defines_type(module, inst)) {
-            type_define(finder->graph, inst, finder->coarse ? COARSE_LANES : MAX_LANES);
+            type_define(finder->graph, inst, type_limits[finder->detail]);
         } else if (inst_op(inst) == SpvOpVariable) {
             add_variable(finder, inst, SpvStorageClassPrivate, VARIABLE_PRIVATE);
             if (follows_outputs)
@@ -325,6 +363,22 @@ static void follow_globals(struct finder *finder)
     }
 }
 
+/* Nothing passes globals to a function that is called from outside, or indirectly. */
+static void drop_escaping_imports(struct finder *finder, bool has_outside_calls)
+{
+    struct variables *variables = finder->variables;
+    for (uint32_t i = 0; has_outside_calls && i < variables->imports.count; i++)
+        variables->all.at[variables->imports.at[i].variable].escapes = true;
+    for (uint32_t f = 0; f < finder->module->functions.count; f++) {
+        uint32_t end = variables->imports_of_function[f].first;
+        FOR_EACH_IMPORT(import, variables, f) {
+            if (!variables->all.at[import->variable].escapes)
+                variables->imports.at[end++] = *import;
+        }
+        variables->imports_of_function[f].end = end;
+    }
+}
+
 static void settle(struct finder *finder)
 {
     const struct module *module = finder->module;
@@ -333,13 +387,16 @@ static void settle(struct finder *finder)
     for (uint32_t i = 0; i < variables->phis.count; i++)
         escape_operands(finder, module->words + variables->phis.at[i].word);
     variables->first_of_function = ARENA_ARRAY(finder->scratch, uint32_t, module->functions.count);
+    bool has_outside_calls = false;
     for (uint32_t f = 0; f < module->functions.count; f++) {
         variables->first_of_function[f] = NONE;
-        if (finder->graph->functions[f].root)
+        has_outside_calls |= finder->graph->functions.at[f].root >= ROOT_EXPORT;
+        if (finder->graph->functions.at[f].root)
             FOR_EACH_PARAMETER(inst, module, &module->functions.at[f]) {
                 escape(finder, inst[2]);
             }
     }
+    drop_escaping_imports(finder, has_outside_calls);
     for (uint32_t v = 0; v < variables->all.count; v++)
         all[group_of(variables, v)].escapes |= all[v].escapes;
     for (uint32_t v = variables->all.count; v-- > 0;) {
@@ -348,7 +405,7 @@ static void settle(struct finder *finder)
             continue;
         all[v].slot = variables->slot_count;
         variables->slot_count += all[v].count;
-        if (all[v].function < SEVERAL) {
+        if (all[v].function < SEVERAL && !is_imported(variables, &all[v])) {
             all[v].next = variables->first_of_function[all[v].function];
             variables->first_of_function[all[v].function] = v;
         }
@@ -356,18 +413,21 @@ static void settle(struct finder *finder)
 }
 
 void variables_find(struct variables *variables, struct graph *graph, struct arena *scratch,
-                    bool coarse)
+                    enum detail detail)
 {
     struct finder finder = {.variables = variables,
                             .graph = graph,
                             .module = graph->module,
                             .scratch = scratch,
                             .function = NONE,
-                            .coarse = coarse};
-    *variables = (struct variables){0};
+                            .detail = detail};
+    *variables = (struct variables){
+        .imports_globals = detail == DETAIL_FULL,
+        .imports_of_function = ARENA_ZEROED(scratch, struct import_range, graph->functions.count)};
+    VECTOR_RESERVE(scratch, variables->imports, 1U);
     follow_globals(&finder);
     for (uint32_t i = 0; i < graph->module->functions.count; i++) {
-        finder.function = graph->cfg->callees_first[i];
+        finder.function = graph->cfg.callees_first[i];
         follow_function(&finder);
     }
     settle(&finder);

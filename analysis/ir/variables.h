@@ -6,6 +6,7 @@
 #ifndef ANALYSIS_IR_VARIABLES_H
 #define ANALYSIS_IR_VARIABLES_H
 
+#include "analysis/ir/build.h"
 #include "analysis/ir/place.h"
 
 #define SEVERAL (NONE - 1)
@@ -20,8 +21,9 @@ struct variable {
     uint32_t filled_in;  /* the block that last wrote all of it */
     uint32_t home;       /* a block that fills it before any other access, on every path; or NONE */
     uint32_t passed_in;  /* the word of the last call that took it */
-    uint32_t slot;       /* of its first lane, among those of all variables */
-    uint32_t merge;      /* a global's first cell, or a parameter's first output node */
+    uint32_t slot;       /* of its first component, among those of all variables */
+    uint32_t first_phi;  /* a global's NODE_GLOBAL, or a parameter's NODE_OUTPUT */
+    uint32_t initial;    /* in the lists, what an imported global starts with; or NONE */
     uint16_t count;
     uint8_t kind;
     bool escapes : 1;
@@ -35,6 +37,16 @@ struct write {
     uint16_t first, end;
 };
 
+/*
+ * A global that a function, or one that it calls, uses. In a detailed graph it is passed like a
+ * pointer parameter that every call has.
+ */
+struct import {
+    uint32_t variable;
+    uint32_t last_write; /* in this function, or NONE */
+    uint32_t first_output;
+};
+
 struct phi_place {
     uint32_t word, block;
 };
@@ -46,17 +58,28 @@ struct variables {
     VECTOR(struct write) writes;
     uint32_t *first_of_function; /* the followed ones that it alone uses; its locals come last */
     uint32_t slot_count;
+
+    bool imports_globals;
+    VECTOR(struct import) imports;
+    struct import_range {
+        uint32_t first, end;
+    } * imports_of_function;
 };
 
-/* Also defines the types and finds indirect roots. When coarse, it follows no variable. */
+/* Also defines the types and finds indirect roots. */
 void variables_find(struct variables *variables, struct graph *graph, struct arena *scratch,
-                    bool coarse);
+                    enum detail detail);
+
+static inline bool is_imported(const struct variables *variables, const struct variable *variable)
+{
+    return variables->imports_globals && variable->kind >= VARIABLE_PRIVATE;
+}
 
 /* NULL unless the id points into a variable that does not escape. */
 static inline struct place *variables_place(const struct variables *variables,
                                             const struct graph *graph, uint32_t id)
 {
-    if (id >= graph->module->id_count || graph->values[id].form != FORM_PLACE)
+    if (id >= graph->module->id_count || graph->values[id].kind != DEFINES_PLACE)
         return NULL;
     struct place *place = &variables->places.at[graph->values[id].first];
     return variables->all.at[place->variable].escapes ? NULL : place;
@@ -89,6 +112,12 @@ static inline const uint32_t *next_parameter(const uint32_t *inst)
            inst_op(inst) != SpvOpFunctionEnd);
     return inst_op(inst) == SpvOpFunctionParameter ? inst : NULL;
 }
+
+#define FOR_EACH_IMPORT(import, variables, function)                                               \
+    for (struct import * (import) =                                                                \
+             (variables)->imports.at + (variables)->imports_of_function[function].first;           \
+         (import) < (variables)->imports.at + (variables)->imports_of_function[function].end;      \
+         (import)++)
 
 #define FOR_EACH_PARAMETER(inst, module, function)                                                 \
     for (const uint32_t *(inst) = next_parameter((module)->words + (function)->begin); (inst);     \

@@ -32,21 +32,15 @@ static uint32_t strip_additions(const struct trip_search *search, uint32_t index
         const struct node *node = node_at(search, index);
         if (node->kind != NODE_COMPUTE || (node->op != SpvOpIAdd && node->op != SpvOpISub))
             break;
-        unsigned constant = solution_is_constant(solution, node->in[1]);
-        if (!constant && !(node->op == SpvOpIAdd && solution_is_constant(solution, node->in[0])))
+        unsigned constant = solution_is_constant(solution, node->operand[1]);
+        if (!constant &&
+            !(node->op == SpvOpIAdd && solution_is_constant(solution, node->operand[0])))
             break;
-        uint64_t value = solution_value(solution, node->in[constant]);
+        uint64_t value = solution_value(solution, node->operand[constant]);
         *sum += node->op == SpvOpIAdd ? value : -value;
-        index = node->in[!constant];
+        index = node->operand[!constant];
     }
     return index;
-}
-
-static bool same_value(const struct solution *solution, uint32_t a, uint32_t b)
-{
-    return solution_source(solution, a) == solution_source(solution, b) ||
-           (solution_is_constant(solution, a) &&
-            solution_equals(solution, b, solution_value(solution, a)));
 }
 
 /* `if (x) { i++; continue; } i++;` makes two nodes of one value. */
@@ -59,11 +53,12 @@ static bool same_sum(const struct trip_search *search, uint32_t a, uint32_t b)
                       first->op == second->op && (first->op == SpvOpFAdd || first->op == SpvOpFSub);
     return added_to_a == added_to_b &&
            (first == second ||
-            (float_sums && same_value(search->solution, first->in[0], second->in[0]) &&
-             same_value(search->solution, first->in[1], second->in[1])));
+            (float_sums &&
+             solution_same_value(search->solution, first->operand[0], second->operand[0]) &&
+             solution_same_value(search->solution, first->operand[1], second->operand[1])));
 }
 
-/* Looks through a merge of equal sums. */
+/* Looks through a phi of equal sums. */
 static uint32_t merged_sum(const struct trip_search *search, uint32_t index)
 {
     const struct solution *solution = search->solution;
@@ -71,10 +66,11 @@ static uint32_t merged_sum(const struct trip_search *search, uint32_t index)
     index = solution_source(solution, index);
     if (node_at(search, index)->kind != NODE_PHI)
         return index;
-    FOR_EACH_JOIN(join, solution->graph, node_at(search, index)) {
-        if (join->op || ++count > MAX_TERMS || (only && !same_sum(search, only, join->in[1])))
+    FOR_EACH_PHI_INPUT(input, solution->graph, node_at(search, index)) {
+        if (input->back_edge || ++count > MAX_TERMS ||
+            (only && !same_sum(search, only, input->phi_input.value)))
             return index;
-        only = join->in[1];
+        only = input->phi_input.value;
     }
     return only ? solution_source(solution, only) : index;
 }
@@ -84,16 +80,16 @@ static bool read_counter(struct trip_search *search, uint32_t index, struct coun
     const struct solution *solution = search->solution;
     const struct node *phi = node_at(search, index);
     bool started = false;
-    if (phi->kind != NODE_PHI || node_detail(phi) != search->header)
+    if (phi->kind != NODE_PHI || phi->phi.block != search->header)
         return false;
     counter->next = NO_NODE;
-    FOR_EACH_JOIN(join, solution->graph, phi) {
-        uint32_t value = join->in[1];
+    FOR_EACH_PHI_INPUT(input, solution->graph, phi) {
+        uint32_t value = input->phi_input.value;
         if (--search->fuel < 0)
             return false;
-        if (!solution_reaches(solution, join->in[2]))
+        if (!solution_reaches(solution, input->phi_input.predicate))
             continue;
-        if (join->op) {
+        if (input->back_edge) {
             value = merged_sum(search, value);
             if (counter->next && !same_sum(search, counter->next, value))
                 return false;
@@ -114,7 +110,7 @@ static uint64_t integer_trips(struct trip_search *search, const struct loop_test
 {
     unsigned bits = test->node->input_bits;
     uint64_t mask = number_mask(bits), ahead, step, trips = COUNT_UNKNOWN;
-    uint32_t phi = strip_additions(search, test->node->in[test->side], &ahead);
+    uint32_t phi = strip_additions(search, test->node->operand[test->side], &ahead);
     struct counter counter;
     if (!read_counter(search, phi, &counter) ||
         strip_additions(search, counter.next, &step) != phi || !(step & mask))
@@ -181,19 +177,20 @@ static bool read_float_counter(struct trip_search *search, struct float_counter 
 {
     const struct solution *solution = search->solution;
     const struct loop_test *test = counter->test;
-    uint32_t tested = solution_source(solution, test->node->in[test->side]);
+    uint32_t tested = solution_source(solution, test->node->operand[test->side]);
     const struct node *sum = node_at(search, tested);
     struct counter phi;
     if (read_counter(search, tested, &phi))
         sum = node_at(search, phi.next);
     if (sum->kind != NODE_COMPUTE || (sum->op != SpvOpFAdd && sum->op != SpvOpFSub))
         return false;
-    unsigned constant = sum->op == SpvOpFSub || solution_is_constant(solution, sum->in[1]);
-    uint32_t moved = solution_source(solution, sum->in[!constant]);
-    if (!solution_is_constant(solution, sum->in[constant]) || !read_counter(search, moved, &phi) ||
-        node_at(search, phi.next) != sum || (tested != moved && tested != phi.next))
+    unsigned constant = sum->op == SpvOpFSub || solution_is_constant(solution, sum->operand[1]);
+    uint32_t moved = solution_source(solution, sum->operand[!constant]);
+    if (!solution_is_constant(solution, sum->operand[constant]) ||
+        !read_counter(search, moved, &phi) || node_at(search, phi.next) != sum ||
+        (tested != moved && tested != phi.next))
         return false;
-    double step = number_to_double(solution_value(solution, sum->in[constant]), counter->bits);
+    double step = number_to_double(solution_value(solution, sum->operand[constant]), counter->bits);
     counter->step = sum->op == SpvOpFSub ? -step : step;
     *start = tested == moved ? phi.start : float_next(counter, phi.start);
     return true;
@@ -256,8 +253,8 @@ static bool expand_term(struct trip_search *search, struct formula *formula, str
         return add_input(search, formula, term, counter.next);
     }
     term->computed = node->kind == NODE_COMPUTE || node->kind == NODE_SELECT;
-    for (unsigned i = 0; term->computed && i < 3 && node->in[i]; i++)
-        if (!add_input(search, formula, term, node->in[i]))
+    for (unsigned i = 0; term->computed && i < 3 && node->inputs[i]; i++)
+        if (!add_input(search, formula, term, node->inputs[i]))
             return false;
     return term->computed;
 }
@@ -320,8 +317,8 @@ uint64_t counter_trips(struct trip_search *search, struct goal goal)
     const struct node *node = node_at(search, goal.node);
     uint64_t trips = COUNT_UNKNOWN;
     for (unsigned side = 0; side < 2 && node->kind == NODE_COMPUTE; side++) {
-        bool constant = solution_is_constant(search->solution, node->in[!side]);
-        struct loop_test test = {node, side, solution_value(search->solution, node->in[!side]),
+        bool constant = solution_is_constant(search->solution, node->operand[!side]);
+        struct loop_test test = {node, side, solution_value(search->solution, node->operand[!side]),
                                  goal.value};
         bool integers = op_compares_integers(node->op);
         if ((integers || op_compares_floats(node->op)) &&

@@ -31,4 +31,12 @@ static inline struct frequency frequency_within(struct frequency outer, struct f
                               outer.under_branch || inner.under_branch, inner.on_every_path};
 }
 
+/* In one invocation. */
+static inline struct frequency frequency_of_block(const struct executions *executions,
+                                                  const struct cfg *cfg, uint32_t block)
+{
+    return frequency_within(executions->functions[cfg->blocks.at[block].function],
+                            executions->blocks[block]);
+}
+
 #endif

@@ -21,15 +21,15 @@ static void add_goal(struct goals *goals, uint32_t node, bool value)
 static struct goal without_not(const struct solution *solution, struct goal goal)
 {
     const struct node *node = &solution->graph->nodes.at[goal.node];
-    if (node->kind == NODE_COMPUTE && node->op == SpvOpLogicalNot)
-        return (struct goal){node->in[0], !goal.value};
+    if (node_computes(node, SpvOpLogicalNot))
+        return (struct goal){node->operand[0], !goal.value};
     return goal;
 }
 
 static bool split_logic(struct goals *goals, const struct node *node, bool value)
 {
     if (node->op == SpvOpLogicalNot) {
-        add_goal(goals, node->in[0], !value);
+        add_goal(goals, node->operand[0], !value);
         return true;
     }
     if (node->op != SpvOpLogicalAnd && node->op != SpvOpLogicalOr)
@@ -37,49 +37,50 @@ static bool split_logic(struct goals *goals, const struct node *node, bool value
     bool one_decides = value == (node->op == SpvOpLogicalOr);
     unsigned before = goals->count;
     for (unsigned i = 0; i < 2; i++)
-        if (one_decides || solution_equals(goals->solution, node->in[!i], value))
-            add_goal(goals, node->in[i], value);
+        if (one_decides || solution_equals(goals->solution, node->operand[!i], value))
+            add_goal(goals, node->operand[i], value);
     return goals->count > before;
 }
 
 static bool split_select(struct goals *goals, const struct node *node, bool value)
 {
-    for (unsigned arm = 1; arm <= 2; arm++)
-        if (solution_equals(goals->solution, node->in[arm], value)) {
-            add_goal(goals, node->in[0], arm == 1);
-            add_goal(goals, node->in[3 - arm], value);
-            return true;
-        }
-    return false;
+    bool if_true = solution_equals(goals->solution, node->select.if_true, value);
+    if (!if_true && !solution_equals(goals->solution, node->select.if_false, value))
+        return false;
+    add_goal(goals, node->select.condition, if_true);
+    add_goal(goals, if_true ? node->select.if_false : node->select.if_true, value);
+    return true;
 }
 
-/* Whether the join comes straight from the branch above its phi, and always brings the value. */
+/* Whether the input comes straight from the branch above its phi, and always brings the value. */
 static bool is_short_circuit(const struct solution *solution, const struct node *phi,
-                             const struct node *join, bool value)
+                             const struct node *input, bool value)
 {
     const struct graph *graph = solution->graph;
-    const struct node *gate = &graph->nodes.at[join->in[2]];
-    if (gate->kind != NODE_EDGE || !solution_reaches(solution, join->in[2]) ||
-        graph->cfg->edges.at[node_detail(gate)].from != graph->cfg->blocks[node_detail(phi)].idom)
+    const struct node *way = graph_node(graph, input->phi_input.predicate);
+    if (way->kind != NODE_EDGE || !solution_reaches(solution, input->phi_input.predicate) ||
+        graph->cfg.edges.at[way->edge.index].from != graph->cfg.blocks.at[phi->phi.block].idom)
         return false;
-    struct goal known = without_not(solution, (struct goal){gate->in[1], gate->op});
-    struct goal wanted = without_not(solution, (struct goal){join->in[1], value});
-    return solution_equals(solution, join->in[1], value) ||
+    struct goal known =
+        without_not(solution, (struct goal){way->edge.condition, way->edge.taken_if});
+    struct goal wanted = without_not(solution, (struct goal){input->phi_input.value, value});
+    return solution_equals(solution, input->phi_input.value, value) ||
            (known.node == wanted.node && known.value == wanted.value &&
-            graph->nodes.at[known.node].kind != NODE_CELL);
+            graph_node(graph, known.node)->kind != NODE_GLOBAL);
 }
 
 /* `a && b` with a branch between the two. */
 static bool split_phi(struct goals *goals, const struct node *phi, bool value)
 {
-    const struct node *nodes = goals->solution->graph->nodes.at;
-    const struct node *joins[2] = {&nodes[phi->in[0]], &nodes[nodes[phi->in[0]].in[0]]};
-    if (joins[1] == nodes || joins[1]->in[0] || joins[0]->op || joins[1]->op)
+    const struct graph *graph = goals->solution->graph;
+    const struct node *inputs[2];
+    if (!phi_has_two_forward_inputs(graph, phi, inputs))
         return false;
     for (unsigned i = 0; i < 2; i++)
-        if (is_short_circuit(goals->solution, phi, joins[i], value)) {
-            add_goal(goals, nodes[joins[i]->in[2]].in[1], nodes[joins[i]->in[2]].op);
-            add_goal(goals, joins[!i]->in[1], value);
+        if (is_short_circuit(goals->solution, phi, inputs[i], value)) {
+            const struct node *way = graph_node(graph, inputs[i]->phi_input.predicate);
+            add_goal(goals, way->edge.condition, way->edge.taken_if);
+            add_goal(goals, inputs[!i]->phi_input.value, value);
             return true;
         }
     return false;
@@ -88,10 +89,11 @@ static bool split_phi(struct goals *goals, const struct node *phi, bool value)
 static bool split(struct goals *goals, struct goal goal)
 {
     const struct node *node = &goals->solution->graph->nodes.at[goal.node];
-    return node->kind == NODE_COMPUTE ? split_logic(goals, node, goal.value)
-           : node->kind == NODE_SELECT
-               ? split_select(goals, node, goal.value)
-               : node->kind == NODE_PHI && split_phi(goals, node, goal.value);
+    if (node->kind == NODE_COMPUTE)
+        return split_logic(goals, node, goal.value);
+    if (node->kind == NODE_SELECT)
+        return split_select(goals, node, goal.value);
+    return node->kind == NODE_PHI && split_phi(goals, node, goal.value);
 }
 
 uint64_t trips_until(struct trip_search *search, uint32_t condition, bool value)

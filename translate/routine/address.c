@@ -7,7 +7,7 @@ struct set_up {
     const struct plan *plan;
     const struct access *access;
     const struct inputs *inputs;
-    struct value *slot;
+    struct machine_value *slot;
     struct type type; /* of the coordinates, and of all that shares their width */
 };
 
@@ -16,31 +16,32 @@ static bool has(const struct set_up *s, enum access_role role)
     return s->access->operand[role].count > 0;
 }
 
-static struct value operand_as(const struct set_up *s, enum access_role role, unsigned i,
-                               struct type type)
+static struct machine_value operand_as(const struct set_up *s, enum access_role role, unsigned i,
+                                       struct type type)
 {
     return build_conversion(s->code, s->inputs->operand[role][i], type);
 }
 
-static struct value scalar_or_zero(const struct set_up *s, enum access_role role)
+static struct machine_value scalar_or_zero(const struct set_up *s, enum access_role role)
 {
     return has(s, role) ? operand_as(s, role, 0, s->type) : constant(0);
 }
 
-static struct value project(const struct set_up *s, struct value value, struct type type)
+static struct machine_value project(const struct set_up *s, struct machine_value value,
+                                    struct type type)
 {
     if (!s->access->projective)
         return value;
     bool half = type.bits == 16;
-    struct value q = operand_as(s, ROLE_COORDINATE, s->access->dimensions, type);
+    struct machine_value q = operand_as(s, ROLE_COORDINATE, s->access->dimensions, type);
     return build2(s->code, half ? OP_MUL_F16 : OP_MUL, value,
                   build1(s->code, half ? OP_RCP_F16 : OP_RCP, q));
 }
 
-static struct value coordinate(const struct set_up *s, unsigned i)
+static struct machine_value coordinate(const struct set_up *s, unsigned i)
 {
     struct code *code = s->code;
-    struct value value = project(s, operand_as(s, ROLE_COORDINATE, i, s->type), s->type);
+    struct machine_value value = project(s, operand_as(s, ROLE_COORDINATE, i, s->type), s->type);
     if (s->plan->adds_offset && i < s->access->operand[ROLE_OFFSET].count)
         value = build2(code, OP_ADD_INT, value, operand_as(s, ROLE_OFFSET, i, I32));
     if (s->access->shape == SHAPE_SUBPASS)
@@ -51,14 +52,14 @@ static struct value coordinate(const struct set_up *s, unsigned i)
 }
 
 /* No value, if the operation has no layer. */
-static struct value layer(const struct set_up *s)
+static struct machine_value layer(const struct set_up *s)
 {
     const struct operand *all = &s->access->operand[ROLE_COORDINATE];
     if (s->access->multiview)
         return s->inputs->view_index;
     if (!s->access->arrayed || all->count <= s->access->dimensions)
         return NO_VALUE;
-    struct value value = operand_as(s, ROLE_COORDINATE, s->access->dimensions, s->type);
+    struct machine_value value = operand_as(s, ROLE_COORDINATE, s->access->dimensions, s->type);
     if (!s->type.is_float || !all->is_float)
         return value;
     return build1(s->code, s->type.bits == 16 ? OP_ROUND_F16 : OP_ROUND, value);
@@ -94,7 +95,7 @@ static void set_fillers(const struct set_up *s)
 
 static void set_levels(const struct set_up *s)
 {
-    struct value *slot = s->slot;
+    struct machine_value *slot = s->slot;
     slot[MIMG_ROLE_BIAS] = scalar_or_zero(s, ROLE_BIAS);
     slot[MIMG_ROLE_MIN_LOD] = scalar_or_zero(s, ROLE_MIN_LOD);
     slot[MIMG_ROLE_SAMPLE] = scalar_or_zero(s, ROLE_SAMPLE);
@@ -140,7 +141,8 @@ void build_slots(struct code *code, const struct inputs *inputs, struct slots *s
 enum { OFFSET_MASK = 63, OFFSET_STRIDE = 8 }; /* a component has the low six bits of its byte */
 
 /* Puts a component in the lowest byte of a word, where the word has zeros. */
-static struct value with_component(struct code *code, struct value word, struct value component)
+static struct machine_value with_component(struct code *code, struct machine_value word,
+                                           struct machine_value component)
 {
     if (is_constant(component) || (is_constant(word) && word.n == 0))
         return build2(code, OP_OR, word, build2(code, OP_AND, constant(OFFSET_MASK), component));
@@ -148,12 +150,13 @@ static struct value with_component(struct code *code, struct value word, struct 
 }
 
 /* From the last component to the first. A constant zero only makes the next shift longer. */
-struct value build_offset(struct code *code, const struct inputs *inputs, enum access_role role)
+struct machine_value build_offset(struct code *code, const struct inputs *inputs,
+                                  enum access_role role)
 {
-    struct value word = constant(0);
+    struct machine_value word = constant(0);
     uint32_t shift = 0;
     for (unsigned i = code->plan->access->operand[role].count; i-- > 0;) {
-        struct value component = inputs->operand[role][i].low;
+        struct machine_value component = inputs->operand[role][i].low;
         shift += OFFSET_STRIDE;
         if (is_constant(component) && (component.n & OFFSET_MASK) == 0)
             continue;

@@ -6,12 +6,13 @@
 
 /* A value for each role of a layout, in the width that the instruction takes, but not packed. */
 struct slots {
-    struct value role[MIMG_ROLE_COMPARATOR_HIGH + 1];
+    struct machine_value role[MIMG_ROLE_COMPARATOR_HIGH + 1];
 };
 
 /* Fills all the slots that the plan's steps read, but the offset. */
 void build_slots(struct code *code, const struct inputs *inputs, struct slots *slots);
 /* The word for MIMG_ROLE_OFFSET. */
-struct value build_offset(struct code *code, const struct inputs *inputs, enum access_role role);
+struct machine_value build_offset(struct code *code, const struct inputs *inputs,
+                                  enum access_role role);
 
 #endif

@@ -37,7 +37,7 @@ static bool fits(const struct allocator *a, uint32_t n, unsigned reg)
 
 static void settle(struct allocator *a, uint32_t n, unsigned reg)
 {
-    struct variable *variable = &a->code->variables.at[n];
+    struct virtual_register *variable = &a->code->variables.at[n];
     int32_t *first = &a->first_tenant[variable->is_vector][reg];
     variable->reg = (uint8_t)reg;
     a->tenants[n].placed = true;
@@ -67,7 +67,7 @@ static void bring_copies(struct allocator *a, uint32_t n)
 }
 
 /* Negative if the value does not fit there. */
-static int merit(const struct allocator *a, struct value value, unsigned first)
+static int merit(const struct allocator *a, struct machine_value value, unsigned first)
 {
     int sum = 0;
     for (unsigned i = 0; i < value.count; i++) {
@@ -83,7 +83,7 @@ static int merit(const struct allocator *a, struct value value, unsigned first)
     return sum;
 }
 
-static unsigned best_vgpr(const struct allocator *a, struct value value)
+static unsigned best_vgpr(const struct allocator *a, struct machine_value value)
 {
     bool even = value.count > 1 && a->code->plan->target->features & MIMG_HAS_EVEN_VGPRS;
     unsigned best = 0;
@@ -99,7 +99,7 @@ static unsigned best_vgpr(const struct allocator *a, struct value value)
     return best;
 }
 
-static unsigned best_sgpr(const struct allocator *a, struct value value)
+static unsigned best_sgpr(const struct allocator *a, struct machine_value value)
 {
     if (value.kind == VALUE_MASK && merit(a, value, VCC_REGISTER) >= 0)
         return VCC_REGISTER;
@@ -109,7 +109,7 @@ static unsigned best_sgpr(const struct allocator *a, struct value value)
     return first;
 }
 
-static void place(struct allocator *a, struct value value)
+static void place(struct allocator *a, struct machine_value value)
 {
     if (value.kind <= VALUE_CONSTANT || a->tenants[value.n].placed)
         return;
@@ -120,7 +120,7 @@ static void place(struct allocator *a, struct value value)
         bring_copies(a, value.n + i);
 }
 
-static void mark_row(struct allocator *a, struct value row)
+static void mark_row(struct allocator *a, struct machine_value row)
 {
     for (unsigned i = 0; i < row.count; i++)
         a->tenants[row.n + i].in_row = row.count > 1;
@@ -128,7 +128,7 @@ static void mark_row(struct allocator *a, struct value row)
 
 static void note_wishes(struct allocator *a, const struct operation *operation)
 {
-    struct value result = operation->result;
+    struct machine_value result = operation->result;
     if (operation->opcode == OP_ACCESS) {
         mark_row(a, access_data(operation));
         mark_row(a, operation->row);
@@ -137,7 +137,7 @@ static void note_wishes(struct allocator *a, const struct operation *operation)
         return;
     }
     for (unsigned i = operation->source_count; i-- > 0 && is_vector(result);) {
-        struct value source = operation->source[i];
+        struct machine_value source = operation->source[i];
         if (is_vector(source) && a->lives[source.n].dies < a->lives[result.n].born)
             a->tenants[result.n].made_from = (int32_t)source.n;
         if (is_vector(source) && operation->opcode == OP_MOVE) {

@@ -8,37 +8,39 @@
 
 #include "translate/routine/code.h"
 
-#define NO_VALUE ((struct value){0})
+#define NO_VALUE ((struct machine_value){0})
 
-static inline struct value constant(uint32_t bits)
+static inline struct machine_value constant(uint32_t bits)
 {
-    return (struct value){VALUE_CONSTANT, .n = bits};
+    return (struct machine_value){VALUE_CONSTANT, .n = bits};
 }
 
 /* An f16 or an f32. */
-struct value float_constant(double real, unsigned bits);
+struct machine_value float_constant(double real, unsigned bits);
 /* Of an f32. Only an arithmetic operation or a select may read these. */
-struct value negated_value(struct value value);
-struct value absolute_value(struct value value);
+struct machine_value negated_value(struct machine_value value);
+struct machine_value absolute_value(struct machine_value value);
 
-struct value new_variables(struct code *code, enum value_kind kind, unsigned count);
-struct value fixed_registers(struct code *code, enum value_kind kind, unsigned first,
-                             unsigned count);
+struct machine_value new_variables(struct code *code, enum machine_value_kind kind, unsigned count);
+struct machine_value fixed_registers(struct code *code, enum machine_value_kind kind,
+                                     unsigned first, unsigned count);
 
 /* A vector operation without side effects. It may come to a constant, or to one of its sources. */
-struct value build1(struct code *code, enum opcode opcode, struct value a);
-struct value build2(struct code *code, enum opcode opcode, struct value a, struct value b);
-struct value build3(struct code *code, enum opcode opcode, struct value a, struct value b,
-                    struct value c);
+struct machine_value build1(struct code *code, enum opcode opcode, struct machine_value a);
+struct machine_value build2(struct code *code, enum opcode opcode, struct machine_value a,
+                            struct machine_value b);
+struct machine_value build3(struct code *code, enum opcode opcode, struct machine_value a,
+                            struct machine_value b, struct machine_value c);
 
-struct value build_select(struct code *code, struct value mask, struct value if_set,
-                          struct value if_clear);
+struct machine_value build_select(struct code *code, struct machine_value mask,
+                                  struct machine_value if_set, struct machine_value if_clear);
 /* The low halves of two values. */
-struct value build_pack(struct code *code, struct value low, struct value high);
-struct value in_vgpr(struct code *code, struct value value);
+struct machine_value build_pack(struct code *code, struct machine_value low,
+                                struct machine_value high);
+struct machine_value in_vgpr(struct code *code, struct machine_value value);
 
 /* Adds the operation just as it is given. The pointer holds until the next one is added. */
-struct operation *add_code(struct code *code, enum opcode opcode, struct value result,
-                           struct value a, struct value b);
+struct operation *add_code(struct code *code, enum opcode opcode, struct machine_value result,
+                           struct machine_value a, struct machine_value b);
 
 #endif

@@ -19,7 +19,7 @@ enum {
     REGISTER_LIMIT = 128, /* in either file */
 };
 
-enum value_kind {
+enum machine_value_kind {
     VALUE_NONE,
     VALUE_CONSTANT,
     VALUE_VECTOR,
@@ -28,14 +28,14 @@ enum value_kind {
 };
 
 /* A constant, or variables that must lie in consecutive registers. */
-struct value {
-    uint8_t kind;  /* enum value_kind */
+struct machine_value {
+    uint8_t kind;  /* enum machine_value_kind */
     uint8_t count; /* of variables: 0 for a constant */
     bool negated, absolute;
     uint32_t n; /* the constant's bits, or the first variable */
 };
 
-struct variable {
+struct virtual_register {
     bool is_vector;
     bool fixed;      /* the convention names its register */
     bool spans_loop; /* every round uses it in all lanes, served or not */
@@ -49,14 +49,15 @@ struct operation {
     enum spv2mimg_purpose purpose;
     bool starts_loop;
     bool reusable; /* its result is never written again, and may lie anywhere */
-    struct value result, carry;
+    struct machine_value result, carry;
     unsigned source_count;
-    struct value source[MAX_SOURCES];
+    struct machine_value source[MAX_SOURCES];
 
     /* Of OP_ACCESS, whose sources are the entries of its address. */
     const struct plan_step *step;
-    struct value row;   /* consecutive registers that hold the end of the address, if any */
-    struct value data;  /* what it reads besides; if it has a result too, they are the same */
+    struct machine_value row; /* consecutive registers that hold the end of the address, if any */
+    struct machine_value
+        data;           /* what it reads besides; if it has a result too, they are the same */
     bool keeps_address; /* its result must not overlap an address that is in flight */
 };
 
@@ -65,7 +66,7 @@ typedef VECTOR(struct operation) operation_vector;
 /* An input or an output. */
 struct parameter {
     struct spv2mimg_parameter about; /* without registers */
-    struct value value;
+    struct machine_value value;
 };
 
 typedef VECTOR(struct parameter) parameter_vector;
@@ -77,39 +78,40 @@ struct code {
     enum spv2mimg_purpose purpose; /* of the operations that are added next */
 
     operation_vector operations;
-    VECTOR(struct variable) variables;
+    VECTOR(struct virtual_register) variables;
     parameter_vector inputs, outputs;
 };
 
-static inline bool is_constant(struct value value)
+static inline bool is_constant(struct machine_value value)
 {
     return value.kind == VALUE_CONSTANT;
 }
 
-static inline bool is_vector(struct value value)
+static inline bool is_vector(struct machine_value value)
 {
     return value.kind == VALUE_VECTOR;
 }
 
-static inline bool is_scalar(struct value value)
+static inline bool is_scalar(struct machine_value value)
 {
     return value.kind == VALUE_SCALAR || value.kind == VALUE_MASK;
 }
 
 /* Some of a value's variables. */
-static inline struct value part_of(struct value value, unsigned first, unsigned count)
+static inline struct machine_value part_of(struct machine_value value, unsigned first,
+                                           unsigned count)
 {
-    return (struct value){value.kind, (uint8_t)count, .n = value.n + first};
+    return (struct machine_value){value.kind, (uint8_t)count, .n = value.n + first};
 }
 
 /* The first register of a value that has one. */
-static inline unsigned register_of(const struct code *code, struct value value)
+static inline unsigned register_of(const struct code *code, struct machine_value value)
 {
     return code->variables.at[value.n].reg;
 }
 
 /* The registers in an image instruction's data field. */
-static inline struct value access_data(const struct operation *access)
+static inline struct machine_value access_data(const struct operation *access)
 {
     return access->data.kind ? access->data : access->result;
 }

@@ -39,10 +39,10 @@ static const char *type_name(struct type type)
     return names[type.bits / 32][type.is_float ? 2 : type.is_signed];
 }
 
-struct value build_conversion(struct code *code, struct number number, struct type to)
+struct machine_value build_conversion(struct code *code, struct number number, struct type to)
 {
     struct type from = number.type;
-    struct value value = number.low;
+    struct machine_value value = number.low;
     if (from.is_float == to.is_float && from.bits == to.bits)
         return value;
     if (from.bits == 16 && from.is_float)
@@ -56,7 +56,7 @@ struct value build_conversion(struct code *code, struct number number, struct ty
     return to.is_float && to.bits == 16 ? build1(code, OP_F16_FROM_F32, value) : value;
 }
 
-struct value descriptor_dword(struct descriptor descriptor, unsigned dword)
+struct machine_value descriptor_dword(struct descriptor descriptor, unsigned dword)
 {
     return part_of(descriptor.lanes.kind ? descriptor.lanes : descriptor.uniform, dword, 1);
 }
@@ -69,14 +69,15 @@ struct declaring {
     unsigned next_vgpr;
 };
 
-static struct value add_input(struct code *code, struct spv2mimg_parameter about,
-                              struct value value)
+static struct machine_value add_input(struct code *code, struct spv2mimg_parameter about,
+                                      struct machine_value value)
 {
     VECTOR_PUSH(code->arena, code->inputs, (struct parameter){about, value});
     return value;
 }
 
-static struct value take_vgprs(struct declaring *d, struct spv2mimg_parameter about, unsigned count)
+static struct machine_value take_vgprs(struct declaring *d, struct spv2mimg_parameter about,
+                                       unsigned count)
 {
     d->next_vgpr += count;
     return add_input(d->code, about,
@@ -117,7 +118,7 @@ static void declare_component(struct declaring *d, struct input_name input, unsi
         number->type = (struct type){16, operand->is_float, false};
     struct spv2mimg_parameter about = {input.name, operand->count > 1 ? (int)i : -1,
                                        type_name(number->type), folded, NULL};
-    struct value registers = take_vgprs(d, about, dwords_of(number->type));
+    struct machine_value registers = take_vgprs(d, about, dwords_of(number->type));
     number->low = part_of(registers, 0, 1);
     number->high = registers.count > 1 ? part_of(registers, 1, 1) : NO_VALUE;
 }
@@ -226,22 +227,23 @@ unsigned output_components(const struct access *access)
     return access->read & operand_all(&access->result);
 }
 
-static struct value add_output(struct code *code, struct spv2mimg_parameter about, unsigned first,
-                               unsigned count)
+static struct machine_value add_output(struct code *code, struct spv2mimg_parameter about,
+                                       unsigned first, unsigned count)
 {
-    struct value registers = fixed_registers(code, VALUE_VECTOR, first, count);
+    struct machine_value registers = fixed_registers(code, VALUE_VECTOR, first, count);
     VECTOR_PUSH(code->arena, code->outputs, (struct parameter){about, registers});
     return registers;
 }
 
-void output_status(struct code *code, struct value status)
+void output_status(struct code *code, struct machine_value status)
 {
     struct spv2mimg_parameter about = {"status", -1, .type = "u32"};
     add_code(code, OP_MOVE, add_output(code, about, result_dwords(code->plan->access), 1), status,
              NO_VALUE);
 }
 
-void output_component(struct code *code, unsigned component, struct value low, struct value high)
+void output_component(struct code *code, unsigned component, struct machine_value low,
+                      struct machine_value high)
 {
     const struct plan *plan = code->plan;
     struct type type = output_type(plan);
@@ -249,7 +251,7 @@ void output_component(struct code *code, unsigned component, struct value low, s
     struct spv2mimg_parameter about = {"result",
                                        plan->access->result.count > 1 ? (int)component : -1,
                                        type_name(type), plan->result_folded, NULL};
-    struct value registers = add_output(code, about, component * dwords, dwords);
+    struct machine_value registers = add_output(code, about, component * dwords, dwords);
     if (dwords > 1)
         add_code(code, OP_MOVE, part_of(registers, 1, 1), high, NO_VALUE);
     add_code(code, OP_MOVE, part_of(registers, 0, 1), low, NO_VALUE);

@@ -13,19 +13,20 @@ enum {
 
 /* An 8_8_8_8 cube is gathered as scaled floats, which need no shift. */
 struct scaled_cube {
-    struct value applies; /* a mask; no value for other shapes */
-    struct value flip;    /* the bits that change in the descriptor */
+    struct machine_value applies; /* a mask; no value for other shapes */
+    struct machine_value flip;    /* the bits that change in the descriptor */
 };
 
-static void flip_number_format(struct code *code, const struct inputs *inputs, struct value flip)
+static void flip_number_format(struct code *code, const struct inputs *inputs,
+                               struct machine_value flip)
 {
-    struct value dword = part_of(inputs->image.uniform, 1, 1);
+    struct machine_value dword = part_of(inputs->image.uniform, 1, 1);
     add_code(code, OP_S_XOR, dword, dword, flip);
 }
 
 static struct scaled_cube start_scaled_cube(struct code *code, const struct inputs *inputs)
 {
-    struct value format = new_variables(code, VALUE_SCALAR, 1);
+    struct machine_value format = new_variables(code, VALUE_SCALAR, 1);
     struct scaled_cube cube = {.flip = new_variables(code, VALUE_SCALAR, 1)};
     add_code(code, OP_S_FIELD, format, part_of(inputs->image.uniform, 1, 1), constant(DATA_FORMAT));
     add_code(code, OP_S_EQUAL, NO_VALUE, format, constant(FORMAT_8_8_8_8));
@@ -36,14 +37,16 @@ static struct scaled_cube start_scaled_cube(struct code *code, const struct inpu
 }
 
 /* Only a plain 2D image may have a sampler with unnormalized coordinates. */
-static struct value texel_size(struct code *code, const struct inputs *inputs, struct value texels)
+static struct machine_value texel_size(struct code *code, const struct inputs *inputs,
+                                       struct machine_value texels)
 {
     const struct access *access = code->plan->access;
-    struct value size = build1(code, OP_RCP, build1(code, OP_F32_FROM_I32, texels));
+    struct machine_value size = build1(code, OP_RCP, build1(code, OP_F32_FROM_I32, texels));
     if (access->shape != SHAPE_2D || access->arrayed)
         return size;
-    struct value unnormalized = build3(code, OP_FIELD, part_of(inputs->sampler.uniform, 0, 1),
-                                       constant(FORCE_UNNORMALIZED_BIT), constant(1));
+    struct machine_value unnormalized =
+        build3(code, OP_FIELD, part_of(inputs->sampler.uniform, 0, 1),
+               constant(FORCE_UNNORMALIZED_BIT), constant(1));
     return build_select(code, build2(code, OP_EQUAL, constant(0), unnormalized), size,
                         float_constant(1, 32));
 }
@@ -71,15 +74,15 @@ static void share_gathers_address(struct gather *g)
 }
 
 /* Every lane gets this round's shift, which then cancels in the derivatives. */
-static void shift_all_lanes(struct gather *g, const struct value shift[2])
+static void shift_all_lanes(struct gather *g, const struct machine_value shift[2])
 {
     struct code *code = g->code;
-    struct value uniform[2];
+    struct machine_value uniform[2];
     for (unsigned i = 0; i < 2; i++) {
         uniform[i] = new_variables(code, VALUE_SCALAR, 1);
         add_code(code, OP_FIRST_LANE, uniform[i], shift[i], NO_VALUE);
     }
-    struct value lanes = pause_round(code, g->loop);
+    struct machine_value lanes = pause_round(code, g->loop);
     for (unsigned i = 0; i < 2; i++)
         add_code(code, OP_ADD, shared_dword(&g->shared, MIMG_ROLE_S + i), uniform[i],
                  g->slots->role[MIMG_ROLE_S + i]);
@@ -90,14 +93,15 @@ static void shift_all_lanes(struct gather *g, const struct value shift[2])
 static void shift_by_half_a_texel(struct gather *g, struct reply size)
 {
     struct code *code = g->code;
-    struct value *coordinate = &g->slots->role[MIMG_ROLE_S];
-    struct value half = float_constant(-0.5, 32), shift[2] = {{0}};
+    struct machine_value *coordinate = &g->slots->role[MIMG_ROLE_S];
+    struct machine_value half = float_constant(-0.5, 32), shift[2] = {{0}};
     if (code->plan->samples_cube) {
         g->cube = start_scaled_cube(code, g->inputs);
         half = build_select(code, g->cube.applies, constant(0), half);
     }
     for (unsigned i = 0; i < 2; i++) {
-        struct value texel = texel_size(code, g->inputs, reply_value(code, size, MIMG_ROLE_X + i));
+        struct machine_value texel =
+            texel_size(code, g->inputs, reply_value(code, size, MIMG_ROLE_X + i));
         if (g->shared.step)
             shift[i] = build2(code, OP_MUL, texel, half);
         else
@@ -160,10 +164,10 @@ static struct gathered issue_steps(struct gather *g, struct operation first)
     return gathered;
 }
 
-static struct value merged_status(struct code *code, const struct gathered *gathered)
+static struct machine_value merged_status(struct code *code, const struct gathered *gathered)
 {
-    struct value status = constant(0);
-    for (unsigned i = 0; i < (code->plan->form == PLAN_FOUR_GATHERS ? 4 : 1); i++)
+    struct machine_value status = constant(0);
+    for (unsigned i = 0; i < (code->plan->kind == PLAN_FOUR_GATHERS ? 4 : 1); i++)
         status =
             build2(code, OP_OR, status, reply_value(code, gathered->reply[i], MIMG_ROLE_STATUS));
     return status;
@@ -179,7 +183,7 @@ static void output_gathered(struct code *code, const struct gathered *gathered,
     for (unsigned i = 4; i-- > 0;) {
         if (!(output_components(access) >> i & 1))
             continue;
-        struct value texel = reply_value(code, gathered->reply[i], gathered->texel[i]);
+        struct machine_value texel = reply_value(code, gathered->reply[i], gathered->texel[i]);
         if (cube.applies.kind)
             texel = build_select(code, cube.applies, build1(code, OP_I32_FROM_F32, texel), texel);
         output_texel(code, i, texel);

@@ -10,7 +10,7 @@ enum {
     SHORT_ADDRESS = 5,        /* scattered entries */
 };
 
-static bool overlap(const struct code *code, struct value a, struct value b)
+static bool overlap(const struct code *code, struct machine_value a, struct machine_value b)
 {
     if (!(is_vector(a) && is_vector(b)) && !(is_scalar(a) && is_scalar(b)))
         return false;

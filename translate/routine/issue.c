@@ -4,7 +4,7 @@
 
 /* The waterfall loop */
 
-static struct value exec_mask(struct code *code)
+static struct machine_value exec_mask(struct code *code)
 {
     return fixed_registers(code, VALUE_SCALAR, EXEC_REGISTER, code->isa.mask_dwords);
 }
@@ -20,10 +20,10 @@ static void keep_matching_lanes(struct code *code, struct waterfall *loop,
                                 struct descriptor descriptor)
 {
     for (unsigned i = 0; i < descriptor.lanes.count; i += 2) {
-        struct value match = build2(code, OP_EQUAL_64, part_of(descriptor.uniform, i, 2),
-                                    part_of(descriptor.lanes, i, 2));
+        struct machine_value match = build2(code, OP_EQUAL_64, part_of(descriptor.uniform, i, 2),
+                                            part_of(descriptor.lanes, i, 2));
         if (loop->lanes_left.kind) {
-            struct value exec = exec_mask(code);
+            struct machine_value exec = exec_mask(code);
             add_code(code, OP_MASK_AND, exec, exec, match);
         } else {
             loop->lanes_left = new_variables(code, VALUE_SCALAR, code->isa.mask_dwords);
@@ -37,14 +37,14 @@ bool needs_waterfall(const struct inputs *inputs)
     return inputs->image.lanes.kind || inputs->sampler.lanes.kind;
 }
 
-static struct value saved_exec(struct code *code)
+static struct machine_value saved_exec(struct code *code)
 {
-    struct value lanes = new_variables(code, VALUE_SCALAR, code->isa.mask_dwords);
+    struct machine_value lanes = new_variables(code, VALUE_SCALAR, code->isa.mask_dwords);
     add_code(code, OP_MASK_MOVE, lanes, exec_mask(code), NO_VALUE)->purpose = SPV2MIMG_FOR_LOOP;
     return lanes;
 }
 
-static void set_exec(struct code *code, struct value lanes)
+static void set_exec(struct code *code, struct machine_value lanes)
 {
     add_code(code, OP_MASK_MOVE, exec_mask(code), lanes, NO_VALUE)->purpose = SPV2MIMG_FOR_LOOP;
 }
@@ -69,7 +69,7 @@ struct waterfall start_waterfall(struct code *code, const struct inputs *inputs)
 void end_waterfall(struct code *code, struct waterfall loop)
 {
     if (loop.all_lanes.kind) {
-        struct value exec = exec_mask(code);
+        struct machine_value exec = exec_mask(code);
         code->purpose = SPV2MIMG_FOR_LOOP;
         add_code(code, OP_MASK_XOR, exec, exec, loop.lanes_left);
         add_code(code, OP_REPEAT, NO_VALUE, NO_VALUE, NO_VALUE);
@@ -78,34 +78,35 @@ void end_waterfall(struct code *code, struct waterfall loop)
     code->purpose = SPV2MIMG_FOR_RESULT;
 }
 
-struct value pause_round(struct code *code, struct waterfall loop)
+struct machine_value pause_round(struct code *code, struct waterfall loop)
 {
-    struct value lanes = saved_exec(code);
+    struct machine_value lanes = saved_exec(code);
     set_exec(code, loop.all_lanes);
     return lanes;
 }
 
-void resume_round(struct code *code, struct value lanes)
+void resume_round(struct code *code, struct machine_value lanes)
 {
     set_exec(code, lanes);
 }
 
-void keep_through_loop(struct code *code, struct value value)
+void keep_through_loop(struct code *code, struct machine_value value)
 {
     code->variables.at[value.n].spans_loop = true;
 }
 
 /* Registers in a row */
 
-static struct value packed(struct code *code, const struct slots *slots, struct mimg_dword dword)
+static struct machine_value packed(struct code *code, const struct slots *slots,
+                                   struct mimg_dword dword)
 {
-    struct value low = slots->role[dword.role[0]];
+    struct machine_value low = slots->role[dword.role[0]];
     assert(low.kind);
     return dword.role[1] ? build_pack(code, low, slots->role[dword.role[1]]) : low;
 }
 
 /* Copying from the last copy lets four gathers share their coordinates' registers. */
-static struct value last_copy(const struct code *code, struct value value)
+static struct machine_value last_copy(const struct code *code, struct machine_value value)
 {
     for (uint32_t i = 0; i < code->operations.count && is_vector(value); i++) {
         const struct operation *operation = &code->operations.at[i];
@@ -117,8 +118,8 @@ static struct value last_copy(const struct code *code, struct value value)
 }
 
 /* The allocator makes most of these moves vanish. Last first, so that a row can shift up. */
-static void fill_row(struct code *code, struct value row, const struct value *values,
-                     unsigned count)
+static void fill_row(struct code *code, struct machine_value row,
+                     const struct machine_value *values, unsigned count)
 {
     for (unsigned i = count; i-- > 0;)
         if (values[i].kind)
@@ -139,7 +140,7 @@ static void build_address(struct code *code, const struct inputs *inputs, const 
                           struct operation *access)
 {
     const struct mimg_layout *layout = &access->step->layout;
-    struct value dwords[MIMG_MAX_ADDRESS] = {{0}};
+    struct machine_value dwords[MIMG_MAX_ADDRESS] = {{0}};
     for (unsigned i = 0; i < layout->address_dwords; i++)
         dwords[i] = layout->address[i].role[0] == MIMG_ROLE_OFFSET
                         ? build_offset(code, inputs, access->step->offset)
@@ -191,7 +192,7 @@ struct shared_address share_address(struct code *code, const struct slots *slots
     return shared;
 }
 
-struct value shared_dword(const struct shared_address *shared, enum mimg_role role)
+struct machine_value shared_dword(const struct shared_address *shared, enum mimg_role role)
 {
     unsigned i = 0;
     while (shared->step->layout.address[i].role[0] != role) {
@@ -213,7 +214,7 @@ static void borrow_address(struct code *code, const struct inputs *inputs,
         access->source[i] = shared_dword(shared, layout->address[i].role[0]);
 
     if (layout->address[0].role[0] == MIMG_ROLE_OFFSET) {
-        struct value offset = build_offset(code, inputs, access->step->offset);
+        struct machine_value offset = build_offset(code, inputs, access->step->offset);
         if (scattered > 0)
             access->source[0] = in_vgpr(code, offset);
         else
@@ -242,7 +243,7 @@ static void build_data(struct code *code, const struct slots *slots, struct oper
 {
     const struct access *spirv = code->plan->access;
     const struct mimg_layout *layout = &access->step->layout;
-    struct value row =
+    struct machine_value row =
         new_variables(code, VALUE_VECTOR, layout->data_dwords + spare_dwords(code, access->step));
     bool writes = access_writes(spirv);
     if (!writes || output_components(spirv))
@@ -251,7 +252,7 @@ static void build_data(struct code *code, const struct slots *slots, struct oper
         return;
 
     /* With tfe the hardware writes either the texel or the status, so both start as zero. */
-    struct value dwords[MIMG_MAX_ADDRESS] = {{0}};
+    struct machine_value dwords[MIMG_MAX_ADDRESS] = {{0}};
     for (unsigned i = 0; i < layout->data_dwords; i++)
         dwords[i] = writes ? packed(code, slots, layout->data[i]) : constant(0);
     fill_row(code, row, dwords, layout->data_dwords);
@@ -279,7 +280,7 @@ struct operation prepare_shared_access(struct code *code, const struct inputs *i
 
 struct reply issue_access(struct code *code, struct waterfall loop, struct operation access)
 {
-    access.keeps_address = loop.all_lanes.kind || code->plan->form == PLAN_FOUR_GATHERS;
+    access.keeps_address = loop.all_lanes.kind || code->plan->kind == PLAN_FOUR_GATHERS;
     VECTOR_PUSH(code->arena, code->operations, access);
     return (struct reply){access.step, access.result};
 }
@@ -293,7 +294,7 @@ void wait_for_replies(struct code *code, struct reply last)
     add_code(code, wait, NO_VALUE, NO_VALUE, NO_VALUE);
 }
 
-struct value reply_value(struct code *code, struct reply reply, enum mimg_role role)
+struct machine_value reply_value(struct code *code, struct reply reply, enum mimg_role role)
 {
     const struct mimg_layout *layout = &reply.step->layout;
     unsigned i = 0;
@@ -301,7 +302,7 @@ struct value reply_value(struct code *code, struct reply reply, enum mimg_role r
         i++;
         assert(i < layout->data_dwords);
     }
-    struct value dword = part_of(reply.data, i, 1);
+    struct machine_value dword = part_of(reply.data, i, 1);
     return layout->data[i].role[0] == role ? dword
                                            : build2(code, OP_SHIFT_RIGHT, constant(16), dword);
 }

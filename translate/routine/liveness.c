@@ -20,7 +20,7 @@ static void extend(struct life *life, uint32_t time)
     life->dies = time > life->dies ? time : life->dies;
 }
 
-static void touch(struct life *lives, struct value value, uint32_t time)
+static void touch(struct life *lives, struct machine_value value, uint32_t time)
 {
     for (unsigned i = 0; i < value.count; i++)
         extend(&lives[value.n + i], time);
@@ -48,7 +48,7 @@ static void touch_flight(const struct code *code, struct life *lives, uint32_t f
 static void touch_loop(const struct code *code, struct life *lives, uint32_t first, uint32_t last)
 {
     for (uint32_t n = 0; n < code->variables.count; n++) {
-        const struct variable *variable = &code->variables.at[n];
+        const struct virtual_register *variable = &code->variables.at[n];
         bool enters = lives[n].born < read_time(first) && lives[n].dies >= read_time(first);
         if (variable->spans_loop || (enters && !variable->is_vector)) {
             extend(&lives[n], read_time(first));

@@ -22,14 +22,16 @@ static const struct spv2mimg_registers *registers_at(const struct code *code, bo
                 count);
 }
 
-static const struct spv2mimg_registers *registers_of(const struct code *code, struct value value)
+static const struct spv2mimg_registers *registers_of(const struct code *code,
+                                                     struct machine_value value)
 {
     return registers_at(code, is_vector(value), register_of(code, value), value.count);
 }
 
 /* Statements */
 
-static const struct spv2mimg_argument *argument_of(const struct code *code, struct value value)
+static const struct spv2mimg_argument *argument_of(const struct code *code,
+                                                   struct machine_value value)
 {
     if (is_constant(value))
         return KEEP(code, struct spv2mimg_argument, SPV2MIMG_ARGUMENT_CONSTANT, .value = value.n);
@@ -37,7 +39,8 @@ static const struct spv2mimg_argument *argument_of(const struct code *code, stru
                 registers_of(code, value), value.negated, .absolute = value.absolute);
 }
 
-static struct mimg_range range_of(const struct code *code, struct value value, unsigned count)
+static struct mimg_range range_of(const struct code *code, struct machine_value value,
+                                  unsigned count)
 {
     return (struct mimg_range){(uint16_t)register_of(code, value), (uint16_t)count};
 }
@@ -111,7 +114,8 @@ struct uses {
     bool scc;
 };
 
-static void note_use(const struct code *code, struct uses *uses, struct value value, enum use use)
+static void note_use(const struct code *code, struct uses *uses, struct machine_value value,
+                     enum use use)
 {
     for (unsigned i = 0; i < value.count; i++)
         uses->of[is_vector(value)][register_of(code, value) + i] |= (uint8_t)use;

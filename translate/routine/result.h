@@ -9,6 +9,6 @@ void output_reply(struct code *code, const struct inputs *inputs, struct reply r
 /* The output of an operation with no step. */
 void output_from_descriptor(struct code *code, const struct inputs *inputs);
 /* One component, given in the width that the instruction returns. */
-void output_texel(struct code *code, unsigned component, struct value texel);
+void output_texel(struct code *code, unsigned component, struct machine_value texel);
 
 #endif

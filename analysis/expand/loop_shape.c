@@ -1,0 +1,236 @@
+#include "analysis/expand/loop_shape.h"
+
+#include "analysis/ir/fold.h"
+
+enum { MAX_CONDITION_NODES = 48, MAX_FORMULA_DEPTH = 5 };
+
+struct survey {
+    struct expander *expander;
+    const struct graph *source;
+    uint32_t header, merge;
+    uint32_t conditions[MAX_CONDITION_NODES];
+    unsigned condition_count;
+};
+
+static bool is_in_body(const struct survey *survey, uint32_t block)
+{
+    const struct cfg *cfg = &survey->source->cfg;
+    return cfg_dominates(cfg, survey->header, block) && !cfg_dominates(cfg, survey->merge, block);
+}
+
+static void add_condition(struct survey *survey, uint32_t node)
+{
+    if (!node || survey->condition_count == MAX_CONDITION_NODES ||
+        graph_node(survey->source, node)->varies ||
+        solution_is_constant(survey->expander->solution, node))
+        return;
+    for (unsigned i = 0; i < survey->condition_count; i++)
+        if (survey->conditions[i] == node)
+            return;
+    survey->conditions[survey->condition_count++] = node;
+}
+
+/* False if an edge of the block breaks the loop's structure. */
+static bool survey_block(struct survey *survey, uint32_t block)
+{
+    const struct cfg *cfg = &survey->source->cfg;
+    uint32_t merge_of = survey->expander->outline.blocks[block].merge_of;
+    if (block != survey->header && merge_of != NONE &&
+        (merge_of == block || !is_in_body(survey, merge_of)))
+        return false;
+    FOR_EACH_IN_EDGE(e, cfg, block) {
+        if (cfg_dominates(cfg, survey->merge, cfg->edges.at[e].from))
+            return false;
+    }
+    FOR_EACH_OUT_EDGE(e, cfg, block) {
+        const struct node *way = graph_branch_edge(survey->source, e);
+        if (cfg->edges.at[e].to != survey->merge && !is_in_body(survey, cfg->edges.at[e].to))
+            return false;
+        if (way && cfg->blocks.at[block].loop == survey->header &&
+            leaves_loop(cfg, e, survey->header))
+            add_condition(survey, way->edge.condition);
+    }
+    return true;
+}
+
+static bool survey_body(struct survey *survey)
+{
+    const struct cfg *cfg = &survey->source->cfg;
+    const struct cfg_block *header = &cfg->blocks.at[survey->header];
+    if (survey->merge == NONE || survey->merge == survey->header ||
+        survey->expander->outline.blocks[survey->merge].merge_of != survey->header ||
+        cfg->blocks.at[survey->merge].function != header->function ||
+        (cfg->blocks.at[survey->merge].predicate &&
+         !cfg_dominates(cfg, survey->header, survey->merge)))
+        return false;
+    for (uint32_t rank = header->rank; rank <= header->last_rank; rank++) {
+        survey->expander->wasted++;
+        if (cfg->order[rank] == survey->merge)
+            rank = cfg->blocks.at[survey->merge].last_rank;
+        else if (!survey_block(survey, cfg->order[rank]))
+            return false;
+    }
+    return true;
+}
+
+/* Takes `a && b` and its like apart, whether they are written with branches or without. */
+static bool split_condition(struct survey *survey, const struct node *node)
+{
+    if (node->kind == NODE_SELECT || (node->kind == NODE_COMPUTE && node->input_bits == 1)) {
+        for (unsigned i = 0; i < 3; i++)
+            add_condition(survey, node->inputs[i]);
+        return true;
+    }
+    if (node->kind != NODE_PHI || node->phi.block == survey->header ||
+        !is_in_body(survey, node->phi.block))
+        return false;
+    FOR_EACH_PHI_INPUT(input, survey->source, node) {
+        const struct node *way = graph_node(survey->source, input->phi_input.predicate);
+        add_condition(survey, input->phi_input.value);
+        add_condition(survey, way->kind == NODE_EDGE ? way->edge.condition : NO_NODE);
+    }
+    return true;
+}
+
+static void add_live_outs(const struct survey *survey, index_vector *list, uint32_t block)
+{
+    const struct expander *expander = survey->expander;
+    const struct graph *source = survey->source;
+    struct node_list phis = expander->outline.blocks[block].phis;
+    for (uint32_t i = 0; i < phis.count; i++)
+        VECTOR_PUSH(expander->scratch, *list, phis.at[i]);
+    for (uint32_t n = source->spans[block].begin.node; n < source->spans[block].end.node; n++) {
+        unsigned kind = graph_node(source, n)->kind;
+        if (kind != NODE_PHI && kind != NODE_PHI_INPUT && kind != NODE_EDGE &&
+            !solution_is_constant(expander->solution, n))
+            VECTOR_PUSH(expander->scratch, *list, n);
+    }
+    /* The results of a function with one caller are its own output nodes. */
+    for (uint32_t c = source->module->blocks.at[block].first_call;
+         c < source->cfg.calls.count && source->cfg.calls.at[c].block == block; c++) {
+        uint32_t callee = source->cfg.calls.at[c].callee;
+        struct node_list outputs = expander->outline.functions[callee].outputs;
+        for (uint32_t i = 0; !source->functions.at[callee].shared && i < outputs.count; i++)
+            VECTOR_PUSH(expander->scratch, *list, outputs.at[i]);
+    }
+}
+
+/* Only what dominates the merge block can be used after it. */
+static struct node_list find_live_outs(const struct survey *survey)
+{
+    const struct cfg *cfg = &survey->source->cfg;
+    index_vector list = {0};
+    for (uint32_t b = cfg->blocks.at[survey->merge].idom; b != NONE && is_in_body(survey, b);
+         b = cfg->blocks.at[b].idom)
+        add_live_outs(survey, &list, b);
+    survey->expander->wasted += list.count;
+    return (struct node_list){list.at, list.count};
+}
+
+const struct loop_shape *loop_shape_of(struct expander *expander, uint32_t header)
+{
+    if (expander->blocks[header].shape)
+        return expander->blocks[header].shape;
+    struct loop_shape *shape = ARENA_ZEROED(expander->scratch, struct loop_shape, 1);
+    struct survey survey = {expander, expander->source, header,
+                            .merge = expander->outline.blocks[header].merge};
+    expander->blocks[header].shape = shape;
+    shape->is_structured = survey_body(&survey);
+    if (!shape->is_structured)
+        return shape;
+    for (unsigned i = 0; i < survey.condition_count && shape->test_count < MAX_LOOP_TESTS; i++)
+        if (!split_condition(&survey, graph_node(survey.source, survey.conditions[i])))
+            shape->tests[shape->test_count++] = survey.conditions[i];
+    if (shape->test_count)
+        shape->live_outs = find_live_outs(&survey);
+    return shape;
+}
+
+/* A trial run of one test, which is far cheaper than copying a long loop to see it fail. */
+
+enum knowledge { KNOWN, VARYING, UNSURE };
+
+struct trial {
+    const struct expander *expander;
+    uint32_t header;
+    uint32_t counter; /* the one phi of the header that it follows */
+    uint64_t value;
+};
+
+static bool precedes_loop(const struct trial *trial, uint32_t index)
+{
+    const struct graph *source = trial->expander->source;
+    const struct node *node = graph_node(source, index);
+    if (node->kind == NODE_PHI)
+        return !cfg_dominates(&source->cfg, trial->header, node->phi.block);
+    return node->kind != NODE_OUTPUT && index < source->spans[trial->header].begin.node;
+}
+
+static enum knowledge value_before_loop(const struct trial *trial, uint32_t index, uint64_t *value)
+{
+    const struct node *copy = graph_node(trial->expander->graph, copy_of(trial->expander, index));
+    *value = node_constant(copy);
+    return has_known_value(copy) ? KNOWN : VARYING;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it */
+static enum knowledge evaluate(struct trial *trial, uint32_t index, unsigned depth, uint64_t *value)
+{
+    const struct node *node = graph_node(trial->expander->source, index);
+    if (index == trial->counter) {
+        *value = trial->value;
+        return KNOWN;
+    }
+    if (solution_is_constant(trial->expander->solution, index) || precedes_loop(trial, index))
+        return value_before_loop(trial, index, value);
+    if (node->kind == NODE_PHI && node->phi.block == trial->header && !trial->counter) {
+        enum knowledge start = value_before_loop(trial, index, value);
+        trial->counter = start == KNOWN ? index : NO_NODE;
+        trial->value = *value;
+        return start;
+    }
+    if (node->varies)
+        return VARYING;
+    if (node->kind != NODE_COMPUTE || depth == MAX_FORMULA_DEPTH)
+        return UNSURE;
+    uint64_t operands[3] = {0};
+    enum knowledge worst = KNOWN;
+    for (unsigned i = 0; i < 3 && node->operand[i]; i++) {
+        enum knowledge operand = evaluate(trial, node->operand[i], depth + 1, &operands[i]);
+        if (operand == VARYING)
+            return VARYING;
+        worst = operand == UNSURE ? UNSURE : worst;
+    }
+    return worst == KNOWN && !fold(node, operands, value) ? VARYING : worst;
+}
+
+/* NO_NODE if there are several back edges. */
+static uint32_t next_value_of(const struct graph *source, uint32_t phi)
+{
+    uint32_t next = NO_NODE;
+    FOR_EACH_PHI_INPUT(input, source, graph_node(source, phi)) {
+        if (input->back_edge && next)
+            return NO_NODE;
+        next = input->back_edge ? input->phi_input.value : next;
+    }
+    return next;
+}
+
+bool test_may_end_loop(const struct expander *expander, uint32_t header, uint32_t test)
+{
+    struct trial trial = {expander, header, NO_NODE, 0};
+    uint64_t first, outcome, value;
+    enum knowledge knowledge = evaluate(&trial, test, 0, &first);
+    if (knowledge != KNOWN || !trial.counter)
+        return knowledge == UNSURE;
+    uint32_t next = next_value_of(expander->source, trial.counter);
+    for (unsigned trips = 1; next && trips <= MAX_TRIPS; trips++) {
+        knowledge = evaluate(&trial, next, 0, &value);
+        if (knowledge != KNOWN)
+            return knowledge == UNSURE;
+        trial.value = value;
+        if (evaluate(&trial, test, 0, &outcome) != KNOWN || outcome != first)
+            return true;
+    }
+    return !next;
+}

@@ -1,0 +1,206 @@
+/* Each pass starts with an empty scratch arena, so that their peaks do not add up. */
+#include "analysis/passes.h"
+
+#include "analysis/atomics.h"
+#include "analysis/ir/build.h"
+#include "analysis/repeats.h"
+#include "analysis/taint.h"
+
+static struct arena *emptied(struct arena *scratch)
+{
+    arena_reset(scratch);
+    return scratch;
+}
+
+static void make_view(struct view *view, const struct graph *graph, struct arena *scratch,
+                      struct propagation_options options)
+{
+    propagate_constants(&view->solution, graph, emptied(scratch), options);
+    executions_count(&view->executions, &view->solution, emptied(scratch));
+}
+
+static bool take_same_edges(const struct solution *a, const struct solution *b)
+{
+    const struct cfg *cfg = &a->graph->cfg;
+    for (uint32_t e = 0; e < cfg->edges.count; e++)
+        if (solution_reaches(a, cfg->edges.at[e].predicate) !=
+            solution_reaches(b, cfg->edges.at[e].predicate))
+            return false;
+    return true;
+}
+
+static void make_views(struct program *program, struct arena *scratch, bool literal)
+{
+    const struct graph *graph = &program->graph;
+    make_view(&program->chosen, graph, scratch,
+              (struct propagation_options){.every_branch = literal});
+    program->generic = program->variant = program->chosen;
+    if (!graph->has_specs)
+        return;
+    make_view(&program->generic, graph, scratch,
+              (struct propagation_options){.any_spec = true, .every_branch = literal});
+    if (!take_same_edges(&program->chosen.solution, &program->generic.solution))
+        make_view(&program->variant, graph, scratch,
+                  (struct propagation_options){.edges = &program->generic.solution});
+}
+
+static uint8_t stage_traits(const struct module *module, const struct entry_point *entry)
+{
+    const uint32_t *inst = module->words + entry->word;
+    if (inst[1] == SpvExecutionModelFragment)
+        return STAGE_FRAGMENT | STAGE_WITH_DERIVATIVES;
+    return module_flag(module, inst[2], ID_DERIVATIVES) ? STAGE_WITH_DERIVATIVES
+                                                        : STAGE_WITHOUT_DERIVATIVES;
+}
+
+/* What no entry point calls is taken to be for any of them; in a library, for a fragment shader. */
+static void spread_stages(struct program *program, const struct analysis_options *options,
+                          struct arena *scratch)
+{
+    const struct graph *graph = &program->graph;
+    const struct module *module = graph->module;
+    uint8_t *of_entry = ARENA_ZEROED(scratch, uint8_t, module->functions.count), any = 0;
+    for (uint32_t i = 0; i < module->entry_points.count; i++)
+        if (is_selected_entry(module, &module->entry_points.at[i], options))
+            of_entry[module->entry_points.at[i].function] |=
+                stage_traits(module, &module->entry_points.at[i]);
+
+    uint8_t *stages = program->stages = ARENA_ARRAY(module->arena, uint8_t, graph->functions.count);
+    program->called = ARENA_ARRAY(module->arena, bool, graph->functions.count);
+    for (uint32_t i = graph->functions.count; i-- > 0;) {
+        uint32_t f = graph->cfg.callees_first[i];
+        const struct graph_function *function = &graph->functions.at[f];
+        program->called[f] = function->root;
+        stages[f] = function->root ? of_entry[function->source] : 0;
+        for (uint32_t c = function->last_call; c != NONE; c = graph->calls.at[c].previous) {
+            const struct cfg_call *call = &graph->cfg.calls.at[c];
+            program->called[f] |= program->called[call->caller];
+            if (solution_reaches(&program->generic.solution,
+                                 graph->cfg.blocks.at[call->block].predicate))
+                stages[f] |= stages[call->caller];
+        }
+        any |= stages[f];
+    }
+    if (!any || any & STAGE_FRAGMENT)
+        any = STAGE_FRAGMENT | STAGE_WITH_DERIVATIVES;
+    for (uint32_t f = 0; f < graph->functions.count; f++)
+        stages[f] = stages[f] ? stages[f] : any;
+}
+
+/* A stable counting sort of sites by a key under `range`. Returns where each key's sites start. */
+static uint32_t *sort_sites(const struct graph *graph, uint32_t *sorted, const uint32_t *sites,
+                            uint32_t (*key)(const struct graph_site *), uint32_t range,
+                            struct arena *arena)
+{
+    uint32_t *first = ARENA_ZEROED(arena, uint32_t, range + 1);
+    for (uint32_t s = 0; s < graph->sites.count; s++)
+        first[key(&graph->sites.at[s])]++;
+    for (uint32_t k = 0; k < range; k++)
+        first[k + 1] += first[k];
+    for (uint32_t i = graph->sites.count; i-- > 0;) {
+        uint32_t s = sites ? sites[i] : i;
+        sorted[--first[key(&graph->sites.at[s])]] = s;
+    }
+    return first;
+}
+
+static uint32_t source_key(const struct graph_site *site)
+{
+    return site->source;
+}
+
+static uint32_t path_key(const struct graph_site *site)
+{
+    return site->path + 1;
+}
+
+/* The copies of an operation that have the same path are next to each other. */
+static void list_copies(struct program *program, struct arena *scratch)
+{
+    const struct graph *graph = &program->graph;
+    struct arena *arena = graph->module->arena;
+    uint32_t *by_path = NULL;
+    if (graph->paths.count) {
+        by_path = ARENA_ARRAY(scratch, uint32_t, graph->sites.count);
+        sort_sites(graph, by_path, NULL, path_key, graph->paths.count + 1, scratch);
+    }
+    program->copies = ARENA_ARRAY(arena, uint32_t, graph->sites.count);
+    program->first_copy =
+        sort_sites(graph, program->copies, by_path, source_key, graph->module->sites.count, arena);
+}
+
+void run_control_passes(struct program *program, const struct analysis_options *options,
+                        struct arena *scratch)
+{
+    make_views(program, scratch, options->level == LEVEL_LITERAL);
+    spread_stages(program, options, emptied(scratch));
+    atomics_resolve(&program->graph, &program->variant.solution);
+    list_copies(program, emptied(scratch));
+}
+
+void find_branches_around_samples(struct program *program, struct arena *scratch)
+{
+    program->branched_in_loop = find_branches_in_loops(
+        &program->variant.solution, &program->variant.executions, emptied(scratch));
+}
+
+void run_resource_passes(struct program *program, struct arena *scratch)
+{
+    const struct view *widest = &program->variant;
+    resources_trace(&program->resources, &widest->solution,
+                    (const struct executions *[]){&program->chosen.executions, &widest->executions},
+                    emptied(scratch));
+    program->nonuniform = find_nonuniform_handles(&widest->solution, emptied(scratch));
+}
+
+static const bool *find_what_rests_on_summaries(const struct program *program,
+                                                struct arena *scratch)
+{
+    const struct graph *graph = &program->graph;
+    if (!graph->has_summaries)
+        return NULL;
+    struct taint_search search = taint_start(&program->variant.solution, TAINT_SUMMARY, scratch);
+    bool *rests = ARENA_ARRAY(graph->module->arena, bool, graph->sites.count);
+    for (uint32_t s = 0; s < graph->sites.count; s++)
+        rests[s] = is_tainted(&search, graph->sites.at[s].inputs);
+    return rests;
+}
+
+void run_data_passes(struct program *program, const struct analysis_options *options,
+                     struct arena *scratch)
+{
+    const struct graph *graph = &program->graph;
+    run_resource_passes(program, scratch);
+    if (options->level != LEVEL_LITERAL) {
+        program->chosen.demand = demand_find(&program->chosen.solution, emptied(scratch));
+        program->generic.demand = graph->has_specs
+                                      ? demand_find(&program->generic.solution, emptied(scratch))
+                                      : program->chosen.demand;
+        program->variant.demand = program->generic.demand;
+    }
+    program->repeats =
+        (graph->is_detailed ? find_merges : find_duplicates)(program, emptied(scratch));
+    program->rests_on_summary = find_what_rests_on_summaries(program, emptied(scratch));
+}
+
+static bool is_unlisted(const struct resources *resources, struct handle handle)
+{
+    const struct resource_set *set = &resources->sets.at[handle.set];
+    return set->abandoned || set->count > resources->most_listed;
+}
+
+enum limit site_limit(const struct program *program, uint32_t site)
+{
+    const struct graph *graph = &program->graph;
+    const struct cfg_block *block = &graph->cfg.blocks.at[graph->sites.at[site].block];
+    if (is_unlisted(&program->resources, program->resources.sites[site].image) ||
+        is_unlisted(&program->resources, program->resources.sites[site].sampler))
+        return LIMIT_RESOURCES;
+    if (!program->rests_on_summary)
+        return LIMIT_NONE;
+    if (graph->functions.at[block->function].is_summary)
+        return LIMIT_FUNCTION;
+    if (block->kept_rolled)
+        return LIMIT_LOOP;
+    return program->rests_on_summary[site] ? LIMIT_OPERAND : LIMIT_NONE;
+}

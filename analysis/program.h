@@ -1,0 +1,80 @@
+/* A graph, with what the passes have found about it. This is the inside of analysis.h. */
+#ifndef ANALYSIS_PROGRAM_H
+#define ANALYSIS_PROGRAM_H
+
+#include "analysis/analysis.h"
+#include "analysis/demand.h"
+#include "analysis/divergence.h"
+#include "analysis/ir/site.h"
+#include "analysis/resources.h"
+#include "spirv/source.h"
+
+/* The graph under one assumption about its specialization constants. */
+struct view {
+    struct solution solution;
+    const uint8_t *demand; /* by node, its enum demand; NULL if that pass has not run */
+    struct executions executions;
+};
+
+enum stage_trait {
+    STAGE_WITH_DERIVATIVES = 1,
+    STAGE_WITHOUT_DERIVATIVES = 2,
+    STAGE_FRAGMENT = 4,
+};
+
+/* A site that repeats another, and what its repeats ask of a site. */
+struct repeat {
+    uint32_t original;                  /* or NONE */
+    uint32_t first_repeat, next_repeat; /* at -O2, the list of an original's; it ends in NONE */
+};
+
+struct program {
+    struct graph graph;
+
+    /* They are all the same in a module without specialization constants. */
+    struct view chosen;  /* the constants have their values */
+    struct view generic; /* they have any */
+    struct view variant; /* they have their values, but rule out no branch */
+
+    bool *called;    /* by function: a chain of calls leads to it from a root */
+    uint8_t *stages; /* by function: the traits of those that run it */
+    struct resources resources;
+
+    /* Each of these is NULL if it would say nothing. */
+    const struct nonuniform_handles *nonuniform; /* by site */
+    const bool *branched_in_loop;                /* by block */
+    const struct repeat *repeats;                /* by site */
+    const bool *rests_on_summary;                /* by site: see TAINT_SUMMARY */
+
+    /* The sites of the module's i-th operation are copies[first_copy[i]] up to the next one's. */
+    uint32_t *copies, *first_copy;
+};
+
+/* How much less than was asked for the analysis had to settle for. */
+enum shortfall { SHORT_OF_NOTHING, SHORT_OF_EXPANSION, SHORT_OF_VARIABLES };
+
+struct analysis {
+    const struct analysis_options *options;
+    struct module module;
+    struct sources sources;
+    struct budget budget;
+    enum shortfall shortfall;
+
+    struct program written; /* one body for each function, as the module has it */
+    /* At -O2, what a driver compiles. It is `written` if there is nothing to expand; else NULL. */
+    struct program *expanded;
+};
+
+static inline bool view_reaches_site(const struct view *view, const struct graph_site *site)
+{
+    return solution_reaches(&view->solution, site_predicate(view->solution.graph, site));
+}
+
+/* Without the pass for demand, all that is reached counts. */
+static inline bool view_uses_site(const struct view *view, const struct graph_site *site)
+{
+    return view_reaches_site(view, site) &&
+           (!view->demand || view->demand[site->inputs] & DEMAND_ANY);
+}
+
+#endif

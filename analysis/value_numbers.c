@@ -1,0 +1,356 @@
+#include "analysis/value_numbers.h"
+
+#include "support/number.h"
+
+enum { UNSEEN = 0, FIRST_TABLE_SIZE = 256 };
+
+/* A node that waits for the numbers of its inputs. */
+#define OPENED UINT32_MAX
+
+/* The table of terms */
+
+static uint32_t hash_term(const struct term *term)
+{
+    uint64_t hash = (uint64_t)term->kind << 16 | term->op;
+    for (unsigned i = 0; i < 3; i++)
+        hash = (hash ^ hash >> 29 ^ term->operand[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    return (uint32_t)(hash >> 32);
+}
+
+static bool same_term(const struct term *a, const struct term *b)
+{
+    return a->operand[0] == b->operand[0] && a->operand[1] == b->operand[1] &&
+           a->operand[2] == b->operand[2] && a->op == b->op && a->kind == b->kind &&
+           a->bits == b->bits && a->input_bits == b->input_bits;
+}
+
+/* The slot with that term's number, or the empty one where it belongs. */
+static uint32_t *find_slot(const struct value_numbers *numbers, const struct term *term)
+{
+    uint32_t mask = numbers->table_size - 1, at = hash_term(term) & mask;
+    for (; numbers->table[at] && !same_term(&numbers->terms.at[numbers->table[at]], term);
+         at = (at + 1) & mask)
+        budget_spend(numbers->graph->budget, 1);
+    return &numbers->table[at];
+}
+
+static void grow_table(struct value_numbers *numbers)
+{
+    numbers->table_size = numbers->table_size ? 4 * numbers->table_size : FIRST_TABLE_SIZE;
+    numbers->table = ARENA_ZEROED(numbers->scratch, uint32_t, numbers->table_size);
+    for (uint32_t n = NO_NUMBER + 1; n < numbers->terms.count; n++)
+        *find_slot(numbers, &numbers->terms.at[n]) = n;
+}
+
+static uint32_t intern(struct value_numbers *numbers, struct term term)
+{
+    if (numbers->terms.count >= numbers->table_size / 2)
+        grow_table(numbers);
+    uint32_t *slot = find_slot(numbers, &term);
+    if (!*slot) {
+        *slot = numbers->terms.count;
+        VECTOR_PUSH(numbers->scratch, numbers->terms, term);
+    }
+    return *slot;
+}
+
+/* For a node that equals only itself. */
+static uint32_t own_number(struct value_numbers *numbers, uint32_t node)
+{
+    return intern(numbers, (struct term){.kind = NODE_UNKNOWN, .operand = {node}});
+}
+
+static uint32_t constant_number(struct value_numbers *numbers, uint64_t value)
+{
+    return intern(numbers, (struct term){.kind = NODE_CONSTANT,
+                                         .operand = {(uint32_t)value, (uint32_t)(value >> 32)}});
+}
+
+uint32_t number_of_tuple(struct value_numbers *numbers, uint32_t a, uint32_t b, uint32_t c)
+{
+    return intern(numbers, (struct term){.kind = NODE_PHI_INPUT, .operand = {a, b, c}});
+}
+
+/* Canonical forms. Each rewrite is exact. */
+
+static bool is_constant(const struct value_numbers *numbers, uint32_t number, uint64_t *value)
+{
+    const struct term *term = &numbers->terms.at[number];
+    *value = (uint64_t)term->operand[1] << 32 | term->operand[0];
+    return term->kind == NODE_CONSTANT;
+}
+
+static bool computes(const struct term *term, uint32_t op)
+{
+    return term->kind == NODE_COMPUTE && term->op == op;
+}
+
+static struct term arithmetic(uint32_t op, unsigned bits, uint32_t a, uint32_t b)
+{
+    return (struct term){NODE_COMPUTE, (uint8_t)bits, (uint8_t)bits, (uint16_t)op, {a, b}};
+}
+
+static uint32_t commutative(struct value_numbers *numbers, struct term term)
+{
+    uint32_t a = term.operand[0], b = term.operand[1];
+    term.operand[0] = a < b ? a : b;
+    term.operand[1] = a < b ? b : a;
+    return intern(numbers, term);
+}
+
+uint32_t number_split_sum(const struct value_numbers *numbers, uint32_t number, uint64_t *constant)
+{
+    const struct term *term = &numbers->terms.at[number];
+    if (is_constant(numbers, number, constant))
+        return 0;
+    if (computes(term, SpvOpIAdd) && is_constant(numbers, term->operand[1], constant))
+        return term->operand[0];
+    *constant = 0;
+    return number;
+}
+
+/* The constant part is added last. */
+uint32_t number_of_integer_sum(struct value_numbers *numbers, unsigned bits, uint32_t a, uint32_t b)
+{
+    uint64_t added_to_a, added_to_b;
+    a = number_split_sum(numbers, a, &added_to_a);
+    b = number_split_sum(numbers, b, &added_to_b);
+    uint64_t added = (added_to_a + added_to_b) & number_mask(bits);
+    uint32_t base = a && b ? commutative(numbers, arithmetic(SpvOpIAdd, bits, a, b)) : a | b;
+    if (!base || !added)
+        return base ? base : constant_number(numbers, added);
+    return intern(numbers, arithmetic(SpvOpIAdd, bits, base, constant_number(numbers, added)));
+}
+
+static uint32_t negated(struct value_numbers *numbers, uint32_t negate, unsigned bits, uint32_t a)
+{
+    uint64_t value, sign = number_mask(bits) ^ number_mask(bits) >> 1;
+    if (is_constant(numbers, a, &value))
+        return constant_number(numbers,
+                               negate == SpvOpFNegate ? value ^ sign : -value & number_mask(bits));
+    if (computes(&numbers->terms.at[a], negate))
+        return numbers->terms.at[a].operand[0];
+    return intern(numbers, arithmetic(negate, bits, a, 0));
+}
+
+/* Signs move out of a product. */
+static uint32_t float_product(struct value_numbers *numbers, unsigned bits, uint32_t a, uint32_t b)
+{
+    uint32_t factors[2] = {a, b}, product = 0;
+    bool negative = false;
+    for (unsigned i = 0; i < 2; i++)
+        if (computes(&numbers->terms.at[factors[i]], SpvOpFNegate)) {
+            factors[i] = numbers->terms.at[factors[i]].operand[0];
+            negative = !negative;
+        }
+    for (unsigned i = 0; i < 2 && !product; i++) {
+        uint64_t value;
+        if (is_constant(numbers, factors[i], &value) && number_to_double(value, bits) == -1)
+            product = negated(numbers, SpvOpFNegate, bits, factors[!i]);
+    }
+    if (!product)
+        product = commutative(numbers, arithmetic(SpvOpFMul, bits, factors[0], factors[1]));
+    return negative ? negated(numbers, SpvOpFNegate, bits, product) : product;
+}
+
+static uint32_t float_sum(struct value_numbers *numbers, unsigned bits, uint32_t a, uint32_t b)
+{
+    if (a == b)
+        return float_product(numbers, bits, a,
+                             constant_number(numbers, number_from_double(2, bits)));
+    return commutative(numbers, arithmetic(SpvOpFAdd, bits, a, b));
+}
+
+/* The hardware has no division: it multiplies by the reciprocal. */
+static uint32_t float_quotient(struct value_numbers *numbers, unsigned bits, uint32_t a, uint32_t b)
+{
+    uint64_t value;
+    uint32_t one = constant_number(numbers, number_from_double(1, bits)), reciprocal;
+    if (is_constant(numbers, b, &value) && number_to_double(value, bits) != 0)
+        reciprocal =
+            constant_number(numbers, number_from_double(1 / number_to_double(value, bits), bits));
+    else
+        reciprocal = intern(numbers, arithmetic(SpvOpFDiv, bits, one, b));
+    return a == one ? reciprocal : float_product(numbers, bits, a, reciprocal);
+}
+
+static uint32_t canonical(struct value_numbers *numbers, struct term term)
+{
+    uint32_t a = term.operand[0], b = term.operand[1];
+    switch (term.op) {
+    case SpvOpSNegate:
+    case SpvOpFNegate:
+        return negated(numbers, term.op, term.bits, a);
+    case SpvOpIAdd:
+        return number_of_integer_sum(numbers, term.bits, a, b);
+    case SpvOpISub:
+        return number_of_integer_sum(numbers, term.bits, a,
+                                     negated(numbers, SpvOpSNegate, term.bits, b));
+    case SpvOpFAdd:
+        return float_sum(numbers, term.bits, a, b);
+    case SpvOpFSub:
+        return float_sum(numbers, term.bits, a, negated(numbers, SpvOpFNegate, term.bits, b));
+    case SpvOpFMul:
+        return float_product(numbers, term.bits, a, b);
+    case SpvOpFDiv:
+        return float_quotient(numbers, term.bits, a, b);
+    case SpvOpIMul:
+    case SpvOpBitwiseAnd:
+    case SpvOpBitwiseOr:
+    case SpvOpBitwiseXor:
+    case GLSL_OP(FMin):
+    case GLSL_OP(FMax):
+    case GLSL_OP(SMin):
+    case GLSL_OP(SMax):
+    case GLSL_OP(UMin):
+    case GLSL_OP(UMax):
+        return commutative(numbers, term);
+    default:
+        return intern(numbers, term);
+    }
+}
+
+/* Nodes */
+
+/* The way out of the branch above a phi that leads to this input alone; NULL if there is none. */
+static const struct node *side_of(const struct graph *graph, const struct node *phi,
+                                  const struct node *input)
+{
+    const struct cfg *cfg = &graph->cfg;
+    uint32_t branch = cfg->blocks.at[phi->phi.block].idom,
+             edge = cfg->blocks.at[phi->phi.block].first_in;
+    if (branch == NONE || cfg->blocks.at[branch].end != ENDS_IN_BRANCH ||
+        cfg->blocks.at[phi->phi.block].in_count != 2)
+        return NULL;
+    if (cfg->edges.at[edge].predicate != input->phi_input.predicate)
+        edge = cfg->edges.at[edge].next_in;
+    FOR_EACH_OUT_EDGE(e, cfg, branch) {
+        uint32_t to = cfg->edges.at[e].to;
+        if (e == edge ||
+            (cfg->blocks.at[to].in_count == 1 && cfg_dominates(cfg, to, cfg->edges.at[edge].from)))
+            return graph_branch_edge(graph, e);
+    }
+    return NULL;
+}
+
+/* A phi after an if and its else is a select, and so equals those of other copies of that if. */
+static bool phi_as_select(const struct graph *graph, const struct node *phi, struct node *select)
+{
+    const struct node *inputs[2];
+    if (!phi_has_two_forward_inputs(graph, phi, inputs))
+        return false;
+    const struct node *first = side_of(graph, phi, inputs[0]),
+                      *second = side_of(graph, phi, inputs[1]);
+    if (!first || !second || first == second)
+        return false;
+    bool first_if_true = first->edge.taken_if;
+    *select =
+        (struct node){.kind = NODE_SELECT,
+                      .select = {first->edge.condition, inputs[!first_if_true]->phi_input.value,
+                                 inputs[first_if_true]->phi_input.value}};
+    return true;
+}
+
+/* Rewrites a node as what its number depends on. A copy becomes NODE_NONUNIFORM, as that is one. */
+static struct node recipe_of(const struct value_numbers *numbers, uint32_t index)
+{
+    const struct node opaque = {.kind = NODE_SPEC};
+    struct node node = *graph_node(numbers->graph, index), select;
+    if (numbers->solution) {
+        if (solution_is_constant(numbers->solution, index)) {
+            uint64_t value = solution_value(numbers->solution, index);
+            return (struct node){.kind = NODE_CONSTANT,
+                                 .constant = {(uint32_t)value, (uint32_t)(value >> 32)}};
+        }
+        uint32_t source = solution_source(numbers->solution, index);
+        if (source != index)
+            return (struct node){.kind = NODE_NONUNIFORM, .nonuniform = {source}};
+        if (node.kind == NODE_PHI && phi_as_select(numbers->graph, &node, &select))
+            return select;
+        if (node.kind == NODE_UNDEFINED)
+            return opaque;
+    }
+    if (node.kind == NODE_GLOBAL)
+        return (struct node){.kind = NODE_UNKNOWN};
+    if (node.kind == NODE_COMPONENT)
+        return node.component.origin <= FROM_TEXEL ? node : opaque;
+    bool by_content = node.kind <= NODE_CONSTANT || node.kind == NODE_NONUNIFORM ||
+                      node.kind == NODE_ACCESS_CHAIN ||
+                      (node.kind >= NODE_COMPUTE && node.kind <= NODE_SELECT);
+    return by_content ? node : opaque;
+}
+
+static uint32_t number_recipe(struct value_numbers *numbers, uint32_t index,
+                              const struct node *recipe)
+{
+    struct term term = {recipe->kind, recipe->bits, recipe->input_bits, recipe->op, {0}};
+    if (recipe->kind <= NODE_UNKNOWN)
+        return NO_NUMBER;
+    if (recipe->kind == NODE_CONSTANT)
+        return constant_number(numbers, node_constant(recipe));
+    if (recipe->kind == NODE_SPEC)
+        return own_number(numbers, index);
+    for (unsigned i = 0; i < node_input_count(recipe) && recipe->inputs[i]; i++) {
+        term.operand[i] = numbers->of_node[recipe->inputs[i]];
+        /* One that is still open is part of a cycle. */
+        if (term.operand[i] == NO_NUMBER || term.operand[i] == OPENED)
+            return numbers->solution && recipe->kind != NODE_NONUNIFORM ? own_number(numbers, index)
+                                                                        : NO_NUMBER;
+    }
+    if (recipe->kind == NODE_NONUNIFORM)
+        return term.operand[0];
+    if (recipe->kind == NODE_COMPONENT)
+        term.operand[1] = recipe->component.index;
+    if (numbers->solution && recipe->kind == NODE_SELECT && term.operand[1] == term.operand[2])
+        return term.operand[1];
+    bool is_arithmetic = numbers->solution && recipe->kind == NODE_COMPUTE && recipe->bits >= 16;
+    return is_arithmetic ? canonical(numbers, term) : intern(numbers, term);
+}
+
+/* Puts the inputs that have no number in line. Returns whether there were any. */
+static bool ask_for_inputs(struct value_numbers *numbers, const struct node *recipe)
+{
+    uint32_t before = numbers->wanted.count;
+    for (unsigned i = 0; i < node_input_count(recipe) && recipe->inputs[i]; i++)
+        if (numbers->of_node[recipe->inputs[i]] == UNSEEN)
+            VECTOR_PUSH(numbers->scratch, numbers->wanted, recipe->inputs[i]);
+    return numbers->wanted.count > before;
+}
+
+uint32_t number_of_node(struct value_numbers *numbers, uint32_t node)
+{
+    VECTOR_PUSH(numbers->scratch, numbers->wanted, node);
+    while (numbers->wanted.count) {
+        uint32_t index = numbers->wanted.at[numbers->wanted.count - 1],
+                 *number = &numbers->of_node[index];
+        if (*number == UNSEEN || *number == OPENED) {
+            struct node recipe = recipe_of(numbers, index);
+            *number = OPENED;
+            if (ask_for_inputs(numbers, &recipe))
+                continue;
+            *number = number_recipe(numbers, index, &recipe);
+        }
+        numbers->wanted.count--;
+    }
+    return numbers->of_node[node];
+}
+
+void value_numbers_equate(struct value_numbers *numbers, const struct graph_site *site,
+                          const struct graph_site *original)
+{
+    numbers->of_node[site->inputs] = own_number(numbers, original->inputs);
+}
+
+struct value_numbers value_numbers_start(const struct graph *graph, const struct solution *solution,
+                                         struct arena *scratch)
+{
+    struct value_numbers numbers = {.graph = graph,
+                                    .solution = solution,
+                                    .scratch = scratch,
+                                    .of_node = ARENA_ZEROED(scratch, uint32_t, graph->nodes.count)};
+    while (numbers.terms.count <= NO_NUMBER)
+        VECTOR_PUSH(scratch, numbers.terms, (struct term){0});
+    for (uint32_t s = 0; s < graph->sites.count; s++)
+        value_numbers_equate(&numbers, &graph->sites.at[s], &graph->sites.at[s]);
+    return numbers;
+}

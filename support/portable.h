@@ -1,0 +1,14 @@
+/* What standard C11 cannot say, for the compilers that can. */
+#ifndef SUPPORT_PORTABLE_H
+#define SUPPORT_PORTABLE_H
+
+/* Has the compiler check a printf format, given its position and that of the first argument. */
+#if defined(__MINGW32__)
+#define PRINTF_LIKE(format_at, first) __attribute__((format(gnu_printf, format_at, first)))
+#elif defined(__GNUC__)
+#define PRINTF_LIKE(format_at, first) __attribute__((format(printf, format_at, first)))
+#else
+#define PRINTF_LIKE(format_at, first)
+#endif
+
+#endif

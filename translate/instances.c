@@ -1,0 +1,174 @@
+#include "translate/instances.h"
+
+/* How many of a call path's groups an instance is compared with. */
+enum { MAX_COMPARED = 64 };
+
+/* What tells the instructions of two instances of one operation apart. */
+struct choice {
+    bool possible, nonuniform_image, nonuniform_sampler;
+    unsigned step_count;
+    struct {
+        const struct mimg_opcode *opcode;
+        uint32_t flags;
+        uint8_t dmask, scope, th, offset;
+    } step[PLAN_MAX_STEPS];
+};
+
+/* Alike instances: they have the same call path, resources and instructions. */
+struct group {
+    struct choice choice;
+    struct facts_union members;
+};
+
+typedef VECTOR(struct group *) group_vector;
+
+static struct choice choose(const struct request *request, const struct facts *facts)
+{
+    struct plan plan;
+    if (facts->problem.kind || facts->merged_into != NO_OPERATION ||
+        !operation_plan(request, facts, &plan))
+        return (struct choice){0};
+    struct choice choice = {true,
+                            facts->access.nonuniform_image,
+                            facts->access.nonuniform_sampler,
+                            plan.step_count,
+                            {{0}}};
+    for (unsigned i = 0; i < plan.step_count; i++) {
+        const struct mimg_inst *inst = &plan.step[i].inst;
+        choice.step[i].opcode = inst->opcode;
+        choice.step[i].flags = inst->flags;
+        choice.step[i].dmask = inst->dmask;
+        choice.step[i].scope = inst->scope;
+        choice.step[i].th = inst->th;
+        choice.step[i].offset = (uint8_t)plan.step[i].offset;
+    }
+    return choice;
+}
+
+static bool same_choice(const struct choice *a, const struct choice *b)
+{
+    bool same = a->possible == b->possible && a->nonuniform_image == b->nonuniform_image &&
+                a->nonuniform_sampler == b->nonuniform_sampler && a->step_count == b->step_count;
+    for (unsigned i = 0; same && i < a->step_count; i++)
+        same = a->step[i].opcode == b->step[i].opcode && a->step[i].flags == b->step[i].flags &&
+               a->step[i].dmask == b->step[i].dmask && a->step[i].scope == b->step[i].scope &&
+               a->step[i].th == b->step[i].th && a->step[i].offset == b->step[i].offset;
+    return same;
+}
+
+static bool same_resources(struct resource_list a, struct resource_list b)
+{
+    bool same = a.count == b.count;
+    for (uint32_t i = 0; same && i < a.count; i++)
+        same = a.at[i].id == b.at[i].id;
+    return same;
+}
+
+static bool belongs_in(const struct group *group, const struct facts *facts,
+                       const struct choice *choice)
+{
+    const struct facts *first = &group->members.facts;
+    return first->use == facts->use && first->merged_into == facts->merged_into &&
+           first->unknown_loops == facts->unknown_loops && same_choice(&group->choice, choice) &&
+           same_resources(first->images, facts->images) &&
+           same_resources(first->samplers, facts->samplers);
+}
+
+static struct group *find_group(const struct request *request, group_vector *groups,
+                                const struct facts *facts)
+{
+    struct choice choice = choose(request, facts);
+    for (uint32_t i = groups->count, compared = 0; i-- > 0 && compared++ < MAX_COMPARED;) {
+        if (groups->at[i]->members.facts.path != facts->path)
+            break;
+        if (belongs_in(groups->at[i], facts, &choice))
+            return groups->at[i];
+    }
+    struct group *group = ARENA_ZEROED(request->arena, struct group, 1);
+    group->choice = choice;
+    VECTOR_PUSH(request->arena, *groups, group);
+    return group;
+}
+
+static bool is_compiled(const struct facts *facts)
+{
+    return facts->use == SITE_USED || facts->use == SITE_SPECIALIZED_OUT;
+}
+
+static void describe_calls(const struct request *request, const struct facts *facts,
+                           struct spv2mimg_operation *instance)
+{
+    const struct location *places = NULL;
+    uint32_t count = facts_calls(request->analysis, facts, request->arena, &places);
+    struct spv2mimg_call *calls = ARENA_ARRAY(request->arena, struct spv2mimg_call, count);
+    const struct spv2mimg_call **list =
+        ARENA_ARRAY(request->arena, const struct spv2mimg_call *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        calls[i] = (struct spv2mimg_call){places[i].function, places[i].file, places[i].line,
+                                          places[i].source, places[i].word};
+        list[i] = &calls[i];
+    }
+    instance->calls = list;
+    instance->call_count = count;
+}
+
+static struct spv2mimg_operation *
+add_instances(const struct request *request, struct spv2mimg_operation *operation, uint32_t count)
+{
+    struct spv2mimg_operation *instances =
+        ARENA_ARRAY(request->arena, struct spv2mimg_operation, count);
+    const struct spv2mimg_operation **list =
+        ARENA_ARRAY(request->arena, const struct spv2mimg_operation *, count);
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = &instances[i];
+    operation->instances = list;
+    operation->instance_count = count;
+    return instances;
+}
+
+/* The usual case, in which the operation and its instance have the same instructions. */
+static void translate_only_instance(const struct request *request, const struct facts *facts,
+                                    struct spv2mimg_operation *operation)
+{
+    struct spv2mimg_operation alone;
+    operation_describe(request, facts, &alone);
+    *operation = alone;
+    if (!is_compiled(facts))
+        return;
+    describe_calls(request, facts, &alone);
+    *add_instances(request, operation, 1) = alone;
+}
+
+void translate_instances(const struct request *request, uint32_t index,
+                         struct spv2mimg_operation *operation)
+{
+    uint32_t count = facts_instance_count(request->analysis, index);
+    struct facts facts;
+    facts_of_instance(&facts, request->analysis, index, 0, request->arena);
+    if (count == 1 && facts.merged_into == NO_OPERATION) {
+        translate_only_instance(request, &facts, operation);
+        return;
+    }
+
+    struct facts_union all = {0};
+    group_vector groups = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (i > 0)
+            facts_of_instance(&facts, request->analysis, index, i, request->arena);
+        facts_unite(&all, &facts, request->arena);
+        if (is_compiled(&facts))
+            facts_unite(&find_group(request, &groups, &facts)->members, &facts, request->arena);
+    }
+    facts_finish(&all);
+    facts_bound_by_source(&all.facts, request->analysis, index);
+    all.facts.merged_into = NO_OPERATION;
+    operation_describe(request, &all.facts, operation);
+
+    struct spv2mimg_operation *instances = add_instances(request, operation, groups.count);
+    for (uint32_t i = 0; i < groups.count; i++) {
+        struct facts_union *members = &groups.at[i]->members;
+        facts_finish(members);
+        operation_describe(request, &members->facts, &instances[i]);
+        describe_calls(request, &members->facts, &instances[i]);
+    }
+}
