@@ -14,13 +14,16 @@ SHADERS = ["shadow.frag", "analysis/callers.frag", "analysis/entry-points.spvasm
 
 
 class FailingAllocations(support.TestCase):
-    def fail_each(self, *modules):
-        counts = support.run(support.BUILD / "library/allocations", *modules).stdout.split()
+    def fail_each(self, *modules, level="-O2"):
+        counts = support.run(support.BUILD / "library/allocations", level, *modules).stdout.split()
         self.assertEqual(len(counts), len(modules))
         self.assertGreaterEqual(min(map(int, counts)), 2)
 
     def test_shaders(self):
         self.fail_each(*(shaders.module(shaders.FOLDER / name) for name in SHADERS))
+
+    def test_the_library_s_default_level(self):
+        self.fail_each(shaders.module(shaders.FOLDER / "analysis/callers.frag"), level="-O1")
 
     def test_source_lines(self):
         self.fail_each(*(self.compile_glsl((shaders.FOLDER / "shadow.frag").read_text(),

@@ -21,7 +21,7 @@ class Threads(support.TestCase):
         for i, module in enumerate(self.modules * 2):
             shutil.copy(module, self.folder / f"in/{i}.spv")
         for arguments in (["--emit=asm"], ["--emit=json"], ["--emit=stats", "-tgfx900,gfx1100"],
-                          ["--out-dir=out"], ["--diff", "in"]):
+                          ["--emit=html"], ["--out-dir=out"], ["--diff", "in"]):
             with self.subTest(arguments):
                 one, many = (support.run(support.SPV2MIMG, "-j", jobs, *arguments, "in", status=2,
                                          cwd=self.folder) for jobs in (1, 6))

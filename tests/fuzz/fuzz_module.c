@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #define CHECK(condition) check(condition, #condition)
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 enum { TARGETS = 2, MOST_OPERATIONS = 400 };
 
@@ -43,7 +44,7 @@ static const struct mimg_target *take_target(uint64_t *choices)
 }
 
 /* NULL stands for a baseline. */
-static const struct format *take_form(uint64_t *choices)
+static const struct format *take_format(uint64_t *choices)
 {
     size_t count = 0;
     while (format_at(count))
@@ -51,11 +52,15 @@ static const struct format *take_form(uint64_t *choices)
     return format_at(take(choices, count + 1));
 }
 
-static void check_operation(const struct mimg_target *target, const struct spv2mimg_operation *op)
+static void check_instructions(const struct mimg_target *target,
+                               const struct spv2mimg_operation *op)
 {
     CHECK((op->status == SPV2MIMG_OK) == !op->error);
     CHECK(op->status != SPV2MIMG_NO_MEMORY && op->status != SPV2MIMG_BAD_ARGUMENT);
-    CHECK(op->error ? op->instruction_count == 0 : op->instruction_count || op->descriptor_read);
+    if (op->error || op->merged)
+        CHECK(op->instruction_count == 0);
+    else
+        CHECK(op->instruction_count > 0 || op->descriptor_read);
     for (size_t i = 0; i < op->instruction_count; i++) {
         const struct spv2mimg_instruction *given = op->instructions[i];
         struct mimg_inst decoded;
@@ -66,6 +71,29 @@ static void check_operation(const struct mimg_target *target, const struct spv2m
         CHECK(mimg_encode(target, given->inst, words, MIMG_MAX_WORDS, &length) == MIMG_OK);
         CHECK(memcmp(words, given->words, length * sizeof *words) == 0);
     }
+}
+
+static void check_operation(struct report *report, const struct mimg_target *target, size_t index)
+{
+    const struct spv2mimg_operation *op = spv2mimg_translate(report->translator, target, index);
+    check_instructions(target, op);
+    CHECK(report->expanded || op->instance_count == 0);
+    for (size_t i = 0; i < op->instance_count; i++) {
+        const struct spv2mimg_operation *instance = op->instances[i];
+        check_instructions(target, instance);
+        CHECK(instance->instance_count == 0);
+        CHECK(!instance->merged || instance->merged_into < report->operation_count);
+    }
+}
+
+static void check_cost(struct report *report)
+{
+    const struct spv2mimg_cost *cost = report_cost(report, 0);
+    if (!cost)
+        return;
+    const struct spv2mimg_total *longest = cost->longest->instructions;
+    CHECK((longest->open == 0) == (longest->nesting == 0));
+    CHECK(longest->open > 0 || cost->shortest->instructions->known <= longest->known);
 }
 
 /* A module's names and source lines must not reach a terminal as commands. */
@@ -87,12 +115,13 @@ static void check_listing(const struct mimg_target *target, struct text *listing
     }
 }
 
-static void check_form(const struct format *format, struct report *report)
+static void check_format(const struct format *format, struct report *report)
 {
     struct text out = {0};
     format_begin(format, &out);
     format_write(format, &out, report, 0, true);
     format_end(format, &out, report->gathered);
+    CHECK(!out.failed);
     if (format != format_find("bin"))
         check_printable(&out);
     if (format == format_find("listing"))
@@ -133,19 +162,23 @@ static void check_baseline(struct report *report)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const struct spv2mimg_spec specs[] = {{0, "0"}, {1, "1"}, {2, "-7"}, {3, "0.5"}};
+    static const struct spv2mimg_assumption assumptions[] = {{"p.n", "8"}, {"params.taps", "3"}};
+    static const uint32_t levels[] = {SPV2MIMG_LITERAL, 0, SPV2MIMG_EXPAND, SPV2MIMG_EXPAND,
+                                      SPV2MIMG_EXPAND};
     uint32_t generator = 0;
     if (size >= HEADER_WORDS * sizeof generator)
         memcpy(&generator, data + GENERATOR_WORD * sizeof generator, sizeof generator);
     /* One compiler's modules all have the same word; their sizes vary the seeds' choices. */
     uint64_t choices = (generator ^ size) * UINT64_C(0x9e3779b97f4a7c15) >> 16;
 
-    const struct format *format = take_form(&choices);
-    struct spv2mimg_options options = {sizeof options, .specs = specs};
-    options.flags |= take(&choices, 4) ? 0 : SPV2MIMG_LITERAL;
+    const struct format *format = take_format(&choices);
+    struct spv2mimg_options options = {sizeof options, .specs = specs, .assumptions = assumptions};
+    options.flags = levels[take(&choices, LENGTH(levels))];
     options.flags |= take(&choices, 4) ? 0 : SPV2MIMG_RELAXED_PRECISION;
     options.flags |= take(&choices, 2) && !(format && format->routines) ? 0 : SPV2MIMG_ROUTINES;
     options.entry = take(&choices, 8) ? NULL : "main";
-    options.spec_count = take(&choices, 2) ? 0 : 1 + take(&choices, sizeof specs / sizeof *specs);
+    options.spec_count = take(&choices, 2) ? 0 : 1 + take(&choices, LENGTH(specs));
+    options.assumption_count = take(&choices, 2) ? 0 : LENGTH(assumptions);
     const struct mimg_target *targets[TARGETS] = {take_target(&choices), take_target(&choices)};
 
     struct text messages = {0};
@@ -166,9 +199,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     CHECK(module->status != SPV2MIMG_NO_MEMORY);
 
     for (size_t i = 0; i < module->operation_count && i < MOST_OPERATIONS; i++)
-        check_operation(targets[1], spv2mimg_translate(report.translator, targets[1], i));
+        check_operation(&report, targets[1], i);
+    check_cost(&report);
     if (format)
-        check_form(format, &report);
+        check_format(format, &report);
     else
         check_baseline(&report);
     report_finish(&report);

@@ -1,5 +1,5 @@
 /*
- * allocations MODULE...
+ * allocations -O1|-O2 MODULE...
  *
  * Fails each allocation of each module's translation in turn, and prints how many there were. The
  * library must report it, translate the module correctly afterwards, and leak nothing. The linker
@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 __typeof__(malloc) __real_malloc, __wrap_malloc;
 __typeof__(calloc) __real_calloc, __wrap_calloc;
@@ -16,6 +17,7 @@ __typeof__(realloc) __real_realloc, __wrap_realloc;
 __typeof__(free) __real_free, __wrap_free;
 
 static long allocations, failing, live_blocks;
+static bool expand;
 
 static bool must_fail(void)
 {
@@ -51,16 +53,22 @@ void __wrap_free(void *block)
     __real_free(block);
 }
 
+/* spv2mimg_source_at reports it by ending the list early. */
+static bool reports_no_memory(struct digest digest, struct digest expected)
+{
+    return digest.ran_out || digest.source_count < expected.source_count;
+}
+
 /* Returns what went wrong, or NULL. */
-static const char *fail_one(const struct module_file *file, long allocation, uint64_t expected)
+static const char *fail_one(const struct module_file *file, long allocation, struct digest expected)
 {
     long blocks_before = live_blocks;
     allocations = 0;
     failing = allocation;
-    struct spv2mimg *translator = create_translator();
-    bool reported = !translator || digest_module(translator, file) == DIGEST_NO_MEMORY;
+    struct spv2mimg *translator = create_translator(expand);
+    bool reported = !translator || reports_no_memory(digest_module(translator, file), expected);
     failing = 0;
-    bool recovered = !translator || digest_module(translator, file) == expected;
+    bool recovered = !translator || digest_module(translator, file).hash == expected.hash;
     spv2mimg_destroy(translator);
     if (!reported)
         return "no call reported it";
@@ -72,8 +80,8 @@ static const char *fail_one(const struct module_file *file, long allocation, uin
 static bool fail_each(const struct module_file *file)
 {
     allocations = 0;
-    struct spv2mimg *translator = create_translator();
-    uint64_t expected = digest_module(translator, file);
+    struct spv2mimg *translator = create_translator(expand);
+    struct digest expected = digest_module(translator, file);
     spv2mimg_destroy(translator);
 
     long count = allocations;
@@ -91,7 +99,8 @@ static bool fail_each(const struct module_file *file)
 int main(int argc, char **argv)
 {
     bool passed = true;
-    for (int i = 1; i < argc; i++) {
+    expand = argc > 1 && strcmp(argv[1], "-O2") == 0;
+    for (int i = 2; i < argc; i++) {
         struct module_file file = read_module_file(argv[i]);
         passed &= fail_each(&file);
         free(file.bytes);

@@ -21,12 +21,18 @@ struct module_file read_module_file(const char *path)
     return module;
 }
 
-struct spv2mimg *create_translator(void)
+struct spv2mimg *create_translator(bool expand)
 {
     static const struct spv2mimg_spec specs[] = {{0, "1"}, {1, "0"}, {2, "1"}};
-    return spv2mimg_create(&(struct spv2mimg_options){sizeof(struct spv2mimg_options),
-                                                      SPV2MIMG_ROUTINES, NULL, specs,
-                                                      sizeof specs / sizeof *specs});
+    static const struct spv2mimg_assumption assumptions[] = {{"params.taps", "5"}};
+    return spv2mimg_create(&(struct spv2mimg_options){
+        .size = sizeof(struct spv2mimg_options),
+        .flags = SPV2MIMG_ROUTINES | (expand ? SPV2MIMG_EXPAND : 0),
+        .specs = specs,
+        .spec_count = sizeof specs / sizeof *specs,
+        .assumptions = assumptions,
+        .assumption_count = sizeof assumptions / sizeof *assumptions,
+    });
 }
 
 static void mix(uint64_t *hash, uint64_t value)
@@ -55,21 +61,42 @@ static void mix_operation(uint64_t *hash, const struct spv2mimg_operation *op)
             mix(hash, op->instructions[i]->words[j]);
     for (size_t i = 0; op->routine && i < op->routine->statement_count; i++)
         mix_text(hash, op->routine->statements[i]->mnemonic);
+    for (size_t i = 0; i < op->call_count; i++)
+        mix(hash, op->calls[i]->word);
+    for (size_t i = 0; i < op->count_dependency_count; i++)
+        mix_text(hash, op->count_depends_on[i]);
+    mix(hash, op->merged ? op->merged_into : SIZE_MAX);
 }
 
-uint64_t digest_module(struct spv2mimg *translator, const struct module_file *file)
+static void digest_target(struct digest *digest, struct spv2mimg *translator,
+                          size_t operation_count, const struct mimg_target *target)
 {
-    const struct mimg_target *targets[] = {mimg_find_target("gfx803"), mimg_find_target("gfx1200")};
-    const struct spv2mimg_module *module = spv2mimg_read(translator, file->bytes, file->size);
-    bool ran_out = module->status == SPV2MIMG_NO_MEMORY && module->error;
-    uint64_t hash = 1;
-    mix_text(&hash, module->error);
-    for (size_t i = 0; i < module->operation_count; i++) {
-        for (size_t j = 0; j < sizeof targets / sizeof *targets; j++) {
-            const struct spv2mimg_operation *op = spv2mimg_translate(translator, targets[j], i);
-            ran_out |= op->status == SPV2MIMG_NO_MEMORY && op->error;
-            mix_operation(&hash, op);
-        }
+    for (size_t i = 0; i < operation_count; i++) {
+        const struct spv2mimg_operation *op = spv2mimg_translate(translator, target, i);
+        digest->ran_out |= op->status == SPV2MIMG_NO_MEMORY && op->error;
+        mix_operation(&digest->hash, op);
+        for (size_t j = 0; j < op->instance_count; j++)
+            mix_operation(&digest->hash, op->instances[j]);
     }
-    return ran_out ? DIGEST_NO_MEMORY : hash;
+    const struct spv2mimg_cost *cost = spv2mimg_find_cost(translator, target);
+    digest->ran_out |= cost->status == SPV2MIMG_NO_MEMORY;
+    if (cost->status == SPV2MIMG_OK) {
+        mix(&digest->hash, cost->shortest->address_dwords->known);
+        mix(&digest->hash, cost->longest->address_dwords->known);
+    }
+}
+
+struct digest digest_module(struct spv2mimg *translator, const struct module_file *file)
+{
+    const struct spv2mimg_module *module = spv2mimg_read(translator, file->bytes, file->size);
+    struct digest digest = {.ran_out = module->status == SPV2MIMG_NO_MEMORY && module->error};
+    mix_text(&digest.hash, module->error);
+    digest_target(&digest, translator, module->operation_count, mimg_find_target("gfx803"));
+    digest_target(&digest, translator, module->operation_count, mimg_find_target("gfx1200"));
+
+    const struct spv2mimg_source *source;
+    for (; (source = spv2mimg_source_at(translator, digest.source_count)); digest.source_count++)
+        for (size_t i = 0; i < source->line_count; i++)
+            mix_text(&digest.hash, source->lines[i]);
+    return digest;
 }

@@ -10,14 +10,17 @@ struct module_file {
     size_t size;
 };
 
-/* The digest of a translation in which memory ran out, and a call said so. */
-enum { DIGEST_NO_MEMORY = 0 };
+struct digest {
+    uint64_t hash;
+    size_t source_count;
+    bool ran_out; /* some call said that memory ran out */
+};
 
 /* Exits on failure. The caller frees the bytes. */
 struct module_file read_module_file(const char *path);
-/* One that builds routines and has specialization constants set, so that all parts work. */
-struct spv2mimg *create_translator(void);
-/* A hash of the module's operations on an old and a new target. */
-uint64_t digest_module(struct spv2mimg *translator, const struct module_file *file);
+/* One with routines, specialization constants and assumptions, so that all parts work. */
+struct spv2mimg *create_translator(bool expand);
+/* Of the module's sources, and of its operations and costs on an old and a new target. */
+struct digest digest_module(struct spv2mimg *translator, const struct module_file *file);
 
 #endif

@@ -15,7 +15,7 @@ enum { THREADS = 8, MOST_MODULES = 256 };
 struct worker {
     pthread_t thread;
     size_t first;
-    uint64_t digests[MOST_MODULES];
+    uint64_t hashes[MOST_MODULES];
 };
 
 static struct module_file files[MOST_MODULES];
@@ -26,10 +26,10 @@ static void *work(void *argument)
 {
     struct worker *worker = argument;
     pthread_barrier_wait(&start);
-    struct spv2mimg *translator = create_translator();
+    struct spv2mimg *translator = create_translator(true);
     for (size_t i = 0; i < file_count; i++) {
         size_t index = (worker->first + i) % file_count;
-        worker->digests[index] = digest_module(translator, &files[index]);
+        worker->hashes[index] = digest_module(translator, &files[index]).hash;
     }
     spv2mimg_destroy(translator);
     return NULL;
@@ -54,10 +54,10 @@ int main(int argc, char **argv)
 
     size_t agreed = 0;
     for (size_t index = 0; index < file_count; index++) {
-        struct spv2mimg *translator = create_translator();
-        uint64_t expected = digest_module(translator, &files[index]);
+        struct spv2mimg *translator = create_translator(true);
+        struct digest expected = digest_module(translator, &files[index]);
         for (size_t i = 0; i < THREADS; i++)
-            agreed += expected != DIGEST_NO_MEMORY && workers[i].digests[index] == expected;
+            agreed += !expected.ran_out && workers[i].hashes[index] == expected.hash;
         spv2mimg_destroy(translator);
         free(files[index].bytes);
     }
