@@ -80,7 +80,8 @@ static void write_sources(struct summary *s)
         list_source(s, &list, report->path, report->origin.text);
 
     const struct spv2mimg_source *source;
-    for (size_t i = 0; s->files.count && (source = spv2mimg_source(report->translator, i)); i++) {
+    for (size_t i = 0; s->files.count && (source = spv2mimg_source_at(report->translator, i));
+         i++) {
         const char *file = origin_file(&report->origin, source->file, report->path);
         if (source->line_count == 0 || !page_store_has(&s->files, file) ||
             (has_input && strcmp(file, report->path) == 0))
