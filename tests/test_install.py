@@ -6,7 +6,7 @@ import pytest
 
 import installed
 from installed import VERSION, blocks
-from support import ROOT, make_this_build, run
+from support import BUILD, ROOT, make_this_build, run
 
 pytestmark = pytest.mark.once
 
@@ -29,6 +29,7 @@ class Staged(installed.TestCase):
         expected |= {f"share/doc/spv2mimg/{page.name}" for page in ROOT.glob("docs/*.*")}
         expected |= {f"lib/cmake/spv2mimg/spv2mimg-config{end}.cmake" for end in ("", "-version")}
         expected |= {"include/spv2mimg_routine.h", "bin/spv2mimg-glslang-tests", "bin/other"}
+        expected |= {f"bin/{companion.name}" for companion in BUILD.glob("spv2mimg-glslang")}
         self.assertEqual(installed.files(stage), {f"opt/my tools/{name}" for name in expected})
         flags = run("pkg-config", f"--with-path={stage}/opt/my tools/lib/pkgconfig", "--cflags",
                     "--libs", "spv2mimg").stdout
@@ -74,7 +75,7 @@ class Installed(installed.TestCase):
                             "lib/libspv2mimg.so": ["libmimg.so.1", "libspv2mimg.so.1"]}.items():
             dynamic = run("readelf", "--dynamic", self.prefix / path).stdout
             self.assertEqual([name for name in re.findall(r"\[(.*)\]", dynamic)
-                              if not name.startswith(("libc.", "libpthread."))], names)
+                              if not name.startswith(("libc.", "libpthread.", "ld-"))], names)
 
     def test_versions_man_pages_and_completion(self):
         for name in installed.HEADERS:

@@ -10,9 +10,10 @@ from test_layers import LIBRARY_FOLDERS, TREE, folder_of
 pytestmark = pytest.mark.once
 
 FILES = [path for path in TREE if folder_of(path) in LIBRARY_FOLDERS]
-GNU_BRANCH = re.compile(r"(?ms)^#\s*if(?:def | defined\()__GNUC__\b.*?^#\s*(?:else|elif|endif)")
+# A branch that only a compiler with some macro of its own takes, such as __GNUC__.
+COMPILER_BRANCH = re.compile(r"(?ms)^#(?:ifdef |(?:el)?if defined\()__.*?^(?=#(?:else|elif|endif))")
 EXTENSION = re.compile(r"\b(?:__\w+|max_align_t|_[A-Z_]+_SOURCE)\b")
-STANDARD_NAMES = {"__cplusplus", "__VA_ARGS__", "__func__", "__FILE__", "__LINE__"}
+STANDARD_NAMES = {"__VA_ARGS__", "__func__", "__FILE__", "__LINE__"}
 
 
 def test_they_compile_without_posix_or_gnu_c():
@@ -23,9 +24,9 @@ def test_they_compile_without_posix_or_gnu_c():
                 cwd=support.ROOT)
 
 
-def test_extensions_are_only_under_ifdef_gnuc():
+def test_extensions_are_only_for_the_compilers_that_have_them():
     """clang takes builtins and attributes in every mode. MSVC also lacks max_align_t."""
     found = [f"{path}: {name}" for path in FILES
-             for name in EXTENSION.findall(GNU_BRANCH.sub("", TREE[path]))
+             for name in EXTENSION.findall(COMPILER_BRANCH.sub("", TREE[path]))
              if name not in STANDARD_NAMES]
     assert not found, "\n".join(found)
