@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 
+import comparisons
 import sketch
 import support
 
@@ -18,7 +19,9 @@ class Recipe(sketch.TestCase):
 
     def test_the_manual_s_commands_give_the_manual_s_output(self):
         save, check = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)[:2]
-        self.assertIn(f"run: {check}", MANUAL)
+        [step] = re.findall(r"Compare with the baseline\n +run: \|\n(.*?)```", MANUAL, re.DOTALL)
+        summary = self.write("summary", "")
+        github = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary)}
         shader = self.folder / "shaders/lighting.frag"
         shader.parent.mkdir()
         edits = support.ROOT / "shaders/edits"
@@ -26,13 +29,57 @@ class Recipe(sketch.TestCase):
         shutil.copy(edits / "shadow-range.before.frag", shader)
         self.shell(save)
         self.assertIn((self.folder / "shaders.baseline").read_text(), MANUAL)
-        self.assertEqual(self.shell(check), "")
+        self.assertEqual(self.shell(step, **github), "")
+        self.assertIn("no change in 1 shader", summary.read_text())
 
         shutil.copy(edits / "shadow-range.after.frag", shader)
-        report, annotations = re.subn(r"(?m)^::error file=shaders/lighting.frag,line=\d+,.*\n", "",
-                                      self.shell(check, status=1, GITHUB_ACTIONS="true"))
-        self.assertEqual(annotations, 1)
+        report = self.shell(check, status=1)
         self.assertIn(report, MANUAL)
+        log, annotations = re.subn(r"(?m)^::error file=shaders/lighting.frag,line=25,.*\n", "",
+                                   self.shell(step, status=1, **github))
+        self.assertEqual((log, annotations), (report, 1))
+        self.assertIn("| `lighting.frag` | gfx1030, gfx1100 | 57 -> 153 (+96) |",
+                      summary.read_text())
+
+
+class NotSeen(comparisons.TestCase):
+    """Each row of the manual's list passes, and its remedy fails."""
+
+    def assertUnseen(self, row, code, old, new, remedy=None):
+        self.assertIn(f"\n| {row}", MANUAL.partition("## What is not seen")[2])
+        self.edit(*[f"void main() {{ {code.replace('@', one)} }}" for one in (old, new)])
+        arguments = ["--diff", "old", "new", "--fail-on=worse"]
+        self.spv2mimg(*arguments)
+        if remedy:
+            self.spv2mimg(*arguments, remedy, status=1)
+
+    def test_an_unknown_bound(self):
+        self.assertUnseen("A higher bound", "for (int i = 0; i < @; i++) o += texture(a, uv * i);",
+                          "p.n", "p.n * 4", "--assume=p.n=8")
+
+    def test_another_variant(self):
+        self.assertUnseen("A dmask, flag", "for (int i = 0; i < @; i++) o += texture(a, uv * i);",
+                          "TAPS + 2", "TAPS * TAPS", "--spec=0=5")
+
+    def test_a_middle_path(self):
+        self.assertUnseen("More work on a path", """
+            if (p.n == 0) for (int i = 0; i < 9; i++) o += texture(a, uv * i);
+            else if (p.n == 1) for (int i = 0; i < @; i++) o += texture(b, uv * i);""",
+                          "2", "8", "--fail-on=any")
+
+    def test_a_likelier_branch(self):
+        self.assertUnseen("A condition", "if (id > @) o = texture(a, uv);", "1000", "0")
+
+    def test_other_coordinates(self):
+        self.assertUnseen("Other coordinates", "o = texture(a, @);", "uv", "sin(uv * 9999.0)")
+
+    def test_a_stale_module(self):
+        for side, more in ("old", ""), ("new", "+ texture(b, uv)"):
+            text = comparisons.GLSL + "void main() { o = texture(a, uv) @; }"
+            self.compile_glsl(text.replace("@", ""), f"{side}/x.frag")
+            self.write(f"{side}/x.frag", text.replace("@", more))
+        self.spv2mimg("--diff", "old", "new")
+        self.spv2mimg("--diff", "old", "new", "--exclude=*.spv", status=1)
 
 
 class Guard(sketch.TestCase):

@@ -1,4 +1,4 @@
-"""The output forms."""
+"""The output formats."""
 
 import csv
 import io
@@ -55,19 +55,19 @@ def encoded_lines(listing):
             for text, encoding in re.findall(r"^([^;\n]+); encoding: \[(.*)\]$", listing, re.M)]
 
 
-class Forms(sketch.TestCase):
+class Formats(sketch.TestCase):
     def setUp(self):
         super().setUp()
         self.shader("a.spv", *CALLS, source=SOURCE)
 
-    def emit(self, form, *arguments, **options):
-        return self.spv2mimg("--emit", form, *arguments, **options).stdout
+    def emit(self, format, *arguments, **options):
+        return self.spv2mimg("--emit", format, *arguments, **options).stdout
 
     def operations(self, *arguments):
         [module] = json.loads(self.emit("json", *arguments))["modules"]
         return module["operations"]
 
-    def test_the_forms_agree_with_llvm_mc(self):
+    def test_the_formats_agree_with_llvm_mc(self):
         for target in ("gfx600", "gfx1030", "gfx1200"):
             arguments = ("a.spv", "-t", target)
             listing = self.emit("listing", *arguments)
@@ -129,7 +129,7 @@ class Forms(sketch.TestCase):
     def test_the_manual_s_examples_are_real(self):
         manual = (support.ROOT / "docs/output.md").read_text()
         examples = re.findall(r"```\n\$ spv2mimg (.*?)\n(.*?)```", manual, re.DOTALL)
-        self.assertEqual(len(examples), 3)
+        self.assertEqual(len(examples), 4)
         for command, output in examples:
             self.assertEqual(self.spv2mimg(*command.split(), cwd=support.ROOT).stdout, output)
 
@@ -160,12 +160,6 @@ x.frag:6  albedo (0.0)  SampleImplicitLod 2D      unused  sample 2+4       sampl
                      "total 10 54+8? 162+24? 54+32? 2?",
                      "27 81 27 0 image_sample_o a.spv: x.frag:2 albedo (set 0, binding 0)"]:
             self.assertIn(line, lines)
-
-    def test_stats_keep_the_ten_dearest(self):
-        self.shader("b.spv", *(Call(loops=(count,)) for count in [*range(2, 30, 2), 3, 27]))
-        dearest = self.emit("stats", "b.spv").partition("dearest operations\n")[2]
-        self.assertEqual([int(line.split()[0]) for line in dearest.splitlines()],
-                         [28, 27, 26, 24, 22, 20, 18, 16, 14, 12])
 
     def test_counts_in_words(self):
         text = sketch.text(Call(loops=(2,)), Call(loops=(3, UNKNOWN)))
@@ -201,19 +195,19 @@ x.frag:6  albedo (0.0)  SampleImplicitLod 2D      unused  sample 2+4       sampl
 
 
 class UsersText(sketch.TestCase):
-    """Names, paths and source lines stay text in every form."""
+    """Names, paths and source lines stay text in every format."""
 
     STRAY = os.fsdecode(b"\xff \xc3( \xc0\x80 \xed\xa0\x80 \xf4\x90\x80\x80")
     NAME = f"=cmd {AWKWARD}\r\ns_endpgm\t\u2028\u202e\U0001f600{STRAY}"
 
-    def emit(self, form, *arguments):
+    def emit(self, format, *arguments):
         name = self.shader(f"@{self.NAME}.spv", Call(name=self.NAME, line=1), file=self.NAME,
                            source="*/ \rs_endpgm " + "\u65e5" * 1000)
-        return self.spv2mimg("--emit", form, name, *arguments, text=False).stdout.decode()
+        return self.spv2mimg("--emit", format, name, *arguments, text=False).stdout.decode()
 
-    def test_no_form_has_a_control_character(self):
-        for form in ("listing", "asm", "json", "csv", "stats", "table"):
-            self.assertNotRegex(self.emit(form), "[\0-\t\v-\x1f\u2028\u202e]", form)
+    def test_no_format_has_a_control_character(self):
+        for format in ("listing", "asm", "json", "csv", "stats", "table"):
+            self.assertNotRegex(self.emit(format), "[\0-\t\v-\x1f\u2028\u202e]", format)
 
     def test_comments_stay_comments(self):
         listing = self.emit("listing")

@@ -1,0 +1,224 @@
+"""The reports of a comparison: text, annotations, JSON and Markdown."""
+
+import json
+import re
+
+import comparisons
+import support
+from comparisons import GITHUB, GLSL, WORSE, annotations
+from sketch import AWKWARD, UNKNOWN, Call
+
+
+class Targets(comparisons.TestCase):
+    def test_the_same_change_is_shown_once(self):
+        report = self.change([Call()], [Call("gather"), Call()], WORSE, "-tgfx900,gfx90a,gfx1100")
+        self.assertEqual(re.findall(r"(?m)^changed .* on (.*)", report),
+                         ["gfx900, gfx1100: worse (more image instructions)",
+                          "gfx90a: worse (a new refusal)"])
+        self.assertIn("+ x1 image_gather4_lz dmask:0x1 dim:SQ_RSRC_IMG_2D", report)
+
+
+class CallSites(comparisons.TestCase):
+    SHADER = """vec4 tap(vec2 at) { return texture(a, at); }
+        vec4 twice(vec2 at) {
+            vec4 sum = tap(at * 2.0);
+            for (int i = 0; i < 2; i++)
+                sum += tap(at * 3.0 + i);
+            return sum;
+        }
+        void main() {
+            o = tap(uv);
+            o += tap(uv.yx);
+            for (int j = 0; j < 3; j++)
+                o += tap(uv + p.px * (j + 1));
+            o += twice(uv);
+        }"""
+
+    def assertPointsAt(self, old, new, text):
+        edited = "// Every line moves.\n" + self.SHADER.replace(old, new)
+        self.edit(self.SHADER, edited)
+        [line] = [number for number, source in enumerate((GLSL + edited).splitlines(), 1)
+                  if text in source]
+        self.spv2mimg("old", "--save-baseline", "base")
+        for arguments in ["--diff", "old", "new"], ["--baseline", "base", "new"]:
+            report = self.spv2mimg(*arguments, status=1, env=GITHUB).stdout
+            self.assertEqual([found for _, _, found in annotations(report)], [line], report)
+            self.assertIn(f"a.frag:{line}  tap: a ", report)
+
+    def test_a_new_call(self):
+        self.assertPointsAt("o += tap(uv.yx);", "o += tap(uv.yx);\no += tap(uv.xx);", "uv.xx")
+
+    def test_a_new_call_in_a_helper(self):
+        self.assertPointsAt("return sum;", "return sum + tap(at.yy);", "at.yy")
+
+    def test_a_new_call_of_the_outer_helper(self):
+        self.assertPointsAt("o += twice(uv);", "o += twice(uv);\no += twice(uv.xx);", "uv.xx")
+
+    def test_a_longer_loop_around_a_call(self):
+        self.assertPointsAt("j < 3", "j < 9", "(j + 1)")
+        self.assertPointsAt("i < 2", "i < 9", "3.0 + i")
+
+    def test_the_getter_itself(self):
+        self.assertPointsAt("texture(a, at)", "texture(a, at, 1.0)", "texture(")
+
+
+class Annotations(comparisons.TestCase):
+    def test_annotations(self):
+        self.shader("old/a.spv", Call(), Call(binding=1), Call(binding=2))
+        self.shader("new/a.spv", Call(line=5, loops=(9,)), Call(line=6),
+                    Call(binding=1, channels=1), file="./a,b:\n%.frag")
+        arguments = ["--diff", "old", "new", "--fail-on=worse", "-tgfx900,gfx1030"]
+        self.assertNotIn("::", self.spv2mimg(*arguments, status=1).stdout)
+        lines = self.spv2mimg(*arguments, status=1, env=GITHUB).stdout
+        file = "file=a%2Cb%3A%0A%25.frag"
+        self.assertEqual([line.split("::")[1] for line in lines.splitlines() if line[:2] == "::"],
+                         [f"error {file},line=5,title=spv2mimg",
+                          f"error {file},line=6,title=spv2mimg",
+                          f"notice {file},line=10,title=spv2mimg",
+                          "notice file=new/a.spv,title=spv2mimg"])
+
+    def test_an_annotation_s_path_is_direct_and_valid_text(self):
+        self.shader("old/a.spv", Call())
+        for file, shown in [("s/x/./../inc/h.glsl", "s/inc/h.glsl"), ("../../a/../b", "../../b"),
+                            ("/s/../../h", "/h"), ("\u00e9\udcff", "\u00e9%FF")]:
+            self.shader("new/a.spv", Call("bias"), file=file)
+            done = self.spv2mimg("--diff", "old", "new", status=1, env=GITHUB)
+            self.assertIn(f"::error file={shown},line=10,", done.stdout)
+
+    def test_the_worst_come_first(self):
+        counts = {"a": 1, "b": 3, "c": 40, "d": 5, "e": 30}
+        for name, count in counts.items():
+            self.shader(f"old/{name}.spv", Call(loops=(2,)))
+            self.shader(f"new/{name}.spv", Call(loops=(count,)), file=name)
+        self.shader("old/f.spv", Call())
+        self.shader("new/f.spv", Call("gather"), file="f")
+        report = self.spv2mimg("--diff", "old", "new", "-tgfx90a", status=1, env=GITHUB).stdout
+        self.assertEqual("".join(file for _, file, _ in annotations(report)), "fcedba")
+
+    def test_an_edit_to_a_header_is_annotated_once(self):
+        for name in "abc":
+            self.shader(f"old/{name}.spv", Call())
+            self.shader(f"new/{name}.spv", Call("bias"))
+        report = self.spv2mimg("--diff", "old", "new", status=1, env=GITHUB).stdout
+        self.assertEqual(annotations(report), [("error", "x.frag", 10)])
+
+    def test_a_path_that_alone_is_worse_is_annotated(self):
+        self.edit("void main() { if (id > 0) o = texture(a, uv); }",
+                  "void main() { o = texture(a, uv); }")
+        report = self.spv2mimg("--diff", "old", "new", "--fail-on=worse", status=1, env=GITHUB)
+        self.assertEqual([(level, line) for level, _, line in annotations(report.stdout)],
+                         [("error", GLSL.count("\n") + 1)])
+
+    def test_they_stay_out_of_other_reports(self):
+        self.change([Call()], [Call("bias")], WORSE)
+        for format in "json", "markdown", "html":
+            arguments = ["--diff", "old", "new", "--emit", format]
+            report = self.spv2mimg(*arguments, status=1, env=GITHUB).stdout
+            self.assertEqual(annotations(report), [])
+            log = self.spv2mimg(*arguments, "-o", "report", status=1, env=GITHUB).stdout
+            self.assertEqual(len(annotations(log)), 1)
+            self.assertEqual((self.folder / "report").read_text(), report)
+
+
+class WorkflowCommands(comparisons.TestCase):
+    def assertHarmless(self, done):
+        for line in re.split("[\r\n]", done.stdout + done.stderr):
+            if not re.match("::error file=[^:]*,title=spv2mimg::", line):
+                self.assertFalse(line.lstrip().startswith("::") or "##[" in line, line)
+
+    def test_names_start_none(self):
+        self.shader("old/a.spv", Call())
+        for name in ["::warning::x", " \u3000::error::x", "x\n ::error::x", "x##[error]x", ":"]:
+            self.shader(f"new/{name}", Call("bias", name=name, line=1), file=name, source=name)
+            for format in "listing", "table", "stats", "json", "csv":
+                self.assertHarmless(self.spv2mimg("--emit", format, name, "-tgfx90a", status=None,
+                                                  cwd=self.folder / "new"))
+            for emit in [], ["--emit=json"], ["--emit=markdown"]:
+                self.assertHarmless(self.spv2mimg("--diff", "../old/a.spv", name, *emit, status=1,
+                                                  cwd=self.folder / "new", env=GITHUB))
+
+    def test_line_directives_and_compilers_start_none(self):
+        source = (support.ROOT / "tests/messages/workflow-command.frag").read_text()
+        for text, status in (source, 0), (source + "broken", 2):
+            done = self.spv2mimg(self.write("a.frag", text), status=status, env=GITHUB)
+            self.assertIn(":warning::hello:", done.stderr)
+            self.assertHarmless(done)
+
+
+class Trees(comparisons.TestCase):
+    def setUp(self):
+        super().setUp()
+        for name, old, new in [("hurt", 2, 5), ("helped", 9, 4), ("same", 7, 7), (AWKWARD, 3, 9),
+                               ("added", None, 6), ("removed", 8, None)]:
+            for side, count in ("old", old), ("new", new):
+                if count:
+                    self.shader(f"{side}/{name}.spv", Call(loops=(count,)))
+
+    def report(self, format, *options, status=1):
+        return self.spv2mimg("--diff", "old", "new", "--emit", format, *options,
+                             status=status).stdout
+
+
+class Json(Trees):
+    def test_what_it_holds(self):
+        report = json.loads(self.report("json", "-tgfx900,gfx1030", "--allow-new"))
+        self.assertEqual(report["summary"], {"shaders": 4, "changed": 3, "added": 1, "removed": 1,
+                                             "renamed": 0, "worse": 2, "better": 1})
+        self.assertEqual([(one["name"], one["status"], one["verdict"])
+                          for one in report["shaders"]],
+                         [(f"{AWKWARD}.spv", "changed", "worse"), ("added.spv", "added", "allowed"),
+                          ("helped.spv", "changed", "better"), ("hurt.spv", "changed", "worse"),
+                          (None, "removed", "neutral")])
+        self.assertEqual([report["totals"][0][side]["cost"]["longest"]["instructions"]
+                          for side in ("before", "after")], [21, 25])
+        first, second = report["shaders"][3]["targets"]
+        self.assertEqual((first["same_as"], second["same_as"]), (None, "gfx900"))
+        [change] = second["changes"]
+        self.assertEqual((change["before"]["executions"], change["after"]["executions"],
+                          change["places"]), (2, 5, [{"file": "x.frag", "line": 10}]))
+
+    def test_no_change_and_a_failed_input(self):
+        same = json.loads(self.spv2mimg("--diff", "old", "old", "--emit=json", "-O1").stdout)
+        self.assertEqual((same["fails"], same["shaders"]), (False, []))
+        self.assertIsNone(same["totals"][0]["after"]["cost"]["longest"])
+        self.write("new/same.spv", b"\0")
+        self.assertEqual(json.loads(self.report("json", status=2))["failed"], ["same.spv"])
+
+    def test_the_manual_names_every_key(self):
+        manual = (support.ROOT / "docs/output.md").read_text()
+        keys = set(re.findall(r'"(\w+)": ', self.report("json")))
+        self.assertEqual({key for key in keys if f"`{key}`" not in manual}, set())
+
+
+class Markdown(Trees):
+    def test_what_it_holds(self):
+        report = self.report("markdown")
+        self.assertIn("| image instructions | 21 -> 25 (+4) | +19.05% |", report)
+        self.assertRegex(report, r"(?s)Hurt: 3 shaders.*`added.spv`.*`hurt.spv` \| gfx1030 \| "
+                                 r"2 -> 5 \(\+3\).*Helped: 1 shader.*`helped.spv`.*"
+                                 r"`removed.spv`.*<details>.*changed hurt.spv.*</details>")
+        self.assertIn("And 2 more.", self.report("markdown", "--top=1"))
+
+    def test_no_change_and_a_failed_input(self):
+        self.assertEqual(self.spv2mimg("--diff", "old", "old", "--emit=markdown").stdout,
+                         "## spv2mimg: no change in 5 shaders\n")
+        self.write("new/same.spv", b"\0")
+        self.assertIn("because of an error:** `same.spv`", self.report("markdown", status=2))
+
+    def test_names_stay_text(self):
+        name = "`|\n```<img src=x>@all"
+        self.shader(f"new/{name}.spv", Call(name=name, loops=(UNKNOWN,)), file=name)
+        report = self.report("markdown")
+        self.assertEqual(report.count("```"), 2)
+        self.assertNotIn("<img", report)
+        [row] = [line for line in report.splitlines() if line.startswith("|") and "@all" in line]
+        self.assertRegex(row, r"^\| `[^`|]*@all.spv` \|")
+
+    def test_it_fits_in_a_comment(self):
+        for number in range(900):
+            name = f"{number:\u65e5<70}.spv"
+            self.shader(f"old/{name}", Call(loops=(4,)))
+            self.shader(f"new/{name}", Call(loops=(1 + number % 3 * 4,), binding=number % 2))
+        report = self.report("markdown", "--top=5000")
+        self.assertLessEqual(len(report.encode()), 65536)
+        self.assertRegex(report, r"```\n\n\d+ more shaders did not fit.*\n\n</details>\n$")
