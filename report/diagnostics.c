@@ -86,13 +86,19 @@ static bool is_error(const struct report *report, const struct spv2mimg_operatio
     return op->status != SPV2MIMG_OK && op->status != SPV2MIMG_NO_MEMORY;
 }
 
-bool has_diagnostics(const struct report *report, const struct spv2mimg_operation *op)
+static bool has_message(const struct report *report, const struct spv2mimg_operation *op)
 {
     bool found = is_error(report, op);
     for (size_t i = 0; i < op->remark_count; i++)
         found |= op->remarks[i]->warning;
+    return found;
+}
+
+bool has_diagnostics(const struct report *report, const struct spv2mimg_operation *op)
+{
+    bool found = has_message(report, op);
     for (size_t i = 0; i < op->instance_count; i++)
-        found |= has_diagnostics(report, op->instances[i]);
+        found |= has_message(report, op->instances[i]);
     return found;
 }
 
@@ -103,8 +109,6 @@ static void tell(struct teller *t, const struct spv2mimg_operation *op)
     for (size_t i = 0; i < op->remark_count; i++)
         if (op->remarks[i]->warning)
             tell_once(t, false, op->remarks[i]->text);
-    for (size_t i = 0; i < op->instance_count; i++)
-        tell(t, op->instances[i]);
 }
 
 void write_diagnostics(struct report *report)
@@ -115,6 +119,8 @@ void write_diagnostics(struct report *report)
         for (size_t target = 0; target < report->targets.count; target++) {
             t.op = report_translate(report, target, index);
             tell(&t, t.op);
+            for (size_t i = 0; i < t.op->instance_count; i++)
+                tell(&t, t.op->instances[i]);
         }
     }
     report->messages->failed |= t.told.failed;

@@ -80,10 +80,10 @@ changed b.spv on gfx1030: worse (more address dwords)
 
     def test_each_cost_up_and_down(self):
         for expensive, reason in [([Call(), Call(channels=1)], "image instructions"),
-                               ([Call(channels=1, loops=(2,))], "image instructions"),
-                               ([Call("bias", channels=1)], "address dwords"),
-                               ([Call()], "data dwords"),
-                               ([Call(channels=1, non_uniform=True)], "waterfall loops")]:
+                                  ([Call(channels=1, loops=(2,))], "image instructions"),
+                                  ([Call("bias", channels=1)], "address dwords"),
+                                  ([Call()], "data dwords"),
+                                  ([Call(channels=1, non_uniform=True)], "waterfall loops")]:
             with self.subTest(reason):
                 self.assertIn(f"worse (more {reason})",
                               self.change([Call(channels=1)], expensive, WORSE))

@@ -22,10 +22,8 @@ uint32_t with_level(uint32_t flags, enum level level)
 
 int order_targets(const struct mimg_target *a, const struct mimg_target *b)
 {
-    if (a == b)
-        return 0;
     int order = THREE_WAY(a->generation, b->generation);
-    return order ? order : strcmp(a->name, b->name);
+    return order || a == b ? order : strcmp(a->name, b->name);
 }
 
 size_t settings_find_target(const struct settings *settings, const char *name)
@@ -37,21 +35,24 @@ size_t settings_find_target(const struct settings *settings, const char *name)
     return index;
 }
 
+/* The first in order after `last`, which may be NULL. */
+static const struct mimg_target *next_target(struct targets targets, const struct mimg_target *last)
+{
+    const struct mimg_target *next = NULL;
+    for (size_t i = 0; i < targets.count; i++) {
+        const struct mimg_target *target = targets.items[i];
+        if ((!last || order_targets(target, last) > 0) &&
+            (!next || order_targets(target, next) < 0))
+            next = target;
+    }
+    return next;
+}
+
 void settings_write_targets(struct text *out, const struct settings *settings)
 {
-    struct targets targets = settings->targets;
     const struct mimg_target *last = NULL;
-    for (;;) {
-        const struct mimg_target *next = NULL;
-        for (size_t i = 0; i < targets.count; i++)
-            if ((!last || order_targets(targets.items[i], last) > 0) &&
-                (!next || order_targets(targets.items[i], next) < 0))
-                next = targets.items[i];
-        if (!next)
-            return;
+    for (const struct mimg_target *next; (next = next_target(settings->targets, last)); last = next)
         text_format(out, "%c%s", last ? ',' : ' ', next->name);
-        last = next;
-    }
 }
 
 static void write_option(struct text *out, const char *option, const char *value)

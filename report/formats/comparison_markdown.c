@@ -156,7 +156,7 @@ static void write_note(struct text *out, const struct difference *difference)
     } else if (!pair->before || !pair->after) {
         text_put(out, status_name(pair->before, pair->after));
     }
-    if (difference->renamed) {
+    if (pair->before && difference->renamed) {
         text_format(out, "%srenamed from ", separator);
         write_name(out, pair->before->name);
     }
