@@ -72,34 +72,37 @@ void describe_place_in_file(struct text *out, const struct spv2mimg_operation *o
     write_place(out, op->line ? file_name_of(op->file) : NULL, op->line, op->function, op->word);
 }
 
-void describe_brief_place(struct text *out, const struct report *report,
-                          const struct spv2mimg_operation *op)
+void describe_word(struct text *out, const char *function, size_t word)
 {
-    if (op->line && strcmp(op->file, report->path) == 0) {
-        text_put(out, "line ");
-        text_number(out, op->line);
-    } else {
-        describe_place(out, op);
+    write_place(out, NULL, 0, function, word);
+    if (function) {
+        text_put(out, " (word ");
+        text_number(out, word);
+        text_char(out, ')');
     }
 }
 
-static void describe_call(struct text *out, const struct spv2mimg_call *call, bool brief)
+void describe_call(struct text *out, struct report *report, const struct spv2mimg_call *call,
+                   bool whole_path)
 {
+    call = report_call(report, call);
     text_put(out, "from ");
-    write_place(out, call->line && brief ? file_name_of(call->file) : call->file, call->line,
-                call->function, call->word);
+    if (call->line)
+        write_place(out, whole_path ? call->file : file_name_of(call->file), call->line, NULL, 0);
+    else
+        describe_word(out, call->function, call->word);
 }
 
 void describe_calls(struct text *out, struct report *report,
-                    const struct spv2mimg_operation *instance, bool brief)
+                    const struct spv2mimg_call *const *calls, size_t count)
 {
-    for (size_t left = instance->call_count, shown = 0; left > 0; left--, shown++) {
-        text_put(out, shown ? ", " : "");
-        if (shown == MOST_INNER_CALLS && left > 2) {
-            text_format(out, "through %zu more calls, ", left - 1);
+    for (size_t left = count; left > 0; left--) {
+        text_put(out, left < count ? ", " : "");
+        if (count - left == MOST_INNER_CALLS && left > 2) {
+            text_put(out, "..., ");
             left = 1;
         }
-        describe_call(out, report_call(report, instance->calls[left - 1]), brief);
+        describe_call(out, report, calls[left - 1], false);
     }
 }
 

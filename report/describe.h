@@ -16,12 +16,15 @@ void describe_module(struct text *out, const struct report *report);
 void describe_place(struct text *out, const struct spv2mimg_operation *op);
 /* The same without the file's folders. */
 void describe_place_in_file(struct text *out, const struct spv2mimg_operation *op);
-/* describe_place, but "line 9" in the input itself. */
-void describe_brief_place(struct text *out, const struct report *report,
-                          const struct spv2mimg_operation *op);
-/* "from util.glsl:12, from blur.frag:31". `brief` leaves out the folders. */
+/* "from util.glsl:12", or without a line "from main (word 80)". `whole_path`: with the folders. */
+void describe_call(struct text *out, struct report *report, const struct spv2mimg_call *call,
+                   bool whole_path);
+/* Several, given outermost first and written innermost first: "from util.glsl:12, from a.frag:31"
+ */
 void describe_calls(struct text *out, struct report *report,
-                    const struct spv2mimg_operation *instance, bool brief);
+                    const struct spv2mimg_call *const *calls, size_t count);
+/* "main (word 80)", for what its function alone would not identify. */
+void describe_word(struct text *out, const char *function, size_t word);
 /* "albedo", or without a name "%12" */
 void describe_name(struct text *out, const struct spv2mimg_resource *resource);
 /* "0.1": the set and the binding, with "-" for one that it lacks. */

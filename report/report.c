@@ -53,7 +53,7 @@ const struct spv2mimg_cost *report_cost(struct report *report, size_t target)
     if (!report->expanded || report->error)
         return NULL;
     const struct spv2mimg_cost *cost =
-        spv2mimg_cost(report->translator, report->targets.items[target]);
+        spv2mimg_find_cost(report->translator, report->targets.items[target]);
     if (cost->status == SPV2MIMG_NO_MEMORY)
         report_fail(report, "out of memory");
     return cost->status == SPV2MIMG_OK ? cost : NULL;

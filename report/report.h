@@ -63,7 +63,7 @@ static inline const struct spv2mimg_operation *instance_at(const struct spv2mimg
 uint64_t hash_calls(const struct spv2mimg_operation *instance);
 /* origin_call, for one of an instance's calls. An instance's own place is its operation's. */
 const struct spv2mimg_call *report_call(struct report *report, const struct spv2mimg_call *call);
-/* spv2mimg_cost. NULL if there is none: below -O2, or after an error. */
+/* spv2mimg_find_cost. NULL if there is none: below -O2, or after an error. */
 const struct spv2mimg_cost *report_cost(struct report *report, size_t target);
 /* Ends a report, after its outputs: writes its operations' messages, and frees it. */
 void report_finish(struct report *report);

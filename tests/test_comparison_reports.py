@@ -58,6 +58,11 @@ class CallSites(comparisons.TestCase):
         self.assertPointsAt("j < 3", "j < 9", "(j + 1)")
         self.assertPointsAt("i < 2", "i < 9", "3.0 + i")
 
+    def test_a_longer_loop_around_the_outer_helper(self):
+        self.SHADER = self.SHADER.replace("o += twice(uv);",
+                                          "for (int k = 5; k < 7; k++)\no += twice(uv * k * 7);")
+        self.assertPointsAt("k < 7", "k < 8", "uv * k")
+
     def test_the_getter_itself(self):
         self.assertPointsAt("texture(a, at)", "texture(a, at, 1.0)", "texture(")
 

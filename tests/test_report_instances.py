@@ -91,7 +91,7 @@ class Places(comparisons.TestCase):
         self.assertIn(f"; from {name}:{first + 2}\n", listing)
         self.assertIn(": x?, set by p.n, in 1 loop", listing)
         self.assertRegex(self.spv2mimg(name, "--emit=table").stdout,
-                         f"merged into line {first}\n.* x\\?, set by p.n ")
+                         f"merged into {name}:{first}\n.* x\\?, set by p.n ")
 
     def test_calls_in_assembly_have_its_lines(self):
         module = self.compile_glsl(HELPER.read_text())

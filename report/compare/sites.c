@@ -94,6 +94,8 @@ struct site *site_create(struct report *report, const struct spv2mimg_operation 
     site->next = NULL;
     site->label = pack_string(&strings, label);
     site->fingerprint = draft.has_text ? fingerprint_of(draft.hash) : NO_FINGERPRINT;
+    site->in_getter = draft.frame_count > 1 &&
+                      (!instance->loop_depth || !op->source || strstr(op->source, "return"));
     site->frame_count = draft.frame_count;
     fingerprints_add(set, site->fingerprint);
     for (size_t i = 0; i < draft.frame_count; i++) {
@@ -106,21 +108,48 @@ struct site *site_create(struct report *report, const struct spv2mimg_operation 
 
 /* Choosing places */
 
-/* The outermost line whose text is new, or else the innermost call. */
-static struct place place_of(const struct site *site, const struct fingerprints *other)
+static bool same_place(struct place a, struct place b)
+{
+    return a.line == b.line && strcmp(a.file, b.file) == 0;
+}
+
+static bool passes_through(const struct site *site, struct place place)
+{
+    for (size_t i = 0; i < site->frame_count; i++)
+        if (same_place(site->frames[i].place, place))
+            return true;
+    return false;
+}
+
+static const struct frame *outermost_new_line(const struct site *site,
+                                              const struct fingerprints *other)
 {
     for (size_t i = 0; i < site->frame_count && other->count > 0; i++) {
         const struct frame *frame = &site->frames[i];
         if (frame->fingerprint != NO_FINGERPRINT && !has(other, frame->fingerprint))
-            return frame->place;
+            return frame;
     }
-    return site->frames[site->frame_count > 1 ? site->frame_count - 2 : 0].place;
+    return NULL;
+}
+
+/* The innermost of a site's frames that all changed sites pass through, and no others. */
+static const struct frame *common_cause(const struct site *site, const struct site *sites,
+                                        const struct fingerprints *other)
+{
+    for (size_t i = site->frame_count - site->in_getter; i-- > 0;) {
+        const struct site *each = sites;
+        while (each && passes_through(each, site->frames[i].place) != has(other, each->fingerprint))
+            each = each->next;
+        if (!each)
+            return &site->frames[i];
+    }
+    return NULL;
 }
 
 static void add_place(struct places *places, struct place place)
 {
     for (size_t i = 0; i < places->count; i++)
-        if (places->items[i].line == place.line && strcmp(places->items[i].file, place.file) == 0)
+        if (same_place(places->items[i], place))
             return;
     places->items[places->count++] = place;
 }
@@ -128,11 +157,20 @@ static void add_place(struct places *places, struct place place)
 void places_add(struct places *places, const struct site *sites, const struct fingerprints *other,
                 bool only_new)
 {
+    const struct frame *common = NULL;
+    bool first = true;
     for (const struct site *site = sites; site && places->count < MOST_PLACES; site = site->next) {
         if (site->frame_count == 0 || (only_new && has(other, site->fingerprint)))
             continue;
+        if (first)
+            common = common_cause(site, sites, other);
+        first = false;
+        const struct frame *frame = outermost_new_line(site, other);
+        frame = frame ? frame : common;
+        if (!frame) /* the innermost call, if there is one */
+            frame = &site->frames[site->frame_count > 1 ? site->frame_count - 2 : 0];
         if (places->count == 0)
             places->label = site->label;
-        add_place(places, place_of(site, other));
+        add_place(places, frame->place);
     }
 }

@@ -138,7 +138,10 @@ static void write_instance_heading(const struct lister *l, size_t index)
     text_put(out, "; ");
     text_style(out, STYLE_GREEN);
     if (instance->call_count > 0) {
-        describe_calls(out, l->report, instance, false);
+        size_t outer = instance->call_count - 1;
+        describe_call(out, l->report, instance->calls[outer], true);
+        text_put(out, outer ? ", " : "");
+        describe_calls(out, l->report, instance->calls, outer);
     } else {
         text_put(out, "instance ");
         text_number(out, index + 1);

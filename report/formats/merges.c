@@ -15,10 +15,10 @@ static void remember(struct merges *merges, size_t index, const struct spv2mimg_
     if (merges->failed || merges->offsets[index])
         return;
     merges->offsets[index] = merges->places.size;
-    if (merges->brief)
-        describe_brief_place(&merges->places, merges->report, op);
+    if (op->line)
+        describe_place_in_file(&merges->places, op);
     else
-        describe_place(&merges->places, op);
+        describe_word(&merges->places, op->function, op->word);
     text_char(&merges->places, '\0');
 }
 

@@ -7,7 +7,6 @@
 /* Start from {report}. */
 struct merges {
     struct report *report;
-    bool brief;      /* as describe_brief_place has them */
     size_t *offsets; /* into `places`, for each operation; 0 until it is looked up */
     struct text places, wanted;
     bool failed; /* memory ran out */

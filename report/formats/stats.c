@@ -136,7 +136,7 @@ static void describe_site(struct text *out, const struct gatherer *g,
         describe_place(out, op);
     }
     text_put(out, instance->call_count ? " " : "");
-    describe_calls(out, g->report, instance, true);
+    describe_calls(out, g->report, instance->calls, instance->call_count);
     describe_site_resources(out, op, parts, count);
     if (instance->executions == SPV2MIMG_UNKNOWN && instance->count_dependency_count &&
         g->report->expanded) {

@@ -7,7 +7,7 @@
 #include "report/formats/merges.h"
 
 enum { PLACE, RESOURCE, OPERATION, RUNS, FIRST_TARGET };
-enum { GAP = 2, WIDEST = 64 }; /* a wider cell pushes its own row out, and no other */
+enum { GAP = 2, WIDEST = 72 }; /* a wider cell pushes its own row out, and no other */
 
 /* A range of the table's text. A target's cell is empty until the target fills it. */
 struct cell {
@@ -19,6 +19,7 @@ struct cell {
 struct row {
     uint64_t key, executions;
     struct cell *cells;
+    struct cell outer_calls; /* they follow the columns, which they would make too wide */
 };
 
 struct table {
@@ -97,6 +98,23 @@ static void describe_result(struct text *cell, const struct mimg_target *target,
         text_put(cell, " waterfall");
 }
 
+/* "line 9 from blur.frag:31" */
+static void describe_site(struct text *cell, struct report *report,
+                          const struct spv2mimg_operation *op,
+                          const struct spv2mimg_operation *instance)
+{
+    if (op->line && strcmp(op->file, report->path) == 0) {
+        text_put(cell, "line ");
+        text_number(cell, op->line);
+    } else {
+        describe_place_in_file(cell, op);
+    }
+    if (instance->call_count > 0) {
+        text_char(cell, ' ');
+        describe_call(cell, report, instance->calls[instance->call_count - 1], false);
+    }
+}
+
 static enum style style_of(const struct spv2mimg_operation *instance)
 {
     return instance->use == SPV2MIMG_USED && !instance->merged ? STYLE_NONE : STYLE_FAINT;
@@ -115,9 +133,7 @@ static struct cell make_label(struct table *table, size_t column,
     struct text *text = &table->text;
     size_t start = text->size;
     if (column == PLACE) {
-        describe_brief_place(text, table->report, op);
-        text_put(text, instance->call_count ? " " : "");
-        describe_calls(text, table->report, instance, true);
+        describe_site(text, table->report, op, instance);
     } else if (column == RESOURCE) {
         describe_resources(text, instance);
     } else if (column == OPERATION) {
@@ -185,6 +201,10 @@ static bool add_row(struct table *table, const struct spv2mimg_operation *op,
     for (size_t column = 0; column < table->columns; column++)
         row->cells[column] =
             column < FIRST_TARGET ? make_label(table, column, op, instance) : (struct cell){0};
+    size_t start = table->text.size;
+    if (instance->call_count > 1)
+        describe_calls(&table->text, table->report, instance->calls, instance->call_count - 1);
+    row->outer_calls = cell_from(table, start, STYLE_FAINT);
     return true;
 }
 
@@ -246,25 +266,34 @@ static void measure_row(struct table *table, const struct row *row)
     }
 }
 
-static void write_cell(struct table *table, size_t column, const char *bytes, size_t size,
-                       enum style style)
+static void write_text(struct table *table, const char *bytes, size_t size, enum style style)
 {
     text_style(table->out, style);
     text_bytes(table->out, bytes, size);
     text_style(table->out, STYLE_NONE);
+}
+
+static void write_cell(struct table *table, size_t column, const char *bytes, size_t size,
+                       enum style style, bool padded)
+{
+    write_text(table, bytes, size, style);
     size_t width = count_characters(bytes, size), room = table->widths[column];
-    if (column + 1 < table->columns)
+    if (padded)
         text_spaces(table->out, GAP + (width < room ? room - width : 0));
-    else
-        text_char(table->out, '\n');
 }
 
 static void write_row(struct table *table, const struct row *row)
 {
+    const char *text = table->text.bytes;
+    struct cell calls = row->outer_calls;
     for (size_t column = 0; column < table->columns; column++) {
         struct cell cell = row->cells[column];
-        write_cell(table, column, table->text.bytes + cell.start, cell.size, cell.style);
+        write_cell(table, column, text + cell.start, cell.size, cell.style,
+                   column + 1 < table->columns || calls.size > 0);
     }
+    if (calls.size > 0)
+        write_text(table, text + calls.start, calls.size, calls.style);
+    text_char(table->out, '\n');
 }
 
 static void for_each_row(struct table *table, void (*visit)(struct table *, const struct row *))
@@ -283,8 +312,10 @@ static void write_rows(struct table *table)
     for_each_row(table, measure_row);
     for (size_t column = 0; column < table->columns; column++) {
         const char *heading = heading_of(table, column);
-        write_cell(table, column, heading, strlen(heading), STYLE_BOLD);
+        write_cell(table, column, heading, strlen(heading), STYLE_BOLD,
+                   column + 1 < table->columns);
     }
+    text_char(table->out, '\n');
     for_each_row(table, write_row);
 }
 
@@ -299,7 +330,7 @@ void write_table(struct text *out, struct report *report)
     if (report->operation_count == 0)
         return;
 
-    struct table table = {out, report, .merges = {report, .brief = true},
+    struct table table = {out, report, .merges = {.report = report},
                           .columns = FIRST_TARGET + report->targets.count};
     table.widths = calloc(table.columns, sizeof *table.widths);
     table.wholes = calloc(report->targets.count, sizeof *table.wholes);
