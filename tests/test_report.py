@@ -6,6 +6,7 @@ import json
 import os
 import re
 
+import comparisons
 import sketch
 import support
 from sketch import AWKWARD, UNKNOWN, Call
@@ -55,7 +56,7 @@ def encoded_lines(listing):
             for text, encoding in re.findall(r"^([^;\n]+); encoding: \[(.*)\]$", listing, re.M)]
 
 
-class Formats(sketch.TestCase):
+class Formats(comparisons.TestCase):
     def setUp(self):
         super().setUp()
         self.shader("a.spv", *CALLS, source=SOURCE)
@@ -182,12 +183,13 @@ x.frag:6  albedo (0.0)  SampleImplicitLod 2D      unused  sample 2+4       sampl
             (listing, r"a \(set 1, binding 0\) x1, b \(set 1, binding 1\) x2  sampler filtered"),
             (listing, r"v0.lo dsdx  v0.hi dtdx  v1.lo drdx  v1.hi -  "),
             (listing, r"; no instruction: "),
-            (table, r" a \(1.0\) \+1 "),
+            (table, r"from main \(word \d+\) +b \(1.1\) "),
+            (self.emit("table", module, "-O1"), r" a \(1.0\) \+1 "),
             (table, r" sample_d_g16 a16 d16 6\+2\n"),
             (table, r" buffer_load_format_xyzw 1\+4\n.* descriptor\n"),
             (table, r" sample tfe 2\+3\n"),
             (stats, r"\nd16 +1 +1 +6 +2 +0\na16 +1 .*\ng16 +1 "),
-            (self.emit("csv", module), r',"a\|b","1\|1","0\|1",'),
+            (self.emit("csv", module, "-O1"), r',"a\|b","1\|1","0\|1",'),
         ]:
             self.assertRegex(output, pattern)
         self.assertEqual(self.operations(module)[0]["instructions"][0]["address"][:2],

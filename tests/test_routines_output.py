@@ -31,12 +31,18 @@ class Output(support.TestCase):
                 for module in support.translate("-t", target, *options, *self.modules, status=None)
                 for operation in module["operations"]]
 
+    def routines(self, target):
+        """Those of the operations and their instances, each once."""
+        return list({one["routine"]["label"]: one["routine"]
+                     for operation in self.operations(target, "--routines")
+                     for one in [*operation["instances"], operation] if one["routine"]}.values())
+
     def test_our_shaders_make_one_object_on_each_target(self):
         for target in machine.TARGETS:
             with self.subTest(target):
                 count = machine.check_assembly(target, machine.assembly_of(target, *self.modules),
                                                self.folder / "all.o")
-                self.assertEqual(count, sum(not one["error"] for one in self.operations(target)))
+                self.assertEqual(count, len(self.routines(target)))
 
     def test_every_other_target_has_the_spellings_of_its_generation(self):
         matrix.write(matrix.cases("nonuniform") + matrix.cases("converted")[::8], self.folder)
@@ -56,10 +62,11 @@ class Output(support.TestCase):
     def test_the_json_says_what_the_assembly_says(self):
         for target in "gfx803", "gfx1200":
             assembly = machine.assembly_of(target, *self.modules)
-            found = [one["routine"] for one in self.operations(target, "--routines")
-                     if not one["error"]]
-            self.assertEqual([one["label"] for one in found], re.findall(r"\.globl (.*)", assembly))
-            for ours, text in zip(found, machine.routine_texts(assembly), strict=True):
+            found = {one["label"]: one for one in self.routines(target)}
+            labels = re.findall(r"\.globl (.*)", assembly)
+            self.assertEqual(sorted(found), sorted(labels))
+            for ours, text in zip(map(found.get, labels), machine.routine_texts(assembly),
+                                  strict=True):
                 routine = machine.parse_routine(text)
                 self.assertEqual([line.replace(ours["label"], "routine") for line in ours["code"]],
                                  [instruction.line for instruction in routine.code])
@@ -81,7 +88,8 @@ class Output(support.TestCase):
             operations = self.operations(target, "--routines")
             self.assertEqual([one["routine"] is None for one in operations],
                              [one["error"] is not None for one in operations])
-            for one in filter(lambda one: one["routine"], operations):
+            instances = [one for operation in operations for one in operation["instances"]]
+            for one in filter(lambda one: one["routine"], operations + instances):
                 code = one["routine"]["code"]
                 self.assertEqual([without_registers(line) for line in code
                                   if line.startswith(("image_", "buffer_"))],

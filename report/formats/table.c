@@ -28,6 +28,7 @@ struct table {
     struct merges merges;
     size_t columns;
     size_t *widths;
+    size_t index;        /* of the operation whose rows these are */
     struct cell *wholes; /* for each target that has no instances of the operation */
     struct row *rows;
     size_t count, allocated, capacity;
@@ -155,7 +156,10 @@ static struct cell make_result(struct table *table, size_t target,
         describe_executions(text, instance->executions);
         text_char(text, ' ');
     }
-    if (instance->merged) {
+    if (instance->merged && instance->merged_into == table->index && instance->line) {
+        text_put(text, "merged into line ");
+        text_number(text, instance->line);
+    } else if (instance->merged) {
         text_put(text, "merged into ");
         text_put(text, merges_place(&table->merges, instance));
     } else {
@@ -232,6 +236,7 @@ static void add_instances(struct table *table, size_t target, const struct spv2m
 static void make_rows(struct table *table, size_t index)
 {
     size_t targets = table->report->targets.count;
+    table->index = index;
     table->count = table->text.size = 0;
     for (size_t target = 0; target < targets; target++) {
         const struct spv2mimg_operation *op = merges_translate(&table->merges, target, index);
