@@ -180,6 +180,8 @@ static void count_block(struct counting *counting, uint32_t block, bool irreduci
     frequency->under_branch |= !on_every_path;
     if (nesting->level == block) {
         nesting->entered = *frequency;
+        counting->executions->loops[block] =
+            (struct loop_trips){0, nesting->trips, nesting->test, true};
         *frequency = frequency_in(counting, block, block);
     }
     if (irreducible && block != counting->first_block)
@@ -314,11 +316,16 @@ void executions_count(struct executions *executions, const struct solution *solu
     const struct cfg *cfg = &graph->cfg;
     int64_t fuel = FUEL_AT_LEAST + FUEL_PER_WORD * (module->end - module->words);
     uint32_t most_blocks = 0;
-    for (uint32_t f = 0; f < cfg->functions.count; f++)
+    bool has_loops = false;
+    for (uint32_t f = 0; f < cfg->functions.count; f++) {
         most_blocks = (uint32_t)count_max(most_blocks, cfg->functions.at[f].block_count);
-    *executions =
-        (struct executions){ARENA_ZEROED(module->arena, struct frequency, cfg->blocks.count),
-                            ARENA_ZEROED(module->arena, struct frequency, cfg->functions.count)};
+        has_loops |= cfg->functions.at[f].has_loops;
+    }
+    *executions = (struct executions){
+        solution,
+        has_loops ? ARENA_ZEROED(module->arena, struct loop_trips, cfg->blocks.count) : NULL,
+        ARENA_ZEROED(module->arena, struct frequency, cfg->blocks.count),
+        ARENA_ZEROED(module->arena, struct frequency, cfg->functions.count)};
     struct counting counting = {.executions = executions,
                                 .graph = graph,
                                 .cfg = &graph->cfg,

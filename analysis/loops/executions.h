@@ -14,9 +14,18 @@ struct frequency {
     bool on_every_path;
 };
 
+/* How often a loop's back edge is taken, each time that the loop is entered. */
+struct loop_trips {
+    uint64_t least, most; /* `most` may be COUNT_UNKNOWN */
+    uint32_t test;        /* the block whose branch ends the loop after `most`, or NONE */
+    bool repeats;         /* false, with the rest zero, for a block that heads no loop that does */
+};
+
 struct executions {
-    struct frequency *blocks;    /* in one call of the function */
-    struct frequency *functions; /* in one invocation, of the entry point that calls it most */
+    const struct solution *solution; /* what they were counted in */
+    struct loop_trips *loops;        /* by header; NULL if the graph has no loops */
+    struct frequency *blocks;        /* in one call of the function */
+    struct frequency *functions;     /* in one invocation, of the entry point that calls it most */
 };
 
 void executions_count(struct executions *executions, const struct solution *solution,
