@@ -1,6 +1,6 @@
 /*
  * spv2mimg-glslang compiles one shader after another as glslangValidator would, but parses
- * glslang's built-in declarations only once. They take 50 times as long as a usual shader.
+ * glslang's built-in declarations only once. They take far longer than a usual shader.
  *
  * This is C++ because glslang's C interface lacks entry points, file names and #include.
  */
@@ -281,17 +281,12 @@ int main(int argc, char **)
     std::ios::sync_with_stdio(false);
     glslang::InitializeProcess();
     send({GLSLANG_COMPILED, version_line()});
-
-    /* glslang's cache of built-ins does not tell Vulkan versions apart, so we keep to the first. */
-    string environment;
     for (request request; std::getline(std::cin, request.source, '\0'); request = {}) {
         strings words;
         for (string word; std::getline(std::cin, word, '\0') && !word.empty();)
             words.push_back(word);
         bool accepted = parse_arguments(words, request) && load_source(request);
-        if (accepted && environment.empty())
-            environment = request.environment;
-        send(accepted && request.environment == environment ? compile(request) : reply{});
+        send(accepted ? compile(request) : reply{});
     }
     return 0;
 }

@@ -25,7 +25,7 @@ static int receive_reply(struct os_server *process, const struct tool *tool, uin
     if (error)
         return error;
     if (reply.status > GLSLANG_LINK_ERROR)
-        return EPROTO; /* the last words of a crash */
+        return EPROTO; /* glslang printed something, as it does when in trouble */
     *status = reply.status;
     error = receive_text(process, tool->log, reply.log_size);
     return error ? error : receive_text(process, tool->product, reply.module_size);
