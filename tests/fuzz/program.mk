@@ -1,0 +1,4 @@
+# The fuzzers of the program's own readers.
+$(BUILD)/fuzz/fuzz_embedded: $(call objects,cli/spv2mimg/load/embedded.c)
+$(BUILD)/fuzz/fuzz_inputs: $(call objects,$(addprefix cli/spv2mimg/,words.c load/template.c \
+	inputs/list.c inputs/shader_name.c inputs/shader_options.c))
