@@ -1,13 +1,5 @@
 # make windows   cross-builds both programs with mingw-w64, and zips them with the manual
 
-SYSTEM = posix
-OS_LAYER = $(call objects,cli/os/*.c cli/os/$(SYSTEM)/*.c)
-$(PROGRAMS): $(OS_LAYER)
-$(BUILD)/spv2mimg: $(call objects,cli/spv2mimg/*/*.c)
-ifeq ($(filter cli/glslang/glslang.mk,$(MAKEFILE_LIST)),)
-include cli/glslang/glslang.mk
-endif
-
 WINDOWS_CC ?= x86_64-w64-mingw32-gcc-posix
 WINDOWS_CFLAGS ?= -O3
 WINDOWS_BUILD = $(BUILD)/windows

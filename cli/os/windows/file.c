@@ -11,7 +11,7 @@
 
 HANDLE handle_of(int fd)
 {
-    return (HANDLE)_get_osfhandle(fd);
+    return (HANDLE)_get_osfhandle(fd); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 /* Sharing everything lets a file be renamed or removed while it is open, as on POSIX. */
