@@ -60,6 +60,7 @@ class Options(sketch.TestCase):
             ("--emit", "--emit needs a value"),
             ("--emit xml", "not 'xml'"),
             ("-t gfx1031x", "unknown target 'gfx1031x'"),
+            ("-t navy21", "did you mean 'navi21'?"),
             ("-t gfx900,", "unknown target ''"),
             ("-t gfx942", "gfx942 has no image instructions"),
             ("-t gfx900,gfx1030", "--out-dir"),
@@ -69,6 +70,16 @@ class Options(sketch.TestCase):
             ("--spec 7", "--spec takes ID=VALUE"),
             ("--spec 7=yes", "--spec takes ID=VALUE"),
             ("--spec 4294967296=1", "--spec takes ID=VALUE"),
+            ("--assume n", "--assume takes NAME=VALUE"),
+            ("--assume =1", "--assume takes NAME=VALUE"),
+            ("--assume p.n=many", "--assume takes NAME=VALUE"),
+            ("--top 0", "--top takes a number"),
+            ("--tolerance -1", "--tolerance takes a percentage"),
+            ("--tolerance nan", "--tolerance takes a percentage"),
+            ("--tolerance 2,5", "--tolerance takes a percentage"),
+            ("--tolerance 2.5%", "--tolerance needs"),
+            ("--allow-new", "--allow-new needs"),
+            ("--compiler-timeout 0", "--compiler-timeout takes seconds"),
             ("--lang wgsl", "--lang takes glsl|hlsl"),
             ("--stage pixel", "--stage takes"),
             ("--entry=", "--entry needs a name"),
@@ -102,6 +113,23 @@ class Options(sketch.TestCase):
     def test_a_specialization_constant_that_no_input_has_gets_a_warning(self):
         done = self.spv2mimg(self.shader("a.spv", Call()), "--spec=8=1", "--spec=7=true")
         self.assertRegex(done.stderr, r"^spv2mimg: warning: --spec 8: [^\n]*\n$")
+
+    def test_an_assumption_that_no_input_has_gets_one_warning(self):
+        done = self.spv2mimg(self.shader("a.spv", Call()), "--assume=p.n=1", "--assume=p.n=2")
+        self.assertRegex(done.stderr, r"^spv2mimg: warning: --assume p.n: [^\n]*\n$")
+
+    def test_a_format_without_routines_says_so(self):
+        name = self.shader("a.spv", Call())
+        self.assertIn(b"warning: --routines", self.spv2mimg(name, "--emit=bin", "--routines",
+                                                            text=False).stderr)
+        for format in ("json", "asm"):
+            self.assertEqual(self.spv2mimg(name, "--emit", format, "--routines").stderr, "")
+
+    def test_targets_by_the_names_that_people_know(self):
+        done = self.spv2mimg("--emit=json", "-t", "GFX1100,Navi21,vega10,rdna2,RDNA4",
+                             self.shader("a.spv", Call()))
+        self.assertEqual([module["target"][:6] for module in json.loads(done.stdout)["modules"]],
+                         ["gfx110", "gfx103", "gfx900", "gfx120"])
 
     def test_entry_point(self):
         name = self.shader("a.spv", Call())
@@ -153,7 +181,7 @@ class BadFiles(sketch.TestCase):
         self.assertRegex(done.stderr, r"^x.frag:3: error: .* at word \d+ of a.spv, in main\)\n$")
         self.assertIn("\nimage_sample_b ", done.stdout)
 
-    def test_damage_is_trouble_in_every_form_and_is_told_once(self):
+    def test_damage_is_trouble_in_every_format_and_is_told_once(self):
         name = self.shader("a.spv", Call("ill-typed"), debug=False)
         for arguments in (["--emit=table"], ["--emit=stats"], ["--emit=csv"], ["--diff", name]):
             done = self.spv2mimg("-tgfx900,gfx1030", name, *arguments, status=2)
@@ -164,8 +192,8 @@ class BadFiles(sketch.TestCase):
         done = self.spv2mimg(*arguments, status=2)
         self.assertRegex(done.stderr, "^x.frag:10: error: .*gfx90a")
         self.assertIn("\nimage_sample ", done.stdout)
-        for form in (["--emit", "table"], ["--save-baseline", "-"]):
-            done = self.spv2mimg(*arguments, *form)
+        for output in (["--emit", "table"], ["--save-baseline", "-"]):
+            done = self.spv2mimg(*arguments, *output)
             self.assertIn(" refused", done.stdout)
             self.assertEqual(done.stderr, "")
 

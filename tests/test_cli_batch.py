@@ -12,7 +12,7 @@ import sketch
 import support
 from sketch import AWKWARD, Call
 
-FORMS = ["listing", "asm", "bin", "json", "csv", "stats", "table"]
+FORMATS = ["listing", "asm", "bin", "json", "csv", "stats", "table"]
 
 
 class Folders(sketch.TestCase):
@@ -72,7 +72,7 @@ class Threads(sketch.TestCase):
         large = sketch.module(*(Call(binding=i % 7, line=i + 1) for i in range(600)))
         for i in range(300):
             self.write(f"in/{i % 3}/{i}.spv", large if i % 100 == 1 else kinds[i % len(kinds)])
-        for arguments in [["--emit", form] for form in FORMS]:
+        for arguments in [["--emit", format] for format in FORMATS]:
             one, *more = (self.spv2mimg("in", "-j", jobs, *arguments, status=2, text=False)
                           for jobs in (1, 2, 7))
             self.assertGreater(len(one.stdout), 1000)
@@ -102,14 +102,14 @@ class Outputs(sketch.TestCase):
         self.assertEqual((self.folder / f"out/new/{AWKWARD}/a.spv.gfx900.s").read_text(),
                          self.spv2mimg(f"in/{AWKWARD}/a.spv", "-t", "gfx900").stdout)
 
-    def test_each_form_s_file_is_its_standard_output(self):
+    def test_each_format_s_file_is_its_standard_output(self):
         name = self.shader("a.spv", Call())
         suffixes = ["gfx1030.s", "gfx1030.s", "gfx1030.bin", "json", "csv", "stats.txt",
                     "table.txt"]
-        for form, suffix in zip(FORMS, suffixes, strict=True):
-            self.spv2mimg(name, "--emit", form, "--out-dir", "out")
-            self.spv2mimg(name, "--emit", form, "-o", "one")
-            expected = self.spv2mimg(name, "--emit", form, text=False).stdout
+        for format, suffix in zip(FORMATS, suffixes, strict=True):
+            self.spv2mimg(name, "--emit", format, "--out-dir", "out")
+            self.spv2mimg(name, "--emit", format, "-o", "one")
+            expected = self.spv2mimg(name, "--emit", format, text=False).stdout
             self.assertEqual((self.folder / f"out/a.spv.{suffix}").read_bytes(), expected)
             self.assertEqual((self.folder / "one").read_bytes(), expected)
 
@@ -127,6 +127,47 @@ class Outputs(sketch.TestCase):
         self.spv2mimg(self.shader("a.spv", Call()), "-o", "link.s")
         self.assertIn("image_sample", real.read_text())
         self.assertEqual(real.stat().st_mode & 0o777, 0o640)
+
+    def test_a_read_only_file_is_not_replaced(self):
+        old = self.write("old.s", "old")
+        old.chmod(0o444)
+        self.assertRefuses([self.shader("a.spv", Call()), "-o", old], "cannot write: Permission")
+        self.assertEqual(old.read_text(), "old")
+
+    def test_a_dangling_link_is_written_through(self):
+        (self.folder / "links").mkdir()
+        for name, target in [("one", "two"), ("two", "../real.s"), ("loop", "loop")]:
+            (self.folder / "links" / name).symlink_to(target)
+        self.spv2mimg(self.shader("a.spv", Call()), "-o", "links/one")
+        self.assertIn("image_sample", (self.folder / "real.s").read_text())
+        self.assertRefuses(["a.spv", "-o", "links/loop"], "cannot write: Too many levels")
+
+    def test_the_owner_survives(self):
+        """Only root can give a file away; anyone else tests with another of their groups."""
+        old = self.write("old.s", "old")
+        owner = (1234, 5678) if os.geteuid() == 0 else (os.geteuid(), max(os.getgroups()))
+        os.chown(old, *owner)
+        old.chmod(0o666)
+        # Without the right to change owners, root too must write into the old file.
+        restrictions = [["setpriv", "--bounding-set=-chown"]] if os.geteuid() == 0 else []
+        for prefix in [[], *restrictions]:
+            old.write_text("old" * 1000)
+            support.run(*prefix, support.SPV2MIMG, self.shader("a.spv", Call()), "-o", old,
+                        cwd=self.folder)
+            self.assertEqual(old.read_text(), self.spv2mimg("a.spv").stdout)
+            self.assertEqual((old.stat().st_uid, old.stat().st_gid), owner)
+            self.assertEqual(self.files(), ["a.spv", "old.s"])
+
+    def test_closed_streams_leave_the_output_alone(self):
+        text = sketch.text(Call(non_uniform=True)).replace("%texture_0 NonU", "%limit NonU")
+        self.write("a.spvasm", text)
+        expected = self.spv2mimg("a.spvasm")
+        self.assertIn("warning", expected.stderr)
+        for closed in ("2>&-", "<&- >&- 2>&-"):
+            support.run("sh", "-c", f'"$0" a.spvasm -o out.s {closed}', support.SPV2MIMG,
+                        cwd=self.folder)
+            self.assertEqual((self.folder / "out.s").read_text(), expected.stdout)
+        support.run("sh", "-c", '"$0" a.spvasm >&-', support.SPV2MIMG, cwd=self.folder, status=2)
 
     def test_an_input_is_never_replaced(self):
         for option in ("-o", "--save-baseline"):
@@ -214,12 +255,12 @@ class Terminal(sketch.TestCase):
 
     def test_colour(self):
         name = self.shader("a.spv", Call())
-        for form in ("listing", "table", "stats"):
-            self.assertIn("\x1b[", self.on_terminal(name, "--emit", form))
-            self.assertNotIn("\x1b", self.on_terminal(name, "--emit", form, NO_COLOR="1"))
-            self.assertNotIn("\x1b", self.spv2mimg(name, "--emit", form).stdout)
-        for form in ("json", "csv"):
-            self.assertNotIn("\x1b", self.on_terminal(name, "--emit", form))
+        for format in ("listing", "table", "stats"):
+            self.assertIn("\x1b[", self.on_terminal(name, "--emit", format))
+            self.assertNotIn("\x1b", self.on_terminal(name, "--emit", format, NO_COLOR="1"))
+            self.assertNotIn("\x1b", self.spv2mimg(name, "--emit", format).stdout)
+        for format in ("json", "csv"):
+            self.assertNotIn("\x1b", self.on_terminal(name, "--emit", format))
         self.assertNotIn("\x1b", self.on_terminal(name, "--color", "never"))
         self.assertIn("\x1b[", self.spv2mimg(name, "--color", "always").stdout)
 

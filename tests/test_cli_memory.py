@@ -7,6 +7,7 @@ import shutil
 import sketch
 import support
 from sketch import UNKNOWN, Call
+from test_cli_sources import CASES
 
 SANITIZED_STEP = 5
 
@@ -49,10 +50,10 @@ class FailingAllocations(sketch.TestCase):
                 self.assertEqual(result[0], 2, allocation)
                 self.assertRegex(messages, "error: .*memory", allocation)
 
-    def test_forms(self):
-        for form in ("asm", "json", "csv", "table", "stats"):
-            with self.subTest(form):
-                self.fail_each("new/a.spv", "--emit", form, "--spec", "7=true")
+    def test_formats(self):
+        for format in ("asm", "json", "csv", "table", "stats"):
+            with self.subTest(format):
+                self.fail_each("new/a.spv", "--emit", format, "--spec", "7=true")
 
     def test_files(self):
         self.write("new/sub/b.spvasm", sketch.text(Call()))
@@ -63,6 +64,12 @@ class FailingAllocations(sketch.TestCase):
         self.write("a.frag", "#version 450\n")
         env = self.fake_tool("glslangValidator", 'exec cp new/a.spv "$6"')
         self.fail_each("a.frag", "-DX", "-o", "out/a.s", **env)
+
+    def test_lists(self):
+        self.write("list", f"new/a.spv -DA -Ib -e main --spec 7=true\n'{CASES}/embedded.h'\na.x\n")
+        self.write("a.x", "text")
+        self.fail_each("--inputs", "list", "--compiler", "sh -c 'cp old/a.spv $1' {input} {output}",
+                       "--assume", "n=1", "--save-baseline", "out/base")
 
     def test_comparisons(self):
         self.spv2mimg("old", "--save-baseline", "base")

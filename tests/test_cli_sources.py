@@ -7,6 +7,7 @@ import sketch
 import support
 from sketch import AWKWARD, Call
 
+CASES = support.ROOT / "tests/sources"
 GLSL = """#version 450
 layout(binding = 3) uniform sampler2D albedo;
 layout(location = 0) in vec2 uv;
@@ -56,6 +57,15 @@ class Sources(sketch.TestCase):
         self.assertEqual((operation["file"], operation["line"], operation["function"]),
                          ("my headers/look.glsl", 2, "look"))
         self.assertEqual(operation["instructions"][0]["address_values"][2], ["2.5"])
+
+    def test_a_plain_include(self):
+        self.assertEqual([place[:2] for place in self.places(CASES / "include.frag")],
+                         [(str(CASES / "tap.h"), 1)])
+        text = (CASES / "include.frag").read_text()
+        self.write("a.frag", text.replace('"tap.h"', "<tap.h>").replace("tap(a", "texture(a"))
+        self.assertEqual([place[:2] for place in self.places("a.frag", "-I", CASES)],
+                         [("a.frag", 5)])
+        self.assertRefuses(["a.frag"], "tap.h")
 
     def test_hlsl_by_suffix_and_by_option(self):
         line = "return albedo.Sample(linear_filter, uv);"
@@ -112,6 +122,11 @@ class Sources(sketch.TestCase):
         self.assertEqual(words.count("--target-env"), 1)
         self.assertLess({"-g", "-D", "-Od", "frag"}, set(words))
 
+    def test_assembly_is_validated_at_its_own_version(self):
+        self.spv2mimg(CASES / "version10.spvasm", "--validate")
+        self.write("a.spvasm", (CASES / "version10.spvasm").read_text().replace("n: 1.0", "n: 1.4"))
+        self.assertRefuses(["a.spvasm", "--validate"], "not listed as an interface")
+
     def test_validation_is_only_done_on_request(self):
         self.spv2mimg(self.shader("valid.spv", Call()), "--validate")
         self.write("a.spv", sketch.assemble(
@@ -123,7 +138,7 @@ class Sources(sketch.TestCase):
 
 
 class GlslangTests(sketch.TestCase):
-    def test_the_script_tells_each_shader_s_fate(self):
+    def test_the_script_tells_each_shader_s_outcome(self):
         self.write("Test/good.frag", GLSL)
         self.write("Test/hlsl.good.frag", HLSL.replace("shade", "PixelShaderFunction"))
         self.write("Test/hlsl.wrong.frag", "wrong")
@@ -142,3 +157,17 @@ class GlslangTests(sketch.TestCase):
         for name in ("good.frag", "hlsl.good.frag"):
             listing = self.folder / f"out/{name}.spv.gfx1030.s"
             self.assertIn("\nimage_sample ", listing.read_text())
+
+    def test_its_output_can_be_saved_as_a_baseline(self):
+        self.write("Test/good.frag", GLSL)
+        self.write("Test/old.frag", "#version 120\nvoid main() {}\n")
+        # glslang gives this load too few coordinates.
+        self.write("Test/hlsl.invalid.frag",
+                   "Texture2D t;\nfloat4 main() : SV_Target { return t.Load((int2)0); }\n")
+        done = support.run(support.ROOT / "scripts/convert-glslang-tests", "Test", "out",
+                           "--spv2mimg", support.SPV2MIMG, cwd=self.folder)
+        self.assertIn("2 converted, 0 without image operations, 1 rejected", done.stdout)
+        self.assertEqual(self.files("out/spirv"),
+                         ["good.frag.spv", "hlsl.invalid.frag.spv.invalid"])
+        self.assertIn('shader "spirv/good.frag.spv"',
+                      self.spv2mimg("out", "--save-baseline", "-").stdout)

@@ -110,8 +110,6 @@ static bool log_has(struct loader *loader, const char *text)
 bool compile_with_glslang(struct loader *loader, const struct source *source, struct origin *origin)
 {
     const struct input *input = source->input;
-    if (source->name.language == LANGUAGE_SLANG)
-        return fail(&loader->cause, "glslang cannot compile Slang; name slangc with --compiler");
     if (!source->name.stage)
         return fail(&loader->cause, NO_STAGE);
 

@@ -52,7 +52,7 @@ static bool compile(struct loader *loader, struct source *source, struct origin 
 {
     const struct options *options = loader->options;
     struct shader_name *name = &source->name;
-    if (name->language == LANGUAGE_UNKNOWN)
+    if (name->language == LANGUAGE_UNKNOWN || name->language == LANGUAGE_SLANG)
         name->language = options->language;
     if (!name->stage)
         name->stage = given_stage(options, source->input->argument);
@@ -60,7 +60,7 @@ static bool compile(struct loader *loader, struct source *source, struct origin 
         (name->language == LANGUAGE_UNKNOWN && !name->stage && !options->compiler.text))
         return fail(&loader->cause,
                     "not SPIR-V, but a text file; a source needs a name such as x.frag, "
-                    "x.frag.hlsl or x.spvasm, or --lang and --stage");
+                    "x.frag.hlsl or x.spvasm, or --lang and --stage, or --compiler");
 
     const char *text = text_string(&loader->file);
     origin->text = strstr(text, "#line") ? NULL : text;
