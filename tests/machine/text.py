@@ -15,7 +15,7 @@ VCC, EXEC, SCC, VGPR = 106, 126, 253, 256
 NAMED = {"vcc": (VCC, VCC + 1), "vcc_lo": (VCC,), "exec": (EXEC, EXEC + 1), "exec_lo": (EXEC,),
          "scc": (SCC,)}
 ROUTINE = re.compile(r"^;   inputs .*\n(?:.+\n)+?    s_setpc.*\n", re.MULTILINE)
-LABEL = re.compile(r"routine_\d+_\d+")
+LABEL = re.compile(r"routine(?:_\d+)+")
 OPERAND = re.compile(r"\[v(?:[^][]|\[\d+:\d+\])*\]|[^ ,]+")
 REGISTERS = re.compile(r"\b([sv])(?:(\d+)|\[(\d+):(\d+)\])")
 PARAMETER = re.compile(r"(\S+) (\w+)(?:\.([xyzw]+))?( folded)?(?: (\w+))?")

@@ -227,13 +227,22 @@ class TextureUnit:
         return unpacked_offsets(unpacked(wave.vector(slots["offset"].register), 0, "u32",
                                          wave.lanes))
 
+    def check_omitted_channels(self, sent):
+        """The hardware writes them as 0, or from GFX12 on as the first one that is sent."""
+        texel = [[encode(value, self.scene.case.texel) for value in component]
+                 for component in self.scene.operands["texel"]]
+        if not sent or sent[-1] >= len(texel):
+            raise Fault("the store has the wrong channels")
+        fill = texel[sent[0]] if self.target.generation >= 12 else [0] * len(LANES)
+        if any(bits != fill for channel, bits in enumerate(texel) if channel not in sent):
+            raise Fault("the store has the wrong channels")
+
     def check_data(self, wave, instruction):
         """What a store or an atomic sends."""
         case, operands = self.scene.case, self.scene.operands
         if not case.atomic and case.texel[1:] != "64":
             slots = data_slots(instruction, case.texel[0], self.target)
-            if list(slots) != list(range(len(operands["texel"]))):
-                raise Fault("the store has the wrong channels")
+            self.check_omitted_channels(list(slots))
             for channel, slot in slots.items():
                 self.expect(wave, "the texel", slot, Wanted(operands["texel"][channel]))
             return
