@@ -30,7 +30,7 @@ def test_tallies_and_counts_equal_those_of_radv():
 
 def test_hardly_any_module_is_worse_than_its_optimised_twin_or_the_reverse():
     pairs = [pair for folder in FOLDERS for pair in twins.pairs(folder)]
-    alarms = twins.false_alarms(pairs)
-    print(*alarms, f"{len(alarms)} of {2 * len(pairs)} comparisons are worse", sep="\n")
+    alarms = list(filter(None, map(twins.false_alarm, pairs)))
+    print(*alarms, f"{len(alarms)} of {len(pairs)} pairs are worse in some direction", sep="\n")
     assert len(pairs) >= AT_LEAST_MODULES
-    assert len(alarms) <= 0.01 * 2 * len(pairs)
+    assert len(alarms) <= 0.01 * len(pairs)

@@ -5,7 +5,7 @@ import support
 
 
 def pairs(folder):
-    """(module, twin) for each module that spirv-opt takes. Debian's refuses some of Slang's."""
+    """(module, twin) for each module that spirv-opt takes."""
     paths = sorted(folder.rglob("*.spv"))
 
     def optimise(twins):
@@ -18,13 +18,11 @@ def pairs(folder):
             if (twins / f"{number}.spv").exists()]
 
 
-def false_alarms(pairs):
-    """The report of each comparison, in either direction, that fails."""
-    alarms = []
-    for pair in pairs:
-        for old, new in (pair, pair[::-1]):
-            done = support.run(support.SPV2MIMG, "--diff", old, new, "--fail-on", "worse",
-                               status=None)
-            if done.returncode:
-                alarms.append(f"--diff {old} {new}\n{done.stdout}{done.stderr}")
-    return alarms
+def false_alarm(pair):
+    """The report of each direction in which the comparison fails; empty if both pass."""
+    reports = ""
+    for old, new in (pair, pair[::-1]):
+        done = support.run(support.SPV2MIMG, "--diff", old, new, "--fail-on", "worse", status=None)
+        if done.returncode:
+            reports += f"--diff {old} {new}\n{done.stdout}{done.stderr}"
+    return reports
