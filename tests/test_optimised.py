@@ -2,50 +2,43 @@
 
 import collections
 
+import pytest
+
 import shaders
 import support
-from radv import instructions as signatures
+from radv import instructions
 
-TARGETS = ("gfx900", "gfx1030")
-# Where the optimised module is rightly different: (only before, only after), as mnemonic and dmask.
+# Where the optimised module is rightly different: (only before, only after).
 DIFFERENT = {
-    # A helper's callers differ, and each inlined copy suits its own.
-    "analysis/callers.frag": ({"image_sample_l 0xb"},
-                              {"image_sample_l 0x3", "image_sample_lz 0x8"}),
-    "analysis/entry-points.spvasm": ({"image_sample_l 0xf"},
-                                     {"image_sample_l 0x7", "image_sample_lz 0xb"}),
-    # spirv-opt makes one sample of two, and removes a branch that decides nothing.
-    "analysis/cautious.frag": ({"image_sample 0x7", "image_sample 0x8", "image_sample 0x9"},
-                               {"image_sample 0xf", "image_sample 0x1"}),
-    "analysis/remarks.frag": ({"image_sample 0xf"}, {"image_sample 0xf"}),
+    # spirv-opt removes a branch that decides nothing.
+    "analysis/cautious.frag": ({"image_sample dmask:0x9"}, {"image_sample dmask:0x1"}),
 }
 
 
-def instructions(module):
-    """Executions by binding and instruction, so that a helper equals its inlined copies."""
+def tally(module):
+    """Executions by binding and instruction."""
     found = collections.defaultdict(int)
-    for operation in signatures.used(module):
-        for resource in operation["resources"] or [{"binding": None, **operation}]:
-            for instruction in operation["instructions"]:
-                key = (resource["binding"], instruction["text"],
-                       f"{instruction['mnemonic']} {instruction['dmask']:#x}")
+    for instance in instructions.issued(module):
+        for resource in instance["resources"] or [{"binding": None, **instance}]:
+            for signature in instructions.ours(instance):
+                key = resource["binding"], signature
                 counts = (found[key], resource["executions"])
                 found[key] = None if None in counts else sum(counts)
     return set(found.items())
 
 
-class OptimisedTest(support.TestCase):
-    def test_instructions_and_counts_stay(self):
-        sources = shaders.sources()
-        paths = [shaders.module(source) for source in sources]
-        for target in TARGETS:
-            plain = support.translate("-t", target, *paths, status=None)
-            optimised = support.translate("-t", target, *map(shaders.optimised, paths), status=None)
-            for source, *pair in zip(sources, plain, optimised, strict=True):
-                with self.subTest(shaders.name(source), target=target):
-                    self.assertEqual([module["error"] for module in pair], [None, None])
-                    before, after = map(instructions, pair)
-                    changed = tuple({key[2] for key, _ in only}
-                                    for only in (before - after, after - before))
-                    self.assertEqual(changed, DIFFERENT.get(shaders.name(source), (set(), set())),
-                                     f"\nbefore {before - after}\nafter {after - before}")
+@pytest.mark.parametrize("target", ["gfx900", "gfx1030"])
+def test_instructions_and_counts_stay(target):
+    sources = shaders.sources()
+    paths = [shaders.module(source) for source in sources]
+    plain = support.translate("-t", target, *paths, status=None)
+    optimised = support.translate("-t", target, *map(shaders.optimised, paths), status=None)
+    different = {}
+    for source, *pair in zip(sources, plain, optimised, strict=True):
+        assert [module["error"] for module in pair] == [None, None], source
+        before, after = map(tally, pair)
+        if before != after:
+            different[shaders.name(source)] = tuple(
+                {instructions.essentials(signature) for (_, signature), _ in only}
+                for only in (before - after, after - before))
+    assert different == DIFFERENT

@@ -10,7 +10,7 @@ import matrix
 import radv
 import shaders
 import support
-from radv import instructions, kinds, predict
+from radv import folds, instructions, kinds, predict
 
 pytestmark = pytest.mark.once
 
@@ -104,5 +104,6 @@ def test_counts_equal_those_of_the_unrolled_code():
 
 def test_the_manual_explains_each_kind():
     manual = (support.ROOT / "docs/drivers.md").read_text()
-    assert re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE) == [
-        kind.name for kind in kinds.ALL]
+    in_folds = {folds.known_difference(main) for rule in folds.RULES for main in folds.mains(rule)}
+    assert set(re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE)) == (
+        {kind.name for kind in kinds.ALL} | in_folds - {""})

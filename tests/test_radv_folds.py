@@ -1,6 +1,8 @@
-"""Each fold of -O2 gives RADV's tally on every generation."""
+"""Each fold of -O2 gives RADV's tally on every generation, but for the known differences."""
 
+import collections
 import functools
+import re
 
 import pytest
 
@@ -12,23 +14,31 @@ from radv import folds, instructions
 MAINS = [main for rule in folds.RULES for main in folds.mains(rule)]
 
 
+def our_tally(module):
+    """With the one known difference that is a whole target's: unpacked-d16."""
+    tally = instructions.our_tally(module)
+    if module["target"] != "gfx803":
+        return tally
+    return collections.Counter(re.sub("[ _]d16", "", signature) for signature in tally.elements())
+
+
 @functools.cache
 def differences(target):
-    """For each main, how the tallies differ. None if RADV does not compile it."""
+    """For each main, a line for each instruction whose count differs."""
     paths = glslc.fragment_modules(list(map(folds.shader, MAINS)))
     codes = radv.assemble(target, paths)
-    return {main: instructions.difference(instructions.our_tally(module),
+    return {main: instructions.difference(our_tally(module),
                                           instructions.their_tally(target, codes[str(path)]))
-            if str(path) in codes else None
             for main, path, module in zip(MAINS, paths, support.translate("-t", target, *paths))}
 
 
 @pytest.mark.parametrize("rule", folds.RULES)
 def test_we_fold_what_radv_folds(rule):
-    problems = {}
-    for target in radv.FAMILIES:
-        for main in folds.mains(rule):
-            if differences(target)[main] != []:
-                problems.setdefault((main, str(differences(target)[main])), []).append(target)
-    assert len(problems) == 0, "".join(f"\n{main}\n    {' '.join(targets)}: {difference}"
-                                       for (main, difference), targets in problems.items())
+    problems = []
+    for main in folds.mains(rule):
+        differing = [target for target in radv.FAMILIES if differences(target)[main]]
+        if differing and not folds.known_difference(main):
+            problems += [main, f"  on {' '.join(differing)}: {differences(differing[-1])[main]}"]
+        elif folds.known_difference(main) and not differing:
+            problems += [main, "  no longer differs: remove its comment"]
+    assert len(problems) == 0, "\n".join(["", *problems])

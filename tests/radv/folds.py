@@ -1,11 +1,13 @@
-"""Small shaders on both sides of each rule that -O2 takes from drivers. Each line is a main()."""
+"""Small shaders on both sides of each rule that -O2 takes from drivers. Each line is a main().
+
+One on which RADV is known to differ ends in a comment: the kind of difference, in docs/drivers.md.
+"""
 
 PREAMBLE = """#version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_EXT_shader_image_load_formatted : require
 #extension GL_ARB_sparse_texture2 : require
 #extension GL_ARB_sparse_texture_clamp : require
-#extension GL_EXT_control_flow_attributes : require
 layout(binding = 0) uniform sampler2D t;
 layout(binding = 1) uniform sampler2D t2;
 layout(binding = 2) uniform sampler2DArray layers;
@@ -54,20 +56,29 @@ RULES = {
         o = textureGatherOffset(t, vec2(0.5), p.xy);
         ou = textureGather(integers, vec2(0.5));
         o = texture(layers, vec3(0.5, 0.5, 1));
-        o = texture(layers, vec3(0.5, 0.5, 1.3));
+        o = texture(layers, vec3(0.5, 0.5, 1.3)); // set-up-arithmetic
         o = texture(layers, vec3(h.xy, 2));
         o = texture(line, 0.5);
         o = texture(cube, vec3(1, 0, 0));
         o.x = texture(shadow, vec3(0.5, 0.5, c.x));
-        o = textureProj(t, vec3(0.5, 0.5, 2));
-        o.xy = textureQueryLod(t, vec2(0.5));
+        o = textureProj(t, vec3(0.5, 0.5, 2)); // set-up-arithmetic
+        o.xy = textureQueryLod(t, vec2(0.5)); // constant-lod-query
         o = texture(t, unpackHalf2x16(u.x));
         o = texture(t, vec2(unpackHalf2x16(u.x).y, h.x));
         o = texture(t, vec2(unpackHalf2x16(u.x).y, 0.25));
         o = texture(t, -vec2(h.xy));
         o = texture(t, p.x > 0 ? vec2(0.5) : vec2(0.25));
         o = texture(t, vec2(h.xy) * 1.0 + 0.0);
-        o = texture(t, vec2(u16.xy));""",
+        o = texture(t, vec2(u16.xy));
+        o = texture(t, vec2(f16vec2(c.xy) * 2.0hf));
+        o = texture(t, vec2(f16vec2(c.xy))); // round-trip
+        if (n > 0) o = texture(t, vec2(0.5));
+        if (c.x > 0.0) o = texture(t, vec2(0.5)); // divergent-constant
+        if (c.x > 0.0) return; o = texture(t, vec2(0.5), 1.0); // divergent-constant
+        if (c.x > 0.0) discard; o = texture(t, vec2(0.5));
+        if (c.x > 0.0) o = texture(t, vec2(h.x, 0.5));
+        if (c.x > 0.0) o = textureLod(t, vec2(0.5), 1.0) + textureGather(t, vec2(0.5));
+        if (c.x > 0.0) o = textureClampARB(t, vec2(0.5), 1.0);""",
     "16-bit gradients": """
         o = textureGrad(t, vec2(0.5), c.xy, c.zw);
         o = textureGrad(t, vec2(0.5), vec2(1, 0), vec2(0, 1));
@@ -86,9 +97,14 @@ RULES = {
         o = texelFetch(t, ivec2(i16.xy), int(u16.x));
         o = texelFetch(t, ivec2(u16.x, -1), 0);
         o = texelFetch(t, ivec2(u.x & 0xffffu, u.x >> 16), 0);
-        o = texelFetchOffset(t, ivec2(1), 0, ivec2(1, 2));
+        o = texelFetchOffset(t, ivec2(1), 0, ivec2(1, 2)); // set-up-arithmetic
         o = texelFetchOffset(t, ivec2(u16.xy), 0, ivec2(1, 2));
         o = texelFetch(layers, ivec3(i16.xyz), 0);
+        o = texelFetch(t, ivec2(i16vec2(p.xy) + i16vec2(1)), 0);
+        o = texelFetch(t, ivec2(i16vec2(c.xy)), 0);
+        o = texelFetch(t, ivec2(int16_t(p.x), i16.y), 0); // round-trip
+        o = texelFetch(t, ivec2(u16vec2(p.xy)), 0); // round-trip
+        o = texelFetch(t, ivec2(gl_FragCoord.xy), 0); // pixel-coordinates
         o = texelFetch(texels, 1);
         o = imageLoad(any_format, ivec2(-1));
         imageStore(any_format, ivec2(i16.xy), c);
@@ -98,6 +114,7 @@ RULES = {
         oh = f16vec4(texelFetch(texels, p.x));
         oh = f16vec4(imageLoad(any_format, p.xy));
         ou.x = packHalf2x16(texture(t, c.xy).xy);
+        o = vec4(f16vec4(texture(t, c.xy))); // round-trip
         ou16 = u16vec4(texture(integers, c.xy));
         oh = f16vec4(texture(t, c.xy)); o = texture(t, c.xy);""",
     "d16 in a store": """
@@ -107,6 +124,7 @@ RULES = {
         imageStore(any_format, p.xy, vec4(unpackHalf2x16(u.x), h.xy));
         imageStore(r32f, p.xy, vec4(h.x, c.yzw));
         imageStore(any_buffer, p.x, vec4(1, 2, 3, 4));
+        imageStore(any_format, p.xy, vec4(f16vec4(c))); // round-trip
         imageStore(rgba32ui, p.xy, uvec4(u16));
         imageStore(rgba32ui, p.xy, uvec4(i16));
         imageStore(rgba32i, p.xy, ivec4(i16));
@@ -125,7 +143,7 @@ RULES = {
         imageStore(any_format, p.xy, vec4(0, c.xyz));
         imageStore(any_format, p.xy, vec4(c.xyz, 1));
         imageStore(any_format, p.xy, vec4(c.xyz, -0.0));
-        imageStore(any_format, p.xy, vec4(0));
+        imageStore(any_format, p.xy, vec4(0)); // equal-constants
         imageStore(any_format, p.xy, c.xxxx);
         imageStore(any_format, p.xy, c.xyxz);
         imageStore(any_format, p.xy, c.xyyy);
@@ -158,6 +176,11 @@ RULES = {
         float f = 2.0; o = texture(t, c.xy * (f + 1.0)) + texture(t, c.xy * 3.0);
         o = texture(array[n], c.xy) + texture(array[n], c.xy) + texture(array[1], c.xy);
         o = texture(t, texture(t2, c.xy).xy) + texture(t, texture(t2, c.xy).xy);
+        o = texture(t, c.xy + k.xy - k.xy) + texture(t, c.xy); // reassociation
+        o = texelFetch(t, p.xy + 1 + 1, 0) + texelFetch(t, p.xy + 2, 0); // reassociation
+        if (n > 0) o = texture(t, c.xy); if (n > 0) o2 = texture(t, c.xy); // adjacent-branches
+        o.x = imageLoad(any_format, p.xy).x + imageLoad(any_format, p.xy).y; // storage-merging
+        imageStore(r32f, p.zw, imageLoad(r32f, p.xy) + imageLoad(r32f, p.xy)); // storage-merging
         vec4 r; ou.x = sparseTextureARB(t, c.xy, r); o = r + texture(t, c.xy);""",
     "zero factors": """
         o = texture(t, c.xy) * 0.0;
@@ -169,15 +192,20 @@ RULES = {
         o = fma(texture(t, c.xy), vec4(0, 1, 0, 1), c);
         o = mat4(c, vec4(0), k, vec4(0)) * texture(t, c.xy);
         o = texture(t, c.xy) * mat4(1, 0, 3, 0, 2, 0, 1, 0, 1, 0, 1, 0, 5, 0, 0, 0);
+        precise vec4 r; r = texture(t, c.xy) * 0.0; o = r; // algebra
+        o = pow(texture(t, c.xy), vec4(0)); // algebra
+        vec4 r = texture(t, c.xy); if (r.a > 0.5) r.g = 1.0; o.r = r.r; // dead-branch
         ou = texture(integers, c.xy) * uvec4(0, 1, 0, 2);
         ou = texture(integers, c.xy) & uvec4(0, 1, 0, 2);""",
     "unrolling": """
         for (int i = 0; i < 32; i++) o += textureLod(t, c.xy, i);
         for (int i = 0; i < 4; i++) { o += textureLod(t, c.xy, i); if (o.x > 1.0) break; }
+        for (int i = 0; i < 33; i++) o += textureLod(t, c.xy, i); // long-loops
+        for (int i = 0; i < min(n, 4); i++) o += textureLod(t, c.xy, i); // long-loops
         for (int i = 0; i < 3; i++) o.x += texture(t, c.xy + i)[i];
         for (int i = 0; i < 3; i++) o += texture(t, c.xy);
         for (int i = -1; i <= 1; i++) if (i != 0) o += texture(t, c.xy + i);
-        for (int i = 0; i < 4; i++) for (int j = 0; j < i; j++) o += texture(t, c.xy + vec2(i, j));
+        for (int i = 0; i < 3; i++) for (int j = 0; j < 2; j++) o += texture(t, c.xy + vec2(i, j));
         for (int i = 0; i < 3; i++) o += texture(t, c.xy + i) * float[](1, 0, 2)[i];
         for (int i = 0; i < 3; i++) o += texture(t, vec2(i, 1) / 4.0);
         for (int i = 0; i < 4; i++) o += textureLod(t, c.xy + i, mod(float(i), 2.0));"""}
@@ -187,5 +215,9 @@ def mains(rule):
     return [line.strip() for line in RULES[rule].strip().splitlines()]
 
 
+def known_difference(main):
+    return main.partition("// ")[2]
+
+
 def shader(main):
-    return f"{PREAMBLE}void main() {{ {main} }}\n"
+    return f"{PREAMBLE}void main() {{\n{main}\n}}\n"

@@ -77,6 +77,10 @@ POLICIES = [
          lambda place: place.generation < 11 and place.has("shape", "multisample")
          and (place.has("opcode", "Image(Sparse)?Fetch")
               or (place.has("opcode", "Read") and place.has("shape", "subpass"))), with_mask_load),
+    Kind("pixel-coordinates", "Mesa knows that a pixel's position fits in 16 bits",
+         lambda place: place.generation >= 9 and (place.shader, place.operation["kind"]) in (
+             ("analysis/conversions.frag", "store"), ("engine/terrain.frag.hlsl", "load")),
+         replace("$", " a16")),
     Kind("storage-cube", "Mesa describes a storage cube as a 2D array",
          lambda place: place.has("kind", "load|store|atomic"), replace("dim:CUBE", "dim:2D_ARRAY")),
     Kind("storage-3d", "up to GFX8, Mesa describes a 3D storage image as a 2D array",
@@ -89,15 +93,9 @@ POLICIES = [
          lambda place: place.has("kind", "load") and place.has("instructions", "r_high")
          and not re.search("components=[123]|used=1$", place.shader),
          lambda signature, place: signature.replace("0x3", "0xf").replace("_xy", "_xyzw")),
-    Kind("store-by-value", "Mesa drops the channels of a store that are zero",
-         lambda place: place.shader == "cases/store-trailing-zeros.comp",
-         replace("dmask:0xf", "dmask:0x1")),
-    Kind("inlining", "a helper has one instruction for all callers, and Mesa one for each",
-         lambda place: place.shader == "analysis/callers.frag",
-         replace(r"_l (.*)0xb(.*)", r"_l \g<1>0x3\2\nimage_sample_lz \g<1>0x8\2")),
 ]
 
-# Where this Mesa is older or less careful than the sources that we follow, or simply other.
+# Where we follow LLVM or LLPC, or Mesa has a fault.
 OTHERS = [
     Kind("rect-lod", "Mesa gives a Rect image no level zero in a stage without derivatives",
          lambda place: place.has("shape", "rect")
@@ -111,7 +109,7 @@ OTHERS = [
     Kind("zero-gather-bias", "Mesa folds a zero bias only in a sample",
          lambda place: gather_has(place, "") and place.has("operands", "Bias"),
          replace(r"gather4(_c)?", r"\g<0>_b")),
-    Kind("sparse-compare", "Mesa 22.3 counts the status as a channel of a sparse comparison",
+    Kind("sparse-compare", "Mesa counts the status as a channel of a sparse comparison",
          lambda place: place.has("opcode", "SparseSampleDref"), replace("0x1", "0x3")),
     Kind("lod-query-layer", "Mesa names the array shape in get_lod, which has no layer",
          lambda place: place.has("kind", "lod-query") and place.has("shape", "array"), arrayed),
@@ -120,9 +118,6 @@ OTHERS = [
          replace(" a16", "")),
     Kind("a16-lod-query", "Mesa folds no conversion into get_lod",
          lambda place: place.has("kind", "lod-query"), replace(" a16", "")),
-    Kind("a16-signed", "Mesa folds a sign extension too, and LLVM does not",
-         lambda place: place.shader == "analysis/conversions.frag" and place.generation > 8
-         and place.has("opcode", "Fetch"), replace("$", " a16")),
     Kind("round-trip", "Mesa widens an f16 operand, and that cancels the conversion which made it",
          lambda place: place.shader == "cases/a16-bias.frag", replace(" a16", "")),
     Kind("unpacked-d16", "Mesa folds conversions only from GFX9 on",
@@ -145,18 +140,7 @@ OTHERS = [
 
 # Where Mesa's optimiser sees more than our analysis, or assumes more.
 ANALYSIS = [
-    Kind("merged-samples", "Mesa makes one instruction of two that differ only in dmask",
-         samples("twice"), replace("0x[78]", "0xf")),
-    Kind("zero-factor", "Mesa takes x * 0 to be 0, although x may be infinite or NaN",
-         samples("weighted"), replace("0xf", "0x6")),
-    Kind("counter-index", "unrolling makes a constant of a component's index",
-         samples("splat"), replace("0xf", "0x7")),
-    Kind("counter-lod", "unrolling makes a zero of the first turn's lod",
-         samples("mipped"), replace("image_sample_l(.*)", r"\g<0>\nimage_sample_lz\1")),
-    Kind("last-turn", "the last turn of an unrolled loop needs other components than the rest",
-         lambda place: place.shader == "analysis/entry-points.spvasm",
-         replace("(.*)0xb", r"\g<1>0x3\n\g<1>0x8")),
-    Kind("idle-branch", "Mesa removes a branch that decides nothing, with its condition",
+    Kind("dead-branch", "Mesa removes a branch that decides nothing, with its condition",
          samples("idle"), replace("0x9", "0x1")),
 ]
 
