@@ -12,6 +12,7 @@ import support
 from radv import folds, instructions
 
 MAINS = [main for rule in folds.RULES for main in folds.mains(rule)]
+WITHOUT_16_BIT_ARITHMETIC = ("gfx600", "gfx700")
 
 
 def our_tally(module):
@@ -27,9 +28,15 @@ def differences(target):
     """For each main, a line for each instruction whose count differs."""
     paths = glslc.fragment_modules(list(map(folds.shader, MAINS)))
     codes = radv.assemble(target, paths)
-    return {main: instructions.difference(our_tally(module),
-                                          instructions.their_tally(target, codes[str(path)]))
-            for main, path, module in zip(MAINS, paths, support.translate("-t", target, *paths))}
+    found = {}
+    for main, module in zip(MAINS, support.translate("-t", target, *paths), strict=True):
+        if module["path"] in codes:
+            theirs = instructions.their_tally(target, codes[module["path"]])
+            found[main] = instructions.difference(our_tally(module), theirs)
+        else:
+            assert target in WITHOUT_16_BIT_ARITHMETIC and "16" in main, f"RADV fails on {main}"
+            found[main] = []
+    return found
 
 
 @pytest.mark.parametrize("rule", folds.RULES)

@@ -13,6 +13,8 @@ from typing import NamedTuple
 from . import batch
 from .interpreter import round_to_half
 
+MOST_ACCESSES = 60  # Each may cost a run of its own.
+
 
 class Fetch(NamedTuple):
     """What an instruction transfers."""
@@ -153,6 +155,6 @@ def broken_claims(shader, index, runs):
     for _ in range(runs):
         inputs = batch.random_inputs(shader.programs[index].rng)
         run = Run(shader, index, inputs)
-        for problem in run.problems():
+        for problem in run.problems() if len(run.accesses) <= MOST_ACCESSES else ():
             return [shader.blame(index, f"{problem} with {inputs}")]
     return []

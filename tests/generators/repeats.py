@@ -29,6 +29,7 @@ class Function(tangles.Function):
     def __init__(self, resources, *arguments):
         super().__init__(*arguments)
         self.resources = resources
+        self.written = []   # (a sample's text, how many loops it was in)
 
     def small_integer(self):
         return self.pick("0", "1", "k", *[f"i{depth + 1}" for depth in range(self.loops)] * 4)
@@ -51,6 +52,14 @@ class Function(tangles.Function):
         return self.pick("choice.xy", "choice.xy", "ivec2(0)", f"ivec2({self.small_integer()}, 0)")
 
     def sample(self, depth=1):
+        """Often the text of an earlier one, whose variables may have changed since."""
+        earlier = [text for text, loops in self.written if loops <= self.loops]
+        if earlier and self.rng.random() < 0.5:
+            return self.rng.choice(earlier[-3:])
+        self.written.append((self.new_sample(depth), self.loops))
+        return self.written[-1][0]
+
+    def new_sample(self, depth):
         image = self.pick(*[self.image] * 4, f"{self.resources.array}[{self.index(3)}]")
         at, lod = self.coordinate(depth), f"float({self.small_integer()})"
         return self.pick(
@@ -85,8 +94,12 @@ class Function(tangles.Function):
         other = super().statement
         part = self.swizzle(self.pick(1, 2))
         return self.pick(*[lambda: other(depth)] * 5, self.store,
-                         *[lambda: f"result.{part} += {self.sample()}.{part};"] * 2,
-                         *[lambda: self.loop(depth)] * bool(depth))
+                         *[lambda: f"result.{part} += {self.sample()}.{part};"] * 3,
+                         lambda: f"result.x += {self.value(1)};",
+                         *[lambda: self.loop(depth)] * 2 * bool(depth))
+
+    def block(self, depth):
+        return "{\n" + self.statements(self.rng.randint(1, 3), depth) + "\n}"
 
 
 def repeats(program):

@@ -177,7 +177,7 @@ RULES = {
         o = texture(array[n], c.xy) + texture(array[n], c.xy) + texture(array[1], c.xy);
         o = texture(t, texture(t2, c.xy).xy) + texture(t, texture(t2, c.xy).xy);
         o = texture(t, c.xy + k.xy - k.xy) + texture(t, c.xy); // reassociation
-        o = texelFetch(t, p.xy + 1 + 1, 0) + texelFetch(t, p.xy + 2, 0); // reassociation
+        o = texelFetch(t, p.xy + 1 + 1, 0) + texelFetch(t, p.xy + 2, 0);
         if (n > 0) o = texture(t, c.xy); if (n > 0) o2 = texture(t, c.xy); // adjacent-branches
         o.x = imageLoad(any_format, p.xy).x + imageLoad(any_format, p.xy).y; // storage-merging
         imageStore(r32f, p.zw, imageLoad(r32f, p.xy) + imageLoad(r32f, p.xy)); // storage-merging
