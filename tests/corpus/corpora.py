@@ -28,4 +28,4 @@ def converted():
 
 
 def glslang():
-    return sorted((converted() / "spirv").glob("*.spv"))
+    return sorted((converted() / "spirv").glob("*.spv*"))

@@ -22,7 +22,7 @@ def lacks_float_atomic(operation):
 
 def is_ill_typed(operation, path):
     """glslang gives this shader's 2D fetch a coordinate of one component."""
-    return path.endswith("hlsl.attributeC11.frag.spv") and "coordinate" in operation["error"]
+    return "hlsl.attributeC11.frag.spv" in path and "coordinate" in operation["error"]
 
 
 class CorporaTest(support.TestCase):
