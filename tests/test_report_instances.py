@@ -6,6 +6,7 @@ import json
 import re
 
 import comparisons
+import sketch
 import support
 from comparisons import GLSL
 from sketch import UNKNOWN, Call
@@ -92,6 +93,11 @@ class Places(comparisons.TestCase):
         self.assertIn(": x?, set by p.n, in 1 loop", listing)
         self.assertRegex(self.spv2mimg(name, "--emit=table").stdout,
                          f"merged into {name}:{first}\n.* x\\?, set by p.n ")
+
+    def test_a_refusal_is_told_once_for_each_operation_also_if_it_is_merged(self):
+        name = self.write("a.spv", sketch.module(Call("gather"), Call("gather")))
+        listing = self.spv2mimg(name, "-tgfx90a", status=2).stdout
+        self.assertEqual((listing.count("; error: "), listing.count("; merged: ")), (2, 1))
 
     def test_calls_in_assembly_have_its_lines(self):
         module = self.compile_glsl(HELPER.read_text())

@@ -95,7 +95,7 @@ static void write_notes(struct text *out, const struct spv2mimg_operation *op)
         write_remark(out, op->remarks[i]);
     if (op->descriptor_read)
         write_note(out, STYLE_NONE, "no instruction", op->descriptor_read);
-    if (op->error && op->instance_count == 0)
+    if (op->error)
         write_note(out, STYLE_RED, "error", op->error);
 }
 
@@ -176,7 +176,7 @@ static void write_instance_comment(const struct lister *l, size_t index)
     for (size_t i = 0; i < instance->remark_count; i++)
         if (!has_remark_text(l->op, instance->remarks[i]->text))
             write_remark(out, instance->remarks[i]);
-    if (instance->error)
+    if (instance->error && !(l->op->error && strcmp(l->op->error, instance->error) == 0))
         write_note(out, STYLE_RED, "error", instance->error);
 }
 
