@@ -125,6 +125,22 @@ static void note_count(struct findings *found, const struct spv2mimg_operation *
     json_amount(&found->unknown_counts, "", amount_as_specialized(instance));
 }
 
+/* One of each name counts for an operation and its instances. */
+static void note_remarks(struct findings *found, struct page_store *names,
+                         const struct spv2mimg_operation *op)
+{
+    for (size_t i = 0; i < op->remark_count; i++) {
+        const struct spv2mimg_remark *remark = op->remarks[i];
+        if (page_store_has(names, remark->name))
+            continue;
+        page_store_add(names, remark->name, "");
+        separate(&found->remarks);
+        json_string(&found->remarks, "{\"name\": ", remark->name);
+        json_bool(&found->remarks, KEY("warning"), remark->warning);
+        text_char(&found->remarks, '}');
+    }
+}
+
 static void note_instance(struct summary *s, struct findings *found,
                           const struct mimg_target *target,
                           const struct spv2mimg_operation *instance)
@@ -146,16 +162,15 @@ static void note_operation(struct summary *s, struct findings *found, size_t tar
     const struct spv2mimg_operation *op = report_translate(s->report, target, index);
     found->untranslated += op->status != SPV2MIMG_OK;
     note_file(s, op->file);
-    for (size_t i = 0; i < op->remark_count; i++) {
-        separate(&found->remarks);
-        json_string(&found->remarks, "{\"name\": ", op->remarks[i]->name);
-        json_bool(&found->remarks, KEY("warning"), op->remarks[i]->warning);
-        text_char(&found->remarks, '}');
-    }
+    struct page_store remark_names = {0};
+    note_remarks(found, &remark_names, op);
     for (size_t i = 0; i < instance_count(op); i++) {
         note_instance(s, found, s->report->targets.items[target], instance_at(op, i));
         note_count(found, instance_at(op, i), index, i);
+        note_remarks(found, &remark_names, instance_at(op, i));
     }
+    s->json->failed |= remark_names.failed;
+    page_store_free(&remark_names);
 }
 
 static void write_cost(struct summary *s, size_t target, const struct cost *total)

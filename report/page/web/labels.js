@@ -53,11 +53,11 @@ export function resourceNames(resources) {
 }
 
 /**
- * "image_sample a16 d16"
+ * "image_sample dmask:0x7 a16 d16"
  * @param {Instruction} instruction
  */
-export function variantLabel({mnemonic, a16, d16, tfe}) {
-  return [mnemonic, a16 && "a16", d16 && "d16", tfe && "tfe"].filter(Boolean).join(" ");
+export function variantLabel({text, mnemonic}) {
+  return [mnemonic, ...text.match(/\b(dmask:\w+|a16|d16|tfe)\b/g) ?? []].join(" ");
 }
 
 /**
@@ -88,6 +88,15 @@ export function costCells(label, cost, scale) {
 }
 
 /**
+ * "blur.frag:31 in main"
+ * @param {Place} place
+ */
+export function placeNote(place) {
+  const inFunction = el("span.function", `in ${functionLabel(place.function)}`);
+  return el("span.place.muted", [place.file && `${placeLabel(place)} `, inFunction]);
+}
+
+/**
  * A list's row for an operation, or for some of its instances.
  * @param {Shader} shader
  * @param {{site: import("./profile.js").Site, instance?: number, cost: Total}} share
@@ -99,11 +108,8 @@ export function operationRow(shader, {site, instance, cost}, scale, view) {
   const label = [
     el("span.name", resourceNames(resources) || site.opcode),
     el("code", instructions[0]?.mnemonic ?? "no instruction"),
-    el("span.place.muted", [
-      site.file && `${placeLabel(site)} `,
-      el("span.function", `in ${functionLabel(site.function)}`),
-    ]),
+    placeNote(site),
   ];
-  const href = linkTo({view, shader: shader.id, operation: site.index, instance: instance || null});
+  const href = linkTo({view, shader: shader.id, operation: site.index, instance});
   return el("li", el("a.row", costCells(label, cost, scale), {href}));
 }

@@ -2,14 +2,16 @@
 
 import {el, listSection, separated} from "./dom.js";
 import {functionLabel, placeLabel, placeLink, resourceNames, variantLabel} from "./labels.js";
+import {lineKey} from "./profile.js";
 import {linkTo} from "./route.js";
 import {targetSections} from "./targets.js";
-import {ZERO, addTotal, formatTotal, plural} from "./total.js";
+import {byCost, formatTotal, plural, sumOf} from "./total.js";
 
 /** @typedef {import("./profile.js").Site} Site */
+/** @typedef {import("./profile.js").CountedInstance} CountedInstance */
 /** @typedef {import("./shader.js").OpenShader} OpenShader */
 
-const FIRST_INSTANCES = 8;
+const FIRST_INSTANCES = 5;
 
 export const UNUSED_REASONS = {
   "unread": "nothing reads the result",
@@ -30,9 +32,11 @@ function resourceList(resources) {
 /** @param {Site} site */
 function describeRuns(site) {
   if (site.use !== "used") return `Unused: ${UNUSED_REASONS[site.use]}`;
-  const count = site.counted.reduce((sum, instance) => addTotal(sum, instance.count), ZERO);
+  /** @param {CountedInstance[]} instances */
+  const runs = (instances) => formatTotal(sumOf(instances.map(({count}) => count)));
+  const merged = site.counted.filter((instance) => instance.merged_into !== null);
   return [
-    `\u00d7${formatTotal(count)}`,
+    `\u00d7${runs(site.counted)}${merged.length ? ` (${runs(merged)} merged)` : ""}`,
     site.loop_depth > 0 && `in ${plural(site.loop_depth, "loop")}`,
     site.under_branch && "under a branch",
     site.specialized && "rests on a specialization constant",
@@ -62,41 +66,53 @@ export function remarkItem({name, text, warning}, where) {
 }
 
 /**
- * "main a.frag:12 > blur a.frag:7 > tap"
+ * "main a.frag:12 > blur a.frag:7 > tap". Only the chosen instance shows every call; the others
+ * show where they differ from it.
  * @param {OpenShader} open
  * @param {Site} site
- * @param {Instance} instance
+ * @param {CountedInstance} instance
+ * @param {CountedInstance} chosen
  */
-function callPath({shader}, site, {calls}) {
-  const steps = calls.map((call) =>
-    el("span", separated([functionLabel(call.function), placeLink(shader, call)], " ")));
+function callPath({shader}, site, instance, chosen) {
+  /** @param {Place | undefined} call */
+  const isElided = (call) => instance !== chosen && call?.line &&
+    chosen.calls.some((other) => lineKey(other) === lineKey(call));
+  const steps = instance.calls.map((call, i) => {
+    if (isElided(call)) return !isElided(instance.calls[i - 1]) && "\u2026";
+    return el("span", separated([functionLabel(call.function), placeLink(shader, call)], " "));
+  });
   return el("div.call-path", separated([...steps, functionLabel(site.function)], " \u203a "));
 }
 
 /**
  * @param {OpenShader} open
  * @param {Site} site
- * @param {number} index
- * @param {import("./route.js").Route} route
+ * @param {CountedInstance} instance
+ * @param {CountedInstance} chosen
+ * @param {string} [view] the one that the links stay in
  */
-function instanceItem(open, site, index, route) {
-  const instance = site.counted[index];
+function instanceItem(open, site, instance, chosen, view) {
   const shader = open.shader.id;
   const variants = [...new Set(instance.instructions.map(variantLabel))].join(", ");
+  const remarks = instance.remarks.map(({name}) => el("span.badge.advice", name));
   const choice = el("a.choice", [
     el("span.number", `\u00d7${formatTotal(instance.count)}`),
     el("code", variants || "no instruction"),
     el("span", resourceNames(instance.resources)),
+    instance.use !== "used" && el("span.badge", "unused", {title: UNUSED_REASONS[instance.use]}),
     instance.waterfall && el("span.badge.advice", "waterfall loop"),
-  ], {href: linkTo({view: route.view, shader, operation: site.index, instance: index})});
+    ...(site.counted.length > 1 ? remarks : []),
+  ], {href: linkTo({view, shader, operation: site.index, instance: instance.index})});
 
   const into = instance.merged_into === null ? null : open.profile.sites[instance.merged_into];
   const merging = into && el("div.call-path", [
     "Merged into ",
-    el("a", into === site ? "another of its instances" : `the operation in ${placeLabel(into)}`,
-       {href: linkTo({view: route.view, shader, operation: into.index})}),
+    into === site ? "another instance of this operation" :
+      el("a", `the operation in ${placeLabel(into)}`,
+         {href: linkTo({view, shader, operation: into.index})}),
   ]);
-  return el("li.instance", [choice, callPath(open, site, instance), merging]);
+  return el("li.instance", [choice, callPath(open, site, instance, chosen), merging],
+            {"aria-current": instance === chosen});
 }
 
 /**
@@ -105,16 +121,15 @@ function instanceItem(open, site, index, route) {
  * @param {import("./route.js").Route} route
  */
 export function operationSections(open, site, route) {
-  const chosen = site.counted[Number(route.instance)] ? Number(route.instance) : 0;
-  const instances = listSection("Instances", site.counted, (_, index) => {
-    const item = instanceItem(open, site, index, route);
-    item.ariaCurrent = index === chosen ? "true" : null;
-    return item;
-  }, Math.max(FIRST_INSTANCES, chosen + 1));
+  const instances = byCost(site.counted);
+  const chosen = site.counted[Number(route.instance)] ?? instances[0];
   return [
     operationFacts(site),
     listSection("Remarks", site.remarks, (remark) => remarkItem(remark)),
-    site.use === "used" && instances,
-    ...targetSections(open.modules, open.target, site, chosen),
+    site.use === "used" &&
+      listSection("Instances", instances,
+                  (instance) => instanceItem(open, site, instance, chosen, route.view),
+                  Math.max(FIRST_INSTANCES, instances.indexOf(chosen) + 1)),
+    ...targetSections(open.modules, open.target, site, chosen.index),
   ];
 }

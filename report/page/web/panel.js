@@ -1,14 +1,16 @@
 // The details beside a shader's source: of the whole shader, or of the chosen line or operation.
 
 import {el, listSection} from "./dom.js";
-import {costCells, functionLabel, lineDestination, operationRow, placeLabel} from "./labels.js";
+import {
+  costCells, functionLabel, lineDestination, operationRow, placeLabel, placeNote,
+} from "./labels.js";
 import {UNUSED_REASONS, operationSections, remarkItem} from "./operation.js";
 import {linkTo} from "./route.js";
 import {byCost, largestSize} from "./total.js";
 
 /** @typedef {import("./shader.js").OpenShader} OpenShader */
 
-const FIRST_ROWS = 8;
+const FIRST_ROWS = 6;
 
 /**
  * @param {OpenShader} open
@@ -28,9 +30,8 @@ export function shaderPanel({shader, profile}, {view}) {
   const reasonItem = (site) => el("li.remark", [
     siteLink(site), el("p", site.error ?? (site.use !== "used" && UNUSED_REASONS[site.use]))]);
   /** @param {import("./profile.js").Line} line */
-  const callItem = ({place, cost}) => {
-    const label = [el("span.name", placeLabel(place)),
-                   el("span.muted", `in ${functionLabel(place.function)}`)];
+  const callItem = ({place, callees, cost}) => {
+    const label = [el("span.name", [...callees].map(functionLabel).join(", ")), placeNote(place)];
     const href = linkTo({view, ...lineDestination(shader, place)});
     return el("li", el("a.row.calls", costCells(label, cost, scale), {href}));
   };

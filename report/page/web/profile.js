@@ -1,14 +1,14 @@
 // A module's executed image instructions, summed by operation, source line, call and function.
 
-import {ZERO, addTotal} from "./total.js";
+import {ZERO, addTotal, byCost, sumOf} from "./total.js";
 
-/** @typedef {Instance & {count: Total, cost: Total}} CountedInstance */
+/** @typedef {Instance & {index: number, count: Total, cost: Total}} CountedInstance */
 /** @typedef {Operation & {index: number, counted: CountedInstance[], cost: Total}} Site */
 
 /**
  * @typedef {object} Share the instances of one operation that a line or a call leads to
  * @property {Site} site
- * @property {number} instance the first of them
+ * @property {number} instance the most expensive of them
  * @property {Total} cost
  */
 
@@ -17,6 +17,7 @@ import {ZERO, addTotal} from "./total.js";
  * @property {Place} place
  * @property {Site[]} sites the operations on it
  * @property {Map<Site, Share>} reached those in the functions that it calls
+ * @property {Set<string | null>} callees those functions
  * @property {Total} cost of both
  */
 
@@ -77,10 +78,14 @@ function countSite(operation, index, summary) {
     const count = instance.executions === null ?
       summary.unknown_counts[`${index}.${i}`] : {...ZERO, known: instance.executions};
     const instructions = instance.use === "used" ? instance.instructions.length : 0;
-    return {...instance, count, cost: addTotal(ZERO, count, instructions)};
+    return {...instance, index: i, count, cost: addTotal(ZERO, count, instructions)};
   });
-  const cost = counted.reduce((sum, instance) => addTotal(sum, instance.cost), ZERO);
-  return {...operation, index, counted, cost};
+  const cost = sumOf(counted.map((instance) => instance.cost));
+  // An instance may have a remark that does not hold for the others. One of each name will do.
+  const all = [operation, ...counted].flatMap((each) => each.remarks);
+  const remarks = all.filter(({name}, i) => i < operation.remarks.length ||
+    all.findIndex((other) => other.name === name) === i);
+  return {...operation, index, counted, cost, remarks};
 }
 
 /**
@@ -98,7 +103,7 @@ function addShare(shares, more) {
  */
 function lineAt(profile, place) {
   return ensure(profile.lines, lineKey(place),
-                () => ({place, sites: [], reached: new Map(), cost: ZERO}));
+                () => ({place, sites: [], reached: new Map(), callees: new Set(), cost: ZERO}));
 }
 
 /**
@@ -114,6 +119,8 @@ function addToLines(profile, share, places) {
     line.cost = addTotal(line.cost, share.cost);
     if (line !== own) addShare(line.reached, share);
   }
+  places.slice(1).forEach((callee, i) =>
+    profile.lines.get(lineKey(places[i]))?.callees.add(callee.function));
 }
 
 /**
@@ -167,13 +174,13 @@ export function profileOf(module, summary) {
   for (const site of sites) {
     if (site.line) lineAt(profile, site).sites.push(site);
     if (site.use !== "used") continue;
-    site.counted.forEach(({calls, cost}, instance) => {
+    for (const {index: instance, calls, cost} of byCost(site.counted)) {
       const share = {site, instance, cost};
       const places = [...calls, site];
       addToLines(profile, share, places);
       addToFunctions(profile, share, places);
       addToTree(profile, share, places);
-    });
+    }
   }
   return profile;
 }

@@ -107,8 +107,6 @@ function codeArea({shader, profile}) {
       tab("Calls", linkTo({view: "calls", shader: shader.id}), !source),
       ...shader.sources.map((each) => fileTab(each.file, {shader: shader.id}, each === source)),
     ]);
-    const current = /** @type {HTMLElement} */ (tabs.querySelector("[aria-current]"));
-    tabs.scrollLeft = current.offsetLeft + (current.offsetWidth - tabs.clientWidth) / 2;
     legend.hidden = !source;
     if (source) {
       showSource(source, selection);

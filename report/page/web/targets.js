@@ -43,14 +43,15 @@ function whyNoInstruction({error, descriptor_read: read, merged_into: into = nul
 }
 
 /**
- * The instruction's text, marked where the other's differs.
+ * The instruction's text, with the words marked that one of the others lacks.
  * @param {Instruction} instruction
- * @param {Instruction | undefined} other
+ * @param {(Instruction | undefined)[]} others
  */
-function instructionText({text, purpose}, other) {
-  const otherWords = other?.text.split(" ");
-  const words = text.split(" ").map((word, i) =>
-    el(otherWords && !otherWords.includes(word) ? "mark" : "span", i ? word : el("b", word)));
+function instructionText({text, purpose}, others) {
+  const words = text.split(" ").map((word, i) => {
+    const differs = others.some((other) => other && !other.text.split(" ").includes(word));
+    return el(differs ? "mark" : "span", i ? word : el("b", word));
+  });
   const assembly = el("code.assembly", separated(words, " "));
   return el("div", [purpose && el("div.muted", purpose), assembly]);
 }
@@ -63,7 +64,7 @@ function instructionText({text, purpose}, other) {
 function instructionRows(columns, chosen, index) {
   const instructions = columns.map((column) => column.instructions[index]);
   const texts = el("tr", instructions.map((instruction, i) => (instruction ?
-    el("td", instructionText(instruction, instructions[chosen])) :
+    el("td", instructionText(instruction, i === chosen ? instructions : [instructions[chosen]])) :
     el("td.muted", index === 0 && columns[i].absence))));
   if (!instructions.some(Boolean)) return [texts];
 

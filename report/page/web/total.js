@@ -33,6 +33,11 @@ export function addTotal(sum, total, times = 1) {
   };
 }
 
+/** @param {Total[]} totals */
+export function sumOf(totals) {
+  return totals.reduce((sum, total) => addTotal(sum, total), ZERO);
+}
+
 /**
  * What ranks a total: its value if each loop of unknown count ran once.
  * @param {Total} total

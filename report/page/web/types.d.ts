@@ -59,9 +59,6 @@ interface Instruction {
   text: string;
   encoding: string;
   mnemonic: string;
-  a16: boolean;
-  d16: boolean;
-  tfe: boolean;
   purpose: string | null;
   address: Dwords;
   address_formulas: Dwords;
