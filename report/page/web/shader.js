@@ -92,8 +92,8 @@ function codeArea({shader, profile}) {
     panes.set(source.file, pane);
     display(pane.element);
     pane.select(selection?.place.line);
-    if (selection || !isArriving) return;
-    pane.reveal(ranked.find(({file}) => file === source.file)?.line);
+    const start = selection?.place ?? ranked.find(({file}) => file === source.file);
+    if (isArriving) pane.reveal(start?.line);
   }
 
   /**
