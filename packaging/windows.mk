@@ -2,19 +2,20 @@
 
 WINDOWS_CC ?= x86_64-w64-mingw32-gcc-posix
 WINDOWS_CFLAGS ?= -O3
+# mingw-w64 checks formats against Microsoft's printf but links a standard one, and its isnan warns.
+WINDOWS_QUIET = -Wno-format -Wno-float-conversion
 WINDOWS_BUILD = $(BUILD)/windows
 WINDOWS_NAME = spv2mimg-$(VERSION)-windows-x64
 WINDOWS_TREE = $(WINDOWS_BUILD)/$(WINDOWS_NAME)
 
 .PHONY: windows
 
-# The compiler may see SPIRV-Headers, but not this system's headers beside them. It checks formats
-# against Microsoft's old printf, though mingw-w64 links a standard one.
+# The compiler may see SPIRV-Headers, but not this system's headers beside them.
 windows:
 	@mkdir -p $(WINDOWS_BUILD)/include
 	ln -sfn $(abspath $(SPIRV_HEADERS))/spirv $(WINDOWS_BUILD)/include/spirv
 	+$(MAKE) programs BUILD=$(WINDOWS_BUILD) SYSTEM=windows SPIRV_HEADERS=$(WINDOWS_BUILD)/include \
-		CC="$(WINDOWS_CC)" CFLAGS="$(WINDOWS_CFLAGS) -Wno-format" CPPFLAGS= LDFLAGS="-static -s" \
+		CC="$(WINDOWS_CC)" CFLAGS="$(WINDOWS_CFLAGS) $(WINDOWS_QUIET)" CPPFLAGS= LDFLAGS="-static -s" \
 		LDLIBS=-lshlwapi GLSLANG_LIBS=
 	rm -rf $(WINDOWS_TREE) $(BUILD)/$(WINDOWS_NAME).zip
 	mkdir $(WINDOWS_TREE)

@@ -201,10 +201,10 @@ static size_t count_jobs(const struct options *options)
 {
     size_t jobs = options->jobs ? options->jobs : os_core_count();
     size_t files = os_open_file_limit();
-    size_t most = files > OTHER_FILES + FILES_PER_JOB ? (files - OTHER_FILES) / FILES_PER_JOB : 1;
-    if (most > MAX_JOBS)
-        most = MAX_JOBS;
-    return jobs < most ? jobs : most;
+    size_t affordable = files > OTHER_FILES ? (files - OTHER_FILES) / FILES_PER_JOB : 0;
+    if (jobs > affordable)
+        jobs = affordable;
+    return jobs < 1 ? 1 : jobs > MAX_JOBS ? MAX_JOBS : jobs;
 }
 
 static void run_workers(struct pool *pool, struct outcome *outcome)

@@ -9,10 +9,14 @@
 /* Takes over a block from malloc, which may be NULL. Returns it, or NULL without memory. */
 static char *own(struct arguments *arguments, char *block)
 {
-    if (block && words_add(&arguments->owned, block))
-        return block;
-    free(block);
-    return NULL;
+    char **owned = array_grow(arguments->owned, arguments->owned_count, &arguments->owned_capacity,
+                              sizeof *owned);
+    if (!owned) {
+        free(block);
+        return NULL;
+    }
+    arguments->owned = owned;
+    return owned[arguments->owned_count++] = block;
 }
 
 /* The first `size` bytes of one string, and then the other. NULL without memory. */
@@ -151,9 +155,9 @@ void arguments_free(struct arguments *arguments)
 {
     for (size_t i = 0; i < arguments->count; i++)
         shader_options_free(&arguments->items[i].own);
-    for (size_t i = 0; i < arguments->owned.count; i++)
-        free((char *)arguments->owned.items[i]);
+    for (size_t i = 0; i < arguments->owned_count; i++)
+        free(arguments->owned[i]);
     free(arguments->items);
     free(arguments->lists.items);
-    free(arguments->owned.items);
+    free(arguments->owned);
 }

@@ -17,7 +17,8 @@ struct arguments {
     struct argument *items;
     size_t count, capacity;
     struct words lists; /* the --inputs files */
-    struct words owned; /* blocks of memory that the items point into */
+    char **owned;       /* blocks of memory that the items point into */
+    size_t owned_count, owned_capacity;
 };
 
 /* These complain and return false on failure. */
