@@ -9,7 +9,7 @@ GLSLANG_LIBS := $(shell $(CXX) $(CPPFLAGS) -x c++ -E -include glslang/Public/res
 endif
 COMPANIONS = $(if $(GLSLANG_LIBS),$(BUILD)/spv2mimg-glslang)
 
-$(BUILD)/spv2mimg: | $(COMPANIONS)
+all programs: $(COMPANIONS)
 
 $(BUILD)/spv2mimg-glslang: cli/glslang/server.cpp cli/glslang/protocol.h
 	@mkdir -p $(@D)
