@@ -11,6 +11,7 @@ struct slicer {
     uint8_t *demand;
     /* By node, the outputs of its shared function that it feeds: bit n is output n modulo 32. */
     uint32_t *feeds;
+    const bool *reconverges; /* by block; NULL if every branch condition is an effect */
     index_vector work;
     uint32_t swept; /* the nodes before this one are still to come, so they need no queueing */
 };
@@ -77,11 +78,38 @@ static void summarise(struct slicer *slicer, const struct graph_function *functi
     }
 }
 
+static inline void demand_control(struct slicer *slicer, uint32_t predicate)
+{
+    if (slicer->reconverges)
+        add_demand(slicer, predicate, DEMAND_CONTROL);
+}
+
+/* A branch matters only until its ways have come together again. */
+static void pass_control_on(struct slicer *slicer, const struct node *predicate)
+{
+    const struct cfg *cfg = &slicer->graph->cfg;
+    if (predicate->kind == NODE_EDGE) {
+        add_demand(slicer, predicate->edge.condition, DEMAND_ANY | DEMAND_BY_EVERY_CALLER);
+        demand_control(slicer, predicate->edge.predicate);
+    } else if (predicate->kind == NODE_PHI && slicer->reconverges[predicate->phi.block]) {
+        demand_control(slicer, cfg->blocks.at[cfg->blocks.at[predicate->phi.block].idom].predicate);
+    } else if (predicate->kind == NODE_PHI) {
+        FOR_EACH_PHI_INPUT(input, slicer->graph, predicate) {
+            if (solution_reaches(slicer->solution, input->phi_input.predicate))
+                demand_control(slicer, input->phi_input.predicate);
+        }
+    }
+}
+
 static inline void pass_demand_on(struct slicer *slicer, uint32_t index)
 {
     const struct graph *graph = slicer->graph;
     const struct node *node = &graph->nodes.at[index];
     uint32_t use = slicer->demand[index];
+    if (use & DEMAND_CONTROL) {
+        pass_control_on(slicer, node);
+        return;
+    }
     if (node->kind == NODE_RESULT) {
         to_arguments(slicer, index, add_demand, use);
         use = DEMAND_ANY;
@@ -97,8 +125,10 @@ static inline void pass_demand_on(struct slicer *slicer, uint32_t index)
         (!(use & DEMAND_BY_EVERY_CALLER) && is_shared_parameter(graph, node)))
         return;
     FOR_EACH_PHI_INPUT(input, graph, node) {
-        if (solution_reaches(slicer->solution, input->phi_input.predicate))
-            add_demand(slicer, input->phi_input.value, use);
+        if (!solution_reaches(slicer->solution, input->phi_input.predicate))
+            continue;
+        add_demand(slicer, input->phi_input.value, use);
+        demand_control(slicer, input->phi_input.predicate);
     }
 }
 
@@ -118,7 +148,7 @@ static void slice(struct slicer *slicer)
     for (uint32_t n = slicer->graph->nodes.count; n-- > 0;) {
         const struct node *node = &nodes[n];
         uint8_t use = demand[n];
-        if (!use || state[n] >= STATE_FALSE)
+        if (!use || (state[n] >= STATE_FALSE && !(use & DEMAND_CONTROL)))
             continue;
         /* Most nodes. Their inputs are all still to come, and marking NO_NODE does no harm. */
         if (node->kind == NODE_COMPONENT) {
@@ -221,6 +251,19 @@ static void compare_callers(struct slicer *slicer)
     }
 }
 
+/* Whether a loop ends, and whether the invocation does, always matters. */
+static void demand_endings(struct slicer *slicer)
+{
+    const struct cfg *cfg = &slicer->graph->cfg;
+    for (uint32_t b = 0; slicer->reconverges && b < cfg->blocks.count; b++) {
+        const struct cfg_block *block = &cfg->blocks.at[b];
+        bool may_repeat = block->loop == b || cfg->functions.at[block->function].irreducible;
+        if ((may_repeat || block->end > ENDS_IN_RETURN) &&
+            solution_reaches(slicer->solution, block->predicate))
+            demand_control(slicer, block->predicate);
+    }
+}
+
 const uint8_t *demand_find(const struct solution *solution, struct arena *scratch)
 {
     const struct graph *graph = solution->graph;
@@ -231,6 +274,8 @@ const uint8_t *demand_find(const struct solution *solution, struct arena *scratc
                             .demand =
                                 ARENA_ZEROED(graph->module->arena, uint8_t, graph->nodes.count)};
     VECTOR_RESERVE(scratch, slicer.work, 128U);
+    if (graph->is_detailed && graph->cfg.edges.count)
+        slicer.reconverges = cfg_find_reconvergence(&graph->cfg, scratch);
     for (uint32_t i = 0; i < graph->functions.count; i++)
         if (graph->functions.at[graph->cfg.callees_first[i]].shared)
             summarise(&slicer, &graph->functions.at[graph->cfg.callees_first[i]]);
@@ -239,10 +284,12 @@ const uint8_t *demand_find(const struct solution *solution, struct arena *scratc
         if (!solution_reaches(solution, effect.predicate))
             continue;
         add_demand(&slicer, effect.value, DEMAND_ANY | DEMAND_BY_EVERY_CALLER);
+        demand_control(&slicer, effect.predicate);
         /* An output's global would be swept last, and most of the graph hangs from it. */
         if (graph->nodes.at[effect.value].kind == NODE_GLOBAL)
             pass_demand_on(&slicer, effect.value);
     }
+    demand_endings(&slicer);
     slice(&slicer);
     if (graph->has_narrowing)
         find_widths(&slicer);

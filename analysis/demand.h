@@ -17,6 +17,8 @@ enum demand {
     DEMAND_AS_IS = 8,
     DEMAND_CALLERS_DIFFER =
         16, /* on a site's inputs: its callers read different components of it */
+    /* On a predicate, in a detailed graph: it matters whether control comes that way. */
+    DEMAND_CONTROL = 32,
 };
 
 /* Returns each node's enum demand. */

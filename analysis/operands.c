@@ -23,8 +23,9 @@ static unsigned extensions_for(const struct graph *graph, const struct access *a
     return access->has_signed_texels ? FROM_SIGNED : FROM_UNSIGNED;
 }
 
-static unsigned extension_of(const struct graph *graph, const struct node *node)
+static unsigned extension_of(const struct solution *solution, const struct node *node)
 {
+    const struct graph *graph = solution->graph;
     if (node_comes_from(node, FROM_FORMULA)) {
         const struct node *source = graph_node(graph, node->component.source);
         return source->kind == NODE_OPAQUE && source->op == GLSL_OP(UnpackHalf2x16)
@@ -33,10 +34,14 @@ static unsigned extension_of(const struct graph *graph, const struct node *node)
     }
     if (node->kind != NODE_COMPUTE || node->bits != 32 || node->input_bits != 16)
         return 0;
-    return node->op == SpvOpFConvert   ? FROM_HALF
-           : node->op == SpvOpUConvert ? FROM_UNSIGNED
-           : node->op == SpvOpSConvert ? FROM_SIGNED
-                                       : 0;
+    if (node->op != SpvOpSConvert)
+        return node->op == SpvOpFConvert   ? FROM_HALF
+               : node->op == SpvOpUConvert ? FROM_UNSIGNED
+                                           : 0;
+    /* A driver makes one bit-field extract of a truncation and its extension. */
+    const struct node *narrow = graph_node(graph, solution_source(solution, node->operand[0]));
+    bool truncates = node_computes(narrow, SpvOpSConvert) || node_computes(narrow, SpvOpUConvert);
+    return truncates && narrow->input_bits == 32 ? 0 : FROM_SIGNED;
 }
 
 /* Whether it is widened from 16 bits, for every caller that can run. */
@@ -50,7 +55,7 @@ static bool is_widened(const struct solution *solution, uint32_t component, unsi
         const struct node *node = graph_node(graph, solution_source(solution, nodes[i]));
         if (node->kind == NODE_RESULT)
             node = graph_node(graph, node->result.output);
-        if (extension_of(graph, node) & extensions) {
+        if (extension_of(solution, node) & extensions) {
             found = true;
             continue;
         }

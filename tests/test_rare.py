@@ -240,7 +240,7 @@ class FromGlsl(spvasm.TestCase):
         body = "".join(f"{loop} o += texture(t, o.xy);\n" for loop in loops)
         operations = self.translate(body + "taps(3); taps(5);", helper)
         self.assertEqual([operation["executions"] for operation in operations],
-                         [*loops.values(), 10])
+                         [*loops.values(), 3 + 5])
 
     def test_samples_that_only_look_alike(self):
         for body in ["vec4 u = unpackUnorm4x8(k); vec2 a = u.xy, b = u.zw;",

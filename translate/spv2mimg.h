@@ -270,9 +270,6 @@ const struct spv2mimg_cost *spv2mimg_find_cost(struct spv2mimg *translator,
 /* The index-th source file; NULL past the last, or without memory. Valid as the cost is. */
 const struct spv2mimg_source *spv2mimg_source_at(struct spv2mimg *translator, size_t index);
 
-#define spv2mimg_cost(translator, target) spv2mimg_find_cost(translator, target)
-#define spv2mimg_source(translator, index) spv2mimg_source_at(translator, index)
-
 /* Arithmetic on counts: it saturates, and keeps SPV2MIMG_UNKNOWN unless multiplied by zero. */
 uint64_t spv2mimg_count_add(uint64_t a, uint64_t b);
 uint64_t spv2mimg_count_multiply(uint64_t a, uint64_t b);

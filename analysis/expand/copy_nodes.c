@@ -78,9 +78,27 @@ static uint32_t copy_texel_pointer(struct expander *expander, uint32_t index)
     return expander->graph->texel_pointers.count - 1;
 }
 
+/* Whether a constant of this copy is where some value would make an operand unneeded. */
+static bool could_drop_operand(const struct expander *expander, const struct node *node)
+{
+    if (node->kind == NODE_SELECT)
+        return is_locally_known(expander, node->select.condition);
+    bool some_unknown = false, some_deciding = false;
+    for (unsigned i = 0; i < 3 && node->operand[i]; i++) {
+        some_unknown |=
+            !has_known_value(graph_node(expander->graph, copy_of(expander, node->operand[i])));
+        some_deciding |=
+            is_locally_known(expander, node->operand[i]) && operand_can_decide(node, i);
+    }
+    return some_unknown && some_deciding;
+}
+
 static uint32_t copy_node(struct expander *expander, struct node node)
 {
     struct graph *graph = expander->graph;
+    if (expander->on_trial && (node.kind == NODE_SELECT || node.simplifies) &&
+        could_drop_operand(expander, &node))
+        expander->on_trial = false;
     for (unsigned i = node_input_count(&node); i-- > 0;)
         node.inputs[i] = copy_of(expander, node.inputs[i]);
     switch (node.kind) {
@@ -106,6 +124,7 @@ static uint32_t copy_node(struct expander *expander, struct node node)
 
 static void copy_site(struct expander *expander, struct graph_site site)
 {
+    expander->on_trial = false;
     site.block = expander->block;
     site.inputs = copy_of(expander, site.inputs);
     site.path = expander->frame->path;

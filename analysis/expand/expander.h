@@ -28,6 +28,7 @@ struct block_state {
     uint32_t rolled_copy;
     const struct loop_shape *shape;
     bool too_large;
+    bool is_irrelevant; /* unrolling it would change no image operation */
 };
 
 /* A function that is being copied. */
@@ -68,6 +69,12 @@ struct expander {
     uint32_t block; /* of the copy: the open one, or NONE where control cannot come */
     uint32_t depth, unrolled_loops;
     bool in_summary;
+    /*
+     * Set for a loop's first iteration. An image operation clears it, and so does a constant that
+     * could leave a texel unread.
+     */
+    bool on_trial;
+    const bool *feeds_address; /* by source node; NULL until it is needed */
 
     uint64_t allowance;
     uint64_t spent;  /* on what is in the copy */
@@ -115,6 +122,13 @@ static inline void set_copy(struct expander *expander, uint32_t node, uint32_t c
 {
     if (!solution_is_constant(expander->solution, node))
         expander->copy_of[node] = copy;
+}
+
+/* Whether a source node is constant in this copy, though not in all. */
+static inline bool is_locally_known(const struct expander *expander, uint32_t node)
+{
+    unsigned kind = graph_node(expander->graph, copy_of(expander, node))->kind;
+    return kind == NODE_CONSTANT && !solution_is_constant(expander->solution, node);
 }
 
 /* In the copy, what is made from specialization constants is one too. */

@@ -67,6 +67,7 @@ static void keep_call(struct expander *expander, uint32_t call, uint32_t callee)
     struct arena *arena = graph->module->arena;
     const struct graph_function *function = &expander->source->functions.at[callee];
     uint32_t path = path_through(expander, call);
+    expander->on_trial = false;
     VECTOR_PUSH(expander->scratch, expander->kept_calls,
                 (struct kept_call){callee, path, graph->lists.count, NONE});
     for (uint32_t i = 0; i < function->parameter_count; i++)

@@ -99,7 +99,8 @@ static uint32_t take_condition(struct builder *builder, const uint32_t *terminat
 {
     uint32_t condition;
     take_components(builder, terminator, terminator[1], &condition, 1);
-    graph_effect(builder->graph, condition, builder->predicate);
+    if (!builder->graph->is_detailed) /* or else the demand on what it decides tells */
+        graph_effect(builder->graph, condition, builder->predicate);
     return condition;
 }
 

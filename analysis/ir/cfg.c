@@ -220,3 +220,35 @@ uint32_t cfg_analyse(struct cfg *cfg, struct arena *arena, struct arena *scratch
     }
     return order_functions(cfg, scratch);
 }
+
+/* The last rank that the block's own edges lead to. NONE if one leads back, or it has none. */
+static uint32_t furthest_target(const struct cfg *cfg, uint32_t block)
+{
+    uint32_t furthest = cfg->blocks.at[block].out_count ? 0 : NONE;
+    FOR_EACH_OUT_EDGE(e, cfg, block) {
+        uint32_t rank = cfg->blocks.at[cfg->edges.at[e].to].rank;
+        rank = rank <= cfg->blocks.at[block].rank ? NONE : rank;
+        furthest = rank > furthest ? rank : furthest;
+    }
+    return furthest;
+}
+
+/* A block reconverges if nothing from its dominator up to it, in the order, leads past it. */
+const bool *cfg_find_reconvergence(const struct cfg *cfg, struct arena *scratch)
+{
+    bool *reconverges = ARENA_ZEROED(scratch, bool, cfg->blocks.count);
+    uint32_t *furthest =
+        ARENA_ARRAY(scratch, uint32_t, cfg->blocks.count); /* by rank, of a subtree */
+    for (uint32_t rank = cfg->blocks.count; rank-- > 0;) {
+        const struct cfg_block *block = &cfg->blocks.at[cfg->order[rank]];
+        furthest[rank] = furthest_target(cfg, cfg->order[rank]);
+        for (uint32_t child = rank + 1; child <= block->last_rank;
+             child = cfg->blocks.at[cfg->order[child]].last_rank + 1) {
+            reconverges[cfg->order[child]] =
+                furthest[rank] <= child &&
+                cfg->blocks.at[cfg->order[child]].loop != cfg->order[child];
+            furthest[rank] = furthest[child] > furthest[rank] ? furthest[child] : furthest[rank];
+        }
+    }
+    return reconverges;
+}

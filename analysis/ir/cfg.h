@@ -72,6 +72,12 @@ bool cfg_read(struct cfg *cfg, struct module *module, struct arena *scratch, str
 uint32_t cfg_analyse(struct cfg *cfg, struct arena *arena, struct arena *scratch,
                      struct budget *budget);
 
+/*
+ * By block, whether all ways from its dominator lead to it, with no loop and no end between them.
+ * It may miss some.
+ */
+const bool *cfg_find_reconvergence(const struct cfg *cfg, struct arena *scratch);
+
 static inline bool cfg_dominates(const struct cfg *cfg, uint32_t a, uint32_t b)
 {
     uint32_t rank = cfg->blocks.at[b].rank;

@@ -1,6 +1,6 @@
 // A helper has one instruction, which is right for every caller. Inlining can do better.
-// RUN: spv2mimg %module | FileCheck %s
-// RUN: spv2mimg --emit json %module | FileCheck %s --check-prefix JSON
+// RUN: spv2mimg -O1 %module | FileCheck %s
+// RUN: spv2mimg -O1 --emit json %module | FileCheck %s --check-prefix JSON
 #version 450
 uniform sampler2D albedo, mask;
 in vec2 uv;

@@ -1,5 +1,5 @@
 // Where RADV fetches less than we say. docs/drivers.md gives the causes.
-// RUN: spv2mimg %module | FileCheck %s
+// RUN: spv2mimg -O1 %module | FileCheck %s
 #version 450
 uniform sampler2D twice;
 uniform sampler3D weighted;

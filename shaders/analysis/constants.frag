@@ -1,5 +1,5 @@
 // Constants reach operands through variables, composites, conversions and arguments.
-// RUN: spv2mimg %module | %check
+// RUN: spv2mimg -O1 %module | %check
 // RUN: spv2mimg -O0 %module | FileCheck %s --check-prefix LITERAL --implicit-check-not sample_lz
 // LITERAL: image_sample_l {{.*}} dmask:0xf
 // LITERAL: image_sample_b {{.*}} dmask:0xf

@@ -1,8 +1,8 @@
 // Vulkan has no 16-bit images, so a16 and d16 come from conversions next to the operation.
-// RUN: spv2mimg %module | %check
+// RUN: spv2mimg -O1 %module | %check
 // RUN: spv2mimg -O0 %module | FileCheck %s --check-prefix WIDE
-// RUN: spv2mimg -t gfx700 %module | FileCheck %s --check-prefix WIDE
-// RUN: spv2mimg --emit json %module | FileCheck %s --check-prefix JSON
+// RUN: spv2mimg -O1 -t gfx700 %module | FileCheck %s --check-prefix WIDE
+// RUN: spv2mimg -O1 --emit json %module | FileCheck %s --check-prefix JSON
 // WIDE-COUNT-10: {{^image_.* dmask:0x.( dim:[^ ]*)?( unorm)?( da)? ;}}
 #version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require

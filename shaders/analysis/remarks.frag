@@ -1,5 +1,5 @@
 // What an author can act on: a sample under a per-pixel branch in a loop, and one made twice.
-// RUN: spv2mimg --emit json %module | FileCheck %s
+// RUN: spv2mimg -O1 --emit json %module | FileCheck %s
 #version 450
 uniform sampler2D per_pixel, per_draw, twice, moved;
 layout(push_constant) uniform Draw { int quality; };

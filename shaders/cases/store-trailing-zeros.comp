@@ -9,8 +9,8 @@ void main() {
     imageStore(target, ivec2(gl_GlobalInvocationID.xy), vec4(heat[gl_LocalInvocationIndex], 0.0, 0.0, 0.0));
 }
 
-// RUN: spv2mimg -t gfx1200 %module | %check --check-prefix GFX1200
+// RUN: spv2mimg -O1 -t gfx1200 %module | %check --check-prefix GFX1200
 // GFX1200: image_store v[2:5], [v0, v1], s[0:7] dmask:0xf dim:SQ_RSRC_IMG_2D ;
 
-// RUN: spv2mimg -t gfx1100 %module | %check --check-prefix GFX1100
+// RUN: spv2mimg -O1 -t gfx1100 %module | %check --check-prefix GFX1100
 // GFX1100: image_store v[2:5], v[0:1], s[0:7] dmask:0xf dim:SQ_RSRC_IMG_2D unorm ;
