@@ -76,6 +76,11 @@ struct facts {
     const char *callers_differ;          /* in what, or NULL */
 };
 
+static inline bool facts_are_compiled(const struct facts *facts)
+{
+    return facts->use == SITE_USED || facts->use == SITE_SPECIALIZED_OUT;
+}
+
 /*
  * An operation has an instance for each call path and unrolled iteration, and just one before -O2.
  * Those with the same path come in a row. Texts and lists go in `arena`.

@@ -1,15 +1,8 @@
 #include "analysis/taint.h"
 
-enum mark { UNSEEN, CLEAN_SO_FAR, TAINTED };
+#include "analysis/lane_sources.h"
 
-static bool is_same_in_wave(uint32_t built_in)
-{
-    return built_in == SpvBuiltInWorkgroupId || built_in == SpvBuiltInNumWorkgroups ||
-           built_in == SpvBuiltInViewIndex || built_in == SpvBuiltInDrawIndex ||
-           built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupId ||
-           built_in == SpvBuiltInNumSubgroups || built_in == SpvBuiltInBaseVertex ||
-           built_in == SpvBuiltInBaseInstance;
-}
+enum mark { UNSEEN, CLEAN_SO_FAR, TAINTED };
 
 static bool comes_from_summary(const struct graph *graph, const struct node *node)
 {
@@ -20,18 +13,13 @@ static bool comes_from_summary(const struct graph *graph, const struct node *nod
 
 static bool is_source(const struct taint_search *search, uint32_t index)
 {
-    const struct module *module = search->solution->graph->module;
-    const struct node *node = &search->solution->graph->nodes.at[index];
+    const struct graph *graph = search->solution->graph;
+    const struct node *node = graph_node(graph, index);
     if (search->taint == TAINT_NONUNIFORM)
         return node->kind == NODE_NONUNIFORM && !solution_is_constant(search->solution, index);
     if (search->taint == TAINT_SUMMARY)
-        return comes_from_summary(search->solution->graph, node);
-    if (node->kind != NODE_VARIABLE)
-        return false;
-    const uint32_t *inst = module_def(module, node->variable.id);
-    uint32_t built_in = module_note(module, node->variable.id)->built_in;
-    return inst_op(inst) == SpvOpVariable && inst[3] == SpvStorageClassInput &&
-           !(built_in && is_same_in_wave(module->words[built_in]));
+        return comes_from_summary(graph, node);
+    return node->kind == NODE_VARIABLE && lane_source_of(graph, node) == LANES_DIFFER;
 }
 
 /* Subgroup operations are how shaders make a value uniform, but for those that only swap lanes. */

@@ -90,11 +90,6 @@ static struct group *find_group(const struct request *request, group_vector *gro
     return group;
 }
 
-static bool is_compiled(const struct facts *facts)
-{
-    return facts->use == SITE_USED || facts->use == SITE_SPECIALIZED_OUT;
-}
-
 static void describe_calls(const struct request *request, const struct facts *facts,
                            struct spv2mimg_operation *instance)
 {
@@ -133,7 +128,7 @@ static void translate_only_instance(const struct request *request, const struct 
     struct spv2mimg_operation alone;
     operation_describe(request, facts, &alone);
     *operation = alone;
-    if (!is_compiled(facts))
+    if (!facts_are_compiled(facts))
         return;
     describe_calls(request, facts, &alone);
     *add_instances(request, operation, 1) = alone;
@@ -156,7 +151,7 @@ void translate_instances(const struct request *request, uint32_t index,
         if (i > 0)
             facts_of_instance(&facts, request->analysis, index, i, request->arena);
         facts_unite(&all, &facts, request->arena);
-        if (is_compiled(&facts))
+        if (facts_are_compiled(&facts))
             facts_unite(&find_group(request, &groups, &facts)->members, &facts, request->arena);
     }
     facts_finish(&all);
