@@ -4,6 +4,7 @@ import re
 import unittest
 
 import corpora
+import support
 
 
 class Convert(unittest.TestCase):
@@ -19,3 +20,8 @@ class Convert(unittest.TestCase):
         # glslang gives the first a fetch with too few coordinates; gfx1030 has no float add.
         self.assertEqual(re.findall(r"(?m)^  (\S+): ", partial),
                          ["hlsl.attributeC11.frag", "spv.atomicFloat.comp"])
+
+    def test_the_output_can_be_saved_as_a_baseline(self):
+        """Of 189 modules, only the one with the ill-typed fetch is left out."""
+        done = support.run(support.SPV2MIMG, "--save-baseline", "-", corpora.converted())
+        self.assertEqual(done.stdout.count('\nshader "'), 188)
