@@ -8,12 +8,6 @@ import shaders
 import support
 from radv import instructions
 
-# Where the optimised module is rightly different: (only before, only after).
-DIFFERENT = {
-    # spirv-opt removes a branch that decides nothing.
-    "analysis/cautious.frag": ({"image_sample dmask:0x9"}, {"image_sample dmask:0x1"}),
-}
-
 
 def tally(module):
     """Executions by binding and instruction."""
@@ -24,7 +18,7 @@ def tally(module):
                 key = resource["binding"], signature
                 counts = (found[key], resource["executions"])
                 found[key] = None if None in counts else sum(counts)
-    return set(found.items())
+    return found
 
 
 @pytest.mark.parametrize("target", ["gfx900", "gfx1030"])
@@ -33,12 +27,6 @@ def test_instructions_and_counts_stay(target):
     paths = [shaders.module(source) for source in sources]
     plain = support.translate("-t", target, *paths, status=None)
     optimised = support.translate("-t", target, *map(shaders.optimised, paths), status=None)
-    different = {}
-    for source, *pair in zip(sources, plain, optimised, strict=True):
-        assert [module["error"] for module in pair] == [None, None], source
-        before, after = map(tally, pair)
-        if before != after:
-            different[shaders.name(source)] = tuple(
-                {instructions.essentials(signature) for (_, signature), _ in only}
-                for only in (before - after, after - before))
-    assert different == DIFFERENT
+    for source, before, after in zip(sources, plain, optimised, strict=True):
+        assert (before["error"], after["error"]) == (None, None), source
+        assert tally(before) == tally(after), source

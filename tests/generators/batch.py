@@ -112,6 +112,14 @@ class Batch:
 
     def broken_claims(self, samples):
         """What spv2mimg says about counts, images and addresses that this run shows to be false."""
+        yield from self.broken_counts(samples)
+        for sample in set(samples):
+            operation = self.operations[sample.id]
+            (instruction,) = operation["instructions"]
+            if not address_fits(instruction, sample):
+                yield f"{place(operation)} is {instruction['text']}, but it ran as {sample}"
+
+    def broken_counts(self, samples):
         def too_low(claim, count):
             return claim["executions"] is not None and claim["executions"] < count
 
@@ -124,11 +132,6 @@ class Batch:
             if all(resource["name"] != image or too_low(resource, count)
                    for resource in self.operations[id]["resources"]):
                 yield f"{place(self.operations[id])} read {image} {count} times"
-        for sample in set(samples):
-            operation = self.operations[sample.id]
-            (instruction,) = operation["instructions"]
-            if not address_fits(instruction, sample):
-                yield f"{place(operation)} is {instruction['text']}, but it ran as {sample}"
 
     def blame(self, index, problem):
         return f"{problem}, in {self.path.name}:\n{self.programs[index]}"

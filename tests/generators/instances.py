@@ -126,7 +126,7 @@ class Run:
             list(map(room, instances)))
 
     def problems(self):
-        yield from self.shader.broken_claims(self.accesses)
+        yield from self.shader.broken_counts(self.accesses)
         most = {}
         for positions in self.by_site.values():
             first = self.accesses[positions[0]]

@@ -102,7 +102,7 @@ RULES = {
         o = texelFetch(layers, ivec3(i16.xyz), 0);
         o = texelFetch(t, ivec2(i16vec2(p.xy) + i16vec2(1)), 0);
         o = texelFetch(t, ivec2(i16vec2(c.xy)), 0);
-        o = texelFetch(t, ivec2(int16_t(p.x), i16.y), 0); // round-trip
+        o = texelFetch(t, ivec2(int16_t(p.x), i16.y), 0);
         o = texelFetch(t, ivec2(u16vec2(p.xy)), 0); // round-trip
         o = texelFetch(t, ivec2(gl_FragCoord.xy), 0); // pixel-coordinates
         o = texelFetch(texels, 1);
@@ -194,7 +194,7 @@ RULES = {
         o = texture(t, c.xy) * mat4(1, 0, 3, 0, 2, 0, 1, 0, 1, 0, 1, 0, 5, 0, 0, 0);
         precise vec4 r; r = texture(t, c.xy) * 0.0; o = r; // algebra
         o = pow(texture(t, c.xy), vec4(0)); // algebra
-        vec4 r = texture(t, c.xy); if (r.a > 0.5) r.g = 1.0; o.r = r.r; // dead-branch
+        vec4 r = texture(t, c.xy); if (r.a > 0.5) r.g = 1.0; o.r = r.r;
         ou = texture(integers, c.xy) * uvec4(0, 1, 0, 2);
         ou = texture(integers, c.xy) & uvec4(0, 1, 0, 2);""",
     "unrolling": """

@@ -62,11 +62,6 @@ def is_implicit_vertex_gather(place):
     return bool(re.search("lod=implicit.*stage=Vertex", place.shader))
 
 
-def samples(image):
-    return lambda place: (place.shader == "analysis/cautious.frag"
-                          and place.operation["resources"][0]["name"] == image)
-
-
 # Choices that the project made on purpose, where production compilers differ or need a driver.
 POLICIES = [
     Kind("size-query", "drivers read sizes and levels from the descriptor",
@@ -138,10 +133,4 @@ OTHERS = [
          lambda signature, place: mask_load(place)),
 ]
 
-# Where Mesa's optimiser sees more than our analysis, or assumes more.
-ANALYSIS = [
-    Kind("dead-branch", "Mesa removes a branch that decides nothing, with its condition",
-         samples("idle"), replace("0x9", "0x1")),
-]
-
-ALL = POLICIES + ANALYSIS + OTHERS
+ALL = POLICIES + OTHERS
