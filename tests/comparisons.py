@@ -23,14 +23,15 @@ layout(location = 0) out vec4 o;
 """
 
 
-@functools.cache
 def distinct(*calls, **options):
     """A sketch in which each call samples at the colour so far, so that none can be merged."""
-    return sketch.assemble(re.sub(
-        r"(?m)^(%result_(\d+) = .* %texture_\d+) %uv",
-        r"%so_far_\2 = OpLoad %v4 %colour\n"
-        r"%at_\2 = OpVectorShuffle %v2 %so_far_\2 %position 0 4\n\1 %at_\2",
-        sketch.text(*calls, **options)))
+    return re.sub(r"(?m)^(%result_(\d+) = .* %texture_\d+) %uv",
+                  r"%so_far_\2 = OpLoad %v4 %colour\n"
+                  r"%at_\2 = OpVectorShuffle %v2 %so_far_\2 %position 0 4\n\1 %at_\2",
+                  sketch.text(*calls, **options))
+
+
+assemble = functools.cache(sketch.assemble)
 
 
 def annotations(report):
@@ -43,7 +44,7 @@ class TestCase(sketch.TestCase):
     LEVEL = "-O2"
 
     def shader(self, name, *calls, **options):
-        self.write(name, distinct(*calls, **options))
+        self.write(name, assemble(distinct(*calls, **options)))
         return name
 
     def compare(self, old, new, verdict, *options, policy=()):

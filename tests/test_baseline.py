@@ -99,6 +99,7 @@ class Version1(Shaders):
               for count in ["9", "x0", "x-1", "x9+1", "x9+?", "x9?^", "x9?x", "x" + "9" * 30]],
             ("address=2 data=4", "address=2", "address= and data="),
             ("image_sample", "image_\x1asample", "expected an instruction"),
+            ("image_sample", "image_##[sample", "expected an instruction"),
             ("image_sample", "sample", "expected an instruction"),
             ("waterfall", "waterfal", "address= and data="),
         ]:

@@ -57,6 +57,11 @@ class NotSeen(comparisons.TestCase):
         self.assertUnseen("A higher bound", "for (int i = 0; i < @; i++) o += texture(a, uv * i);",
                           "p.n", "p.n * 4", "--assume=p.n=8")
 
+    def test_an_early_out_before_a_loop_that_may_not_run(self):
+        self.assertUnseen("An early-out",
+                          "@ for (int i = 0; i < p.n; i++) o += texture(a, uv * i);",
+                          "if (id > 0)", "", "--assume=p.n=8")
+
     def test_another_variant(self):
         self.assertUnseen("A dmask, flag", "for (int i = 0; i < @; i++) o += texture(a, uv * i);",
                           "TAPS + 2", "TAPS * TAPS", "--spec=0=5")

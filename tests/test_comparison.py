@@ -126,7 +126,8 @@ changed b.spv on gfx1030: worse (more address dwords)
 
     def test_a_loop_that_a_specialization_constant_empties_counts(self):
         for side, inner in (("old", 1), ("new", 25)):
-            text = sketch.text(Call(loops=(inner, 0))).replace("%enabled SpecId", "%bound_0 SpecId")
+            text = comparisons.distinct(Call(loops=(inner, 0)))
+            text = text.replace("%enabled SpecId", "%bound_0 SpecId")
             self.write(f"{side}/a.spv",
                        sketch.assemble(text.replace("%bound_0 = OpC", "%bound_0 = OpSpecC")))
         self.assertIn("image instructions: 1 -> 25", self.compare("old", "new", WORSE))

@@ -306,7 +306,7 @@ static bool read_variant(struct reader *r, struct entry *entry)
         text_format(&r->scratch, "%s%s", r->scratch.size ? " " : "", word);
     entry->variant = text_string(&r->scratch);
     for (const char *c = entry->variant; *c; c++)
-        if (!isprint((unsigned char)*c))
+        if (!isprint((unsigned char)*c) || *c == '#') /* text_plain would change it */
             return false;
     if (starts_with(entry->variant, "Op"))
         return word[0] == '\0';
