@@ -37,6 +37,7 @@ UNBOUNDED = HEAD + """void main() {
     colour = textureLod(glow, uv, 1.0);
     for (int i = 0; i < params.taps; i++)
         colour += textureLod(scene, uv * float(i), 1.0);
+    colour.xy += textureSize(glow, 0);
 }
 """
 
@@ -191,8 +192,8 @@ def test_remarks_unused_operations_and_unknown_counts(browser, report):
     assert "Unused: nothing reads the result" in browser.texts(".facts dd")
 
     browser.open(report + "#shader=old/unbounded.frag&line=11")
-    assert browser.texts(".totals b")[0] == "1+1?"
-    assert line_costs(browser) == {9: "1", 11: "1?"}
+    assert browser.texts(".totals dd")[0] == "1+1? longest, 1 shortest"
+    assert line_costs(browser) == {9: "1", 11: "1?", 12: "query"}
 
 
 def test_search_and_sort(browser, report):
@@ -260,10 +261,9 @@ def test_without_source_a_shader_opens_as_its_calls(browser, folder):
     assert "glow" in browser.texts(".instance[aria-current]")[0]
 
 
-def test_below_o2_the_cost_is_a_total(browser, folder):
+def test_below_o2_only_the_operations_own_lines_have_a_cost(browser, folder):
     browser.open(make_page(folder, "o1.html", "-O1", "old/blur.frag"))
-    assert browser.texts("th button")[1:3] == ["Total", "Address"]
-    assert browser.rows("tbody tr")[0][3:5] == ["10", "20"]
+    assert browser.rows("tbody tr")[0][3] == "10"
     browser.click(RANKED_NAMES)
     assert line_costs(browser) == {2: "10"}
 

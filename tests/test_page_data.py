@@ -71,7 +71,7 @@ class PageData(support.TestCase):
         failed = page.values["summary"][1]
         self.assertTrue(failed["error"])
         self.assertEqual(failed["sources"], [])
-        self.assertEqual(failed["targets"][0]["cost"]["instructions"]["known"], 0)
+        self.assertNotIn("paths", failed["targets"][0])
 
     def test_each_page_of_a_folder_is_whole(self):
         html("-j1", "--out-dir", self.folder / "out", *self.modules(2))

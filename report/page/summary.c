@@ -103,7 +103,6 @@ static void write_sources(struct summary *s)
 
 /* What is found on the way through one target's operations. */
 struct findings {
-    struct cost total;
     struct text remarks, unknown_counts; /* the items of a JSON array, and of an object */
     size_t untranslated;
 };
@@ -141,20 +140,13 @@ static void note_remarks(struct findings *found, struct page_store *names,
     }
 }
 
-static void note_instance(struct summary *s, struct findings *found,
-                          const struct mimg_target *target,
-                          const struct spv2mimg_operation *instance)
+static void note_shared(struct summary *s, const struct mimg_target *target,
+                        const struct spv2mimg_operation *instance)
 {
     for (size_t i = 0; i < instance->call_count; i++)
         note_file(s, report_call(s->report, instance->calls[i])->file);
-    for (size_t i = 0; i < instance->instruction_count; i++) {
-        const struct spv2mimg_instruction *instruction = instance->instructions[i];
-        store_fields(s, target, instruction);
-        if (instance->use == SPV2MIMG_USED)
-            cost_add_instruction(&found->total, amount_as_specialized(instance),
-                                 instruction->address_dwords, instruction->data_dwords,
-                                 instance->waterfall && i == 0);
-    }
+    for (size_t i = 0; i < instance->instruction_count; i++)
+        store_fields(s, target, instance->instructions[i]);
 }
 
 static void note_operation(struct summary *s, struct findings *found, size_t target, size_t index)
@@ -165,7 +157,7 @@ static void note_operation(struct summary *s, struct findings *found, size_t tar
     struct page_store remark_names = {0};
     note_remarks(found, &remark_names, op);
     for (size_t i = 0; i < instance_count(op); i++) {
-        note_instance(s, found, s->report->targets.items[target], instance_at(op, i));
+        note_shared(s, s->report->targets.items[target], instance_at(op, i));
         note_count(found, instance_at(op, i), index, i);
         note_remarks(found, &remark_names, instance_at(op, i));
     }
@@ -173,16 +165,19 @@ static void note_operation(struct summary *s, struct findings *found, size_t tar
     page_store_free(&remark_names);
 }
 
-static void write_cost(struct summary *s, size_t target, const struct cost *total)
+/* The modules' JSON has them only at -O2. A module that is not whole has none. */
+static void write_paths(struct summary *s, const struct mimg_target *target)
 {
-    const struct spv2mimg_cost *paths = report_cost(s->report, target);
-    if (!paths) {
-        json_cost(s->json, KEY("cost"), total, true);
+    if (s->report->error)
         return;
-    }
-    struct cost longest = cost_of_path(paths->longest), shortest = cost_of_path(paths->shortest);
-    json_cost(s->json, KEY("cost"), &longest, true);
-    json_cost(s->json, KEY("shortest"), &shortest, true);
+    const struct spv2mimg_cost *paths = spv2mimg_find_cost(s->report->translator, target);
+    s->json->failed |= paths->status == SPV2MIMG_NO_MEMORY;
+    if (paths->status != SPV2MIMG_OK)
+        return;
+    struct cost shortest = cost_of_path(paths->shortest), longest = cost_of_path(paths->longest);
+    json_cost(s->json, KEY("paths") "{\"shortest\": ", &shortest, true);
+    json_cost(s->json, KEY("longest"), &longest, true);
+    text_char(s->json, '}');
 }
 
 static void write_target(struct summary *s, size_t target)
@@ -193,7 +188,7 @@ static void write_target(struct summary *s, size_t target)
 
     json_string(s->json, "{\"name\": ", s->report->targets.items[target]->name);
     json_number(s->json, KEY("untranslated"), found.untranslated);
-    write_cost(s, target, &found.total);
+    write_paths(s, s->report->targets.items[target]);
     text_format(s->json, KEY("remarks") "[%s]" KEY("unknown_counts") "{%s}}",
                 text_string(&found.remarks), text_string(&found.unknown_counts));
     s->json->failed |= found.remarks.failed || found.unknown_counts.failed;
@@ -207,7 +202,6 @@ void page_write_summary(struct text *json, struct report *report, struct page_st
     json_string(json, "{\"path\": ", report->path);
     json_string(json, KEY("permutation"), report->permutation);
     json_string(json, KEY("error"), report->error);
-    json_bool(json, KEY("expanded"), report->expanded);
     json_bool(json, KEY("limited"), report->limited);
     json_number(json, KEY("operations"), report->operation_count);
     text_put(json, KEY("targets") "[");

@@ -32,8 +32,9 @@ return changed.then(() => {
 
 def executed_instructions(module):
     """None if a count is unknown."""
-    instances = [instance for operation in module["operations"] if not operation["unused"]
-                 for instance in operation["instances"] if instance["instructions"]]
+    instances = [instance for operation in module["operations"]
+                 if operation["kind"] != "size-query" for instance in operation["instances"]
+                 if instance["instructions"] and not instance["unused"]]
     if any(instance["executions"] is None for instance in instances):
         return None
     return sum(instance["executions"] * len(instance["instructions"]) for instance in instances)

@@ -59,8 +59,9 @@ export function callsPane(shader, profile) {
   }
 
   const element = el("div.calls-pane", [
-    shader.sources.length === 0 && el("p.note", "This module has no source text. To see the " +
-      "cost of each line, compile it with -g and without #line directives."),
+    shader.sources.length === 0 && el("p.note", [
+      "This module has no source text. To see the cost of each line, compile it with ",
+      el("code", "-g"), " and without ", el("code", "#line"), " directives."]),
     el("div.tree", section("Call tree", branches(profile.tree, 0))),
     listSection("Functions", byCost(profile.functions.values()), functionRow),
   ]);

@@ -39,8 +39,6 @@ function readShaders() {
 export const shadersById = readShaders();
 export const allShaders = [...shadersById.values()];
 export const targetNames = allShaders[0]?.targets.map((each) => each.name) ?? [];
-/** Whether the shaders were analysed at -O2, and so have paths. */
-export const hasPaths = allShaders.some(({expanded}) => expanded);
 /** @type {Comparison | null} */
 export const comparison = parse(document.getElementById("comparison"));
 

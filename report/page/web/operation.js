@@ -2,7 +2,7 @@
 
 import {el, listSection, separated} from "./dom.js";
 import {functionLabel, placeLabel, placeLink, resourceNames, variantLabel} from "./labels.js";
-import {lineKey} from "./profile.js";
+import {isSizeQuery, lineKey} from "./profile.js";
 import {linkTo} from "./route.js";
 import {targetSections} from "./targets.js";
 import {byCost, formatTotal, plural, sumOf} from "./total.js";
@@ -40,6 +40,7 @@ function describeRuns(site) {
     site.loop_depth > 0 && `in ${plural(site.loop_depth, "loop")}`,
     site.under_branch && "under a branch",
     site.specialized && "rests on a specialization constant",
+    isSizeQuery(site) && "not counted, since it reads no texel",
   ].filter(Boolean).join(", ");
 }
 

@@ -46,6 +46,14 @@ export function lineKey({file, line}) {
 }
 
 /**
+ * These read no texel, and no cost counts them.
+ * @param {Operation} operation
+ */
+export function isSizeQuery({kind}) {
+  return kind === "size-query";
+}
+
+/**
  * @template K, V
  * @param {Map<K, V>} map
  * @param {K} key
@@ -77,7 +85,8 @@ function countSite(operation, index, summary) {
   const counted = instancesOf(operation).map((instance, i) => {
     const count = instance.executions === null ?
       summary.unknown_counts[`${index}.${i}`] : {...ZERO, known: instance.executions};
-    const instructions = instance.use === "used" ? instance.instructions.length : 0;
+    const isCounted = instance.use === "used" && !isSizeQuery(operation);
+    const instructions = isCounted ? instance.instructions.length : 0;
     return {...instance, index: i, count, cost: addTotal(ZERO, count, instructions)};
   });
   const cost = sumOf(counted.map((instance) => instance.cost));

@@ -1,6 +1,6 @@
 // The first view: shaders ranked by cost, with search and sorting.
 
-import {allShaders, hasPaths, targetNames} from "./data.js";
+import {allShaders, targetNames} from "./data.js";
 import {el, fill, fillByPage} from "./dom.js";
 import {folderOf, pathLabel} from "./labels.js";
 import {adjustRoute, currentRoute, linkTo} from "./route.js";
@@ -15,33 +15,23 @@ import {
  * @property {string} title
  * @property {string} help
  * @property {(row: Ranked) => Total} value
- * @property {boolean} [isOptional] a narrow window leaves it out
  */
-
-const SCOPE = hasPaths ? "on the longest path" : "of all operations";
 
 /**
  * @param {Measure} measure
  * @param {string} title
+ * @param {"shortest" | "longest"} [path]
  * @returns {Column}
  */
-function costColumn(measure, title) {
-  const help = `${MEASURE_NAMES[measure]} ${SCOPE}`;
-  return {title, help, value: ({on}) => on.cost[measure], isOptional: measure !== "instructions"};
+function costColumn(measure, title, path = "longest") {
+  const help = `${MEASURE_NAMES[measure]} on the ${path} path`;
+  return {title, help, value: ({on}) => on.paths?.[path][measure] ?? ZERO};
 }
-
-/** @type {Column} */
-const SHORTEST_COLUMN = {
-  title: "Shortest",
-  help: "Image instructions on the shortest path",
-  value: ({on}) => (on.shortest ?? on.cost).instructions,
-  isOptional: true,
-};
 
 /** @type {Record<string, Column>} */
 const COLUMNS = {
-  instructions: costColumn("instructions", hasPaths ? "Longest" : "Total"),
-  ...(hasPaths && {shortest: SHORTEST_COLUMN}),
+  instructions: costColumn("instructions", "Longest"),
+  shortest: costColumn("instructions", "Shortest", "shortest"),
   address_dwords: costColumn("address_dwords", "Address"),
   data_dwords: costColumn("data_dwords", "Data"),
   waterfall_loops: costColumn("waterfall_loops", "Waterfalls"),
@@ -49,7 +39,6 @@ const COLUMNS = {
     title: "Remarks",
     help: "Remarks and warnings",
     value: ({on}) => ({...ZERO, known: on.remarks.length}),
-    isOptional: true,
   },
 };
 
@@ -129,14 +118,22 @@ function sortingHeader(key, selector, {title, help}) {
 }
 
 /**
+ * The selector of a column's cells. A narrow window shows only the first column.
+ * @param {"th" | "td"} tag
+ * @param {Column} column
+ */
+function cellSelector(tag, column) {
+  return `${tag}.number${column === COLUMNS.instructions ? "" : ".optional"}`;
+}
+
+/**
  * @param {Ranked} row
  * @param {Column} column
  */
 function valueCell(row, column) {
   const total = column.value(row);
-  const classes = `${column.isOptional ? ".optional" : ""}${sizeOf(total) ? "" : ".zero"}`;
-  const isUnknown = row.shader.error && row.shader.operations === 0;
-  return isUnknown ? el(`td.number${classes}`, "\u2013") : totalCell(`td.number${classes}`, total);
+  const selector = `${cellSelector("td", column)}${sizeOf(total) ? "" : ".zero"}`;
+  return row.on.paths ? totalCell(selector, total) : el(selector, "\u2013");
 }
 
 /**
@@ -170,7 +167,8 @@ function rankingRow(row, rank, folder, bar) {
 
 function barLegend() {
   const kinds = {
-    ...(hasPaths ? {always: "shortest path", sometimes: "longest path"} : {always: "known count"}),
+    always: "shortest path",
+    sometimes: "longest path",
     unknown: "each trip of a loop of unknown count (?)",
   };
   return el("p.legend", Object.entries(kinds).map(
@@ -191,7 +189,7 @@ export function rankingView(target) {
     sortingHeader("name", "th", {title: "Shader", help: "Path"}),
     barTitle,
     ...Object.entries(COLUMNS).map(([key, column]) =>
-      sortingHeader(key, `th.number${column.isOptional ? ".optional" : ""}`, column)),
+      sortingHeader(key, cellSelector("th", column), column)),
   ];
   const body = el("tbody");
   const below = el("div");
@@ -216,7 +214,7 @@ export function rankingView(target) {
     const {value} = COLUMNS[measure];
     const scale = rankingScale(shown.map(value));
     const more = fillByPage(body, shown, (row, i) =>
-      rankingRow(row, i + 1, folder, costBar(value(row), scale, row.on.shortest?.[measure])));
+      rankingRow(row, i + 1, folder, costBar(value(row), scale, row.on.paths?.shortest[measure])));
     fill(barTitle, MEASURE_NAMES[measure]);
     fill(status, route.search && `${formatNumber(shown.length)} of ${formatNumber(rows.length)}`);
     fill(below, shown.length ? more : el("p.empty", "No shader matches."));

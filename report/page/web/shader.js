@@ -50,14 +50,14 @@ function selectionOf({shader, profile}, route) {
 }
 
 /** @param {TargetSummary} summary */
-function pathTotals({cost, shortest}) {
-  return el("dl.totals", MEASURES.map((measure) => {
-    const least = shortest && formatTotal(shortest[measure]);
-    const varies = least && least !== formatTotal(cost[measure]);
+function pathTotals({paths}) {
+  return paths && el("dl.totals", MEASURES.map((measure) => {
+    const least = formatTotal(paths.shortest[measure]);
+    const varies = least !== formatTotal(paths.longest[measure]);
     return el("div", [
       el("dt", MEASURE_NAMES[measure]),
       el("dd", [
-        totalCell("b", cost[measure]),
+        totalCell("b", paths.longest[measure]),
         varies && el("span.muted", ` longest, ${least} shortest`),
       ]),
     ]);
@@ -134,7 +134,7 @@ export function shaderView(shader, target) {
         shader.isOld && el("span.badge", "before"),
         shader.limited && el("span.badge.advice", "analysis limited"),
       ]),
-      shader.operations > 0 && pathTotals(shader.targets[target]),
+      pathTotals(shader.targets[target]),
     ]),
     shader.error && el("pre.error", shader.error),
   ]);

@@ -4,7 +4,7 @@ import {readLines} from "./data.js";
 import {el} from "./dom.js";
 import {newHighlighter} from "./highlight.js";
 import {lineDestination} from "./labels.js";
-import {lineKey} from "./profile.js";
+import {isSizeQuery, lineKey} from "./profile.js";
 import {go, linkTo} from "./route.js";
 import {largestSize, sizeOf, totalCell} from "./total.js";
 
@@ -27,11 +27,12 @@ const LINES_PER_BLOCK = 100;
 function costCell({sites, reached, cost}, href) {
   const remarks = sites.flatMap((site) => site.remarks);
   const names = [...new Set(remarks.map(({name}) => name))];
-  const isUnused = reached.size === 0 && sites.every((site) => site.use !== "used");
+  const used = [...sites, ...reached.keys()].filter((site) => site.use === "used");
+  const whyFree = used.length === 0 ? "unused" : used.every(isSizeQuery) && "query";
   const isWrong = remarks.some(({warning}) => warning) || sites.some(({error}) => error);
   const marker = (isWrong || remarks.length > 0) &&
     el(`span.marker${isWrong ? ".bad" : ""}`, "!", {title: names.join(", ")});
-  const count = isUnused ? el("span.zero", "unused") : totalCell("span", cost);
+  const count = whyFree ? el("span.zero", whyFree) : totalCell("span", cost);
   return el("a.cost.stop", [marker, count], {href});
 }
 

@@ -14,7 +14,6 @@ interface Summary {
   path: string;
   permutation: string | null;
   error: string | null;
-  expanded: boolean;
   limited: boolean;
   operations: number;
   targets: TargetSummary[];
@@ -27,9 +26,8 @@ interface TargetSummary {
   unknown_counts: Record<string, Total>;
   untranslated: number;
   remarks: {name: string; warning: boolean}[];
-  /** The longest path; where there are no paths, as below -O2, the sum of all operations. */
-  cost: PathCost;
-  shortest?: PathCost;
+  /** Absent after an error. */
+  paths?: {shortest: PathCost; longest: PathCost};
 }
 
 interface BitField {
@@ -82,6 +80,7 @@ interface Instance {
 
 interface Operation extends Place, Omit<Instance, "calls" | "merged_into"> {
   opcode: string;
+  kind: string;
   operands: string;
   shape: string | null;
   specialized: boolean;
