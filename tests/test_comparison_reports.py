@@ -227,3 +227,21 @@ class Markdown(Trees):
         report = self.report("markdown", "--top=5000")
         self.assertLessEqual(len(report.encode()), 65536)
         self.assertRegex(report, r"```\n\n\d+ more shaders did not fit.*\n\n</details>\n$")
+
+
+class Limited(comparisons.TestCase):
+    def test_the_baseline_and_each_report_say_so(self):
+        self.shader("old/a.spv", Call())
+        self.write("new/a.spv", many_phis(100, 100))
+        for level in "-O1", "-O2":
+            self.spv2mimg(level, "new", "--save-baseline", "base")
+            self.assertRegex((self.folder / "base").read_text(),
+                             r'(?s)^spv2mimg baseline 2.*"a.spv"\n  analysis was limited\n')
+            done = self.spv2mimg(level, "new", "--baseline", "base")
+            self.assertEqual(done.stdout, "")
+            self.assertIn("a.spv: analysis was limited", done.stderr)
+        for sides in ["--diff", "old", "new"], ["--baseline", "base", "old"]:
+            for emit, words in [([], "a.spv: analysis was limited"),
+                                (["--emit=markdown"], "analysis was limited"),
+                                (["--emit=json"], '"limited": ["a.spv"]')]:
+                self.assertIn(words, self.spv2mimg(*sides, *emit, status=1).stdout)

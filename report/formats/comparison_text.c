@@ -131,8 +131,11 @@ void describe_paths(struct text *out, const struct changes *changes, const char 
 {
     const struct side *before = &changes->before, *after = &changes->after;
     for (enum path path = 0; path < PATH_COUNT && before->has_paths && after->has_paths; path++) {
-        if (order_costs(&before->paths[path], &before->totals.cost) == 0 &&
-            order_costs(&after->paths[path], &after->totals.cost) == 0)
+        bool as_totals = order_costs(&before->paths[path], &before->totals.cost) == 0 &&
+                         order_costs(&after->paths[path], &after->totals.cost) == 0;
+        /* An unchanged longest path explains why higher totals pass. */
+        bool unchanged = order_costs(&before->paths[path], &after->paths[path]) == 0;
+        if (as_totals || (unchanged && path == SHORTEST))
             continue;
         text_format(out, "%s%s path: ", indent, path_name(path));
         write_path(out, &before->paths[path], &after->paths[path]);
