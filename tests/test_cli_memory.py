@@ -71,6 +71,17 @@ class FailingAllocations(sketch.TestCase):
         self.fail_each("--inputs", "list", "--compiler", "sh -c 'cp old/a.spv $1' {input} {output}",
                        "--assume", "n=1", "--save-baseline", "out/base")
 
+    def test_instances(self):
+        source = (support.ROOT / "shaders/helper.frag").read_text()
+        self.compile_glsl(source, "b.frag", ("-V", "-g")).rename(self.folder / "old/a.spv")
+        self.compile_glsl(source.replace("<= 4", "<= 5"), "b.frag", ("-V", "-g")).rename(
+            self.folder / "new/a.spv")
+        for format in "listing", "table", "stats":
+            self.fail_each("new/a.spv", "--emit", format)
+        self.spv2mimg("old", "--save-baseline", "base")
+        self.fail_each("new", "--baseline=base", "--emit=markdown", "-oout/summary", status=1,
+                       GITHUB_ACTIONS="true")
+
     def test_comparisons(self):
         self.spv2mimg("old", "--save-baseline", "base")
         self.fail_each("new", "--baseline", "base", "--save-baseline", "out/base", status=1)

@@ -7,6 +7,7 @@ import comparisons
 import support
 from comparisons import GITHUB, GLSL, WORSE, annotations
 from sketch import AWKWARD, UNKNOWN, Call
+from test_limits import many_phis
 
 
 class Targets(comparisons.TestCase):

@@ -298,7 +298,7 @@ void write_comparison_markdown(struct text *out, const struct comparison *compar
         if (comparison->shared > 0)
             write_totals(&w.page, comparison);
         write_tables(&w);
-        if (strstr(text_string(&w.page), "? "))
+        if (strchr(text_string(&w.page), '?'))
             text_put(&w.page, "\n" UNKNOWN_COUNT_LEGEND "\n");
         write_details(&w);
     }
