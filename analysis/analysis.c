@@ -138,7 +138,7 @@ bool analysis_source(struct analysis *analysis, size_t index, struct arena *aren
     uint32_t file = sources_file(&analysis->sources, module, index);
     if (!file)
         return false;
-    source->file = source_file_name(module, file);
+    source->file = source_string(module, file);
     source->line_count = sources_line_count(&analysis->sources, module, file);
     source->lines = ARENA_ARRAY(arena, const char *, source->line_count);
     for (uint32_t i = 0; i < source->line_count; i++)

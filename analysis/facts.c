@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/facts_union.h"
+#include "analysis/locations.h"
 #include "analysis/operands.h"
 #include "analysis/passes.h"
 
@@ -49,20 +50,10 @@ static bool fail(const struct gatherer *gatherer, enum problem_kind kind, const 
 
 /* Place and counts */
 
-static struct location locate(struct analysis *analysis, uint32_t word, uint32_t function,
-                              uint32_t file, uint32_t line)
-{
-    const struct module *module = &analysis->module;
-    return (struct location){module_text(module, module->functions.at[function].name),
-                             source_file_name(module, file),
-                             sources_line(&analysis->sources, module, file, line), line, word};
-}
-
 static void read_names(const struct gatherer *gatherer)
 {
     struct facts *facts = gatherer->facts;
     const struct signature *signature = gatherer->site->signature;
-    const struct site *source = &gatherer->module->sites.at[gatherer->site->source];
     const uint32_t *inst = site_inst(gatherer->graph, gatherer->site);
     const char *opcode = grammar_name(inst_op(inst));
     facts->opcode = *opcode ? opcode : arena_format(gatherer->arena, "Op%u", inst_op(inst));
@@ -70,8 +61,7 @@ static void read_names(const struct gatherer *gatherer)
     facts->shape = signature->has_shape ? image_shape_name(&signature->access) : NULL;
     facts->id =
         inst_length(inst) > 2 && module_def(gatherer->module, inst[2]) == inst ? inst[2] : 0;
-    facts->location =
-        locate(gatherer->analysis, source->word, source->function, source->file, source->line);
+    facts->location = locate_operation(gatherer->analysis, gatherer->site->source);
 }
 
 static bool is_left_out(const struct gatherer *gatherer)
@@ -145,8 +135,9 @@ static struct resource_use describe_share(const struct gatherer *gatherer,
 {
     const struct module *module = gatherer->module;
     const struct note *note = module_note(module, share->variable);
+    const char *name = module_text(module, note->name);
     return (struct resource_use){
-        .name = module_text(module, note->name),
+        .name = name ? name : module_heap_name(module, share->variable),
         .id = share->variable,
         .has_set = note->set,
         .has_binding = note->binding,
@@ -329,7 +320,7 @@ static void read_neighbours(const struct gatherer *gatherer)
     if (original && view_uses_site(gatherer->view, original) &&
         original->path == gatherer->site->path && original->source != gatherer->site->source &&
         !gatherer->site->unrolled_loops) {
-        facts->original_line = gatherer->module->sites.at[original->source].line;
+        facts->original_line = gatherer->module->sites.at[original->source].place.line;
         facts->original_id = site_inst(gatherer->graph, original)[2];
     }
 }
@@ -360,6 +351,7 @@ void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t 
                             .problem = site->signature->problem,
                             .use = find_use(&gatherer),
                             .limit = find_limit(&gatherer),
+                            .operation = operation,
                             .site = index,
                             .path = site->path,
                             .merged_into = NO_OPERATION};
@@ -376,24 +368,6 @@ void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t 
     read_neighbours(&gatherer);
     if (is_left_out(&gatherer))
         facts->callers_differ = NULL;
-}
-
-uint32_t facts_calls(struct analysis *analysis, const struct facts *instance, struct arena *arena,
-                     const struct location **calls)
-{
-    if (instance->path == NONE)
-        return 0;
-    const struct call_path *paths = analysis->expanded->graph.paths.at;
-    uint32_t count =
-        (uint32_t)count_min(paths[instance->path].length, 2 * (uint64_t)PATH_END_CALLS);
-    struct location *list = ARENA_ARRAY(arena, struct location, count);
-    for (uint32_t at = count, p = instance->path; at-- > 0;
-         p = at == PATH_END_CALLS ? paths[p].start : paths[p].outer) {
-        const struct call *call = &analysis->module.calls.at[paths[p].call];
-        list[at] = locate(analysis, call->word, call->caller, call->file, call->line);
-    }
-    *calls = list;
-    return count;
 }
 
 /* The instances of one entry point add up, but different entry points do not. */

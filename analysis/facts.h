@@ -28,7 +28,7 @@ enum limit {
 /* A place in the module. What is unknown is NULL or 0. */
 struct location {
     const char *function, *file, *source;
-    uint32_t line, word;
+    uint32_t line, word, function_id;
 };
 
 struct resource_use {
@@ -65,6 +65,7 @@ struct facts {
     bool under_branch;
 
     /* Of an instance. */
+    uint32_t operation;
     uint32_t site;        /* for analysis/paths.h */
     uint32_t path;        /* equal for instances with the same calls */
     uint32_t merged_into; /* the operation that does its work, or NO_OPERATION */

@@ -48,9 +48,8 @@ static uint32_t strip(const struct tracer *tracer, uint32_t index, bool *indexed
 
 static bool is_resource(const struct module *module, const struct node *variable)
 {
-    const uint32_t *inst = module_def(module, variable->variable.id);
-    return inst_op(inst) != SpvOpVariable ||
-           (inst[3] != SpvStorageClassFunction && inst[3] != SpvStorageClassPrivate);
+    uint32_t storage = module_variable_storage(module, variable->variable.id);
+    return storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate;
 }
 
 static uint32_t open_set(struct tracer *tracer, bool indexed)

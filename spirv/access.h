@@ -36,6 +36,8 @@ enum access_atomic {
     ATOMIC_FMIN,
     ATOMIC_FMAX,
     ATOMIC_FADD,
+    ATOMIC_PACKED_ADD_F16, /* its value and its result are integers that hold the halves */
+    ATOMIC_PACKED_ADD_BF16,
 };
 
 enum access_shape {

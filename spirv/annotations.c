@@ -65,6 +65,7 @@ static void read_numbered_decoration(struct module *module, const uint32_t *inst
                        : inst[2] == SpvDecorationBuiltIn ? &note->built_in
                                                          : &note->set;
     *member = word_of(module, inst + 3);
+    module->has_heaps |= inst[2] == SpvDecorationBuiltIn && module_heap_name(module, inst[1]);
 }
 
 static void read_decoration(struct module *module, const uint32_t *inst)
@@ -161,12 +162,14 @@ static void read_source(struct module *module, const uint32_t *inst, uint32_t fi
 
 static enum extension_set classify_set(const char *name)
 {
-    static const char non_semantic[] = "NonSemantic.";
+    static const char non_semantic[] = "NonSemantic.",
+                      debug_info[] = "NonSemantic.Shader.DebugInfo.";
     if (!name)
         return SET_OTHER;
     if (!strcmp(name, "GLSL.std.450"))
         return SET_GLSL;
-    if (!strcmp(name, "NonSemantic.Shader.DebugInfo.100"))
+    /* Each later version only adds to the first. */
+    if (!strncmp(name, debug_info, sizeof debug_info - 1))
         return SET_DEBUG_INFO;
     bool no_meaning = !strncmp(name, non_semantic, sizeof non_semantic - 1) ||
                       !strcmp(name, "OpenCL.DebugInfo.100") || !strcmp(name, "DebugInfo");
@@ -191,6 +194,10 @@ void read_annotation(struct module *module, const uint32_t *inst)
     case SpvOpExecutionMode:
         read_execution_mode(module, inst);
         break;
+    case SpvOpExecutionModeId:
+        if (inst[2] == ExtExecutionModeFPFastMathDefault && inst_length(inst) > 4)
+            VECTOR_PUSH(module->arena, module->fast_math_defaults, inst[4]);
+        break;
     case SpvOpCapability:
         module->gather_bias_lod |= inst[1] == SpvCapabilityImageGatherBiasLodAMD;
         module->multiview |= inst[1] == SpvCapabilityMultiView;
@@ -209,5 +216,13 @@ void read_annotation(struct module *module, const uint32_t *inst)
         break;
     default:
         break;
+    }
+}
+
+void finish_annotations(struct module *module)
+{
+    for (uint32_t i = 0; i < module->fast_math_defaults.count; i++) {
+        uint32_t mode = module_literal(module, module->fast_math_defaults.at[i]);
+        module->preserves_nans |= mode == NONE || !assumes_finite(mode);
     }
 }

@@ -6,5 +6,7 @@
 
 /* Takes any instruction outside the functions, and passes over those that annotate nothing. */
 void read_annotation(struct module *module, const uint32_t *inst);
+/* Reads what annotations say by way of ids, once those are defined. */
+void finish_annotations(struct module *module);
 
 #endif

@@ -6,8 +6,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* What the oldest supported SPIRV-Headers lack has their name, with Ext in place of Spv. */
+enum {
+#define EXTENSION(name, opcode, ...) ExtOp##name = (opcode),
+#include "spirv/extensions.def"
+#undef EXTENSION
+    ExtBuiltInSamplerHeapEXT = 5122,
+    ExtBuiltInResourceHeapEXT = 5123,
+    ExtCapabilityGraphARM = 4191,
+    ExtExecutionModeFPFastMathDefault = 6028,
+    ExtFPEncodingBFloat16KHR = 0,
+};
+
 enum family {
-    FAMILY_UNKNOWN, /* newer than the headers that we were built with */
+    FAMILY_UNKNOWN, /* a newer one than we know */
     FAMILY_TYPE,
     FAMILY_PURE, /* the result depends on the operands alone, and nothing else happens */
     FAMILY_SUBGROUP,
@@ -46,6 +58,11 @@ static inline uint32_t inst_op(const uint32_t *inst)
 static inline uint32_t inst_length(const uint32_t *inst)
 {
     return inst[0] >> SpvWordCountShift;
+}
+
+static inline bool inst_is_extended(const uint32_t *inst)
+{
+    return inst_op(inst) == SpvOpExtInst || inst_op(inst) == ExtOpExtInstWithForwardRefsKHR;
 }
 
 /* The word of the first operand that is neither the result nor its type. */

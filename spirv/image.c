@@ -184,6 +184,19 @@ static bool read_shape(struct image_op *op, const uint32_t *type)
                       access->arrayed && !*shapes[type[3]].name[1] ? "arrayed" : "multisampled");
 }
 
+enum { POINTER_IMAGE, POINTER_COORDINATE, POINTER_SAMPLE };
+
+static bool is_untyped(const uint32_t *texel_pointer)
+{
+    return inst_op(texel_pointer) == ExtOpUntypedImageTexelPointerEXT;
+}
+
+/* An untyped one has the image's type before them. */
+static const uint32_t *texel_pointer_operands(const struct image_op *op)
+{
+    return op->texel_pointer + 3 + is_untyped(op->texel_pointer);
+}
+
 static bool read_image(struct image_op *op, uint32_t id)
 {
     const struct module *module = op->module;
@@ -191,6 +204,8 @@ static bool read_image(struct image_op *op, uint32_t id)
     op->image = id;
     if (!image_check_defined(op, id, "image"))
         return false;
+    if (op->access.action == ACCESS_ATOMIC && is_untyped(op->texel_pointer))
+        type = module_def(module, op->texel_pointer[3]);
     if (op->access.action == ACCESS_ATOMIC && inst_op(type) == SpvOpTypePointer)
         type = module_def(module, type[3]);
     if (inst_op(type) == SpvOpTypeSampledImage)
@@ -273,17 +288,19 @@ static bool read_operation(struct image_op *op, const struct opcode *row)
 static bool read_atomic(struct image_op *op, const struct atomic *row)
 {
     struct access *access = &op->access;
-    const uint32_t *pointer = op->texel_pointer, *operand = op->inst + inst_first_operand(op->inst);
+    const uint32_t *operand = op->inst + inst_first_operand(op->inst);
     access->action = ACCESS_ATOMIC;
     access->atomic = row->atomic;
     access->coherent = true;
     if (!expect_words(op, grammar_of(row->op)->least_words, true))
         return false;
-    if (!pointer)
+    if (!op->texel_pointer)
         return image_fail(op, PROBLEM_UNSUPPORTED,
                           "%%%u cannot be traced to one OpImageTexelPointer", operand[0]);
-    if (!read_image(op, pointer[3]) || !take(op, ROLE_COORDINATE, pointer[4]) ||
-        (access->multisampled && !take(op, ROLE_SAMPLE, pointer[5])) ||
+    const uint32_t *pointer = texel_pointer_operands(op);
+    if (!read_image(op, pointer[POINTER_IMAGE]) ||
+        !take(op, ROLE_COORDINATE, pointer[POINTER_COORDINATE]) ||
+        (access->multisampled && !take(op, ROLE_SAMPLE, pointer[POINTER_SAMPLE])) ||
         (row->value_at && !take(op, ROLE_VALUE, operand[row->value_at])) ||
         (row->atomic == ATOMIC_COMPARE_EXCHANGE &&
          !take(op, ROLE_COMPARATOR, operand[row->value_at + 1])) ||
@@ -298,12 +315,21 @@ static bool read_atomic(struct image_op *op, const struct atomic *row)
     return true;
 }
 
+static const char *why_foreign(uint32_t opcode)
+{
+    if (opcode == SpvOpImageQueryFormat || opcode == SpvOpImageQueryOrder)
+        return "the answer comes from the OpenCL runtime";
+    if (opcode >= ExtOpColorAttachmentReadEXT && opcode <= ExtOpStencilAttachmentReadEXT)
+        return "it reads a tile image, which only tile-based GPUs have";
+    return "no AMD instruction is known for this image operation";
+}
+
 bool image_decode(struct image_op *op)
 {
     uint32_t opcode = inst_op(op->inst), first = inst_first_operand(op->inst);
     /* So that even an operation that is refused has a resource to be named by. */
     if (op->texel_pointer)
-        op->image = op->texel_pointer[3];
+        op->image = texel_pointer_operands(op)[POINTER_IMAGE];
     else if (grammar_of(opcode)->family == FAMILY_IMAGE && first < inst_length(op->inst))
         op->image = op->inst[first];
     for (const struct opcode *row = opcodes; row < END(opcodes); row++)
@@ -313,8 +339,5 @@ bool image_decode(struct image_op *op)
         if (row->op == opcode)
             return read_atomic(op, row);
     op->access.action = ACCESS_FOREIGN;
-    return image_fail(op, PROBLEM_UNSUPPORTED, "%s",
-                      opcode == SpvOpImageQueryFormat || opcode == SpvOpImageQueryOrder
-                          ? "not supported: the answer comes from the OpenCL runtime"
-                          : "not supported: no AMD instruction is known for this image operation");
+    return image_fail(op, PROBLEM_UNSUPPORTED, "not supported: %s", why_foreign(opcode));
 }

@@ -74,6 +74,12 @@ bool image_check_defined(struct image_op *op, uint32_t id, const char *name)
                                                          : "not a value");
 }
 
+static bool is_bfloat(const uint32_t *type)
+{
+    return inst_op(type) == SpvOpTypeFloat && inst_length(type) > 3 && type[2] == 16 &&
+           type[3] == ExtFPEncodingBFloat16KHR;
+}
+
 static bool check_type(struct image_op *op, const char *name, uint32_t type_id,
                        struct expectation expected, struct operand *operand)
 {
@@ -94,7 +100,8 @@ static bool check_type(struct image_op *op, const char *name, uint32_t type_id,
         return MALFORMED(op, "its %s has %u component%s, not %u", name, count,
                          count == 1 ? "" : "s",
                          count < expected.least ? expected.least : expected.most);
-    unsigned bits = type_bits(op->module, type_id);
+    bool adds_bfloats = op->access.atomic == ATOMIC_FADD && is_bfloat(type);
+    unsigned bits = adds_bfloats ? 16 : type_bits(op->module, type_id);
     if (bits != 16 && bits != 32 && !(bits == 64 && expected.wide && !is_float))
         return UNSUPPORTED(op, "no instruction takes this %u-bit %s type for its %s", type[2],
                            is_float ? "float" : "integer", name);
@@ -204,6 +211,18 @@ static bool same_type(const struct operand *a, const struct operand *b)
     return !a->count || (a->count == b->count && a->bits == b->bits && a->is_float == b->is_float);
 }
 
+/* The hardware adds pairs of halves, which it takes and gives back as whole dwords. */
+static bool pack_atomic(struct image_op *op)
+{
+    struct access *access = &op->access;
+    const uint32_t *half = module_def(op->module, module_def(op->module, op->inst[1])[2]);
+    access->atomic = is_bfloat(half) ? ATOMIC_PACKED_ADD_BF16 : ATOMIC_PACKED_ADD_F16;
+    access->result = (struct operand){.count = 1, .bits = (uint8_t)(16 * access->result.count)};
+    access->operand[ROLE_VALUE] = access->result;
+    op->operand[ROLE_VALUE] = 0;
+    return true;
+}
+
 static bool check_atomic(struct image_op *op)
 {
     const struct access *access = &op->access;
@@ -213,6 +232,8 @@ static bool check_atomic(struct image_op *op)
         return MALFORMED(op, "its operands and its result differ in type");
     if (access->atomic > ATOMIC_EXCHANGE && texel->is_float != (access->atomic >= ATOMIC_FMIN))
         return MALFORMED(op, "it cannot work on %s", texel->is_float ? "floats" : "integers");
+    if (access->atomic == ATOMIC_FADD && texel->bits == 16 && texel->count % 2 == 0)
+        return pack_atomic(op);
     if (texel->count > 1 || texel->bits == 16)
         return UNSUPPORTED(op, "atomics on vectors and 16-bit values are not supported");
     return true;

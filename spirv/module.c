@@ -76,11 +76,23 @@ unsigned type_bits(const struct module *module, uint32_t type)
 const uint32_t *module_variable_type(const struct module *module, uint32_t variable)
 {
     const uint32_t *type = module_type(module, variable);
-    if (inst_op(type) == SpvOpTypePointer)
+    const uint32_t *inst = module_def(module, variable);
+    if (inst_op(inst) == ExtOpUntypedVariableKHR)
+        type = module_def(module, inst_length(inst) > 4 ? inst[4] : 0);
+    else if (inst_op(type) == SpvOpTypePointer)
         type = module_def(module, type[3]);
     /* An element's type comes before its array's, unless the module has a cycle. */
     while ((inst_op(type) == SpvOpTypeArray || inst_op(type) == SpvOpTypeRuntimeArray) &&
            module_def(module, type[2]) < type && module_def(module, type[2]) != no_inst)
         type = module_def(module, type[2]);
     return type;
+}
+
+const char *module_heap_name(const struct module *module, uint32_t variable)
+{
+    uint32_t word = module_note(module, variable)->built_in,
+             built_in = word ? module->words[word] : NONE;
+    if (built_in == ExtBuiltInResourceHeapEXT)
+        return "ResourceHeap";
+    return built_in == ExtBuiltInSamplerHeapEXT ? "SamplerHeap" : NULL;
 }

@@ -58,9 +58,15 @@ struct function {
     uint32_t first_call, call_count;
 };
 
+/* What debug information says of an instruction. Each member is 0 when it is unknown. */
+struct debug_place {
+    uint32_t file, line; /* the file is the id of an OpString */
+    uint32_t scope;      /* the word of a DebugScope */
+};
+
 struct call {
     uint32_t word, block, caller, callee;
-    uint32_t file, line; /* as for a site */
+    struct debug_place place;
 };
 
 struct entry_point {
@@ -70,7 +76,7 @@ struct entry_point {
 /* The place of an image operation. */
 struct site {
     uint32_t word, block, function;
-    uint32_t file, line; /* the id of an OpString; both 0 when unknown */
+    struct debug_place place;
 };
 
 struct module {
@@ -90,11 +96,12 @@ struct module {
     VECTOR(struct entry_point) entry_points;
     VECTOR(struct site) sites;
 
-    bool has_unknown_opcodes, has_nonuniform, has_precise, has_coherent;
+    bool has_unknown_opcodes, has_nonuniform, has_precise, has_coherent, has_heaps;
     bool has_buffer_blocks; /* so that the Uniform storage class may be written */
     bool gather_bias_lod, multiview;
-    bool rounds_halves;  /* an execution mode fixes how results round to f16 */
-    bool preserves_nans; /* one asks to preserve signed zeros, infinities and NaNs */
+    bool rounds_halves;              /* an execution mode fixes how results round to f16 */
+    bool preserves_nans;             /* one asks to preserve signed zeros, infinities and NaNs */
+    index_vector fast_math_defaults; /* ids of constants, which are defined only later */
 };
 
 /* False, with module->problem, when nothing can be translated. The bytes are used in place. */
@@ -167,6 +174,17 @@ static inline const char *module_text(const struct module *module, uint32_t word
 /* The value of an integer OpConstant, if it fits; otherwise NONE. */
 uint32_t module_literal(const struct module *module, uint32_t id);
 
+/* The storage class of a typed or untyped variable; NONE for any other id. */
+static inline uint32_t module_variable_storage(const struct module *module, uint32_t id)
+{
+    const uint32_t *inst = module_def(module, id);
+    return inst_op(inst) == SpvOpVariable || inst_op(inst) == ExtOpUntypedVariableKHR ? inst[3]
+                                                                                      : NONE;
+}
+
+/* "ResourceHeap" or "SamplerHeap" for a descriptor heap; otherwise NULL. */
+const char *module_heap_name(const struct module *module, uint32_t variable);
+
 /* The type of a variable, or of its elements if it is an array. */
 const uint32_t *module_variable_type(const struct module *module, uint32_t variable);
 
@@ -176,7 +194,7 @@ unsigned type_bits(const struct module *module, uint32_t type);
 /* Whether the instruction is debug information, which changes nothing. */
 static inline bool module_is_debug(const struct module *module, const uint32_t *inst)
 {
-    if (inst_op(inst) != SpvOpExtInst)
+    if (!inst_is_extended(inst))
         return inst_op(inst) == SpvOpLine || inst_op(inst) == SpvOpNoLine;
     uint32_t set = module_link(module, inst[3], SpvOpExtInstImport);
     return set == SET_DEBUG_INFO || set == SET_NO_MEANING;

@@ -13,7 +13,8 @@ struct reader {
     struct function *function; /* the one that is open */
     bool in_block;
     const uint32_t *last; /* of the open block, debug information aside */
-    uint32_t file, line;
+    struct debug_place place;
+    bool in_graph;   /* of SPV_ARM_graph, which is like a function but has no image operations */
     bool is_library; /* it may have no function */
 };
 
@@ -157,17 +158,22 @@ static void read_line(struct reader *reader, const uint32_t *inst)
     bool debug_info = inst_op(inst) == SpvOpExtInst &&
                       module_link(module, inst[3], SpvOpExtInstImport) == SET_DEBUG_INFO;
     if (inst_op(inst) == SpvOpLine) {
-        reader->file = inst[1];
-        reader->line = inst[2];
+        reader->place.file = inst[1];
+        reader->place.line = inst[2];
     } else if (debug_info && inst[4] == NonSemanticShaderDebugInfo100DebugLine &&
                inst_length(inst) > 6) {
         const uint32_t *source = module_def(module, inst[5]);
         uint32_t line = module_literal(module, inst[6]);
-        reader->file = inst_op(source) == SpvOpExtInst && inst_length(source) > 5 ? source[5] : 0;
-        reader->line = line == NONE ? 0 : line;
+        reader->place.file =
+            inst_op(source) == SpvOpExtInst && inst_length(source) > 5 ? source[5] : 0;
+        reader->place.line = line == NONE ? 0 : line;
     } else if (inst_op(inst) == SpvOpNoLine ||
                (debug_info && inst[4] == NonSemanticShaderDebugInfo100DebugNoLine)) {
-        reader->file = reader->line = 0;
+        reader->place.file = reader->place.line = 0;
+    } else if (debug_info && inst[4] == NonSemanticShaderDebugInfo100DebugScope) {
+        reader->place.scope = word_of(reader, inst);
+    } else if (debug_info && inst[4] == NonSemanticShaderDebugInfo100DebugNoScope) {
+        reader->place.scope = 0;
     }
 }
 
@@ -176,9 +182,10 @@ static void close_block(struct reader *reader, const uint32_t *terminator)
     struct module *module = reader->module;
     module->blocks.at[module->blocks.count - 1].terminator = word_of(reader, terminator);
     reader->in_block = false;
+    reader->place.scope = 0;
     /* A line ends with its block, but glslang does not repeat one that goes on in the next. */
     if (module->words[2] >> 16 != GENERATOR_GLSLANG)
-        reader->file = reader->line = 0;
+        reader->place.file = reader->place.line = 0;
 }
 
 /* An unknown instruction at the end of a block may be a new way to leave the shader. */
@@ -203,12 +210,17 @@ static bool open_block(struct reader *reader, const uint32_t *inst)
     return true;
 }
 
+static void end_declarations(struct module *module, const uint32_t *inst)
+{
+    if (inst < module->functions_begin)
+        module->functions_begin = inst;
+}
+
 static void open_function(struct reader *reader, const uint32_t *inst)
 {
     struct module *module = reader->module;
     struct id *id = &module->ids[inst[2]];
-    if (!module->functions.count)
-        module->functions_begin = inst;
+    end_declarations(module, inst);
     VECTOR_PUSH(module->arena, module->functions,
                 (struct function){.begin = word_of(reader, inst),
                                   .name = module->notes.at[id->link].name,
@@ -226,14 +238,12 @@ static bool read_in_block(struct reader *reader, const uint32_t *inst, bool is_s
         return MALFORMED(reader, inst, "it is outside any block");
     reader->last = inst;
     if (is_site)
-        VECTOR_PUSH(
-            module->arena, module->sites,
-            (struct site){word_of(reader, inst), block, function, reader->file, reader->line});
+        VECTOR_PUSH(module->arena, module->sites,
+                    (struct site){word_of(reader, inst), block, function, reader->place});
     switch (inst_op(inst)) {
     case SpvOpFunctionCall:
         VECTOR_PUSH(module->arena, module->calls,
-                    (struct call){word_of(reader, inst), block, function, NONE, reader->file,
-                                  reader->line});
+                    (struct call){word_of(reader, inst), block, function, NONE, reader->place});
         reader->function->call_count++;
         break;
     case SpvOpBranch:
@@ -244,6 +254,7 @@ static bool read_in_block(struct reader *reader, const uint32_t *inst, bool is_s
     case SpvOpKill:
     case SpvOpTerminateInvocation:
     case SpvOpUnreachable:
+    case ExtOpAbortKHR:
     case SpvOpIgnoreIntersectionKHR:
     case SpvOpTerminateRayKHR:
     case SpvOpEmitMeshTasksEXT:
@@ -264,7 +275,7 @@ static bool read_in_function(struct reader *reader, const uint32_t *inst, bool i
         return !reader->function->block_count || MALFORMED(reader, inst, "it follows a block");
     case SpvOpFunctionEnd:
         reader->function = NULL;
-        reader->file = reader->line = 0;
+        reader->place = (struct debug_place){0};
         return expect_no_block(reader, inst);
     case SpvOpLabel:
         return open_block(reader, inst);
@@ -283,19 +294,25 @@ static bool read_outside_functions(struct reader *reader, const uint32_t *inst, 
     struct module *module = reader->module;
     uint32_t op = inst_op(inst);
     bool known = grammar_of(op)->family != FAMILY_UNKNOWN;
+    if (reader->in_graph || op == ExtOpGraphARM) {
+        reader->in_graph = op != ExtOpGraphEndARM;
+        end_declarations(module, inst);
+        return true;
+    }
     if (module->declarations == module->end && module_defines_type(module, inst))
         module->declarations = inst;
     if (op == SpvOpFunction)
         open_function(reader, inst);
     else if (op == SpvOpLabel || (is_site && known))
         return MALFORMED(reader, inst, "it is outside any function");
-    else if (module->functions.count)
+    else if (module->functions_begin < inst)
         return !known || op == SpvOpNop || module_is_debug(module, inst) ||
                MALFORMED(reader, inst, "it comes after the first function");
     else if (op == SpvOpEntryPoint)
         VECTOR_PUSH(module->arena, module->entry_points,
                     (struct entry_point){word_of(reader, inst), NONE});
-    else if (op == SpvOpCapability && inst[1] == SpvCapabilityLinkage)
+    else if (op == SpvOpCapability &&
+             (inst[1] == SpvCapabilityLinkage || inst[1] == ExtCapabilityGraphARM))
         reader->is_library = true;
     else
         read_annotation(module, inst);
@@ -347,6 +364,9 @@ static bool finish(struct reader *reader)
     if (reader->function)
         return MALFORMED(reader, module->words + reader->function->begin,
                          "cut short: the function has no end");
+    if (reader->in_graph)
+        return MALFORMED(reader, NULL, "cut short: a graph has no end");
+    finish_annotations(module);
     for (uint32_t i = 0; i < module->entry_points.count; i++) {
         struct entry_point *entry = &module->entry_points.at[i];
         if (!link_function(reader, entry->word, 2, &entry->function))

@@ -9,7 +9,7 @@ struct source_file {
     index_vector lines; /* where each starts */
 };
 
-const char *source_file_name(const struct module *module, uint32_t file)
+const char *source_string(const struct module *module, uint32_t file)
 {
     const uint32_t *string = module_def(module, file);
     const char *name = inst_op(string) == SpvOpString ? inst_string(string, 2) : NULL;
@@ -24,7 +24,7 @@ static const char *piece_of(const struct module *module, const uint32_t *inst, b
     if (inst_op(inst) != SpvOpExtInst || inst_length(inst) < 6 ||
         !(first || inst[4] == NonSemanticShaderDebugInfo100DebugSourceContinued))
         return NULL;
-    return source_file_name(module, inst[first ? 6 : 5]);
+    return source_string(module, inst[first ? 6 : 5]);
 }
 
 static void join_pieces(const struct module *module, uint32_t word, struct source_file *file)
@@ -100,7 +100,7 @@ uint32_t sources_line_count(struct sources *sources, const struct module *module
 uint32_t sources_file(struct sources *sources, const struct module *module, size_t index)
 {
     for (uint32_t id = 1; !sources->listed && id < module->id_count; id++)
-        if (source_file_name(module, id) && module_note(module, id)->source)
+        if (source_string(module, id) && module_note(module, id)->source)
             VECTOR_PUSH(module->arena, sources->files, id);
     sources->listed = true;
     return index < sources->files.count ? sources->files.at[index] : 0;

@@ -11,7 +11,7 @@ struct sources {
 };
 
 /* Both take the id of an OpString, and return NULL for what the module does not hold. */
-const char *source_file_name(const struct module *module, uint32_t file);
+const char *source_string(const struct module *module, uint32_t file);
 const char *sources_line(struct sources *sources, const struct module *module, uint32_t file,
                          uint32_t line);
 uint32_t sources_line_count(struct sources *sources, const struct module *module, uint32_t file);

@@ -104,6 +104,7 @@ static void describe_facts(const struct facts *facts, struct arena *arena,
         .resource_count = facts->images.count,
         .samplers = facts->samplers.count ? list_resources(arena, facts->samplers) : NULL,
         .sampler_count = facts->samplers.count,
+        .function_id = facts->location.function_id,
         .merged = merged,
         .merged_into = merged ? facts->merged_into : 0,
     };

@@ -43,7 +43,7 @@ static const struct quirks {
 
 static const struct {
     enum mimg_operation operation;
-    char name[8];
+    char name[12];
 } atomics[] = {
     [ATOMIC_LOAD] = {MIMG_ATOMIC_ADD, "add"},
     [ATOMIC_STORE] = {MIMG_ATOMIC_SWAP, "swap"},
@@ -61,6 +61,8 @@ static const struct {
     [ATOMIC_FMIN] = {MIMG_ATOMIC_FMIN, "fmin"},
     [ATOMIC_FMAX] = {MIMG_ATOMIC_FMAX, "fmax"},
     [ATOMIC_FADD] = {MIMG_ATOMIC_FADD, "add_flt"},
+    [ATOMIC_PACKED_ADD_F16] = {MIMG_ATOMIC_PK_ADD_F16, "pk_add_f16"},
+    [ATOMIC_PACKED_ADD_BF16] = {MIMG_ATOMIC_PK_ADD_BF16, "pk_add_bf16"},
 };
 
 static void add_remark(struct plan *plan, struct spv2mimg_remark remark)

@@ -212,6 +212,8 @@ struct spv2mimg_operation {
     /* What sets an unknown count: "params.taps", which can be assumed, or "a texel of depth". */
     const char *const *count_depends_on;
     size_t count_dependency_count;
+
+    uint32_t function_id; /* of its OpFunction; 0 if debug information says that it was inlined */
 };
 
 /* A total in which loops of unknown count stay apart: `open` is their part, if each ran once. */

@@ -248,8 +248,9 @@ static void copy_ending(struct expander *expander, uint32_t block)
             way = e;
         }
     }
+    if (ways && expander->on_trial && is_decided_here(expander, way))
+        expander->on_trial = false;
     if (ways == 1) {
-        expander->on_trial = expander->on_trial && !is_decided_here(expander, way);
         send_along(expander, way, add_jump(expander));
         return;
     }

@@ -124,17 +124,17 @@ static inline void set_copy(struct expander *expander, uint32_t node, uint32_t c
         expander->copy_of[node] = copy;
 }
 
-/* Whether a source node is constant in this copy, though not in all. */
-static inline bool is_locally_known(const struct expander *expander, uint32_t node)
-{
-    unsigned kind = graph_node(expander->graph, copy_of(expander, node))->kind;
-    return kind == NODE_CONSTANT && !solution_is_constant(expander->solution, node);
-}
-
 /* In the copy, what is made from specialization constants is one too. */
 static inline bool has_known_value(const struct node *node)
 {
     return node->kind == NODE_CONSTANT || node->kind == NODE_SPEC;
+}
+
+/* Whether a source node is constant in this copy, though not in all. */
+static inline bool is_locally_known(const struct expander *expander, uint32_t node)
+{
+    return has_known_value(graph_node(expander->graph, copy_of(expander, node))) &&
+           !solution_is_constant(expander->solution, node);
 }
 
 static inline uint32_t open_predicate(const struct expander *expander)

@@ -4,6 +4,14 @@
 
 enum { MAX_CONDITION_NODES = 48, MAX_FORMULA_DEPTH = 5 };
 
+/* Without tests, if control can leave its body otherwise than for the merge block or by returning.
+ */
+struct loop_shape {
+    struct node_list live_outs;
+    uint32_t tests[MAX_LOOP_TESTS]; /* comparisons and flags that its exits rest on */
+    unsigned test_count;
+};
+
 struct survey {
     struct expander *expander;
     const struct graph *source;
@@ -127,7 +135,7 @@ static struct node_list find_live_outs(const struct survey *survey)
     return (struct node_list){list.at, list.count};
 }
 
-const struct loop_shape *loop_shape_of(struct expander *expander, uint32_t header)
+static const struct loop_shape *loop_shape_of(struct expander *expander, uint32_t header)
 {
     if (expander->blocks[header].shape)
         return expander->blocks[header].shape;
@@ -135,8 +143,7 @@ const struct loop_shape *loop_shape_of(struct expander *expander, uint32_t heade
     struct survey survey = {expander, expander->source, header,
                             .merge = expander->outline.blocks[header].merge};
     expander->blocks[header].shape = shape;
-    shape->is_structured = survey_body(&survey);
-    if (!shape->is_structured)
+    if (!survey_body(&survey))
         return shape;
     for (unsigned i = 0; i < survey.condition_count && shape->test_count < MAX_LOOP_TESTS; i++)
         if (!split_condition(&survey, graph_node(survey.source, survey.conditions[i])))
@@ -155,6 +162,7 @@ struct trial {
     uint32_t header;
     uint32_t counter; /* the one phi of the header that it follows */
     uint64_t value;
+    bool rests_on_spec;
 };
 
 static bool precedes_loop(const struct trial *trial, uint32_t index)
@@ -166,10 +174,11 @@ static bool precedes_loop(const struct trial *trial, uint32_t index)
     return node->kind != NODE_OUTPUT && index < source->spans[trial->header].begin.node;
 }
 
-static enum knowledge value_before_loop(const struct trial *trial, uint32_t index, uint64_t *value)
+static enum knowledge value_before_loop(struct trial *trial, uint32_t index, uint64_t *value)
 {
     const struct node *copy = graph_node(trial->expander->graph, copy_of(trial->expander, index));
     *value = node_constant(copy);
+    trial->rests_on_spec |= copy->kind == NODE_SPEC;
     return has_known_value(copy) ? KNOWN : VARYING;
 }
 
@@ -216,21 +225,34 @@ static uint32_t next_value_of(const struct graph *source, uint32_t phi)
     return next;
 }
 
-bool test_may_end_loop(const struct expander *expander, uint32_t header, uint32_t test)
+static bool may_end_loop(struct trial *trial, uint32_t test)
 {
-    struct trial trial = {expander, header, NO_NODE, 0};
     uint64_t first, outcome, value;
-    enum knowledge knowledge = evaluate(&trial, test, 0, &first);
-    if (knowledge != KNOWN || !trial.counter)
+    enum knowledge knowledge = evaluate(trial, test, 0, &first);
+    if (knowledge != KNOWN || !trial->counter)
         return knowledge == UNSURE;
-    uint32_t next = next_value_of(expander->source, trial.counter);
+    uint32_t next = next_value_of(trial->expander->source, trial->counter);
     for (unsigned trips = 1; next && trips <= MAX_TRIPS; trips++) {
-        knowledge = evaluate(&trial, next, 0, &value);
+        knowledge = evaluate(trial, next, 0, &value);
         if (knowledge != KNOWN)
             return knowledge == UNSURE;
-        trial.value = value;
-        if (evaluate(&trial, test, 0, &outcome) != KNOWN || outcome != first)
+        trial->value = value;
+        if (evaluate(trial, test, 0, &outcome) != KNOWN || outcome != first)
             return true;
     }
     return !next;
+}
+
+struct promise promise_of_loop(struct expander *expander, uint32_t header)
+{
+    const struct loop_shape *shape = loop_shape_of(expander, header);
+    struct promise promise = {.live_outs = shape->live_outs};
+    for (unsigned i = 0; i < shape->test_count; i++) {
+        struct trial trial = {.expander = expander, .header = header};
+        if (!may_end_loop(&trial, shape->tests[i]))
+            continue;
+        promise.tests[promise.test_count++] = shape->tests[i];
+        promise.rests_on_spec |= trial.rests_on_spec;
+    }
+    return promise;
 }

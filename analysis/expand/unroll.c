@@ -55,22 +55,10 @@ static void roll_back(struct expander *expander, const struct checkpoint *to)
     expander->spent = to->spent;
 }
 
-/* The tests that constants may decide. Returns how many. */
-static unsigned find_promising_tests(const struct expander *expander, uint32_t header,
-                                     const struct loop_shape *shape, uint32_t *tests)
+static bool has_decided_a_test(const struct expander *expander, const struct promise *promise)
 {
-    unsigned count = 0;
-    for (unsigned i = 0; i < shape->test_count; i++)
-        if (test_may_end_loop(expander, header, shape->tests[i]))
-            tests[count++] = shape->tests[i];
-    return count;
-}
-
-static bool has_decided_a_test(const struct expander *expander, const uint32_t *tests,
-                               unsigned count)
-{
-    for (unsigned i = 0; i < count; i++)
-        if (has_known_value(graph_node(expander->graph, copy_of(expander, tests[i]))))
+    for (unsigned i = 0; i < promise->test_count; i++)
+        if (has_known_value(graph_node(expander->graph, copy_of(expander, promise->tests[i]))))
             return true;
     return false;
 }
@@ -115,8 +103,8 @@ static bool carries_relevant_value(struct expander *expander, struct node_list p
 }
 
 /* Returns whether the loop came to its end. */
-static bool copy_iterations(struct expander *expander, uint32_t header, const uint32_t *tests,
-                            unsigned test_count)
+static bool copy_iterations(struct expander *expander, uint32_t header,
+                            const struct promise *promise)
 {
     const struct cfg_block *ranks = &expander->source->cfg.blocks.at[header];
     const struct block_outline *outline = &expander->outline.blocks[header];
@@ -127,7 +115,7 @@ static bool copy_iterations(struct expander *expander, uint32_t header, const ui
         copy_blocks(expander, ranks->rank + 1, ranks->last_rank, outline->merge);
         if (!state->arrivals || unrolling->abandoned)
             return !unrolling->abandoned;
-        if (unrolling->iteration == MAX_TRIPS || !has_decided_a_test(expander, tests, test_count))
+        if (unrolling->iteration == MAX_TRIPS || !has_decided_a_test(expander, promise))
             return false;
         state->too_large = !has_room(expander, expander->spent - before, 0);
         if (state->too_large)
@@ -141,8 +129,18 @@ static bool copy_iterations(struct expander *expander, uint32_t header, const ui
     }
 }
 
-static bool attempt(struct expander *expander, uint32_t header, const uint32_t *tests,
-                    unsigned test_count)
+/* Other variants have other iterations, so these counters must rule out none of their branches. */
+static void specialize_starts(struct expander *expander, struct node_list phis)
+{
+    for (uint32_t i = 0; i < phis.count; i++) {
+        const struct node *start = graph_node(expander->graph, copy_of(expander, phis.at[i]));
+        if (start->kind == NODE_CONSTANT)
+            expander->copy_of[phis.at[i]] =
+                graph_constant(expander->graph, NODE_SPEC, node_constant(start));
+    }
+}
+
+static bool attempt(struct expander *expander, uint32_t header, const struct promise *promise)
 {
     struct block_state *state = &expander->blocks[header],
                        *merge = &expander->blocks[expander->outline.blocks[header].merge];
@@ -152,14 +150,16 @@ static bool attempt(struct expander *expander, uint32_t header, const uint32_t *
         VECTOR_PUSH(expander->scratch, expander->values, copy_of(expander, phis.at[i]));
     struct checkpoint checkpoint = checkpoint_of(expander);
 
+    if (promise->rests_on_spec)
+        specialize_starts(expander, phis);
     struct unrolling unrolling = {0};
     state->unrolling = &unrolling;
-    merge->live_outs = state->shape->live_outs;
+    merge->live_outs = promise->live_outs;
     bool outer_on_trial = expander->on_trial;
     expander->on_trial = true;
     expander->depth++;
     expander->unrolled_loops++;
-    bool ended = copy_iterations(expander, header, tests, test_count);
+    bool ended = copy_iterations(expander, header, promise);
     expander->unrolled_loops--;
     expander->depth--;
     expander->on_trial = outer_on_trial && (expander->on_trial || !ended);
@@ -184,9 +184,8 @@ bool try_unrolling(struct expander *expander, uint32_t header)
     state->too_large |= !has_room(expander, 0, 0) || expander->depth >= MAX_EXPANSION_DEPTH;
     if (state->too_large)
         return false;
-    uint32_t tests[MAX_LOOP_TESTS];
-    unsigned count = find_promising_tests(expander, header, loop_shape_of(expander, header), tests);
-    return count && attempt(expander, header, tests, count);
+    struct promise promise = promise_of_loop(expander, header);
+    return promise.test_count && attempt(expander, header, &promise);
 }
 
 void open_rolled_loop(struct expander *expander, uint32_t header)

@@ -9,6 +9,7 @@ static bool build_known(struct builder *builder, const struct inst *inst)
 {
     switch (inst->op) {
     case SpvOpVariable:
+    case ExtOpUntypedVariableKHR:
         build_variable(builder, inst);
         return true;
     case SpvOpLoad:
@@ -18,7 +19,13 @@ static bool build_known(struct builder *builder, const struct inst *inst)
     case SpvOpInBoundsAccessChain:
     case SpvOpCopyObject:
         return build_memory_access(builder, inst);
+    case ExtOpUntypedAccessChainKHR:
+    case ExtOpUntypedInBoundsAccessChainKHR:
+    case ExtOpUntypedPtrAccessChainKHR:
+    case ExtOpUntypedInBoundsPtrAccessChainKHR:
+        return build_untyped_chain(builder, inst);
     case SpvOpUndef:
+    case ExtOpPoisonKHR:
     case SpvOpConstantTrue:
     case SpvOpConstantFalse:
     case SpvOpConstant:
@@ -36,10 +43,16 @@ static bool build_known(struct builder *builder, const struct inst *inst)
     case SpvOpVectorInsertDynamic:
     case SpvOpVectorShuffle:
     case SpvOpCopyLogical:
+    case ExtOpConstantCompositeReplicateEXT:
+    case ExtOpSpecConstantCompositeReplicateEXT:
+    case ExtOpCompositeConstructReplicateEXT:
+    case ExtOpFreezeKHR:
+    case ExtOpArithmeticFenceEXT:
     case SpvOpSampledImage:
     case SpvOpImage:
         return build_composite(builder, inst);
     case SpvOpImageTexelPointer:
+    case ExtOpUntypedImageTexelPointerEXT:
         build_texel_pointer(builder, inst);
         return true;
     case SpvOpFunctionCall:
@@ -80,7 +93,7 @@ static void build_globals(struct builder *builder)
         if (!inst.id)
             continue;
         bool misplaced = inst.op == SpvOpFunctionCall || inst.op == SpvOpPhi ||
-                         inst.op == SpvOpLoad || inst.op == SpvOpImageTexelPointer ||
+                         inst.op == SpvOpLoad || is_texel_pointer(inst.op) ||
                          inst.op == SpvOpCopyObject;
         if (inst.op == SpvOpSpecConstantOp ? !build_spec_operation(builder, inst)
                                            : misplaced || !build_known(builder, &inst))
@@ -142,6 +155,8 @@ static void build_terminator(struct builder *builder, const uint32_t *words)
         build_switch(builder, words, block);
         break;
     case ENDS_INVOCATION:
+        if (inst.op == ExtOpAbortKHR) /* it hands a message to the host */
+            build_opaque(builder, &inst);
         break;
     default:
         if (inst.op == SpvOpEmitMeshTasksEXT)

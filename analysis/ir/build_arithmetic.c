@@ -314,6 +314,10 @@ static bool build_transpose(const struct formula *formula, uint32_t *components)
 static enum pattern find_pattern(struct formula *formula)
 {
     const struct inst *inst = formula->inst;
+    if (inst->op == ExtOpFmaKHR) {
+        formula->op = GLSL_OP(Fma);
+        return COMPONENTWISE;
+    }
     if (inst->op != SpvOpExtInst)
         return core_pattern(inst->op);
     if (module_link(formula->graph->module, inst->operand[0], SpvOpExtInstImport) != SET_GLSL)

@@ -33,8 +33,10 @@ void build_variable(struct builder *builder, const struct inst *inst)
             build_global(builder, inst, builder_variable(builder, place));
         return;
     }
-    if (inst->operand_count > 1) {
-        take_components(builder, inst->words, inst->operand[1], initial, place ? place->count : 0);
+    uint32_t initializer = inst->op == SpvOpVariable ? 1 : 2;
+    if (inst->operand_count > initializer) {
+        take_components(builder, inst->words, inst->operand[initializer], initial,
+                        place ? place->count : 0);
         if (place)
             ssa_write(&builder->ssa, place, initial);
     }
@@ -42,6 +44,31 @@ void build_variable(struct builder *builder, const struct inst *inst)
         struct node pointer = {.kind = NODE_VARIABLE, .varies = true, .variable = {inst->id}};
         define_run(builder, inst->id, graph_add(builder->graph, pointer), 1);
     }
+}
+
+static uint32_t add_index(struct graph *graph, uint32_t pointer, uint32_t index)
+{
+    return graph_add(
+        graph,
+        (struct node){.kind = NODE_ACCESS_CHAIN, .varies = true, .access_chain = {pointer, index}});
+}
+
+/* The operands from `base` on are a pointer and its indices. `first_index` may come before those.
+ */
+static bool build_memory_chain(struct builder *builder, const struct inst *inst, uint32_t base,
+                               uint32_t first_index)
+{
+    struct graph *graph = builder->graph;
+    for (uint32_t i = base; i < inst->operand_count; i++)
+        if (graph_value(graph, inst->operand[i]).count != 1)
+            return false;
+    uint32_t pointer = graph_component(graph, inst->operand[base], 0);
+    if (first_index)
+        pointer = add_index(graph, pointer, first_index);
+    for (uint32_t i = base + 1; i < inst->operand_count; i++)
+        pointer = add_index(graph, pointer, graph_component(graph, inst->operand[i], 0));
+    define_run(builder, inst->id, pointer, 1);
+    return true;
 }
 
 static bool build_chain(struct builder *builder, const struct inst *inst)
@@ -61,18 +88,20 @@ static bool build_chain(struct builder *builder, const struct inst *inst)
     if (inst->op == SpvOpCopyObject)
         return build_composite(builder, inst);
 
-    for (uint32_t i = 0; i < inst->operand_count; i++)
-        if (graph_value(graph, inst->operand[i]).count != 1)
-            return false;
-    uint32_t pointer = graph_component(graph, inst->operand[0], 0);
-    for (uint32_t i = 1; i < inst->operand_count; i++) {
-        index = graph_component(graph, inst->operand[i], 0);
-        pointer = graph_add(graph, (struct node){.kind = NODE_ACCESS_CHAIN,
-                                                 .varies = true,
-                                                 .access_chain = {pointer, index}});
-    }
-    define_run(builder, inst->id, pointer, 1);
-    return true;
+    return build_memory_chain(builder, inst, 0, NO_NODE);
+}
+
+/* Unless it is read as its variable's own type, that type is a step of the chain too. */
+bool build_untyped_chain(struct builder *builder, const struct inst *inst)
+{
+    const uint32_t *base = module_def(builder->module, inst->operand[1]);
+    bool steps_over_base = inst->op >= ExtOpUntypedPtrAccessChainKHR;
+    if (!steps_over_base && inst_op(base) == ExtOpUntypedVariableKHR && inst_length(base) > 4 &&
+        base[4] == inst->operand[0])
+        return build_memory_chain(builder, inst, 1, NO_NODE);
+    uint64_t view = (uint64_t)(steps_over_base ? 2 : 1) << 32 | inst->operand[0];
+    return build_memory_chain(builder, inst, 1,
+                              graph_constant(builder->graph, NODE_CONSTANT, view));
 }
 
 /* Whether the address is in a uniform or storage buffer that the shader cannot write. */

@@ -117,8 +117,8 @@ static bool check_operands(struct builder *builder, const struct inst *inst)
 static bool has_effects(const struct inst *inst)
 {
     enum family family = grammar_of(inst->op)->family;
-    return family != FAMILY_PURE && family != FAMILY_SUBGROUP &&
-           inst->op != SpvOpImageTexelPointer && inst->op != SpvOpImageSparseTexelsResident;
+    return family != FAMILY_PURE && family != FAMILY_SUBGROUP && !is_texel_pointer(inst->op) &&
+           inst->op != SpvOpImageSparseTexelsResident;
 }
 
 uint32_t build_opaque(struct builder *builder, const struct inst *inst)
@@ -183,11 +183,11 @@ static bool build_scalar(struct builder *builder, const struct inst *inst)
 
 bool build_constant(struct builder *builder, const struct inst *inst)
 {
-    if (inst->op != SpvOpUndef && inst->op != SpvOpConstantNull)
+    bool undefined = inst->op == SpvOpUndef || inst->op == ExtOpPoisonKHR;
+    if (!undefined && inst->op != SpvOpConstantNull)
         return build_scalar(builder, inst);
     uint32_t components[MAX_COMPONENTS];
-    uint32_t node =
-        inst->op == SpvOpUndef ? UNDEFINED_NODE : graph_constant(builder->graph, NODE_CONSTANT, 0);
+    uint32_t node = undefined ? UNDEFINED_NODE : graph_constant(builder->graph, NODE_CONSTANT, 0);
     for (uint32_t i = 0; i < inst->components; i++)
         components[i] = node;
     define_components(builder, inst->id, components, inst->components);
@@ -229,6 +229,14 @@ static bool construct(struct graph *graph, const struct inst *inst, uint32_t *co
     for (uint32_t i = 0; i < inst->operand_count; i++)
         if (!append(graph, inst->operand[i], components, &count))
             return false;
+    return count == inst->components;
+}
+
+static bool replicate(const struct graph *graph, const struct inst *inst, uint32_t *components)
+{
+    uint32_t count = 0;
+    while (count < inst->components && append(graph, inst->operand[0], components, &count))
+        continue;
     return count == inst->components;
 }
 
@@ -304,10 +312,16 @@ static bool rearrange(struct graph *graph, const struct inst *inst, uint32_t *co
     case SpvOpCompositeInsert:
     case SpvOpVectorInsertDynamic:
         return insert(graph, inst, components);
+    case ExtOpConstantCompositeReplicateEXT:
+    case ExtOpSpecConstantCompositeReplicateEXT:
+    case ExtOpCompositeConstructReplicateEXT:
+        return replicate(graph, inst, components);
     case SpvOpImage:
         return inst->components == 1 && append(graph, inst->operand[0], components, &count);
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
+    case ExtOpFreezeKHR:
+    case ExtOpArithmeticFenceEXT:
         return append(graph, inst->operand[0], components, &count) && count == inst->components;
     default:
         return construct(graph, inst, components);

@@ -45,6 +45,11 @@ static inline struct inst inst_view(const struct builder *builder, const uint32_
                          .components = type_components(builder->graph, type)};
 }
 
+static inline bool is_texel_pointer(uint32_t op)
+{
+    return op == SpvOpImageTexelPointer || op == ExtOpUntypedImageTexelPointerEXT;
+}
+
 /* build_values.c. Those that return false have done nothing, and leave it to build_opaque. */
 struct value mark_nonuniform(struct graph *graph, struct value value);
 void define_components(struct builder *builder, uint32_t id, const uint32_t *components,
@@ -73,6 +78,7 @@ bool build_arithmetic(struct builder *builder, const struct inst *inst);
 void build_variable(struct builder *builder, const struct inst *inst);
 void build_store(struct builder *builder, const uint32_t *words, uint32_t pointer,
                  const uint32_t *components, uint32_t count);
+bool build_untyped_chain(struct builder *builder, const struct inst *inst);
 bool build_memory_access(struct builder *builder, const struct inst *inst);
 
 /* build_calls.c */

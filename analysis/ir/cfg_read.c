@@ -28,6 +28,7 @@ static enum block_end end_of(const uint32_t *terminator)
     case SpvOpKill:
     case SpvOpTerminateInvocation:
     case SpvOpUnreachable:
+    case ExtOpAbortKHR:
         return ENDS_INVOCATION;
     default:
         return ENDS_STAGE;

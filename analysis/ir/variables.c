@@ -357,7 +357,8 @@ static void follow_globals(struct finder *finder)
                 add_variable(finder, inst, SpvStorageClassOutput, VARIABLE_OUTPUT);
             if (inst_length(inst) > 4)
                 escape(finder, inst[4]);
-        } else if (grammar->has_type && grammar->leading_ids && inst_op(inst) != SpvOpExtInst) {
+        } else if (inst_op(inst) == ExtOpUntypedVariableKHR ||
+                   (grammar->has_type && grammar->leading_ids && !inst_is_extended(inst))) {
             escape_operands(finder, inst);
         }
     }
