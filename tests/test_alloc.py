@@ -8,10 +8,6 @@ import shaders
 import sketch
 import support
 
-SHADERS = ["shadow.frag", "analysis/callers.frag", "analysis/entry-points.spvasm",
-           "analysis/specialization.frag", "analysis/nonuniform.frag", "analysis/remarks.frag",
-           "cases/gather-four-offsets.frag", "engine/antialias.comp", "operations/kernel.spvasm"]
-
 
 class FailingAllocations(support.TestCase):
     def fail_each(self, *modules, level="-O2"):
@@ -20,7 +16,9 @@ class FailingAllocations(support.TestCase):
         self.assertGreaterEqual(min(map(int, counts)), 2)
 
     def test_shaders(self):
-        self.fail_each(*(shaders.module(shaders.FOLDER / name) for name in SHADERS))
+        """Small ones go first, since each failure costs two translations."""
+        modules = map(shaders.module, shaders.sources())
+        self.fail_each(*sorted(modules, key=lambda path: path.stat().st_size))
 
     def test_the_library_s_default_level(self):
         self.fail_each(shaders.module(shaders.FOLDER / "analysis/callers.frag"), level="-O1")

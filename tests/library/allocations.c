@@ -1,12 +1,16 @@
 /*
  * allocations -O1|-O2 MODULE...
  *
- * Fails each allocation of each module's translation in turn, and prints how many there were. The
+ * Fails each allocation of each module's translation in turn, and prints how many it failed. The
  * library must report it, translate the module correctly afterwards, and leak nothing. The linker
  * routes the library's calls here (--wrap).
+ *
+ * That takes quadratic time. So past a module's first ALWAYS_FAILED allocations, one is failed only
+ * if no earlier one came from the same place.
  */
 #include "digest.h"
 
+#include <execinfo.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,12 +20,34 @@ __typeof__(calloc) __real_calloc, __wrap_calloc;
 __typeof__(realloc) __real_realloc, __wrap_realloc;
 __typeof__(free) __real_free, __wrap_free;
 
+enum { ALWAYS_FAILED = 32, PLACE_FRAMES = 12, MOST_CHOSEN = 1 << 14 };
+
 static long allocations, failing, live_blocks;
-static bool expand;
+static bool expand, choosing;
+static long chosen[MOST_CHOSEN];
+static size_t chosen_count;
+
+/* A place is the innermost calls on the stack, of which the first few are the allocator's. */
+static bool is_new_place(void)
+{
+    static void *places[MOST_CHOSEN][PLACE_FRAMES];
+    static size_t count;
+    if (count == MOST_CHOSEN - ALWAYS_FAILED)
+        abort();
+    backtrace(places[count], PLACE_FRAMES);
+    for (size_t i = 0; i < count; i++)
+        if (memcmp(places[i], places[count], sizeof *places) == 0)
+            return false;
+    count++;
+    return true;
+}
 
 static bool must_fail(void)
 {
-    return ++allocations == failing;
+    allocations++;
+    if (choosing && (is_new_place() || allocations <= ALWAYS_FAILED))
+        chosen[chosen_count++] = allocations;
+    return allocations == failing;
 }
 
 static void *counted(void *block)
@@ -80,19 +106,21 @@ static const char *fail_one(const struct module_file *file, long allocation, str
 static bool fail_each(const struct module_file *file)
 {
     allocations = 0;
+    chosen_count = 0;
+    choosing = true;
     struct spv2mimg *translator = create_translator(expand);
     struct digest expected = digest_module(translator, file);
     spv2mimg_destroy(translator);
+    choosing = false;
 
-    long count = allocations;
-    for (long allocation = 1; allocation <= count; allocation++) {
-        const char *problem = fail_one(file, allocation, expected);
+    for (size_t i = 0; i < chosen_count; i++) {
+        const char *problem = fail_one(file, chosen[i], expected);
         if (problem) {
-            fprintf(stderr, "%s: allocation %ld failed, and %s\n", file->path, allocation, problem);
+            fprintf(stderr, "%s: allocation %ld failed, and %s\n", file->path, chosen[i], problem);
             return false;
         }
     }
-    printf("%ld\n", count);
+    printf("%zu\n", chosen_count);
     return true;
 }
 
