@@ -94,8 +94,10 @@ def main():
     else:
         print(f"Not run: the checks on public shaders, since {options.corpus}/corpus is missing.")
     if headers := current_headers(build):
+        os.environ["CURRENT_SPIRV_HEADERS"] = str(headers)
         builds.append((build, "current-headers", f"CURRENT_SPIRV_HEADERS={headers}"))
-        suites.append(("current SPIRV-Headers", build / "current-headers", "tests/test_lit.py"))
+        suites.append(("current SPIRV-Headers", build / "current-headers", "tests/test_lit.py",
+                       "tests/test_extensions.py"))
     else:
         print("Not run: the build with current SPIRV-Headers. Set CURRENT_SPIRV_HEADERS.")
 

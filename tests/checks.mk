@@ -17,7 +17,7 @@ FUZZERS = $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 .PHONY: test check lint fuzz coverage bench test-programs helpers fuzzers
 .PHONY: strict sanitized thread-sanitized current-headers preprocessor-flags
 
-test-programs: programs $(if $(wildcard tools/*.c),$(BUILD)/dump-graph) $(UNIT_TESTS) $(HELPERS)
+test-programs: programs $(BUILD)/dump-graph $(UNIT_TESTS) $(HELPERS)
 helpers: $(HELPERS)
 fuzzers: $(FUZZERS)
 
