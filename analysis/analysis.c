@@ -44,6 +44,7 @@ static void analyse_expanded(struct analysis *analysis, struct arena *scratch)
     struct program *written = &analysis->written;
     struct program *expanded = analysis->expanded =
         ARENA_ZEROED(analysis->module.arena, struct program, 1);
+    expanded->written = written;
     run_control_passes(written, analysis->options, scratch);
     arena_reset(scratch);
     graph_expand(&expanded->graph, &written->generic.solution, scratch);
@@ -64,7 +65,9 @@ static bool run_all(struct analysis *analysis, struct arena *scratch)
         return false;
     arena_reset(scratch);
     graph_build(graph, scratch, analysis->options, detail_of(analysis));
-    if (!module->sites.count || module->problem.kind == PROBLEM_BAD_SPEC)
+    written->written = written;
+    if (!assumptions_resolve(&written->assumed, graph, analysis->options, scratch) ||
+        !module->sites.count || module->problem.kind == PROBLEM_BAD_SPEC)
         return false;
 
     if (graph->is_detailed && !is_reducible(graph))

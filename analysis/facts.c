@@ -101,6 +101,10 @@ static void read_counts(const struct gatherer *gatherer)
     facts->loop_depth = frequency.loop_depth;
     facts->unknown_loops = frequency.unknown_loops;
     facts->under_branch = frequency.under_branch;
+    const struct cause_list *causes =
+        facts->use == SITE_SPECIALIZED_OUT ? program->variant_causes : program->causes;
+    if (causes && frequency.runs.most == COUNT_UNKNOWN)
+        facts->causes = causes[gatherer->index];
     facts->specialized =
         facts->use == SITE_SPECIALIZED_OUT ||
         (gatherer->graph->has_specs && count_rests_on_spec(program, gatherer->site));

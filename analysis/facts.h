@@ -3,6 +3,7 @@
 #define ANALYSIS_FACTS_H
 
 #include "analysis/analysis.h"
+#include "analysis/loops/cause_list.h"
 #include "spirv/access.h"
 #include "support/count.h"
 
@@ -63,6 +64,7 @@ struct facts {
     struct runs runs, variant_runs;
     uint32_t loop_depth, unknown_loops;
     bool under_branch;
+    struct cause_list causes; /* of the loops of unknown count */
 
     /* Of an instance. */
     uint32_t operation;

@@ -109,6 +109,7 @@ void facts_unite(struct facts_union *all, const struct facts *instance, struct a
         APPEND_RESOURCES(arena, all->images, instance->images);
         APPEND_RESOURCES(arena, all->samplers, instance->samplers);
     }
+    struct cause_list causes = cause_list_unite(facts->causes, instance->causes, arena);
     bool partly_specialized =
         all->count && (facts->use == SITE_SPECIALIZED_OUT || instance->use == SITE_SPECIALIZED_OUT);
     if (!all->count++ || instance->use < facts->use)
@@ -116,6 +117,7 @@ void facts_unite(struct facts_union *all, const struct facts *instance, struct a
     else if (instance->use == facts->use)
         unite_peers(facts, instance);
     facts->specialized |= partly_specialized;
+    facts->causes = causes;
     facts->runs = runs;
     facts->variant_runs = variant_runs;
 }

@@ -12,11 +12,28 @@ static struct arena *emptied(struct arena *scratch)
     return scratch;
 }
 
-static void make_view(struct view *view, const struct graph *graph, struct arena *scratch,
-                      struct propagation_options options)
+/* What the views of a program share. */
+struct view_maker {
+    const struct graph *graph;
+    const uint64_t *const *assumed;
+    bool uses_ranges;
+    struct arena *scratch;
+};
+
+/* The driver does not know the assumed uniforms, so only the counts see them. */
+static void count_in_view(const struct view_maker *maker, struct view *view,
+                          const struct view *written, struct propagation_options options)
 {
-    propagate_constants(&view->solution, graph, emptied(scratch), options);
-    executions_count(&view->executions, &view->solution, emptied(scratch));
+    const struct solution *counted = &view->solution;
+    if (maker->assumed) {
+        struct solution *assumed = ARENA_ARRAY(maker->graph->module->arena, struct solution, 1);
+        options.assumed = maker->assumed;
+        propagate_constants(assumed, maker->graph, emptied(maker->scratch), options);
+        counted = assumed;
+    }
+    executions_count(&view->executions, counted,
+                     (struct counting_options){maker->uses_ranges, &written->solution},
+                     emptied(maker->scratch));
 }
 
 static bool take_same_edges(const struct solution *a, const struct solution *b)
@@ -29,19 +46,30 @@ static bool take_same_edges(const struct solution *a, const struct solution *b)
     return true;
 }
 
-static void make_views(struct program *program, struct arena *scratch, bool literal)
+static void make_views(struct program *program, enum level level, struct arena *scratch)
 {
     const struct graph *graph = &program->graph;
-    make_view(&program->chosen, graph, scratch,
-              (struct propagation_options){.every_branch = literal});
-    program->generic = program->variant = program->chosen;
+    const struct program *written = program->written;
+    struct view *chosen = &program->chosen, *generic = &program->generic;
+    struct propagation_options options = {.every_branch = level == LEVEL_LITERAL};
+    propagate_constants(&chosen->solution, graph, emptied(scratch), options);
+    struct view_maker maker = {graph, assumptions_by_node(&written->assumed, &chosen->solution),
+                               level == LEVEL_EXPANDED || written->assumed.all.count, scratch};
+    count_in_view(&maker, chosen, &written->chosen, options);
+    *generic = program->variant = *chosen;
     if (!graph->has_specs)
         return;
-    make_view(&program->generic, graph, scratch,
-              (struct propagation_options){.any_spec = true, .every_branch = literal});
-    if (!take_same_edges(&program->chosen.solution, &program->generic.solution))
-        make_view(&program->variant, graph, scratch,
-                  (struct propagation_options){.edges = &program->generic.solution});
+
+    options.any_spec = true;
+    propagate_constants(&generic->solution, graph, emptied(scratch), options);
+    count_in_view(&maker, generic, &written->generic, options);
+    if (take_same_edges(&chosen->solution, &generic->solution) &&
+        take_same_edges(chosen->executions.solution, generic->executions.solution))
+        return;
+    propagate_constants(&program->variant.solution, graph, emptied(scratch),
+                        (struct propagation_options){.edges = &generic->solution});
+    count_in_view(&maker, &program->variant, &written->chosen,
+                  (struct propagation_options){.edges = generic->executions.solution});
 }
 
 static uint8_t stage_traits(const struct module *module, const struct entry_point *entry)
@@ -132,7 +160,7 @@ static void list_copies(struct program *program, struct arena *scratch)
 void run_control_passes(struct program *program, const struct analysis_options *options,
                         struct arena *scratch)
 {
-    make_views(program, scratch, options->level == LEVEL_LITERAL);
+    make_views(program, options->level, scratch);
     spread_stages(program, options, emptied(scratch));
     atomics_resolve(&program->graph, &program->variant.solution);
     list_copies(program, emptied(scratch));
@@ -166,11 +194,21 @@ static const bool *find_what_rests_on_summaries(const struct program *program,
     return rests;
 }
 
+static const struct cause_list *find_causes(const struct program *program, const struct view *view,
+                                            struct arena *scratch)
+{
+    return causes_find(&view->executions, &program->resources, &program->written->graph,
+                       emptied(scratch));
+}
+
 void run_data_passes(struct program *program, const struct analysis_options *options,
                      struct arena *scratch)
 {
     const struct graph *graph = &program->graph;
     run_resource_passes(program, scratch);
+    program->causes = find_causes(program, &program->chosen, scratch);
+    program->variant_causes =
+        graph->has_specs ? find_causes(program, &program->variant, scratch) : NULL;
     if (options->level != LEVEL_LITERAL) {
         program->chosen.demand = demand_find(&program->chosen.solution, emptied(scratch));
         program->generic.demand = graph->has_specs

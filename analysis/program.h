@@ -6,14 +6,16 @@
 #include "analysis/demand.h"
 #include "analysis/divergence.h"
 #include "analysis/ir/site.h"
+#include "analysis/loops/assumptions.h"
+#include "analysis/loops/causes.h"
 #include "analysis/resources.h"
 #include "spirv/source.h"
 
 /* The graph under one assumption about its specialization constants. */
 struct view {
     struct solution solution;
-    const uint8_t *demand; /* by node, its enum demand; NULL if that pass has not run */
-    struct executions executions;
+    const uint8_t *demand;        /* by node, its enum demand; NULL if that pass has not run */
+    struct executions executions; /* in a solution of their own, if uniforms are assumed */
 };
 
 enum stage_trait {
@@ -30,6 +32,8 @@ struct repeat {
 
 struct program {
     struct graph graph;
+    const struct program *written;  /* the one that it was expanded from, or itself */
+    struct assumed_members assumed; /* only in that one */
 
     /* They are all the same in a module without specialization constants. */
     struct view chosen;  /* the constants have their values */
@@ -41,10 +45,11 @@ struct program {
     struct resources resources;
 
     /* Each of these is NULL if it would say nothing. */
-    const struct nonuniform_handles *nonuniform; /* by site */
-    const bool *branched_in_loop;                /* by block */
-    const struct repeat *repeats;                /* by site */
-    const bool *rests_on_summary;                /* by site: see TAINT_SUMMARY */
+    const struct nonuniform_handles *nonuniform;      /* by site */
+    const bool *branched_in_loop;                     /* by block */
+    const struct repeat *repeats;                     /* by site */
+    const struct cause_list *causes, *variant_causes; /* by site */
+    const bool *rests_on_summary;                     /* by site: see TAINT_SUMMARY */
 
     /* The sites of the module's i-th operation are copies[first_copy[i]] up to the next one's. */
     uint32_t *copies, *first_copy;

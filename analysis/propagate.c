@@ -145,13 +145,27 @@ static void watch_inputs(struct solver *solver, uint32_t index)
         watch(solver, node->inputs[count], index);
 }
 
+/* For a node that is marked as varying, which assumed loads may make untrue. */
+static uint32_t evaluate_varying(struct solver *solver, uint32_t index)
+{
+    if (!solver->options.assumed)
+        return STATE_VARIES;
+    if (solver->options.assumed[index])
+        return constant_state(solver->solution, *solver->options.assumed[index]);
+    unsigned kind = solver->nodes[index].kind;
+    return kind == NODE_COMPUTE || kind == NODE_SELECT || kind == NODE_NONUNIFORM
+               ? evaluate_operation(solver, index)
+               : STATE_VARIES;
+}
+
 static void sweep(struct solver *solver, uint32_t first, uint32_t end)
 {
     uint32_t *state = solver->solution->state;
     const uint32_t *has_users = solver->users.latest;
     const struct node *nodes = solver->nodes;
     for (uint32_t n = first; n < end; n++) {
-        uint32_t found = state[n] = nodes[n].varies ? STATE_VARIES : evaluate(solver, n);
+        uint32_t found = state[n] =
+            nodes[n].varies ? evaluate_varying(solver, n) : evaluate(solver, n);
         if (found != STATE_VARIES && node_input_count(&nodes[n]))
             watch_inputs(solver, n);
         if (has_users[n] && found)

@@ -21,9 +21,10 @@ struct solution {
 };
 
 struct propagation_options {
-    bool any_spec;                /* specialization constants may have any value */
-    bool every_branch;            /* no constant rules out a branch */
-    const struct solution *edges; /* if set, the edges that it reaches are the ones reached */
+    bool any_spec;                  /* specialization constants may have any value */
+    bool every_branch;              /* no constant rules out a branch */
+    const struct solution *edges;   /* if set, the edges that it reaches are the ones reached */
+    const uint64_t *const *assumed; /* if set, by node: the value that a load gives, or NULL */
 };
 
 void propagate_constants(struct solution *solution, const struct graph *graph,

@@ -76,6 +76,8 @@ static void describe_facts(const struct facts *facts, struct arena *arena,
                            struct spv2mimg_operation *operation)
 {
     bool merged = facts->merged_into != NO_OPERATION;
+    struct runs runs = facts->use == SITE_SPECIALIZED_OUT ? facts->variant_runs : facts->runs;
+    struct cause_list causes = runs.most == COUNT_UNKNOWN ? facts->causes : (struct cause_list){0};
     *operation = (struct spv2mimg_operation){
         .opcode = facts->opcode,
         .operands = facts->operands,
@@ -105,6 +107,8 @@ static void describe_facts(const struct facts *facts, struct arena *arena,
         .samplers = facts->samplers.count ? list_resources(arena, facts->samplers) : NULL,
         .sampler_count = facts->samplers.count,
         .function_id = facts->location.function_id,
+        .count_depends_on = causes.at,
+        .count_dependency_count = causes.count,
         .merged = merged,
         .merged_into = merged ? facts->merged_into : 0,
     };

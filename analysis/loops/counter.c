@@ -4,9 +4,6 @@
  */
 #include "analysis/loops/counter.h"
 
-#include "analysis/ir/fold.h"
-#include "analysis/loops/loop_test.h"
-#include "support/count.h"
 #include "support/number.h"
 
 enum { MAX_ADDITIONS = 16, MAX_TERMS = 32, MAX_STEPS = 1024 };
@@ -196,13 +193,11 @@ static bool read_float_counter(struct trip_search *search, struct float_counter 
     return true;
 }
 
-static uint64_t float_trips(struct trip_search *search, const struct loop_test *test)
+uint64_t float_steps(const struct loop_test *test, uint64_t start, double step, int64_t *fuel)
 {
-    struct float_counter counter = {test, test->node->input_bits, 0};
-    uint64_t value, trips = 0;
-    if (counter.bits < 16 || !read_float_counter(search, &counter, &value))
-        return COUNT_UNKNOWN;
-    for (unsigned i = 0; i < MAX_STEPS && (search->fuel -= 4) > 0; i++) {
+    struct float_counter counter = {test, test->node->input_bits, step};
+    uint64_t value = start, trips = 0;
+    for (unsigned i = 0; i < MAX_STEPS && counter.bits >= 16 && (*fuel -= 4) > 0; i++) {
         if (loop_test_is_met(test, value))
             return count_min(trips, COUNT_SATURATED);
         uint64_t before = value;
@@ -212,6 +207,15 @@ static uint64_t float_trips(struct trip_search *search, const struct loop_test *
         trips += 1 + (loop_test_is_met(test, value) ? 0 : skip_steps(&counter, before, &value));
     }
     return COUNT_UNKNOWN;
+}
+
+static uint64_t float_trips(struct trip_search *search, const struct loop_test *test)
+{
+    struct float_counter counter = {test, test->node->input_bits, 0};
+    uint64_t start;
+    if (counter.bits < 16 || !read_float_counter(search, &counter, &start))
+        return COUNT_UNKNOWN;
+    return float_steps(test, start, counter.step, &search->fuel);
 }
 
 /* The nodes between the header's phis and a condition, and on to the phis' next values. */
@@ -312,19 +316,33 @@ static uint64_t simulated_trips(struct trip_search *search, struct goal goal)
     return COUNT_UNKNOWN;
 }
 
-uint64_t counter_trips(struct trip_search *search, struct goal goal)
+/* A counter that must pass min(n, 8), clamp(n, 1, 8), or a choice between 4 and 8, is done by 8. */
+static bool take_ceiling(const struct solution *solution, struct loop_test *test)
+{
+    return (loop_test_relations(test) & (IF_LESS | IF_GREATER)) == IF_GREATER &&
+           find_ceiling(solution, test->node->operand[!test->side], loop_test_type(test),
+                        &test->bound);
+}
+
+static struct trip_range exactly(uint64_t trips)
+{
+    return trips == COUNT_UNKNOWN ? TRIPS_UNKNOWN : (struct trip_range){trips, trips};
+}
+
+struct trip_range counter_trips(struct trip_search *search, struct goal goal)
 {
     const struct node *node = node_at(search, goal.node);
-    uint64_t trips = COUNT_UNKNOWN;
-    for (unsigned side = 0; side < 2 && node->kind == NODE_COMPUTE; side++) {
+    struct trip_range all = TRIPS_UNKNOWN;
+    bool compares = node->kind == NODE_COMPUTE && comparison_of(node->op).holds_if;
+    for (unsigned side = 0; side < 2 && compares; side++) {
         bool constant = solution_is_constant(search->solution, node->operand[!side]);
         struct loop_test test = {node, side, solution_value(search->solution, node->operand[!side]),
                                  goal.value};
-        bool integers = op_compares_integers(node->op);
-        if ((integers || op_compares_floats(node->op)) &&
-            (constant || loop_test_take_ceiling(search->solution, &test)))
-            trips = count_min(trips,
-                              integers ? integer_trips(search, &test) : float_trips(search, &test));
+        if (!constant && !take_ceiling(search->solution, &test))
+            continue;
+        uint64_t trips = op_compares_integers(node->op) ? integer_trips(search, &test)
+                                                        : float_trips(search, &test);
+        all = trips_intersect(all, constant ? exactly(trips) : (struct trip_range){0, trips});
     }
-    return trips == COUNT_UNKNOWN ? simulated_trips(search, goal) : trips;
+    return all.most == COUNT_UNKNOWN ? exactly(simulated_trips(search, goal)) : all;
 }

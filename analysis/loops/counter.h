@@ -1,16 +1,13 @@
-/* When a condition on a loop's counters comes true. */
+/* When a condition on counters with constant starts and steps comes true. */
 #ifndef ANALYSIS_LOOPS_COUNTER_H
 #define ANALYSIS_LOOPS_COUNTER_H
 
+#include "analysis/loops/loop_test.h"
 #include "analysis/loops/trips.h"
 
-/* That a bool node has a value. */
-struct goal {
-    uint32_t node;
-    bool value;
-};
+struct trip_range counter_trips(struct trip_search *search, struct goal goal);
 
-/* An iteration, from 0, in which the goal is met; or COUNT_UNKNOWN. */
-uint64_t counter_trips(struct trip_search *search, struct goal goal);
+/* The steps, each of them rounded, that take a float to the test's bound; or COUNT_UNKNOWN. */
+uint64_t float_steps(const struct loop_test *test, uint64_t start, double step, int64_t *fuel);
 
 #endif

@@ -4,14 +4,15 @@
 
 /* The work that is spent on exact answers, beyond which the rest get cheap bounds. */
 enum { FUEL_AT_LEAST = 1 << 16, FUEL_PER_WORD = 4 };
+enum { RANGE_FUEL_AT_LEAST = 1 << 19, RANGE_FUEL_PER_NODE = 16 };
 
 /* A level is a loop whose back edge can be taken, named by its header, or NONE: the function. */
 struct nesting {
     uint32_t level;
     /* Of a header: */
     uint32_t outer_level;
-    uint32_t test;  /* the block whose branch ends the loop after `trips` iterations, or NONE */
-    uint64_t trips; /* how often the back edge is taken */
+    uint32_t depth;          /* the loops around its body */
+    uint32_t exits_to_depth; /* the least that an edge from inside it leads to */
     struct frequency entered;
 };
 
@@ -20,7 +21,8 @@ struct counting {
     const struct graph *graph;
     const struct cfg *cfg;
     struct trip_search search;
-    struct nesting *nesting; /* by block of the current function */
+    struct trip_search exit_search; /* has its own fuel, lest it starve the other */
+    struct nesting *nesting;        /* by block of the current function */
     uint32_t first_block;
     bool of_variants;
 };
@@ -105,18 +107,18 @@ static void try_test(struct counting *counting, uint32_t header, uint32_t block)
     const struct graph *graph = counting->graph;
     if (counting->cfg->blocks.at[block].end != ENDS_IN_BRANCH)
         return;
-    struct nesting *loop = nesting_of(counting, header);
+    struct loop_trips *loop = &counting->executions->loops[header];
     FOR_EACH_OUT_EDGE(e, counting->cfg, block) {
         uint32_t to = counting->cfg->edges.at[e].to;
         if (!is_taken(counting, e) || is_in_level(counting, to, header))
             continue;
         counting->search.header = header;
         const struct node *exit = graph_branch_edge(graph, e);
-        uint64_t trips = trips_until(&counting->search, exit->edge.condition, exit->edge.taken_if);
-        if (trips <= loop->trips && trips != COUNT_UNKNOWN) {
-            loop->trips = trips;
-            loop->test = block;
-        }
+        struct trip_range trips = trips_until(
+            &counting->search, (struct goal){exit->edge.condition, exit->edge.taken_if});
+        if (trips.most <= loop->most && trips.most != COUNT_UNKNOWN)
+            *loop =
+                (struct loop_trips){count_min(trips.least, trips.most), trips.most, block, true};
     }
 }
 
@@ -142,6 +144,11 @@ static uint32_t level_of(const struct counting *counting, uint32_t loop)
     return loop == NONE ? NONE : nesting_of(counting, loop)->level;
 }
 
+static uint32_t depth_of(const struct counting *counting, uint32_t level)
+{
+    return level == NONE ? 0 : nesting_of(counting, level)->depth;
+}
+
 static void find_level(struct counting *counting, uint32_t block)
 {
     const struct cfg_block *facts = &counting->cfg->blocks.at[block];
@@ -150,8 +157,10 @@ static void find_level(struct counting *counting, uint32_t block)
     struct nesting *nesting = nesting_of(counting, block);
     nesting->level = heads && end_of_iteration(counting, block) != NONE ? block : around;
     nesting->outer_level = around;
-    nesting->test = NONE;
-    nesting->trips = COUNT_UNKNOWN;
+    nesting->depth = nesting->exits_to_depth = depth_of(counting, around) + 1;
+    if (nesting->level == block)
+        counting->executions->loops[block] =
+            (struct loop_trips){COUNT_UNKNOWN, COUNT_UNKNOWN, NONE, true};
 }
 
 static struct frequency frequency_in(const struct counting *counting, uint32_t level,
@@ -159,16 +168,16 @@ static struct frequency frequency_in(const struct counting *counting, uint32_t l
 {
     if (level == NONE)
         return (struct frequency){.runs = runs_of(1)};
-    const struct nesting *loop = nesting_of(counting, level);
+    const struct loop_trips *loop = &counting->executions->loops[level];
     /* What comes before the test also runs in the iteration that fails it. */
     bool after_test = loop->test != NONE && block != loop->test &&
                       cfg_dominates(counting->cfg, loop->test, block);
     /* A loop that only a specialization constant empties counts once, as such a branch does. */
-    uint64_t iterations = count_max(count_add(loop->trips, !after_test), counting->of_variants);
-    return frequency_within(loop->entered,
+    uint64_t iterations = count_max(count_add(loop->most, !after_test), counting->of_variants);
+    return frequency_within(nesting_of(counting, level)->entered,
                             (struct frequency){.runs = runs_of(iterations),
                                                .loop_depth = 1,
-                                               .unknown_loops = loop->trips == COUNT_UNKNOWN});
+                                               .unknown_loops = loop->most == COUNT_UNKNOWN});
 }
 
 static void count_block(struct counting *counting, uint32_t block, bool irreducible)
@@ -180,14 +189,53 @@ static void count_block(struct counting *counting, uint32_t block, bool irreduci
     frequency->under_branch |= !on_every_path;
     if (nesting->level == block) {
         nesting->entered = *frequency;
-        counting->executions->loops[block] =
-            (struct loop_trips){0, nesting->trips, nesting->test, true};
         *frequency = frequency_in(counting, block, block);
     }
     if (irreducible && block != counting->first_block)
         *frequency = frequency_within(
             *frequency, (struct frequency){runs_of(COUNT_UNKNOWN), 1, 1, false, false});
     frequency->on_every_path = on_every_path;
+}
+
+static void try_exits(struct counting *counting, uint32_t block)
+{
+    uint32_t level = nesting_of(counting, block)->level;
+    struct nesting *nesting = nesting_of(counting, level);
+    struct loop_trips *loop = &counting->executions->loops[level];
+    FOR_EACH_OUT_EDGE(e, counting->cfg, block) {
+        const struct edge *edge = &counting->cfg->edges.at[e];
+        if (!is_taken(counting, e) || is_in_level(counting, edge->to, level))
+            continue;
+        const struct nesting *target = nesting_of(counting, edge->to);
+        bool enters = target->level == edge->to && !cfg_is_back_edge(counting->cfg, edge);
+        uint32_t depth = depth_of(counting, enters ? target->outer_level : target->level);
+        nesting->exits_to_depth = (uint32_t)count_min(nesting->exits_to_depth, depth);
+        counting->exit_search.header = level;
+        if (loop->test == NONE && loop->least)
+            loop->least =
+                count_min(loop->least, trips_before(&counting->exit_search, edge->predicate));
+    }
+}
+
+/* For the loops that no test bounds. An exit from an inner loop is taken to be open at once. */
+static void find_least_trips(struct counting *counting, const uint32_t *order, uint32_t count)
+{
+    for (uint32_t i = count; i-- > 0;) {
+        const struct nesting *nesting = nesting_of(counting, order[i]);
+        struct loop_trips *loops = counting->executions->loops;
+        if (nesting->level != NONE)
+            try_exits(counting, order[i]);
+        if (nesting->level != order[i])
+            continue;
+        if (loops[order[i]].least == COUNT_UNKNOWN)
+            loops[order[i]].least = 0;
+        if (nesting->outer_level == NONE)
+            continue;
+        struct nesting *outer = nesting_of(counting, nesting->outer_level);
+        outer->exits_to_depth = (uint32_t)count_min(outer->exits_to_depth, nesting->exits_to_depth);
+        if (nesting->exits_to_depth < outer->depth && loops[nesting->outer_level].test == NONE)
+            loops[nesting->outer_level].least = 0;
+    }
 }
 
 static void count_function(struct counting *counting, uint32_t index)
@@ -205,6 +253,8 @@ static void count_function(struct counting *counting, uint32_t index)
         if (is_reached(counting, order[i]))
             count_block(counting, order[i], function->irreducible);
     }
+    if (function->has_loops)
+        find_least_trips(counting, order, function->reached_blocks);
 }
 
 /* The calls of one invocation, summed down from its roots. */
@@ -309,7 +359,7 @@ static void nest_calls(struct executions *executions, const struct graph *graph)
 }
 
 void executions_count(struct executions *executions, const struct solution *solution,
-                      struct arena *scratch)
+                      struct counting_options options, struct arena *scratch)
 {
     const struct graph *graph = solution->graph;
     const struct module *module = graph->module;
@@ -326,11 +376,18 @@ void executions_count(struct executions *executions, const struct solution *solu
         has_loops ? ARENA_ZEROED(module->arena, struct loop_trips, cfg->blocks.count) : NULL,
         ARENA_ZEROED(module->arena, struct frequency, cfg->blocks.count),
         ARENA_ZEROED(module->arena, struct frequency, cfg->functions.count)};
+    struct ranges ranges = {.solution = solution,
+                            .loops = executions->loops,
+                            .workgroup = {.written = options.written},
+                            .fuel = RANGE_FUEL_AT_LEAST +
+                                    RANGE_FUEL_PER_NODE * (int64_t)graph->nodes.count};
+    struct trip_search search = {solution, options.uses_ranges ? &ranges : NULL, NONE, fuel};
     struct counting counting = {.executions = executions,
                                 .graph = graph,
                                 .cfg = &graph->cfg,
                                 .of_variants = solution->has_foreign_edges,
-                                .search = {.solution = solution, .fuel = fuel},
+                                .search = search,
+                                .exit_search = search,
                                 .nesting = ARENA_ARRAY(scratch, struct nesting, most_blocks)};
     for (uint32_t f = 0; f < cfg->functions.count; f++)
         if (solution_reaches(solution, graph->functions.at[f].predicate))

@@ -16,9 +16,10 @@ struct frequency {
 
 /* How often a loop's back edge is taken, each time that the loop is entered. */
 struct loop_trips {
-    uint64_t least, most; /* `most` may be COUNT_UNKNOWN */
-    uint32_t test;        /* the block whose branch ends the loop after `most`, or NONE */
-    bool repeats;         /* false, with the rest zero, for a block that heads no loop that does */
+    uint64_t least; /* before `test` can end the loop; without one, before any exit can */
+    uint64_t most;  /* or COUNT_UNKNOWN */
+    uint32_t test;  /* the block whose branch ends the loop after `most`, or NONE */
+    bool repeats;   /* false, with the rest zero, for a block that heads no loop that does */
 };
 
 struct executions {
@@ -28,8 +29,13 @@ struct executions {
     struct frequency *functions;     /* in one invocation, of the entry point that calls it most */
 };
 
+struct counting_options {
+    bool uses_ranges;               /* else only constants and ceilings bound a loop */
+    const struct solution *written; /* of the graph that is not expanded, specialized alike */
+};
+
 void executions_count(struct executions *executions, const struct solution *solution,
-                      struct arena *scratch);
+                      struct counting_options options, struct arena *scratch);
 
 /* Of something that happens with the frequency `inner` each time that `outer` does. */
 static inline struct frequency frequency_within(struct frequency outer, struct frequency inner)

@@ -1,0 +1,105 @@
+#include "analysis/loops/built_ins.h"
+
+#include "analysis/loops/loads.h"
+
+enum { HEADER_WORDS = 5, SMALLEST_WAVE = 32, LARGEST_WAVE = 64 };
+
+static void add_size(struct workgroup *workgroup, const uint32_t size[3])
+{
+    double invocations = 1;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        invocations *= size[axis];
+        if (size[axis] > workgroup->size[axis])
+            workgroup->size[axis] = size[axis];
+    }
+    if (invocations > workgroup->invocations)
+        workgroup->invocations = invocations;
+    workgroup->is_known &= invocations > 0;
+}
+
+/* 0 unless it is constant. */
+static uint32_t constant_of(const struct solution *written, uint32_t id, uint32_t component)
+{
+    return (uint32_t)solution_value(written, graph_component(written->graph, id, component));
+}
+
+static bool is_size_of_selected_entry(const struct graph *graph, const uint32_t *inst)
+{
+    if ((inst_op(inst) != SpvOpExecutionMode && inst_op(inst) != SpvOpExecutionModeId) ||
+        inst_length(inst) < 6 ||
+        (inst[2] != SpvExecutionModeLocalSize && inst[2] != SpvExecutionModeLocalSizeId))
+        return false;
+    uint32_t function = module_link(graph->module, inst[1], SpvOpFunction);
+    return function != NONE && graph->functions.at[function].root == ROOT_ENTRY;
+}
+
+static bool declares_size_constant(const struct module *module, const uint32_t *inst)
+{
+    return inst_op(inst) == SpvOpDecorate && inst_length(inst) > 3 &&
+           inst[2] == SpvDecorationBuiltIn && inst[3] == SpvBuiltInWorkgroupSize &&
+           inst_op(module_def(module, inst[1])) != SpvOpVariable;
+}
+
+/* A constant that is decorated WorkgroupSize overrides the execution modes. */
+static void read_size(struct workgroup *workgroup)
+{
+    const struct solution *written = workgroup->written;
+    const struct module *module = written->graph->module;
+    struct workgroup by_mode = {written, true, true, {0}, 0}, by_constant = by_mode;
+    bool has_constant = false;
+    FOR_EACH_INST(inst, module->words + HEADER_WORDS, module->declarations) {
+        uint32_t size[3];
+        if (declares_size_constant(module, inst)) {
+            for (unsigned axis = 0; axis < 3; axis++)
+                size[axis] = constant_of(written, inst[1], axis);
+            add_size(&by_constant, size);
+            has_constant = true;
+        } else if (is_size_of_selected_entry(written->graph, inst)) {
+            for (unsigned axis = 0; axis < 3; axis++)
+                size[axis] = inst[2] == SpvExecutionModeLocalSize
+                                 ? inst[3 + axis]
+                                 : constant_of(written, inst[3 + axis], 0);
+            add_size(&by_mode, size);
+        }
+    }
+    *workgroup = has_constant ? by_constant : by_mode;
+    workgroup->is_known &= workgroup->invocations > 0 && workgroup->invocations <= INT32_MAX;
+}
+
+static bool range_in_workgroup(const struct workgroup *workgroup, uint32_t built_in, uint32_t axis,
+                               struct interval *range)
+{
+    uint32_t waves = ((uint32_t)workgroup->invocations + SMALLEST_WAVE - 1) / SMALLEST_WAVE;
+    if (built_in == SpvBuiltInLocalInvocationId && axis < 3)
+        *range = interval_of(0, workgroup->size[axis] - 1);
+    else if (built_in == SpvBuiltInLocalInvocationIndex)
+        *range = interval_of(0, workgroup->invocations - 1);
+    else if (built_in == SpvBuiltInSubgroupId)
+        *range = interval_of(0, waves - 1);
+    else if (built_in == SpvBuiltInNumSubgroups)
+        *range = interval_of(1, waves);
+    else
+        return false;
+    return true;
+}
+
+bool range_of_built_in(struct workgroup *workgroup, const struct solution *solution, uint32_t node,
+                       struct interval *range)
+{
+    const struct module *module = solution->graph->module;
+    uint32_t variable = loaded_variable(solution, node);
+    uint32_t word = variable ? module_note(module, variable)->built_in : 0;
+    struct member member;
+    if (!word || !loaded_member(solution, workgroup->written->graph, node, &member))
+        return false;
+    uint32_t built_in = module->words[word];
+    if (built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId) {
+        *range = built_in == SpvBuiltInSubgroupSize ? interval_of(SMALLEST_WAVE, LARGEST_WAVE)
+                                                    : interval_of(0, LARGEST_WAVE - 1);
+        return true;
+    }
+    if (!workgroup->was_read)
+        read_size(workgroup);
+    return workgroup->is_known &&
+           range_in_workgroup(workgroup, built_in, member.depth ? member.path[0] : 0, range);
+}

@@ -1,0 +1,19 @@
+/* The built-in inputs that the size of a workgroup or a wave bounds. */
+#ifndef ANALYSIS_LOOPS_BUILT_INS_H
+#define ANALYSIS_LOOPS_BUILT_INS_H
+
+#include "analysis/loops/interval.h"
+#include "analysis/propagate.h"
+
+/* Start with only `written` set. The size is read when it is first needed. */
+struct workgroup {
+    const struct solution *written; /* of the graph that has the module's constants by id */
+    bool was_read, is_known;
+    double size[3], invocations; /* the most of any entry point */
+};
+
+/* False, with `range` untouched, unless the node is the load of such an input. */
+bool range_of_built_in(struct workgroup *workgroup, const struct solution *solution, uint32_t node,
+                       struct interval *range);
+
+#endif

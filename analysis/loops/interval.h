@@ -1,0 +1,63 @@
+/* The values that a scalar may have, and what arithmetic makes of them. */
+#ifndef ANALYSIS_LOOPS_INTERVAL_H
+#define ANALYSIS_LOOPS_INTERVAL_H
+
+#include "analysis/ir/fold.h"
+
+/* Nodes have no types, so whoever asks for a node's values says how to read its bits. */
+struct number_type {
+    enum order order;
+    unsigned bits;
+};
+
+/*
+ * An integer is congruent, modulo 2^bits, to one between the ends, which may lie outside its type.
+ * So sums and products need no care for wrap-around until something compares them.
+ */
+struct interval {
+    double low, high;
+    bool may_be_nan;
+};
+
+static inline struct interval interval_of(double low, double high)
+{
+    return (struct interval){low, high, false};
+}
+
+static inline bool interval_contains(struct interval outer, struct interval inner)
+{
+    return outer.low <= inner.low && inner.high <= outer.high &&
+           outer.may_be_nan >= inner.may_be_nan;
+}
+
+static inline double interval_width(struct interval x)
+{
+    return x.high - x.low;
+}
+
+static inline struct interval interval_negate(struct interval x)
+{
+    return (struct interval){-x.high, -x.low, x.may_be_nan};
+}
+
+struct interval interval_whole(struct number_type type);
+struct interval interval_constant(uint64_t value, struct number_type type);
+/* The same values, with both ends inside the type. It is the whole type if they wrap around. */
+struct interval interval_within(struct interval x, struct number_type type);
+
+struct interval interval_hull(struct interval a, struct interval b, struct number_type type);
+struct interval interval_add(struct interval a, struct interval b, struct number_type type);
+struct interval interval_multiply(struct interval a, struct interval b, struct number_type type);
+
+/* The part of `x` that can have one of the relations (enum relation) to some value of `other`. */
+struct interval interval_restrict(struct interval x, unsigned relations, struct interval other,
+                                  struct number_type type);
+
+/* How a NODE_COMPUTE reads its operands. False if intervals tell nothing of such a result. */
+bool interval_operand_type(const struct node *node, struct number_type result,
+                           struct number_type *operand);
+/* Only for a node that interval_operand_type accepts. */
+struct interval interval_compute(const struct node *node, struct number_type result,
+                                 const struct interval operands[3]);
+
+#endif

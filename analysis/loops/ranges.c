@@ -1,0 +1,416 @@
+#include "analysis/loops/ranges.h"
+
+#include "analysis/loops/loop_test.h"
+#include "support/number.h"
+
+/* NOLINTBEGIN(misc-no-recursion): see `deeper` */
+
+enum { STEPS_PER_QUESTION = 2048, STEPS_PER_CEILING = 32, MAX_ROUNDS = 12 };
+
+struct question {
+    struct ranges *ranges;
+    struct number_type type;
+    const struct scope *scope;
+    int64_t reserve; /* the fuel that it must leave */
+};
+
+static struct interval evaluate(struct question question, uint32_t index);
+
+static struct question ask(struct ranges *ranges, struct number_type type,
+                           const struct scope *scope)
+{
+    int64_t reserve = ranges->fuel - STEPS_PER_QUESTION;
+    return (struct question){ranges, type, scope, reserve > 0 ? reserve : 0};
+}
+
+static bool take_step(struct question question)
+{
+    return --question.ranges->fuel >= question.reserve;
+}
+
+/*
+ * An operand leaves a quarter of the steps to the others, so that a large one cannot starve them.
+ * That also keeps the recursion under 32 levels.
+ */
+static struct question deeper(struct question question)
+{
+    if (!question.ranges->ceilings_only && question.ranges->fuel > question.reserve)
+        question.reserve += (question.ranges->fuel - question.reserve) / 4;
+    return question;
+}
+
+static struct question in_scope(struct question question, const struct scope *scope)
+{
+    question.scope = scope;
+    return deeper(question);
+}
+
+static bool same_kind(struct number_type a, struct number_type b)
+{
+    return a.bits == b.bits && (a.order == ORDER_FLOAT) == (b.order == ORDER_FLOAT);
+}
+
+/* Scopes */
+
+static const struct scope no_scope;
+
+static struct scope scope_with_condition(struct question question, uint32_t condition, bool value)
+{
+    struct scope scope = *question.scope;
+    scope.guards.count = 0;
+    if (!question.ranges->ceilings_only)
+        guards_add(&scope.guards, question.ranges->solution, (struct goal){condition, value});
+    guards_append(&scope.guards, &question.scope->guards);
+    return scope;
+}
+
+static struct scope scope_of_input(struct question question, const struct node *input)
+{
+    struct scope scope = *question.scope;
+    scope.guards.count = 0;
+    if (!question.ranges->ceilings_only)
+        question.ranges->fuel -= guards_add_path(&scope.guards, question.ranges->solution,
+                                                 input->phi_input.predicate, NONE) /
+                                 4;
+    guards_append(&scope.guards, &question.scope->guards);
+    return scope;
+}
+
+/* The other side of a guard is found without that guard, or the nearer ones. */
+static struct interval apply_guard(struct question question, unsigned which, uint32_t index,
+                                   struct interval range)
+{
+    const struct solution *solution = question.ranges->solution;
+    struct goal guard = question.scope->guards.at[which];
+    struct loop_test test = {graph_node(solution->graph, guard.node), .goal = guard.value};
+    if (test.node->kind != NODE_COMPUTE || !comparison_of(test.node->op).holds_if ||
+        !same_kind(loop_test_type(&test), question.type))
+        return range;
+    test.side = !same_formula(solution, test.node->operand[0], index);
+    if (test.side && !same_formula(solution, test.node->operand[1], index))
+        return range;
+
+    struct scope farther = *question.scope;
+    farther.guards.count -= which + 1;
+    memcpy(farther.guards.at, question.scope->guards.at + which + 1,
+           farther.guards.count * sizeof guard);
+    if (test.node->op != SpvOpIEqual && test.node->op != SpvOpINotEqual)
+        question.type = loop_test_type(&test);
+    struct interval other = evaluate(in_scope(question, &farther), test.node->operand[!test.side]);
+    return interval_restrict(range, loop_test_relations(&test), other, question.type);
+}
+
+/* Choices between values */
+
+/* Gathers the hull of any number of intervals. */
+struct hull {
+    struct interval range;
+    bool has_any;
+};
+
+static void hull_add(struct hull *hull, struct interval range, struct number_type type)
+{
+    hull->range = hull->has_any ? interval_hull(hull->range, range, type) : range;
+    hull->has_any = true;
+}
+
+enum edges { FORWARD_EDGES = 1, BACK_EDGES = 2, ALL_EDGES = 3 };
+
+/* What is wanted of each value that a choice can take. `counter` is for evaluate_offset. */
+typedef bool measure(struct question question, uint32_t index, uint32_t counter,
+                     struct interval *range);
+
+static bool evaluate_value(struct question question, uint32_t index, uint32_t counter,
+                           struct interval *range)
+{
+    (void)counter;
+    *range = evaluate(question, index);
+    return true;
+}
+
+static bool measure_inputs(struct question question, const struct node *phi, enum edges edges,
+                           measure *measure_one, uint32_t counter, struct interval *range)
+{
+    const struct solution *solution = question.ranges->solution;
+    struct hull hull = {0};
+    FOR_EACH_PHI_INPUT(input, solution->graph, phi) {
+        /* As for constants, an undefined input is whatever suits us. */
+        bool is_undefined =
+            input->phi_input.value == UNDEFINED_NODE && !question.ranges->ceilings_only;
+        bool counts = edges & (input->back_edge ? BACK_EDGES : FORWARD_EDGES) && !is_undefined &&
+                      solution_reaches(solution, input->phi_input.predicate);
+        if (question.ranges->fuel < question.reserve || (!counts && !take_step(question)))
+            return false;
+        if (!counts)
+            continue;
+        struct scope scope = scope_of_input(question, input);
+        if (!measure_one(in_scope(question, &scope), input->phi_input.value, counter, range))
+            return false;
+        hull_add(&hull, *range, question.type);
+    }
+    *range = hull.range;
+    return hull.has_any;
+}
+
+static bool measure_select(struct question question, const struct node *select,
+                           measure *measure_one, uint32_t counter, struct interval *range)
+{
+    struct hull hull = {0};
+    for (unsigned taken = 0; taken < 2; taken++) {
+        struct scope scope = scope_with_condition(question, select->select.condition, taken);
+        uint32_t value = taken ? select->select.if_true : select->select.if_false;
+        if (!measure_one(in_scope(question, &scope), value, counter, range))
+            return false;
+        hull_add(&hull, *range, question.type);
+    }
+    *range = hull.range;
+    return true;
+}
+
+static struct interval evaluate_inputs(struct question question, const struct node *phi,
+                                       enum edges edges)
+{
+    struct interval range;
+    return measure_inputs(question, phi, edges, evaluate_value, NO_NODE, &range)
+               ? range
+               : interval_whole(question.type);
+}
+
+/* Counters */
+
+static struct interval evaluate_sum(struct question question, const struct sum *sum)
+{
+    struct number_type factor_type = {ORDER_SIGNED, sum->bits};
+    struct interval range = interval_constant(sum->constant, factor_type);
+    for (unsigned i = 0; i < sum->count; i++) {
+        struct interval term =
+            interval_multiply(evaluate(deeper(question), sum->terms[i].node),
+                              interval_constant(sum->terms[i].factor, factor_type), question.type);
+        range = interval_add(range, term, question.type);
+    }
+    return range;
+}
+
+static bool is_loop_phi(const struct graph *graph, const struct node *node)
+{
+    return node->kind == NODE_PHI && graph->cfg.blocks.at[node->phi.block].loop == node->phi.block;
+}
+
+static measure evaluate_offset;
+
+/* Two additions would be rounded twice. */
+static bool evaluate_float_offset(struct question question, const struct node *node,
+                                  uint32_t counter, struct interval *offset)
+{
+    const struct solution *solution = question.ranges->solution;
+    if (!node_computes(node, SpvOpFAdd) && !node_computes(node, SpvOpFSub))
+        return false;
+    unsigned side = node->op == SpvOpFAdd && solution_source(solution, node->operand[1]) == counter;
+    if (solution_source(solution, node->operand[side]) != counter)
+        return false;
+    *offset = evaluate(deeper(question), node->operand[!side]);
+    *offset = node->op == SpvOpFSub ? interval_negate(*offset) : *offset;
+    return true;
+}
+
+static bool evaluate_integer_offset(struct question question, uint32_t index, uint32_t counter,
+                                    struct interval *offset)
+{
+    struct sum sum = {.bits = question.type.bits};
+    if (!sum_add(&sum, question.ranges->solution, index, 1))
+        return false;
+    for (unsigned i = 0; i < sum.count; i++) {
+        struct sum_term term = sum.terms[i];
+        if (term.factor == 1 && term.node != index &&
+            evaluate_offset(deeper(question), term.node, counter, offset)) {
+            sum_remove(&sum, term.node);
+            *offset = interval_add(*offset, evaluate_sum(question, &sum), question.type);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What a node adds to a counter. False unless it is such a sum, on each way to it. */
+static bool evaluate_offset(struct question question, uint32_t index, uint32_t counter,
+                            struct interval *offset)
+{
+    const struct solution *solution = question.ranges->solution;
+    index = solution_source(solution, index);
+    const struct node *node = graph_node(solution->graph, index);
+    *offset = interval_of(0, 0);
+    if (!take_step(question) || index == counter)
+        return index == counter;
+    if (node->kind == NODE_SELECT)
+        return measure_select(question, node, evaluate_offset, counter, offset);
+    if (node->kind == NODE_PHI)
+        return !is_loop_phi(solution->graph, node) &&
+               measure_inputs(question, node, ALL_EDGES, evaluate_offset, counter, offset);
+    return question.type.order == ORDER_FLOAT
+               ? evaluate_float_offset(question, node, counter, offset)
+               : evaluate_integer_offset(question, index, counter, offset);
+}
+
+static bool evaluate_step(struct question question, uint32_t phi, struct interval *step)
+{
+    if (question.type.order == ORDER_UNSIGNED)
+        question.type.order = ORDER_SIGNED;
+    return measure_inputs(question, graph_node(question.ranges->solution->graph, phi), BACK_EDGES,
+                          evaluate_offset, phi, step);
+}
+
+/* Over all iterations. What the scope knows holds only in the latest, so the others go without. */
+static struct interval evaluate_counter(struct question question, uint32_t index)
+{
+    const struct node *phi = graph_node(question.ranges->solution->graph, index);
+    const struct loop_trips *loop = &question.ranges->loops[phi->phi.block];
+    uint64_t trips = loop->repeats ? loop->most : COUNT_UNKNOWN;
+    struct number_type type = question.type;
+    struct interval range = evaluate_inputs(deeper(question), phi, FORWARD_EDGES), step;
+    if (trips < COUNT_SATURATED && type.order != ORDER_FLOAT &&
+        evaluate_step(in_scope(question, &no_scope), index, &step))
+        return interval_add(range, interval_multiply(step, interval_of(0, (double)trips), type),
+                            type);
+
+    for (unsigned round = 0; round < MAX_ROUNDS; round++) {
+        struct scope scope = {.pinned = index, .pinned_range = range, .pinned_type = type};
+        struct interval next = evaluate_inputs(in_scope(question, &scope), phi, BACK_EDGES);
+        if (round == trips || interval_contains(range, next))
+            return range;
+        range = interval_hull(range, next, type);
+    }
+    return interval_whole(type);
+}
+
+/* Nodes */
+
+static struct interval evaluate_computation(struct question question, const struct node *node)
+{
+    struct number_type result = question.type;
+    if (!interval_operand_type(node, result, &question.type))
+        return interval_whole(result);
+    struct interval operands[3];
+    for (unsigned i = 0; i < 3; i++)
+        operands[i] = node->operand[i] ? evaluate(deeper(question), node->operand[i])
+                                       : interval_whole(question.type);
+    return interval_compute(node, result, operands);
+}
+
+static struct interval evaluate_ceiling(struct question question, const struct node *node)
+{
+    static const struct {
+        uint32_t min, clamp;
+    } ops[] = {[ORDER_UNSIGNED] = {GLSL_OP(UMin), GLSL_OP(UClamp)},
+               [ORDER_SIGNED] = {GLSL_OP(SMin), GLSL_OP(SClamp)},
+               [ORDER_FLOAT] = {GLSL_OP(FMin), GLSL_OP(FClamp)}};
+    if (node_computes(node, ops[question.type.order].clamp))
+        return evaluate(question, node->operand[2]);
+    if (node_computes(node, ops[question.type.order].min))
+        return evaluate(
+            question,
+            node->operand[solution_is_constant(question.ranges->solution, node->operand[1])]);
+    if (node_is_phi(node) && node->kind != NODE_GLOBAL)
+        return evaluate_inputs(question, node, ALL_EDGES);
+    return interval_whole(question.type);
+}
+
+static struct interval evaluate_node(struct question question, uint32_t index)
+{
+    struct ranges *ranges = question.ranges;
+    const struct cfg *cfg = &ranges->solution->graph->cfg;
+    const struct node *node = graph_node(ranges->solution->graph, index);
+    struct interval range = interval_whole(question.type);
+    if (node->kind == NODE_SELECT) {
+        measure_select(question, node, evaluate_value, NO_NODE, &range);
+        return range;
+    }
+    if (ranges->ceilings_only)
+        return evaluate_ceiling(question, node);
+    switch (node->kind) {
+    case NODE_COMPUTE:
+        return evaluate_computation(question, node);
+    case NODE_COMPONENT:
+        if (question.type.order != ORDER_FLOAT)
+            range_of_built_in(&ranges->workgroup, ranges->solution, index, &range);
+        return range;
+    case NODE_PHI:
+        if (cfg->functions.at[cfg->blocks.at[node->phi.block].function].irreducible)
+            return range;
+        return is_loop_phi(ranges->solution->graph, node)
+                   ? evaluate_counter(question, index)
+                   : evaluate_inputs(question, node, ALL_EDGES);
+    /* These values come from another call, of which the scope knows nothing. */
+    case NODE_RESULT:
+        return evaluate(in_scope(question, &no_scope), node->result.output);
+    case NODE_PARAMETER:
+    case NODE_OUTPUT:
+    case NODE_GLOBAL:
+        return evaluate_inputs(in_scope(question, &no_scope), node, ALL_EDGES);
+    default:
+        return range;
+    }
+}
+
+static struct interval evaluate(struct question question, uint32_t index)
+{
+    const struct solution *solution = question.ranges->solution;
+    const struct scope *scope = question.scope;
+    bool has_fuel = take_step(question);
+    if (solution_is_constant(solution, index))
+        return interval_constant(solution_value(solution, index), question.type);
+    if (!has_fuel)
+        return interval_whole(question.type);
+    index = solution_source(solution, index);
+    bool is_pinned = scope->pinned && same_kind(scope->pinned_type, question.type) &&
+                     same_formula(solution, scope->pinned, index);
+    struct interval range = is_pinned ? scope->pinned_range : evaluate_node(question, index);
+    for (unsigned i = scope->guards.count; i-- > 0;)
+        range = apply_guard(question, i, index, range);
+    return range;
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+struct interval range_of(struct ranges *ranges, uint32_t node, struct number_type type,
+                         const struct scope *scope)
+{
+    return evaluate(ask(ranges, type, scope), node);
+}
+
+struct interval range_of_sum(struct ranges *ranges, const struct sum *sum, struct number_type type,
+                             const struct scope *scope)
+{
+    return evaluate_sum(ask(ranges, type, scope), sum);
+}
+
+struct interval range_of_start(struct ranges *ranges, uint32_t phi, struct number_type type,
+                               const struct scope *scope)
+{
+    return evaluate_inputs(ask(ranges, type, scope), graph_node(ranges->solution->graph, phi),
+                           FORWARD_EDGES);
+}
+
+struct interval range_of_next(struct ranges *ranges, uint32_t phi, struct number_type type,
+                              const struct scope *scope)
+{
+    return evaluate_inputs(ask(ranges, type, scope), graph_node(ranges->solution->graph, phi),
+                           BACK_EDGES);
+}
+
+bool range_of_step(struct ranges *ranges, uint32_t phi, struct number_type type,
+                   const struct scope *scope, struct interval *step)
+{
+    return evaluate_step(ask(ranges, type, scope), phi, step);
+}
+
+bool find_ceiling(const struct solution *solution, uint32_t node, struct number_type type,
+                  uint64_t *ceiling)
+{
+    struct ranges ranges = {.solution = solution, .fuel = STEPS_PER_CEILING, .ceilings_only = true};
+    double high = interval_within(range_of(&ranges, node, type, &no_scope), type).high;
+    if (ranges.fuel < 0 || high == interval_whole(type).high)
+        return false;
+    *ceiling = type.order == ORDER_FLOAT ? number_from_double(high, type.bits)
+                                         : (uint64_t)(int64_t)high & number_mask(type.bits);
+    return true;
+}
