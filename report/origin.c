@@ -147,7 +147,11 @@ static struct spv2mimg_call mend(const struct origin *origin, struct spv2mimg_ca
 const struct spv2mimg_operation *origin_place(struct origin *origin,
                                               const struct spv2mimg_operation *op, const char *path)
 {
-    struct spv2mimg_call place = {op->function, op->file, op->line, op->source, op->word};
+    struct spv2mimg_call place = {.function = op->function,
+                                  .file = op->file,
+                                  .line = op->line,
+                                  .source = op->source,
+                                  .word = op->word};
     place = mend(origin, place, op->opcode, path, origin->function, origin->source);
     struct spv2mimg_operation *copy = &origin->operation;
     *copy = *op;

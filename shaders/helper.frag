@@ -1,5 +1,5 @@
 // The manual's example of instances: one helper, three callers.
-// RUN: spv2mimg %module | FileCheck %s
+// RUN: spv2mimg %s | FileCheck %s
 #version 450
 layout(binding = 0) uniform sampler2D albedo;
 layout(binding = 1) uniform sampler2D heights;
