@@ -2,20 +2,57 @@
 
 #include "analysis/ir/site.h"
 #include "analysis/taint.h"
+#include "analysis/uniformity.h"
 
-const struct nonuniform_handles *find_nonuniform_handles(const struct solution *solution,
-                                                         struct arena *scratch)
+static void find_decorated_handles(struct nonuniform_handles *sites,
+                                   const struct solution *solution, struct arena *scratch)
 {
     const struct graph *graph = solution->graph;
-    if (!graph->module->has_nonuniform)
-        return NULL;
     struct taint_search search = taint_start(solution, TAINT_NONUNIFORM, scratch);
-    struct nonuniform_handles *sites =
-        ARENA_ARRAY(graph->module->arena, struct nonuniform_handles, graph->sites.count);
     for (uint32_t s = 0; s < graph->sites.count; s++) {
         sites[s].image = is_tainted(&search, site_image(graph, &graph->sites.at[s]));
         sites[s].sampler = is_tainted(&search, site_sampler(graph, &graph->sites.at[s]));
     }
+}
+
+static bool indexes_heap(const struct module *module, const struct resources *resources,
+                         struct handle handle)
+{
+    const struct resource_set *set = &resources->sets.at[handle.set];
+    bool found = set->abandoned || set->count > resources->most_listed;
+    for (uint32_t i = 0; !found && i < set->count; i++)
+        found = module_heap_name(module, resources->shares.at[set->first + i].variable);
+    return found && handle.indexed;
+}
+
+static void find_heap_handles(struct nonuniform_handles *sites, const struct solution *solution,
+                              const struct resources *resources, struct arena *scratch)
+{
+    const struct graph *graph = solution->graph;
+    struct uniformity uniformity = uniformity_start(solution, MAY_DIFFER_IN_WAVE, scratch);
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        const struct graph_site *site = &graph->sites.at[s];
+        sites[s].heap_image = indexes_heap(graph->module, resources, resources->sites[s].image) &&
+                              value_is_divergent(&uniformity, site_image(graph, site), site->block);
+        sites[s].heap_sampler =
+            indexes_heap(graph->module, resources, resources->sites[s].sampler) &&
+            value_is_divergent(&uniformity, site_sampler(graph, site), site->block);
+    }
+}
+
+const struct nonuniform_handles *find_nonuniform_handles(const struct solution *solution,
+                                                         const struct resources *resources,
+                                                         struct arena *scratch)
+{
+    const struct module *module = solution->graph->module;
+    if (!module->has_nonuniform && !module->has_heaps)
+        return NULL;
+    struct nonuniform_handles *sites =
+        ARENA_ZEROED(module->arena, struct nonuniform_handles, solution->graph->sites.count);
+    if (module->has_nonuniform)
+        find_decorated_handles(sites, solution, scratch);
+    if (module->has_heaps)
+        find_heap_handles(sites, solution, resources, scratch);
     return sites;
 }
 
@@ -73,4 +110,32 @@ const bool *find_branches_in_loops(const struct solution *solution,
     for (uint32_t i = graph->functions.count; i-- > 0;)
         find_branches(branched, &search, executions, graph->cfg.callees_first[i]);
     return branched;
+}
+
+static bool has_constant_coordinates(const struct solution *solution, const struct graph_site *site)
+{
+    for (unsigned i = 0; i < site->signature->access.operand[ROLE_COORDINATE].count; i++)
+        if (!solution_is_constant(solution,
+                                  site_operand(solution->graph, site, ROLE_COORDINATE, i)))
+            return false;
+    return true;
+}
+
+const bool *find_wide_constants(const struct solution *solution, struct arena *scratch)
+{
+    const struct graph *graph = solution->graph;
+    struct uniformity uniformity = uniformity_start(solution, MAY_DIFFER_IN_WAVE, scratch);
+    bool *wide = NULL;
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        const struct graph_site *site = &graph->sites.at[s];
+        const struct access *access = &site->signature->access;
+        if (!access_has_implicit_lod(access) || access->operand[ROLE_MIN_LOD].count ||
+            !site_is_sound(site) || !has_constant_coordinates(solution, site))
+            continue;
+        if (!wide)
+            wide = ARENA_ZEROED(graph->module->arena, bool, graph->sites.count);
+        wide[s] = graph->cfg.blocks.at[site->block].loop != NONE ||
+                  start_of_divergence(&uniformity, site->block) != NONE;
+    }
+    return wide;
 }

@@ -84,10 +84,11 @@ static void put_operand(struct dumper *dumper, uint32_t index)
 
 static void put_op(struct dumper *dumper, uint32_t op)
 {
+    static const char *const own_names[] = {"DotTerm", "Barrier", "Demote", "Reduction"};
     if (op >= OP_GLSL)
         put(dumper, " GLSL.%u", op - OP_GLSL);
     else if (op >= OP_OWN)
-        put(dumper, op == OP_DOT_TERM ? " DotTerm" : " Barrier");
+        put(dumper, " %s", own_names[op - OP_OWN]);
     else if (op != SpvOpNop)
         put(dumper, " %s", grammar_name(op) + (*grammar_name(op) ? strlen("Op") : 0));
 }

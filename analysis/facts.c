@@ -191,12 +191,14 @@ static void read_uniformity(const struct gatherer *gatherer)
     /* For an atomic, this is the texel pointer. */
     const uint32_t *inst = site_inst(gatherer->graph, gatherer->site);
     bool decorated = module_flag(gatherer->module, inst[inst_first_operand(inst)], ID_NONUNIFORM);
-    access->nonuniform_image =
-        handles.image.indexed && (decorated || nonuniform[gatherer->index].image);
-    access->nonuniform_sampler = access_has_sampler(access) && handles.sampler.indexed &&
-                                 (decorated || nonuniform[gatherer->index].sampler);
+    struct nonuniform_handles found = nonuniform[gatherer->index];
+    bool has_sampler = access_has_sampler(access);
+    bool image = handles.image.indexed && (decorated || found.image);
+    bool sampler = has_sampler && handles.sampler.indexed && (decorated || found.sampler);
+    access->nonuniform_image = image || found.heap_image;
+    access->nonuniform_sampler = sampler || (has_sampler && found.heap_sampler);
     facts->misplaced_nonuniform =
-        (access->nonuniform_image || access->nonuniform_sampler) && !decorated;
+        !decorated && ((image && !found.heap_image) || (sampler && !found.heap_sampler));
 }
 
 static void read_coherence(const struct gatherer *gatherer)
@@ -218,25 +220,10 @@ static void read_coherence(const struct gatherer *gatherer)
 
 /* The result */
 
-static unsigned own_components_with(const struct view *view, const struct graph_site *site,
-                                    enum demand demand)
+static unsigned demanded(const struct gatherer *gatherer, const struct view *view,
+                         enum demand demand)
 {
-    unsigned components = 0;
-    for (uint32_t i = 0; view->demand && i < site->result_count && i < 8; i++)
-        components |= view->demand[site_result(site, i)] & demand ? 1U << i : 0;
-    return components;
-}
-
-/* A bit for each of the first components of the result that it, or a merged repeat, demands so. */
-static unsigned components_with(const struct gatherer *gatherer, const struct view *view,
-                                enum demand demand)
-{
-    const struct repeat *repeats = gatherer->program->repeats;
-    unsigned components = own_components_with(view, gatherer->site, demand);
-    for (uint32_t r = repeats ? repeats[gatherer->index].first_repeat : NONE; r != NONE;
-         r = repeats[r].next_repeat)
-        components |= own_components_with(view, &gatherer->graph->sites.at[r], demand);
-    return components;
+    return components_with(gatherer->program, view, gatherer->index, demand);
 }
 
 static void read_result(const struct gatherer *gatherer)
@@ -244,7 +231,7 @@ static void read_result(const struct gatherer *gatherer)
     struct facts *facts = gatherer->facts;
     struct access *access = &facts->access;
     const struct view *view = gatherer->view, *generic = &gatherer->program->generic;
-    unsigned components = components_with(gatherer, view, DEMAND_ANY),
+    unsigned components = demanded(gatherer, view, DEMAND_ANY),
              texel = components >> access->sparse;
     /* The status alone needs some component, since dmask cannot be zero. */
     access->read = (uint8_t)(texel ? texel : components ? 1 : operand_all(&access->result));
@@ -252,17 +239,17 @@ static void read_result(const struct gatherer *gatherer)
                             (gatherer->analysis->options->level != LEVEL_LITERAL && !components);
     access->relaxed = access->result.count && module_flag(gatherer->module, facts->id, ID_RELAXED);
     if (gatherer->graph->has_narrowing) {
-        unsigned as_is = components_with(gatherer, view, DEMAND_AS_IS);
+        unsigned as_is = demanded(gatherer, view, DEMAND_AS_IS);
         access->read_as_f16 =
-            (uint8_t)(components_with(gatherer, view, DEMAND_AS_HALF) >> access->sparse & texel);
+            (uint8_t)(demanded(gatherer, view, DEMAND_AS_HALF) >> access->sparse & texel);
         access->read_as_is = (uint8_t)(as_is >> access->sparse & texel);
         facts->specialized_d16 |=
-            facts->use == SITE_USED && as_is != components_with(gatherer, generic, DEMAND_AS_IS);
+            facts->use == SITE_USED && as_is != demanded(gatherer, generic, DEMAND_AS_IS);
     }
     if (access->action == ACCESS_GATHER && !access->operand[ROLE_OFFSETS].count)
         return; /* its dmask picks a channel instead */
     facts->specialized |= gatherer->graph->has_specs && facts->use == SITE_USED &&
-                          components != components_with(gatherer, generic, DEMAND_ANY);
+                          components != demanded(gatherer, generic, DEMAND_ANY);
     if (view->demand && view->demand[gatherer->site->inputs] & DEMAND_CALLERS_DIFFER)
         facts->callers_differ = "some read fewer components, but all of them get the same dmask";
 }
@@ -293,9 +280,8 @@ static bool read_stage(const struct gatherer *gatherer)
     unsigned stages = gatherer->program->stages[site_function(gatherer->graph, gatherer->site)];
     access->has_derivatives = stages & STAGE_WITH_DERIVATIVES;
     access->implicit_gathers = stages & STAGE_FRAGMENT && gatherer->module->gather_bias_lod;
-    bool implicit = access->action == ACCESS_SAMPLE && !access->operand[ROLE_LOD].count &&
-                    !access->operand[ROLE_DDX].count;
-    if (implicit && access->has_derivatives && stages & STAGE_WITHOUT_DERIVATIVES)
+    if (access_has_implicit_lod(access) && access->has_derivatives &&
+        stages & STAGE_WITHOUT_DERIVATIVES)
         facts->callers_differ = "in the stages without derivatives it samples level 0 instead";
     if (access->action == ACCESS_QUERY_LOD && !access->has_derivatives)
         return fail(gatherer, PROBLEM_UNSUPPORTED,
@@ -327,6 +313,21 @@ static void read_neighbours(const struct gatherer *gatherer)
         facts->original_line = gatherer->module->sites.at[original->source].place.line;
         facts->original_id = site_inst(gatherer->graph, original)[2];
     }
+}
+
+static void read_advice(const struct gatherer *gatherer)
+{
+    struct facts *facts = gatherer->facts;
+    const struct program *program = gatherer->program;
+    if (!program->advice)
+        return;
+    facts->advice = program->advice[gatherer->index];
+    if (facts->access.nonuniform_image)
+        facts->advice &= ~(unsigned)ADVICE_IMAGE_DIFFERS;
+    if (facts->access.nonuniform_sampler)
+        facts->advice &= ~(unsigned)ADVICE_SAMPLER_DIFFERS;
+    if (program->keeps_wide_constants && program->keeps_wide_constants[gatherer->index])
+        facts->access.operand[ROLE_COORDINATE].narrow = 0;
 }
 
 static enum limit find_limit(const struct gatherer *gatherer)
@@ -370,6 +371,7 @@ void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t 
     read_uniformity(&gatherer);
     read_coherence(&gatherer);
     read_neighbours(&gatherer);
+    read_advice(&gatherer);
     if (is_left_out(&gatherer))
         facts->callers_differ = NULL;
 }

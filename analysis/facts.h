@@ -26,6 +26,16 @@ enum limit {
     LIMIT_VARIABLES, /* nor are variables followed */
 };
 
+/* What -O2 finds that the author may want to change. */
+enum advice {
+    ADVICE_IMAGE_DIFFERS = 1 << 0, /* between lanes, without NonUniform */
+    ADVICE_SAMPLER_DIFFERS = 1 << 1,
+    ADVICE_DIVERGENT_DERIVATIVES = 1 << 2,
+    ADVICE_NEEDLESS_GRADIENTS = 1 << 3,
+    ADVICE_GATHER_POSSIBLE = 1 << 4, /* it is the top left texel of a footprint */
+    ADVICE_LOOP_INVARIANT = 1 << 5,
+};
+
 /* A place in the module. What is unknown is NULL or 0. */
 struct location {
     const char *function, *file, *source;
@@ -75,6 +85,7 @@ struct facts {
     /* Grounds for remarks. */
     bool misplaced_nonuniform; /* the decoration is on the way to the operand, but not on it */
     bool branched_in_loop;
+    unsigned advice;                     /* enum advice */
     uint32_t original_line, original_id; /* of a sample that it repeats; both 0 without one */
     const char *callers_differ;          /* in what, or NULL */
 };

@@ -85,6 +85,7 @@ static void unite_peers(struct facts *all, const struct facts *one)
     all->unknown_loops = (uint32_t)count_max(all->unknown_loops, one->unknown_loops);
     all->under_branch |= one->under_branch;
     all->misplaced_nonuniform |= one->misplaced_nonuniform;
+    all->advice |= one->advice;
     all->branched_in_loop |= one->branched_in_loop;
     if (!all->original_id) {
         all->original_line = one->original_line;

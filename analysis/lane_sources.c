@@ -9,17 +9,32 @@ static bool is_same_in_wave(uint32_t built_in)
            built_in == SpvBuiltInBaseInstance;
 }
 
+static bool is_same_in_primitive(uint32_t built_in)
+{
+    return built_in == SpvBuiltInFrontFacing || built_in == SpvBuiltInPrimitiveId ||
+           built_in == SpvBuiltInLayer || built_in == SpvBuiltInViewportIndex ||
+           built_in == SpvBuiltInSampleId;
+}
+
+static enum lane_source source_of_input(const struct module *module, uint32_t id)
+{
+    const struct note *note = module_note(module, id);
+    if (!note->built_in) {
+        const uint32_t *type = module_variable_type(module, id);
+        unsigned flags = inst_op(type) == SpvOpTypeStruct ? module_note(module, type[1])->flags : 0;
+        return (note->flags | flags) & NOTE_FLAT ? PRIMITIVES_DIFFER : LANES_DIFFER;
+    }
+    if (is_same_in_wave(module->words[note->built_in]))
+        return LANES_FOLLOW_INPUTS;
+    return is_same_in_primitive(module->words[note->built_in]) ? PRIMITIVES_DIFFER : LANES_DIFFER;
+}
+
 /* Of what is loaded from it at a uniform address. */
 static enum lane_source source_of_variable(const struct module *module, uint32_t id)
 {
-    const uint32_t *inst = module_def(module, id);
-    uint32_t built_in = module_note(module, id)->built_in;
-    if (inst_op(inst) != SpvOpVariable)
-        return LANES_MAY_DIFFER;
-    switch (inst[3]) {
+    switch (module_variable_storage(module, id)) {
     case SpvStorageClassInput:
-        return built_in && is_same_in_wave(module->words[built_in]) ? LANES_FOLLOW_INPUTS
-                                                                    : LANES_DIFFER;
+        return source_of_input(module, id);
     case SpvStorageClassUniformConstant:
     case SpvStorageClassUniform:
     case SpvStorageClassPushConstant:
@@ -41,6 +56,7 @@ static enum lane_source source_of_operation(uint32_t op)
     case SpvOpGroupNonUniformBroadcast:
     case SpvOpGroupNonUniformBroadcastFirst:
     case SpvOpGroupNonUniformBallot:
+    case OP_REDUCTION:
         return LANES_AGREE;
     case SpvOpGroupNonUniformBallotBitExtract:
     case SpvOpGroupNonUniformBallotFindLSB:

@@ -7,8 +7,9 @@
 enum lane_source {
     LANES_FOLLOW_INPUTS, /* the node is uniform if its inputs are */
     LANES_DIFFER,
-    LANES_MAY_DIFFER, /* we cannot see where it comes from */
-    LANES_AGREE,      /* a subgroup operation gives them all one result */
+    PRIMITIVES_DIFFER, /* a flat input: a wave can hold several primitives */
+    LANES_MAY_DIFFER,  /* we cannot see where it comes from */
+    LANES_AGREE,       /* a subgroup operation gives them all one result */
 };
 
 enum lane_source lane_source_of(const struct graph *graph, const struct node *node);

@@ -1,6 +1,7 @@
 /* Each pass starts with an empty scratch arena, so that their peaks do not add up. */
 #include "analysis/passes.h"
 
+#include "analysis/advice/advice.h"
 #include "analysis/atomics.h"
 #include "analysis/ir/build.h"
 #include "analysis/repeats.h"
@@ -178,7 +179,8 @@ void run_resource_passes(struct program *program, struct arena *scratch)
     resources_trace(&program->resources, &widest->solution,
                     (const struct executions *[]){&program->chosen.executions, &widest->executions},
                     emptied(scratch));
-    program->nonuniform = find_nonuniform_handles(&widest->solution, emptied(scratch));
+    program->nonuniform =
+        find_nonuniform_handles(&widest->solution, &program->resources, emptied(scratch));
 }
 
 static const bool *find_what_rests_on_summaries(const struct program *program,
@@ -216,8 +218,15 @@ void run_data_passes(struct program *program, const struct analysis_options *opt
                                       : program->chosen.demand;
         program->variant.demand = program->generic.demand;
     }
-    program->repeats =
-        (graph->is_detailed ? find_merges : find_duplicates)(program, emptied(scratch));
+    if (graph->is_detailed) {
+        struct value_numbers numbers = {0};
+        program->repeats = find_merges(program, &numbers, emptied(scratch));
+        program->advice = advice_find(program, &numbers, scratch);
+        program->keeps_wide_constants =
+            find_wide_constants(&program->chosen.solution, emptied(scratch));
+    } else {
+        program->repeats = find_duplicates(program, emptied(scratch));
+    }
     program->rests_on_summary = find_what_rests_on_summaries(program, emptied(scratch));
 }
 

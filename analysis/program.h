@@ -50,6 +50,8 @@ struct program {
     const struct repeat *repeats;                     /* by site */
     const struct cause_list *causes, *variant_causes; /* by site */
     const bool *rests_on_summary;                     /* by site: see TAINT_SUMMARY */
+    const uint8_t *advice;                            /* by site: its enum advice */
+    const bool *keeps_wide_constants;                 /* by site: see find_wide_constants */
 
     /* The sites of the module's i-th operation are copies[first_copy[i]] up to the next one's. */
     uint32_t *copies, *first_copy;
@@ -81,5 +83,23 @@ static inline bool view_uses_site(const struct view *view, const struct graph_si
     return view_reaches_site(view, site) &&
            (!view->demand || view->demand[site->inputs] & DEMAND_ANY);
 }
+
+static inline bool view_may_skip_block(const struct view *view, uint32_t block)
+{
+    const struct frequency *frequency = &view->executions.blocks[block];
+    return frequency->under_branch || frequency->loop_depth;
+}
+
+/* The site that does this one's work. It is the site itself, unless that is merged. */
+static inline uint32_t original_of(const struct program *program, uint32_t site)
+{
+    return program->repeats && program->repeats[site].original != NONE
+               ? program->repeats[site].original
+               : site;
+}
+
+/* A bit for each of the first components of a result that it, or a merged repeat, demands so. */
+unsigned components_with(const struct program *program, const struct view *view, uint32_t site,
+                         enum demand demand);
 
 #endif

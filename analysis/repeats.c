@@ -27,8 +27,7 @@ static const bool *find_candidates(const struct program *program, struct arena *
     for (uint32_t s = 0; s < graph->sites.count; s++) {
         const struct graph_site *site = &graph->sites.at[s];
         enum access_action action = site->signature->access.action;
-        if (site->signature->problem.kind || site->broken_operand || action == ACCESS_STORE ||
-            action == ACCESS_ATOMIC)
+        if (!site_is_sound(site) || action == ACCESS_STORE || action == ACCESS_ATOMIC)
             continue;
         uint32_t *other = &latest[program->resources.sites[s].image.set];
         if (*other &&
@@ -233,7 +232,8 @@ static void merge_in_view(struct search *search, const struct view *view, const 
     }
 }
 
-const struct repeat *find_merges(const struct program *program, struct arena *scratch)
+const struct repeat *find_merges(const struct program *program, struct value_numbers *numbers,
+                                 struct arena *scratch)
 {
     struct search search;
     if (!start_search(&search, program, scratch))
@@ -243,5 +243,6 @@ const struct repeat *find_merges(const struct program *program, struct arena *sc
         search.anchors = find_anchors(&program->chosen.solution, scratch);
     }
     merge_in_view(&search, &program->chosen, NULL);
+    *numbers = search.numbers;
     return search.repeats;
 }

@@ -19,7 +19,10 @@ static bool is_source(const struct taint_search *search, uint32_t index)
         return node->kind == NODE_NONUNIFORM && !solution_is_constant(search->solution, index);
     if (search->taint == TAINT_SUMMARY)
         return comes_from_summary(graph, node);
-    return node->kind == NODE_VARIABLE && lane_source_of(graph, node) == LANES_DIFFER;
+    if (node->kind != NODE_VARIABLE)
+        return false;
+    enum lane_source source = lane_source_of(graph, node);
+    return source == LANES_DIFFER || source == PRIMITIVES_DIFFER;
 }
 
 /* Subgroup operations are how shaders make a value uniform, but for those that only swap lanes. */
@@ -29,7 +32,8 @@ static bool evens_out(const struct node *node)
                   node->op <= SpvOpGroupNonUniformShuffleDown) ||
                  node->op == SpvOpGroupNonUniformQuadBroadcast ||
                  node->op == SpvOpGroupNonUniformQuadSwap;
-    return node->kind == NODE_OPAQUE && grammar_of(node->op)->family == FAMILY_SUBGROUP && !swaps;
+    return node->kind == NODE_OPAQUE && !swaps &&
+           (node->op == OP_REDUCTION || grammar_of(node->op)->family == FAMILY_SUBGROUP);
 }
 
 /* The inputs whose taint would reach the node. Returns how many. */

@@ -7,7 +7,7 @@
 #include "analysis/uniformity.h"
 
 #include "analysis/lane_sources.h"
-#include "support/count.h"
+#include "analysis/skippable.h"
 
 /* From FIRST_LOOP on, a scope is a loop, by its header. */
 enum { UNSEEN, EVERYWHERE, NOWHERE, FIRST_LOOP };
@@ -41,17 +41,10 @@ static bool is_taken(const struct uniformity *uniformity, uint32_t edge)
 
 /* Scopes */
 
-static bool is_in_loop(const struct cfg *cfg, uint32_t block, uint32_t header)
-{
-    uint32_t loop = cfg->blocks.at[block].loop;
-    while (loop != NONE && cfg->blocks.at[loop].rank > cfg->blocks.at[header].rank)
-        loop = cfg->blocks.at[loop].outer_loop;
-    return loop == header;
-}
-
 static bool scope_holds(const struct cfg *cfg, uint32_t scope, uint32_t block)
 {
-    return scope < FIRST_LOOP ? scope == EVERYWHERE : is_in_loop(cfg, block, scope - FIRST_LOOP);
+    return scope < FIRST_LOOP ? scope == EVERYWHERE
+                              : cfg_loop_holds(cfg, block, scope - FIRST_LOOP);
 }
 
 static uint32_t intersect(const struct cfg *cfg, uint32_t a, uint32_t b)
@@ -118,14 +111,14 @@ static void depend(struct uniformity *uniformity, uint32_t vertex, uint32_t inpu
 
 static void doubt(struct uniformity *uniformity, uint32_t vertex)
 {
-    if (uniformity->doubt == DOUBT_DIVERGENT)
+    if (uniformity->divergence == MAY_DIFFER_IN_WAVE)
         shrink(uniformity, vertex, NOWHERE);
 }
 
 /* A value that is new in each iteration. A break's own code looks as if it were past the loop. */
 static void depend_on_iteration(struct uniformity *uniformity, uint32_t vertex, uint32_t header)
 {
-    if (uniformity->doubt == DOUBT_DIVERGENT)
+    if (uniformity->divergence == MAY_DIFFER_IN_WAVE)
         depend(uniformity, vertex, vertex_of(uniformity, WHICH_EXIT, header));
 }
 
@@ -168,7 +161,7 @@ static void explore_way_in(struct uniformity *uniformity, uint32_t vertex, uint3
             depend_on_way(uniformity, vertex, facts->idom, e);
     }
     for (uint32_t loop = cfg->blocks.at[facts->idom].loop;
-         loop != NONE && !is_in_loop(cfg, block, loop); loop = cfg->blocks.at[loop].outer_loop)
+         loop != NONE && !cfg_loop_holds(cfg, block, loop); loop = cfg->blocks.at[loop].outer_loop)
         depend_on_iteration(uniformity, vertex, loop);
 }
 
@@ -186,12 +179,12 @@ static void explore_exits(struct uniformity *uniformity, uint32_t vertex, uint32
         doubt(uniformity, vertex);
     for (uint32_t rank = facts->rank; rank <= facts->last_rank; rank++) {
         uint32_t block = cfg->order[rank];
-        if (!is_in_loop(cfg, block, header)) {
+        if (!cfg_loop_holds(cfg, block, header)) {
             rank = cfg->blocks.at[block].last_rank;
             continue;
         }
         FOR_EACH_OUT_EDGE(e, cfg, block) {
-            if (is_taken(uniformity, e) && !is_in_loop(cfg, cfg->edges.at[e].to, header))
+            if (is_taken(uniformity, e) && !cfg_loop_holds(cfg, cfg->edges.at[e].to, header))
                 depend_on_way(uniformity, vertex, header, e);
         }
     }
@@ -234,6 +227,10 @@ static void explore_node(struct uniformity *uniformity, uint32_t index)
     if (solution_is_constant(solution, index))
         return;
     switch (lane_source_of(solution->graph, node)) {
+    case PRIMITIVES_DIFFER:
+        if (uniformity->divergence != DIFFERS_IN_QUAD)
+            shrink(uniformity, index, NOWHERE);
+        return;
     case LANES_DIFFER:
         shrink(uniformity, index, NOWHERE);
         return;
@@ -279,43 +276,6 @@ static void explore(struct uniformity *uniformity, uint32_t vertex)
 
 /* Setting up */
 
-/*
- * Ranks follow the forward edges, so a block can be skipped only by an edge that starts between its
- * dominator and itself, and ends after it. A side that never comes back, as a discard, skips
- * nothing.
- */
-static bool *find_skippable_blocks(const struct uniformity *uniformity)
-{
-    const struct cfg *cfg = &graph_of(uniformity)->cfg;
-    struct arena *scratch = uniformity->scratch;
-    bool *skippable = ARENA_ZEROED(scratch, bool, cfg->blocks.count);
-    /* The highest rank that an edge leads to: from all that a block dominates, and from it so far.
-     */
-    uint32_t *from_subtree = ARENA_ZEROED(scratch, uint32_t, cfg->blocks.count);
-    uint32_t *so_far = ARENA_ZEROED(scratch, uint32_t, cfg->blocks.count);
-    for (uint32_t rank = cfg->blocks.count; rank-- > 0;) {
-        uint32_t block = cfg->order[rank], idom = cfg->blocks.at[block].idom;
-        FOR_EACH_OUT_EDGE(e, cfg, block) {
-            const struct cfg_block *to = &cfg->blocks.at[cfg->edges.at[e].to];
-            bool dead_end = to->in_count == 1 && from_subtree[cfg->edges.at[e].to] <= to->last_rank;
-            if (is_taken(uniformity, e) && !dead_end)
-                so_far[block] = (uint32_t)count_max(so_far[block], to->rank);
-        }
-        from_subtree[block] = (uint32_t)count_max(from_subtree[block], so_far[block]);
-        if (idom != NONE)
-            from_subtree[idom] = (uint32_t)count_max(from_subtree[idom], from_subtree[block]);
-    }
-    for (uint32_t rank = 0; rank < cfg->blocks.count; rank++) {
-        uint32_t block = cfg->order[rank], idom = cfg->blocks.at[block].idom;
-        if (idom == NONE)
-            continue;
-        skippable[block] = so_far[idom] > rank;
-        if (from_subtree[block] > cfg->blocks.at[block].last_rank)
-            so_far[idom] = (uint32_t)count_max(so_far[idom], from_subtree[block]);
-    }
-    return skippable;
-}
-
 static void set_up(struct uniformity *uniformity)
 {
     const struct graph *graph = graph_of(uniformity);
@@ -324,8 +284,9 @@ static void set_up(struct uniformity *uniformity)
     uniformity->scopes = ARENA_ZEROED(scratch, uint32_t, vertices);
     uniformity->users = (struct users){scratch, ARENA_ZEROED(scratch, uint32_t, vertices), {0}};
     VECTOR_PUSH(scratch, uniformity->users.all, (struct user){0});
-    uniformity->skippable = find_skippable_blocks(uniformity);
+    uniformity->skippable = find_skippable_blocks(uniformity->solution, scratch);
     uniformity->noted_by = ARENA_ZEROED(scratch, uint32_t, graph->cfg.blocks.count);
+    uniformity->starts = ARENA_ZEROED(scratch, uint32_t, graph->cfg.blocks.count);
     for (uint32_t b = 0; b < graph->cfg.blocks.count; b++)
         if (graph->cfg.blocks.at[b].loop == b)
             VECTOR_PUSH(scratch, uniformity->headers, b);
@@ -358,4 +319,45 @@ bool branch_is_divergent(struct uniformity *uniformity, uint32_t block)
 bool loop_is_divergent(struct uniformity *uniformity, uint32_t header)
 {
     return scope_of(uniformity, vertex_of(uniformity, WHICH_EXIT, header)) != EVERYWHERE;
+}
+
+/* The block that all lanes here have come from. After a loop, they are together again. */
+static uint32_t block_above(const struct uniformity *uniformity, uint32_t block)
+{
+    const struct cfg *cfg = &graph_of(uniformity)->cfg;
+    uint32_t idom = cfg->blocks.at[block].idom;
+    uint32_t loop = idom == NONE ? NONE : cfg->blocks.at[idom].loop;
+    bool ends_loop =
+        loop != NONE && !uniformity->skippable[block] && !cfg_loop_holds(cfg, block, loop);
+    return ends_loop ? loop : idom;
+}
+
+/* Of branches alone. A block's start is kept plus 2, so that NONE is 1 and 0 is not yet known. */
+static uint32_t start_of_branching(struct uniformity *uniformity, uint32_t block)
+{
+    for (; block != NONE && !uniformity->starts[block]; block = block_above(uniformity, block))
+        VECTOR_PUSH(uniformity->scratch, uniformity->dominators, block);
+    uint32_t start = block == NONE ? NONE : uniformity->starts[block] - 2;
+    while (uniformity->dominators.count) {
+        block = uniformity->dominators.at[--uniformity->dominators.count];
+        if (start == NONE && uniformity->skippable[block] &&
+            scope_of(uniformity, vertex_of(uniformity, WHICH_WAY_IN, block)) != EVERYWHERE)
+            start = block;
+        uniformity->starts[block] = start + 2;
+    }
+    return start;
+}
+
+uint32_t start_of_divergence(struct uniformity *uniformity, uint32_t block)
+{
+    const struct cfg *cfg = &graph_of(uniformity)->cfg;
+    if (!uniformity->scopes)
+        set_up(uniformity);
+    uint32_t start = start_of_branching(uniformity, block);
+    for (uint32_t loop = cfg->blocks.at[block].loop; loop != NONE;
+         loop = cfg->blocks.at[loop].outer_loop)
+        if ((start == NONE || cfg_dominates(cfg, loop, start)) &&
+            loop_is_divergent(uniformity, loop))
+            start = loop;
+    return start;
 }

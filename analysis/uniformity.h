@@ -8,29 +8,31 @@
 #include "analysis/ir/users.h"
 #include "analysis/propagate.h"
 
-/* What to say of a value that cannot be traced. */
-enum doubt {
-    DOUBT_DIVERGENT, /* so "uniform" is proved: for bounds and for code */
-    DOUBT_UNIFORM,   /* so "divergent" has a cause in the shader: for remarks */
+/* What counts as divergent. */
+enum divergence {
+    MAY_DIFFER_IN_WAVE, /* all that is not proved uniform: for bounds, and for code */
+    DIFFERS_IN_WAVE,    /* only what has a cause in the shader: for remarks */
+    DIFFERS_IN_QUAD,    /* likewise, but a quad's pixels have the same flat inputs */
 };
 
 /* A vertex is a node, or a question about a block. The arrays are made by the first question. */
 struct uniformity {
     const struct solution *solution;
-    enum doubt doubt;
+    enum divergence divergence;
     struct arena *scratch;
     uint32_t *scopes; /* by vertex: where it is uniform, as far as is known yet */
     struct users users;
     index_vector unexplored, changed;
-    bool *skippable;    /* by block: lanes can pass from its dominator to a later block */
-    uint32_t *noted_by; /* by block: the last vertex that asked how lanes come to it */
-    index_vector headers;
+    const bool *skippable; /* by block: lanes can pass from its dominator to a later block */
+    uint32_t *noted_by;    /* by block: the last vertex that asked how lanes come to it */
+    uint32_t *starts;      /* by block: see start_of_branching */
+    index_vector headers, dominators;
 };
 
-static inline struct uniformity uniformity_start(const struct solution *solution, enum doubt doubt,
-                                                 struct arena *scratch)
+static inline struct uniformity uniformity_start(const struct solution *solution,
+                                                 enum divergence divergence, struct arena *scratch)
 {
-    return (struct uniformity){.solution = solution, .doubt = doubt, .scratch = scratch};
+    return (struct uniformity){.solution = solution, .divergence = divergence, .scratch = scratch};
 }
 
 /* Among the lanes that run the block together. */
@@ -38,5 +40,8 @@ bool value_is_divergent(struct uniformity *uniformity, uint32_t node, uint32_t b
 bool branch_is_divergent(struct uniformity *uniformity, uint32_t block);
 /* Whether lanes can leave in different iterations, or by different exits. */
 bool loop_is_divergent(struct uniformity *uniformity, uint32_t header);
+
+/* The first block of the outermost divergent branch or loop around the block; else NONE. */
+uint32_t start_of_divergence(struct uniformity *uniformity, uint32_t block);
 
 #endif

@@ -71,7 +71,7 @@ uint32_t number_of_tuple(struct value_numbers *numbers, uint32_t a, uint32_t b, 
     return intern(numbers, (struct term){.kind = NODE_PHI_INPUT, .operand = {a, b, c}});
 }
 
-/* Canonical forms. Each rewrite is exact. */
+/* Canonical forms. Each rewrite is exact, unless it says otherwise. */
 
 static bool is_constant(const struct value_numbers *numbers, uint32_t number, uint64_t *value)
 {
@@ -145,7 +145,11 @@ static uint32_t float_product(struct value_numbers *numbers, unsigned bits, uint
         }
     for (unsigned i = 0; i < 2 && !product; i++) {
         uint64_t value;
-        if (is_constant(numbers, factors[i], &value) && number_to_double(value, bits) == -1)
+        double factor =
+            is_constant(numbers, factors[i], &value) ? number_to_double(value, bits) : 0;
+        if (factor == 1)
+            product = factors[!i];
+        else if (factor == -1)
             product = negated(numbers, SpvOpFNegate, bits, factors[!i]);
     }
     if (!product)
@@ -172,6 +176,16 @@ static uint32_t float_quotient(struct value_numbers *numbers, unsigned bits, uin
     else
         reciprocal = intern(numbers, arithmetic(SpvOpFDiv, bits, one, b));
     return a == one ? reciprocal : float_product(numbers, bits, a, reciprocal);
+}
+
+/* Not exact, but a driver fuses and splits as it likes, unless the operation is precise. */
+static uint32_t split_fma(struct value_numbers *numbers, struct term fma)
+{
+    uint64_t addend;
+    uint32_t product = float_product(numbers, fma.bits, fma.operand[0], fma.operand[1]);
+    if (is_constant(numbers, fma.operand[2], &addend) && number_to_double(addend, fma.bits) == 0)
+        return product;
+    return float_sum(numbers, fma.bits, product, fma.operand[2]);
 }
 
 static uint32_t canonical(struct value_numbers *numbers, struct term term)
@@ -304,6 +318,8 @@ static uint32_t number_recipe(struct value_numbers *numbers, uint32_t index,
     if (numbers->solution && recipe->kind == NODE_SELECT && term.operand[1] == term.operand[2])
         return term.operand[1];
     bool is_arithmetic = numbers->solution && recipe->kind == NODE_COMPUTE && recipe->bits >= 16;
+    if (is_arithmetic && recipe->op == GLSL_OP(Fma) && recipe->simplifies && term.operand[2])
+        return split_fma(numbers, term);
     return is_arithmetic ? canonical(numbers, term) : intern(numbers, term);
 }
 

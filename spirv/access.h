@@ -116,6 +116,12 @@ static inline bool access_has_sampler(const struct access *access)
            access->action == ACCESS_QUERY_LOD;
 }
 
+static inline bool access_has_implicit_lod(const struct access *access)
+{
+    return access->action == ACCESS_SAMPLE && !access->operand[ROLE_LOD].count &&
+           !access->operand[ROLE_DDX].count;
+}
+
 static inline uint8_t operand_all(const struct operand *operand)
 {
     return (uint8_t)((1U << operand->count) - 1);

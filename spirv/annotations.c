@@ -44,6 +44,8 @@ static void read_member_decoration(struct module *module, const uint32_t *inst)
         note->read_only_members++;
     if (inst[3] == SpvDecorationVolatile)
         add_note_flags(module, inst[1], NOTE_VOLATILE);
+    if (inst[3] == SpvDecorationFlat)
+        add_note_flags(module, inst[1], NOTE_FLAT);
 }
 
 static bool assumes_finite(uint32_t fast_math_mode)
@@ -100,6 +102,9 @@ static void read_decoration(struct module *module, const uint32_t *inst)
         break;
     case SpvDecorationRelaxedPrecision:
         add_flags(module, inst[1], ID_RELAXED);
+        break;
+    case SpvDecorationFlat:
+        add_note_flags(module, inst[1], NOTE_FLAT);
         break;
     case SpvDecorationVolatile:
         add_note_flags(module, inst[1], NOTE_VOLATILE);

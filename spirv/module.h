@@ -38,6 +38,7 @@ enum note_flag {
     NOTE_ALIASED = 1 << 2,
     NOTE_READ_ONLY = 1 << 3,
     NOTE_BUFFER_BLOCK = 1 << 4,
+    NOTE_FLAT = 1 << 5, /* of a struct: some member is */
 };
 
 /* What few ids have. Each of the first members is the word that holds it, or 0. */

@@ -89,6 +89,11 @@ class TestModules:
         assert {each["resources"][0]["name"] for each in found} == {"resource_heap"}
         assert found[0]["samplers"][0]["name"] == "sampler_heap"
 
+    def test_a_heap_index_needs_a_waterfall_loop_unless_it_is_uniform(self, level):
+        found = operations("heap", level)
+        assert [each["waterfall"] for each in found] == [False, True, False, False]
+        assert [remark["name"] for each in found for remark in each["remarks"]] == ["waterfall"]
+
     def test_packed_atomics(self, level):
         instruction, = operations("packed-atomic", level, "-tgfx1200")[0]["instructions"]
         assembled = support.run("llvm-mc-22", "-triple=amdgcn", "-mcpu=gfx1200", "-show-encoding",

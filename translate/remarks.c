@@ -12,6 +12,52 @@ static const char *const limits[] = {
                         "and resources and counts unknown",
 };
 
+static const struct {
+    unsigned advice;
+    struct spv2mimg_remark remark;
+} advice_remarks[] = {
+    {ADVICE_IMAGE_DIFFERS,
+     {"nonuniform-missing",
+      "the image's index differs between lanes, but lacks NonUniform, so all lanes may use one "
+      "lane's image: wrap the index in nonuniformEXT() or NonUniformResourceIndex()",
+      true}},
+    {ADVICE_SAMPLER_DIFFERS,
+     {"nonuniform-missing",
+      "the sampler's index differs between lanes, but lacks NonUniform, so all lanes may use one "
+      "lane's sampler: wrap the index in nonuniformEXT() or NonUniformResourceIndex()",
+      true}},
+    {ADVICE_DIVERGENT_DERIVATIVES,
+     {"divergent-derivatives",
+      "the coordinates are computed under a per-pixel branch, so the implicit lod is undefined: "
+      "use textureLod, or textureGrad with derivatives from before the branch",
+      false}},
+    {ADVICE_NEEDLESS_GRADIENTS,
+     {"needless-gradients",
+      "the gradients are the coordinates' own derivatives: texture() selects the same lod with "
+      "fewer address dwords",
+      false}},
+    {ADVICE_GATHER_POSSIBLE,
+     {"gather-possible",
+      "this and three more fetches read one channel of a 2x2 footprint: one textureGather at "
+      "(texel + 1) / size gives all four, as .wzxy",
+      false}},
+    {ADVICE_LOOP_INVARIANT,
+     {"loop-invariant",
+      "every iteration of the loop around it reads the same texel: read it once, before the loop",
+      false}},
+};
+
+static void remark_on_advice(struct plan *plan, unsigned advice)
+{
+    if (advice & ADVICE_IMAGE_DIFFERS) /* a combined sampler comes with its image */
+        advice &= ~(unsigned)ADVICE_SAMPLER_DIFFERS;
+    for (size_t i = 0; advice && i < sizeof advice_remarks / sizeof *advice_remarks; i++) {
+        const struct spv2mimg_remark *remark = &advice_remarks[i].remark;
+        if (advice & advice_remarks[i].advice)
+            (remark->warning ? plan_warn : plan_remark)(plan, remark->name, remark->text);
+    }
+}
+
 void remark_on_facts(struct plan *plan, const struct facts *facts)
 {
     const struct access *access = plan->access;
@@ -38,6 +84,7 @@ void remark_on_facts(struct plan *plan, const struct facts *facts)
                     arena_format(plan->arena, "the same sample was already made %s%u",
                                  facts->original_line ? "on line " : "as %",
                                  facts->original_line ? facts->original_line : facts->original_id));
+    remark_on_advice(plan, facts->advice);
     if (facts->limit)
         plan_remark(plan, "analysis-limited", limits[facts->limit]);
 }

@@ -115,6 +115,9 @@ static void choose_a16(struct plan *plan, uint32_t variant, struct fit gradients
         all.narrow |= gradients.narrow;
         all.wide = all.wide ? all.wide : gradients.wide;
     }
+    if (plan->options & SPV2MIMG_EXPAND && plan->access->projective && !coordinates.native &&
+        operand[ROLE_COORDINATE].widened)
+        plan_remark(plan, "a16-lost", "the coordinates are f16, but are divided by q in f32");
     if (!wants_16(all) && (!all.narrow || plan->access->action == ACCESS_QUERY_LOD))
         return;
 
@@ -123,7 +126,7 @@ static void choose_a16(struct plan *plan, uint32_t variant, struct fit gradients
         if (coordinates.native)
             lose(plan, "a16-lost", "a16");
     } else if (set_up) {
-        if (coordinates.native)
+        if (plan->options & SPV2MIMG_EXPAND ? wants_16(coordinates) : coordinates.native)
             plan_remark(plan, "a16-lost", set_up);
     } else if (all.wide) {
         explain_mixed(plan, coordinates, all.wide);

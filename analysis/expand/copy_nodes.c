@@ -129,6 +129,7 @@ static void copy_site(struct expander *expander, struct graph_site site)
     site.inputs = copy_of(expander, site.inputs);
     site.path = expander->frame->path;
     site.unrolled_loops = expander->unrolled_loops;
+    site.iteration = expander->iteration;
     if (site.record == NONE)
         site.first_operand = copy_list(expander, site.first_operand, site.signature->operand_count);
     else

@@ -68,6 +68,7 @@ struct expander {
     struct frame *frame;
     uint32_t block; /* of the copy: the open one, or NONE where control cannot come */
     uint32_t depth, unrolled_loops;
+    uint32_t iteration; /* of the innermost of them */
     bool in_summary;
     /*
      * Set for a loop's first iteration. An image operation clears it, and so does a constant that

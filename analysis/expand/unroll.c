@@ -111,6 +111,7 @@ static bool copy_iterations(struct expander *expander, uint32_t header,
     struct block_state *state = &expander->blocks[header];
     uint64_t before = expander->spent;
     for (struct unrolling *unrolling = state->unrolling;; unrolling->iteration++) {
+        expander->iteration = unrolling->iteration;
         copy_block(expander, header);
         copy_blocks(expander, ranks->rank + 1, ranks->last_rank, outline->merge);
         if (!state->arrivals || unrolling->abandoned)
@@ -159,7 +160,9 @@ static bool attempt(struct expander *expander, uint32_t header, const struct pro
     expander->on_trial = true;
     expander->depth++;
     expander->unrolled_loops++;
+    uint32_t outer_iteration = expander->iteration;
     bool ended = copy_iterations(expander, header, promise);
+    expander->iteration = outer_iteration;
     expander->unrolled_loops--;
     expander->depth--;
     expander->on_trial = outer_on_trial && (expander->on_trial || !ended);

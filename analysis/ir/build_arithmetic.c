@@ -135,7 +135,7 @@ static struct computation component_computation(const struct formula *formula)
         bits = input_bits = scalar_bits(formula);
     }
     if (module_flag(module, formula->inst->id, ID_ROUNDED) ||
-        grammar_of(op)->family == FAMILY_SUBGROUP ||
+        grammar_of(formula->inst->op)->family == FAMILY_SUBGROUP ||
         (op == SpvOpFConvert && bits == 16 && module->rounds_halves))
         bits = 0;
     bool simplifies = formula->graph->is_detailed && op_simplifies(op) &&
@@ -337,6 +337,8 @@ static bool take_operands(struct formula *formula, enum pattern pattern)
         if (skipped >= formula->count ||
             (skipped == 2 && inst->operand[1] > SpvGroupOperationClusteredReduce))
             return false;
+        if (skipped == 2 && inst->operand[1] == SpvGroupOperationReduce)
+            formula->op = OP_REDUCTION;
         formula->ids += skipped;
         formula->count -= skipped;
     }

@@ -128,7 +128,8 @@ uint32_t build_opaque(struct builder *builder, const struct inst *inst)
     ssa_publish(&builder->ssa, builder->predicate); /* it may call a function */
     uint32_t inputs = depend_on_operands(builder, inst);
     if (has_effects(inst))
-        graph->nodes.at[inputs].op = OP_BARRIER;
+        graph->nodes.at[inputs].op =
+            inst->op == SpvOpDemoteToHelperInvocation ? OP_DEMOTE : OP_BARRIER;
     if (has_effects(inst) || !inst->components || !sound)
         graph_effect(graph, inputs, builder->predicate);
     if (!inst->id)

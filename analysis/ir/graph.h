@@ -81,6 +81,7 @@ struct graph_site {
     uint32_t broken_operand; /* an id, or 0 */
     uint32_t path;           /* the inlined calls that lead to it, or NONE */
     uint32_t unrolled_loops; /* around it */
+    uint32_t iteration;      /* of the innermost of them */
     const struct signature *signature;
 };
 

@@ -46,6 +46,8 @@ enum {
     OP_OWN = 500,
     OP_DOT_TERM = OP_OWN, /* a * b + c, in a sum whose order and rounding the driver chooses */
     OP_BARRIER,           /* an instruction that may write memory, or let others' writes be seen */
+    OP_DEMOTE,            /* a discard that goes on as a helper lane */
+    OP_REDUCTION,         /* a subgroup operation that gives every lane the same total */
     OP_GLSL = 512,
     OP_LIMIT = 1024,
 };

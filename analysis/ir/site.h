@@ -45,6 +45,11 @@ static inline const uint32_t *site_inst(const struct graph *graph, const struct 
     return graph->module->words + graph->module->sites.at[site->source].word;
 }
 
+static inline bool site_is_sound(const struct graph_site *site)
+{
+    return !site->signature->problem.kind && !site->broken_operand;
+}
+
 static inline uint32_t site_function(const struct graph *graph, const struct graph_site *site)
 {
     return graph->cfg.blocks.at[site->block].function;

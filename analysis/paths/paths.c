@@ -44,8 +44,35 @@ static struct path_cost by_any_exit(const struct function_paths *paths)
     return cost;
 }
 
-/* Where in its block a call comes is not known, so nothing there is sure to run before a discard.
- */
+/* Where in its block it comes is not known, so nothing there is sure to run before it. */
+static void add_discard(struct path_search *search, uint32_t block, struct path_cost cost)
+{
+    const struct path_cost **discard = &search->walk.discards[block];
+    struct path_cost *cheapest = ARENA_ARRAY(search->walk.scratch, struct path_cost, 1);
+    *cheapest = cost;
+    if (*discard)
+        cost_keep_shorter(cheapest, *discard);
+    *discard = cheapest;
+}
+
+/* A wave ends when all its lanes are demoted. */
+static void add_demotions(struct path_search *search)
+{
+    const struct graph *graph = search->graph;
+    for (uint32_t e = 0; e < graph->effects.count; e++) {
+        const struct effect *effect = &graph->effects.at[e];
+        const struct node *value = graph_node(graph, effect->value),
+                          *predicate = graph_node(graph, effect->predicate);
+        if (value->kind != NODE_OPAQUE || value->op != OP_DEMOTE)
+            continue;
+        if (predicate->kind == NODE_EDGE)
+            add_discard(search, graph->cfg.edges.at[predicate->edge.index].to,
+                        (struct path_cost){0});
+        else if (predicate->kind == NODE_PHI)
+            add_discard(search, predicate->phi.block, (struct path_cost){0});
+    }
+}
+
 static void add_call(struct path_search *search, const struct cfg_call *call)
 {
     const struct function_paths *callee = &search->functions[call->callee];
@@ -53,14 +80,8 @@ static void add_call(struct path_search *search, const struct cfg_call *call)
     if (cost_has_path(&callee->returning))
         memcpy(cost.shortest, callee->returning.shortest, sizeof cost.shortest);
     cost_append(&search->in_block[call->block], &cost);
-    if (!cost_has_path(&callee->discarding))
-        return;
-    const struct path_cost **earlier = &search->walk.discarding_calls[call->block];
-    struct path_cost *discarding = ARENA_ARRAY(search->walk.scratch, struct path_cost, 1);
-    *discarding = callee->discarding;
-    if (*earlier)
-        cost_keep_shorter(discarding, *earlier);
-    *earlier = discarding;
+    if (cost_has_path(&callee->discarding))
+        add_discard(search, call->block, callee->discarding);
 }
 
 /* Bounds that hold on every path: nothing, and each block as often as it can run. */
@@ -118,14 +139,15 @@ static struct path_cost find_in_view(const struct view *view, const struct solut
         .graph = graph,
         .in_block = ARENA_ZEROED(scratch, struct path_cost, blocks),
         .functions = ARENA_ARRAY(scratch, struct function_paths, graph->functions.count)};
-    search.walk = (struct path_walk){
-        .executions = &view->executions,
-        .uniformity = uniformity_start(values, DOUBT_DIVERGENT, scratch),
-        .scratch = scratch,
-        .in_block = search.in_block,
-        .discarding_calls = ARENA_ZEROED(scratch, const struct path_cost *, blocks),
-        .fuel = FUEL_AT_LEAST + FUEL_PER_EDGE * (int64_t)graph->cfg.edges.count};
+    search.walk =
+        (struct path_walk){.executions = &view->executions,
+                           .uniformity = uniformity_start(values, MAY_DIFFER_IN_WAVE, scratch),
+                           .scratch = scratch,
+                           .in_block = search.in_block,
+                           .discards = ARENA_ZEROED(scratch, const struct path_cost *, blocks),
+                           .fuel = FUEL_AT_LEAST + FUEL_PER_EDGE * (int64_t)graph->cfg.edges.count};
     add_sites(&search, view, weights);
+    add_demotions(&search);
     for (uint32_t i = 0; i < graph->functions.count; i++)
         find_function_paths(&search, graph->cfg.callees_first[i]);
     return cost_of_roots(&search);

@@ -73,7 +73,7 @@ static bool is_later_member(const struct walker *walker, uint32_t to)
 
 static bool is_free(const struct path_walk *walk, uint32_t block)
 {
-    bool free = !walk->discarding_calls[block];
+    bool free = !walk->discards[block];
     for (unsigned m = 0; m < PATH_MEASURES; m++)
         free &= !walk->in_block[block].longest[m].if_once;
     return free;
@@ -114,8 +114,8 @@ static bool list_ways_of_block(struct walker *walker, uint32_t block)
     if (!walker->ways.count)
         add_way(walker, block,
                 walker->cfg->blocks.at[block].end == ENDS_IN_RETURN ? RETURNED : DISCARDED, cost);
-    if (walk->discarding_calls[block])
-        add_way(walker, block, DISCARDED, walk->discarding_calls[block]);
+    if (walk->discards[block])
+        add_way(walker, block, DISCARDED, walk->discards[block]);
     return divergent;
 }
 

@@ -15,8 +15,8 @@ struct path_walk {
     const struct executions *executions;
     struct uniformity uniformity; /* its solution also tells the values of conditions */
     struct arena *scratch;
-    const struct path_cost *in_block;          /* by block, with its calls if they return */
-    const struct path_cost **discarding_calls; /* by block: the cheapest, or NULL */
+    const struct path_cost *in_block;  /* by block, with its calls if they return */
+    const struct path_cost **discards; /* by block: the cheapest inside it, or NULL */
     int64_t fuel;
 };
 
