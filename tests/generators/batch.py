@@ -116,7 +116,7 @@ class Batch:
         for sample in set(samples):
             operation = self.operations[sample.id]
             (instruction,) = operation["instructions"]
-            if not address_fits(instruction, sample):
+            if not (may_run_unread(operation) or address_fits(instruction, sample)):
                 yield f"{place(operation)} is {instruction['text']}, but it ran as {sample}"
 
     def broken_counts(self, samples):
@@ -151,6 +151,12 @@ def variable(access):
 
 def place(operation):
     return f"{operation['opcode']} on line {operation['line']}"
+
+
+def may_run_unread(operation):
+    """Its instruction need not suit a call or iteration whose result is unread."""
+    counts = [instance["executions"] for instance in operation["instances"]]
+    return bool(counts) and (None in counts or sum(counts) != operation["executions"])
 
 
 def address_fits(instruction, access):
