@@ -23,9 +23,8 @@ static unsigned extensions_for(const struct graph *graph, const struct access *a
     return access->has_signed_texels ? FROM_SIGNED : FROM_UNSIGNED;
 }
 
-static unsigned extension_of(const struct solution *solution, const struct node *node)
+static unsigned extension_of(const struct graph *graph, const struct node *node)
 {
-    const struct graph *graph = solution->graph;
     if (node_comes_from(node, FROM_FORMULA)) {
         const struct node *source = graph_node(graph, node->component.source);
         return source->kind == NODE_OPAQUE && source->op == GLSL_OP(UnpackHalf2x16)
@@ -34,14 +33,21 @@ static unsigned extension_of(const struct solution *solution, const struct node 
     }
     if (node->kind != NODE_COMPUTE || node->bits != 32 || node->input_bits != 16)
         return 0;
-    if (node->op != SpvOpSConvert)
-        return node->op == SpvOpFConvert   ? FROM_HALF
-               : node->op == SpvOpUConvert ? FROM_UNSIGNED
-                                           : 0;
-    /* A driver makes one bit-field extract of a truncation and its extension. */
-    const struct node *narrow = graph_node(graph, solution_source(solution, node->operand[0]));
-    bool truncates = node_computes(narrow, SpvOpSConvert) || node_computes(narrow, SpvOpUConvert);
-    return truncates && narrow->input_bits == 32 ? 0 : FROM_SIGNED;
+    if (node->op == SpvOpFConvert)
+        return FROM_HALF;
+    return node->op == SpvOpUConvert ? FROM_UNSIGNED : node->op == SpvOpSConvert ? FROM_SIGNED : 0;
+}
+
+/* Of a truncation that is sign-extended again, a driver makes one 32-bit instruction. */
+static bool is_round_trip(const struct solution *solution, uint32_t component)
+{
+    const struct node *wide = graph_node(solution->graph, solution_source(solution, component));
+    if (!node_computes(wide, SpvOpSConvert))
+        return false;
+    const struct node *narrow =
+        graph_node(solution->graph, solution_source(solution, wide->operand[0]));
+    return (node_computes(narrow, SpvOpSConvert) || node_computes(narrow, SpvOpUConvert)) &&
+           narrow->input_bits == 32;
 }
 
 /* Whether it is widened from 16 bits, for every caller that can run. */
@@ -55,7 +61,7 @@ static bool is_widened(const struct solution *solution, uint32_t component, unsi
         const struct node *node = graph_node(graph, solution_source(solution, nodes[i]));
         if (node->kind == NODE_RESULT)
             node = graph_node(graph, node->result.output);
-        if (extension_of(solution, node) & extensions) {
+        if (extension_of(graph, node) & extensions) {
             found = true;
             continue;
         }
@@ -168,9 +174,17 @@ void read_operands(struct facts *facts, const struct program *program,
     for (unsigned role = 0; role < ROLE_COUNT; role++) {
         if (!site->signature->first_operand[role])
             continue;
-        facts->access.operand[role].value = facts->values[role];
-        for (unsigned i = 0; i < facts->access.operand[role].count; i++)
-            read_component(&reading, role, i, site_operand(graph, site, role, i));
+        struct operand *operand = &facts->access.operand[role];
+        operand->value = facts->values[role];
+        bool only_round_trips = true; /* 16-bit arithmetic on a vector keeps all of it 16-bit */
+        for (unsigned i = 0; i < operand->count; i++) {
+            uint32_t node = site_operand(graph, site, role, i);
+            read_component(&reading, role, i, node);
+            if (operand->widened >> i & 1)
+                only_round_trips &= is_round_trip(solution, node);
+        }
+        if (only_round_trips)
+            operand->widened = 0;
     }
     if (graph->is_detailed && facts->access.action == ACCESS_STORE)
         facts->access.equal_components = find_equal_components(solution, site);

@@ -2,6 +2,7 @@
 #include <assert.h>
 
 #include "analysis/ir/builder.h"
+#include "analysis/ir/fold.h"
 #include "analysis/ir/identities.h"
 
 enum { MAX_OPERANDS = 4 };
@@ -12,6 +13,7 @@ enum pattern {
     ALL_TO_ALL,
     ANY_OR_ALL,
     DOT_PRODUCT,
+    LENGTH,
     CROSS_PRODUCT,
     MATRIX_PRODUCT,
     TRANSPOSE,
@@ -34,6 +36,9 @@ static enum pattern glsl_pattern(uint32_t op)
     case GLSLstd450Modf:
     case GLSLstd450Frexp:
         return SPLIT;
+    case GLSLstd450Length:
+    case GLSLstd450Distance:
+        return LENGTH;
     case GLSLstd450Cross:
         return CROSS_PRODUCT;
     case GLSLstd450MatrixInverse:
@@ -138,7 +143,8 @@ static struct computation component_computation(const struct formula *formula)
         grammar_of(formula->inst->op)->family == FAMILY_SUBGROUP ||
         (op == SpvOpFConvert && bits == 16 && module->rounds_halves))
         bits = 0;
-    bool simplifies = formula->graph->is_detailed && op_simplifies(op) &&
+    bool simplifies = formula->graph->is_detailed &&
+                      (op_simplifies(op) || op_folds_when_simplified(op)) &&
                       (!op_assumes_finite(op) || may_simplify(formula));
     return (struct computation){op % OP_LIMIT, (uint8_t)bits, (uint8_t)input_bits, simplifies};
 }
@@ -241,6 +247,29 @@ static bool build_dot_product(const struct formula *formula, uint32_t *component
     if (formula->inst->components != 1 || !needs_terms(formula))
         return false;
     components[0] = row_times_column(formula, 1, 0, 0);
+    return true;
+}
+
+/* Spelled out only if it could be a constant, as the radius in a round filter's loop is. */
+static bool build_length(const struct formula *formula, uint32_t *components)
+{
+    struct graph *graph = formula->graph;
+    uint8_t bits = scalar_bits(formula);
+    uint32_t count = formula->operand[0].count, sum = NO_NODE;
+    bool spelled_out = formula->inst->components == 1 && may_simplify(formula) && bits >= 16;
+    for (uint32_t i = 0; spelled_out && i < count * formula->count; i++)
+        spelled_out = !graph_node(graph, component_of(formula, i / count, i % count))->varies;
+    if (!spelled_out)
+        return components_line_up(formula) && build_componentwise(formula, components);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t side = component_of(formula, 0, i);
+        if (formula->count > 1)
+            side = graph_compute(graph, (struct computation){SpvOpFSub, bits, bits, true}, side,
+                                 component_of(formula, 1, i), NO_NODE);
+        sum = add_term(formula, side, side, sum);
+    }
+    components[0] = graph_compute(graph, (struct computation){GLSL_OP(Sqrt), bits, bits, true}, sum,
+                                  NO_NODE, NO_NODE);
     return true;
 }
 
@@ -361,6 +390,8 @@ static bool build_pattern(const struct formula *formula, enum pattern pattern, u
         return false;
     case ANY_OR_ALL:
         return build_any_or_all(formula, components);
+    case LENGTH:
+        return build_length(formula, components);
     case DOT_PRODUCT:
         return build_dot_product(formula, components);
     case CROSS_PRODUCT:

@@ -221,7 +221,24 @@ static bool fold_whole_power(const struct node *node, double x, double y, uint64
     return give_real(node, result, y < 0 ? 1 / power : power);
 }
 
-/* These are folded only where no step rounds, and only in a node that simplifies. */
+/* Newton's method, since the library does without libm. A double leaves room to round it right. */
+static bool fold_square_root(const struct node *node, double x, uint64_t *result)
+{
+    if (!(x > 0 && x < INFINITY) || node->bits > 32)
+        return false;
+    double root = x > 1 ? x : 1;
+    while ((root + x / root) / 2 < root)
+        root = (root + x / root) / 2;
+    return give_real(node, result, root);
+}
+
+bool op_folds_when_simplified(uint32_t op)
+{
+    return op == SpvOpFMod || op == GLSL_OP(Sqrt) || op == GLSL_OP(SmoothStep) ||
+           op == GLSL_OP(Sin) || op == GLSL_OP(Cos) || op == GLSL_OP(Exp);
+}
+
+/* These are folded only in a node that simplifies, and only where the result is beyond doubt. */
 static bool fold_exactly(const struct node *node, double x, double y, double z, uint64_t *result)
 {
     switch (node->op) {
@@ -235,6 +252,15 @@ static bool fold_exactly(const struct node *node, double x, double y, double z, 
         return fold_modulo(node, x, y, result);
     case GLSL_OP(Pow):
         return fold_whole_power(node, x, y, result);
+    case GLSL_OP(Sqrt):
+        return fold_square_root(node, x, result);
+    case GLSL_OP(SmoothStep):
+        return x < y && (z <= x || z >= y) && give_real(node, result, z >= y);
+    case GLSL_OP(Sin):
+        return x == 0 && give_real(node, result, x);
+    case GLSL_OP(Cos):
+    case GLSL_OP(Exp):
+        return x == 0 && give_real(node, result, 1);
     default:
         return false;
     }

@@ -7,6 +7,9 @@
 /* Takes a NODE_COMPUTE. False if we do not fold its op, or SPIR-V leaves the result undefined. */
 bool fold(const struct node *node, const uint64_t in[3], uint64_t *result);
 
+/* Whether it folds more in a node that simplifies, though it has no identities. */
+bool op_folds_when_simplified(uint32_t op);
+
 enum order { ORDER_UNSIGNED, ORDER_SIGNED, ORDER_FLOAT };
 enum relation { IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4, IF_UNORDERED = 8 };
 

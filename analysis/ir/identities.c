@@ -41,7 +41,6 @@ static const struct identity identities[OP_GLSL + GLSLstd450Count][MAX_IDENTITIE
     [SpvOpFSub] = {{1, FLOAT_ZERO, 0}},
     [SpvOpFMul] = {ABSORBING(FLOAT_ZERO), NEUTRAL(FLOAT_ONE)},
     [SpvOpFDiv] = {{0, FLOAT_ZERO, 0}, {1, FLOAT_ONE, 0}},
-    [SpvOpFMod] = {{0, FLOAT_ZERO, 0}},
     [OP_DOT_TERM] = {{0, FLOAT_ZERO, 2}, {1, FLOAT_ZERO, 2}},
     [GLSL_OP(Fma)] = {{0, FLOAT_ZERO, 2}, {1, FLOAT_ZERO, 2}},
     [GLSL_OP(FMix)] = {{2, FLOAT_ZERO, 0}, {2, FLOAT_ONE, 1}},
