@@ -97,6 +97,12 @@ static uint32_t merge_value(struct expander *expander, uint32_t arrivals, uint32
     if (common)
         return common;
     uint32_t phi = graph_phis(graph, NODE_PHI, expander->block, 1);
+    const struct arrival *last = &expander->arrivals.at[arrivals],
+                         *other = &expander->arrivals.at[last->previous];
+    graph->nodes.at[phi].varies =
+        !expander->has_open_branches &&
+        surely_differ(graph_node(graph, expander->values.at[last->first_value + i]),
+                      graph_node(graph, expander->values.at[other->first_value + i]));
     FOR_EACH_ARRIVAL(arrival, expander, arrivals) {
         graph_add_phi_input(graph, phi, expander->values.at[arrival->first_value + i],
                             graph->cfg.edges.at[arrival->edge].predicate, false);
@@ -213,6 +219,7 @@ static uint32_t add_branch(struct expander *expander, uint32_t source_edge, enum
     bool taken_if;
     uint32_t condition = condition_of(expander, source_edge, &taken_if);
     graph->cfg.blocks.at[expander->block].end = end;
+    expander->has_open_branches |= !graph_node(graph, condition)->varies;
     return add_edge(expander, graph_edge(graph, graph->cfg.edges.count, open_predicate(expander),
                                          condition, taken_if));
 }

@@ -26,48 +26,61 @@ static uint32_t copy_list(struct expander *expander, uint32_t first, uint32_t co
     return graph_list(expander->graph, nodes, count);
 }
 
-/* NO_NODE if it does not fold. */
-static uint32_t fold_computation(struct graph *graph, const struct node *node)
+/* Each fold takes the graph's last node, and gives it or what replaces it. */
+
+static uint32_t replace_last(struct graph *graph, uint32_t node)
 {
+    graph->nodes.count--;
+    return node;
+}
+
+static uint32_t replace_by_constant(struct graph *graph, enum node_kind kind, uint64_t value)
+{
+    graph->nodes.count--;
+    return graph_constant(graph, kind, value);
+}
+
+static uint32_t fold_computation(struct graph *graph, struct node *node)
+{
+    if (operands_vary(graph->nodes.at, node)) {
+        node->varies = true;
+        return graph_last(graph);
+    }
     struct known_operands known = {0};
-    bool all_known = true, any_constant = false, any_spec = false;
+    bool all_known = true, all_settled = true, any_constant = false, any_spec = false;
     for (unsigned i = 0; i < 3 && node->operand[i]; i++) {
         const struct node *operand = graph_node(graph, node->operand[i]);
         all_known &= has_known_value(operand);
         any_constant |= known.is_constant[i] = operand->kind == NODE_CONSTANT;
+        all_settled &= operand->varies || operand->kind == NODE_CONSTANT;
         any_spec |= operand->kind == NODE_SPEC;
         known.value[i] = node_constant(operand);
     }
     uint64_t result;
-    if (all_known && !any_spec && fold(node, known.value, &result))
-        return graph_constant(graph, NODE_CONSTANT, result);
+    bool folds = all_known && fold(node, known.value, &result);
+    if (folds && !any_spec)
+        return replace_by_constant(graph, NODE_CONSTANT, result);
     int same = any_constant && has_identities(node) ? identity_operand(node, &known) : -1;
     if (same >= 0)
-        return node->operand[same];
-    if (all_known && any_spec && fold(node, known.value, &result))
-        return graph_constant(graph, NODE_SPEC, result);
-    return NO_NODE;
+        return replace_last(graph, node->operand[same]);
+    if (folds)
+        return replace_by_constant(graph, NODE_SPEC, result);
+    node->varies = all_settled || surely_varies(graph->nodes.at, node);
+    return graph_last(graph);
 }
 
-static uint32_t copy_computation(struct graph *graph, struct node node)
+static uint32_t fold_select(struct graph *graph, struct node *node)
 {
-    uint32_t folded = fold_computation(graph, &node);
-    if (folded)
-        return folded;
-    node.varies = surely_varies(graph->nodes.at, &node);
-    return graph_add(graph, node);
-}
-
-static uint32_t copy_select(struct graph *graph, struct node node)
-{
-    const struct node *condition = graph_node(graph, node.select.condition);
-    uint32_t chosen = node_constant(condition) ? node.select.if_true : node.select.if_false;
-    if (condition->kind == NODE_CONSTANT || node.select.if_true == node.select.if_false)
-        return chosen;
-    if (condition->kind == NODE_SPEC && has_known_value(graph_node(graph, node.select.if_true)) &&
-        has_known_value(graph_node(graph, node.select.if_false)))
-        return graph_constant(graph, NODE_SPEC, node_constant(graph_node(graph, chosen)));
-    return graph_select(graph, node.select.condition, node.select.if_true, node.select.if_false);
+    const struct node *condition = graph_node(graph, node->select.condition);
+    const struct node *yes = graph_node(graph, node->select.if_true),
+                      *no = graph_node(graph, node->select.if_false);
+    uint32_t chosen = node_constant(condition) ? node->select.if_true : node->select.if_false;
+    if (condition->kind == NODE_CONSTANT || yes == no)
+        return replace_last(graph, chosen);
+    if (condition->kind == NODE_SPEC && has_known_value(yes) && has_known_value(no))
+        return replace_by_constant(graph, NODE_SPEC, node_constant(graph_node(graph, chosen)));
+    node->varies = condition->varies ? surely_differ(yes, no) : yes->varies && no->varies;
+    return graph_last(graph);
 }
 
 static uint32_t copy_texel_pointer(struct expander *expander, uint32_t index)
@@ -93,33 +106,30 @@ static bool could_drop_operand(const struct expander *expander, const struct nod
     return some_unknown && some_deciding;
 }
 
-static uint32_t copy_node(struct expander *expander, struct node node)
+static uint32_t copy_node(struct expander *expander, const struct node *original)
 {
     struct graph *graph = expander->graph;
-    if (expander->on_trial && (node.kind == NODE_SELECT || node.simplifies) &&
-        could_drop_operand(expander, &node))
+    if (original->kind == NODE_RESULT) /* the call has just given the outputs their values */
+        return copy_of(expander, original->result.output);
+    if (expander->on_trial && (original->kind == NODE_SELECT || original->simplifies) &&
+        could_drop_operand(expander, original))
         expander->on_trial = false;
-    for (unsigned i = node_input_count(&node); i-- > 0;)
-        node.inputs[i] = copy_of(expander, node.inputs[i]);
-    switch (node.kind) {
-    case NODE_COMPUTE:
-        return copy_computation(graph, node);
-    case NODE_SELECT:
-        return copy_select(graph, node);
-    case NODE_RESULT: /* the call has just given the outputs their values */
-        return node.result.output;
-    case NODE_NONUNIFORM:
-        if (has_known_value(graph_node(graph, node.nonuniform.value)))
-            return node.nonuniform.value;
-        break;
-    case NODE_COMPONENT:
-        if (node.component.origin == FROM_TEXEL_POINTER)
-            node.component.index = copy_texel_pointer(expander, node.component.index);
-        break;
-    default:
-        break;
-    }
-    return graph_add(graph, node);
+    uint32_t index = graph->nodes.count;
+    struct node *node = &graph->nodes.at[index];
+    *node = *original;
+    for (unsigned i = node_input_count(original); i-- > 0;)
+        node->inputs[i] = copy_of(expander, original->inputs[i]);
+    graph->nodes.count++;
+    if (original->kind == NODE_COMPUTE)
+        return fold_computation(graph, node);
+    if (original->kind == NODE_SELECT)
+        return fold_select(graph, node);
+    if (original->kind == NODE_NONUNIFORM &&
+        has_known_value(graph_node(graph, node->nonuniform.value)))
+        return replace_last(graph, node->nonuniform.value);
+    if (node_comes_from(original, FROM_TEXEL_POINTER))
+        node->component.index = copy_texel_pointer(expander, node->component.index);
+    return index;
 }
 
 static void copy_site(struct expander *expander, struct graph_site site)
@@ -147,10 +157,11 @@ void copy_span(struct expander *expander, struct span span)
     const struct graph *source = expander->source;
     spend(expander,
           span.end.node - span.begin.node + (span.end.site - span.begin.site) * SITE_STEPS);
+    VECTOR_RESERVE(source->module->arena, expander->graph->nodes, span.end.node - span.begin.node);
     for (uint32_t n = span.begin.node; n < span.end.node; n++)
         if (!(1U << source->nodes.at[n].kind & SKIPPED) &&
             !solution_is_constant(expander->solution, n))
-            expander->copy_of[n] = copy_node(expander, source->nodes.at[n]);
+            expander->copy_of[n] = copy_node(expander, graph_node(source, n));
     for (uint32_t e = span.begin.effect; e < span.end.effect; e++)
         graph_effect(expander->graph, copy_of(expander, source->effects.at[e].value),
                      open_predicate(expander));

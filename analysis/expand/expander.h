@@ -70,6 +70,7 @@ struct expander {
     uint32_t depth, unrolled_loops;
     uint32_t iteration; /* of the innermost of them */
     bool in_summary;
+    bool has_open_branches; /* constant propagation may yet rule out an edge of the copy */
     /*
      * Set for a loop's first iteration. An image operation clears it, and so does a constant that
      * could leave a texel unread.
@@ -136,6 +137,14 @@ static inline bool is_locally_known(const struct expander *expander, uint32_t no
 {
     return has_known_value(graph_node(expander->graph, copy_of(expander, node))) &&
            !solution_is_constant(expander->solution, node);
+}
+
+/* Whether a choice between the two is surely no constant. */
+static inline bool surely_differ(const struct node *a, const struct node *b)
+{
+    return a->varies || b->varies ||
+           (a->kind == NODE_CONSTANT && b->kind == NODE_CONSTANT &&
+            node_constant(a) != node_constant(b));
 }
 
 static inline uint32_t open_predicate(const struct expander *expander)

@@ -75,10 +75,9 @@ static void keep_call(struct expander *expander, uint32_t call, uint32_t callee)
     VECTOR_PUSH(arena, graph->cfg.calls,
                 (struct cfg_call){expander->block, graph->functions.count - 1, NONE});
     VECTOR_PUSH(arena, graph->calls, (struct graph_call){.first_result = graph->nodes.count});
-    for (uint32_t i = 0; i < function->output_count; i++) {
-        struct node result = {.kind = NODE_RESULT, .result = {NO_NODE, graph->calls.count - 1}};
-        set_copy(expander, function->first_output + i, graph_add(graph, result));
-    }
+    for (uint32_t i = 0; i < function->output_count; i++)
+        set_copy(expander, function->first_output + i,
+                 graph_result(graph, NO_NODE, graph->calls.count - 1));
 }
 
 static bool should_inline(const struct expander *expander, uint32_t callee)

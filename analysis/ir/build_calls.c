@@ -26,8 +26,7 @@ static uint32_t returned_components(const struct builder *builder, uint32_t func
 static void pass_from_outside(struct builder *builder, const uint32_t *parameter, uint32_t first)
 {
     struct graph *graph = builder->graph;
-    uint32_t variable = graph_add(
-        graph, (struct node){.kind = NODE_VARIABLE, .varies = true, .variable = {parameter[2]}});
+    uint32_t variable = graph_variable(graph, parameter[2]);
     uint32_t count = parameter_components(builder, parameter);
     uint32_t components = graph_components(graph, variable, FROM_HANDLE, count);
     for (uint32_t i = 0; i < count; i++)
@@ -237,8 +236,7 @@ bool build_call(struct builder *builder, const struct inst *inst)
 
     call->first_result = facts->shared ? graph->nodes.count : facts->first_output;
     for (uint32_t i = 0; facts->shared && i < facts->output_count; i++)
-        graph_add(graph,
-                  (struct node){.kind = NODE_RESULT, .result = {facts->first_output + i, index}});
+        graph_result(graph, facts->first_output + i, index);
     take_results(builder, inst, callee, call->first_result);
     return true;
 }

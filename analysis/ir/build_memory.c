@@ -40,17 +40,17 @@ void build_variable(struct builder *builder, const struct inst *inst)
         if (place)
             ssa_write(&builder->ssa, place, initial);
     }
-    if (!place) {
-        struct node pointer = {.kind = NODE_VARIABLE, .varies = true, .variable = {inst->id}};
-        define_run(builder, inst->id, graph_add(builder->graph, pointer), 1);
-    }
+    if (!place)
+        define_run(builder, inst->id, graph_variable(builder->graph, inst->id), 1);
 }
 
 static uint32_t add_index(struct graph *graph, uint32_t pointer, uint32_t index)
 {
-    return graph_add(
-        graph,
-        (struct node){.kind = NODE_ACCESS_CHAIN, .varies = true, .access_chain = {pointer, index}});
+    struct node *node = graph_new(graph, NODE_ACCESS_CHAIN);
+    node->varies = true;
+    node->access_chain.base = pointer;
+    node->access_chain.index = index;
+    return graph_last(graph);
 }
 
 /* The operands from `base` on are a pointer and its indices. `first_index` may come before those.

@@ -7,9 +7,9 @@ struct value mark_nonuniform(struct graph *graph, struct value value)
     uint32_t first = graph->nodes.count;
     for (uint32_t i = 0; i < value.count; i++) {
         uint32_t component = value_component(graph, value, i);
-        graph_add(graph, (struct node){.kind = NODE_NONUNIFORM,
-                                       .varies = graph->nodes.at[component].varies,
-                                       .nonuniform = {component}});
+        struct node *node = graph_new(graph, NODE_NONUNIFORM);
+        node->varies = graph_node(graph, component)->varies;
+        node->nonuniform.value = component;
     }
     return (struct value){first, value.count, DEFINES_RUN};
 }

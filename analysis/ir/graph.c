@@ -7,33 +7,53 @@
 void graph_start(struct graph *graph, uint32_t expected_nodes)
 {
     VECTOR_RESERVE(graph->module->arena, graph->nodes, expected_nodes + FIRST_FREE_NODE);
-    graph_add(graph, (struct node){.kind = NODE_UNDEFINED});
-    graph_add(graph, (struct node){.kind = NODE_UNDEFINED});
-    graph_add(graph, (struct node){.kind = NODE_UNKNOWN, .varies = true});
+    graph_new(graph, NODE_UNDEFINED);
+    graph_new(graph, NODE_UNDEFINED);
+    graph_new(graph, NODE_UNKNOWN)->varies = true;
     graph_constant(graph, NODE_CONSTANT, 1);
+}
+
+uint32_t graph_variable(struct graph *graph, uint32_t id)
+{
+    struct node *node = graph_new(graph, NODE_VARIABLE);
+    node->varies = true;
+    node->variable.id = id;
+    return graph_last(graph);
+}
+
+uint32_t graph_result(struct graph *graph, uint32_t output, uint32_t call)
+{
+    struct node *node = graph_new(graph, NODE_RESULT);
+    node->result.output = output;
+    node->result.call = call;
+    return graph_last(graph);
 }
 
 uint32_t graph_constant(struct graph *graph, enum node_kind kind, uint64_t value)
 {
-    return graph_add(graph, (struct node){.kind = kind & 31,
-                                          .constant = {(uint32_t)value, (uint32_t)(value >> 32)}});
+    struct node *node = graph_new(graph, kind);
+    node->constant.low = (uint32_t)value;
+    node->constant.high = (uint32_t)(value >> 32);
+    return graph_last(graph);
 }
 
 uint32_t graph_compute(struct graph *graph, struct computation what, uint32_t a, uint32_t b,
                        uint32_t c)
 {
-    struct node node = {.kind = NODE_COMPUTE,
-                        .op = what.op & (OP_LIMIT - 1U),
-                        .bits = what.bits & 127U,
-                        .input_bits = what.input_bits & 127U,
-                        .simplifies = what.simplifies,
-                        .operand = {a, b, c}};
-    node.varies = surely_varies(graph->nodes.at, &node);
+    struct node *node = graph_new(graph, NODE_COMPUTE);
+    node->op = what.op & (OP_LIMIT - 1U);
+    node->bits = what.bits & 127U;
+    node->input_bits = what.input_bits & 127U;
+    node->simplifies = what.simplifies;
+    node->operand[0] = a;
+    node->operand[1] = b;
+    node->operand[2] = c;
+    node->varies = surely_varies(graph->nodes.at, node);
     if (what.bits != what.input_bits) {
-        graph->has_narrowing |= node_narrows_to_half(&node);
+        graph->has_narrowing |= node_narrows_to_half(node);
         graph->has_widening |= what.input_bits == 16 && what.bits == 32;
     }
-    return graph_add(graph, node);
+    return graph_last(graph);
 }
 
 uint32_t graph_equals(struct graph *graph, uint32_t node, unsigned bits, uint64_t value)
@@ -45,19 +65,24 @@ uint32_t graph_equals(struct graph *graph, uint32_t node, unsigned bits, uint64_
 
 uint32_t graph_select(struct graph *graph, uint32_t condition, uint32_t yes, uint32_t no)
 {
+    struct node *node = graph_new(graph, NODE_SELECT);
     const struct node *nodes = graph->nodes.at;
-    bool varies = nodes[condition].varies + nodes[yes].varies + nodes[no].varies >= 2;
-    return graph_add(
-        graph,
-        (struct node){.kind = NODE_SELECT, .varies = varies, .select = {condition, yes, no}});
+    node->varies = nodes[condition].varies + nodes[yes].varies + nodes[no].varies >= 2;
+    node->select.condition = condition;
+    node->select.if_true = yes;
+    node->select.if_false = no;
+    return graph_last(graph);
 }
 
 uint32_t graph_edge(struct graph *graph, uint32_t edge, uint32_t predicate, uint32_t condition,
                     bool taken_if)
 {
-    return graph_add(graph,
-                     (struct node){.kind = NODE_EDGE,
-                                   .edge = {predicate, condition, edge & INT32_MAX, taken_if}});
+    struct node *node = graph_new(graph, NODE_EDGE);
+    node->edge.predicate = predicate;
+    node->edge.condition = condition;
+    node->edge.index = edge & INT32_MAX;
+    node->edge.taken_if = taken_if;
+    return graph_last(graph);
 }
 
 uint32_t graph_components(struct graph *graph, uint32_t source, enum component_origin origin,
@@ -81,11 +106,13 @@ uint32_t graph_phis(struct graph *graph, enum node_kind kind, uint32_t owner, ui
 void graph_add_phi_input(struct graph *graph, uint32_t phi, uint32_t value, uint32_t predicate,
                          bool back_edge)
 {
-    uint32_t previous = graph->nodes.at[phi].phi.last_input;
-    uint32_t input = graph_add(graph, (struct node){.kind = NODE_PHI_INPUT,
-                                                    .back_edge = back_edge,
-                                                    .phi_input = {previous, value, predicate}});
-    graph->nodes.at[phi].phi.last_input = input;
+    struct node *input = graph_new(graph, NODE_PHI_INPUT), *head = &graph->nodes.at[phi];
+    input->back_edge = back_edge;
+    input->varies = head->varies;
+    input->phi_input.previous = head->phi.last_input;
+    input->phi_input.value = value;
+    input->phi_input.predicate = predicate;
+    head->phi.last_input = graph_last(graph);
 }
 
 void graph_effect(struct graph *graph, uint32_t value, uint32_t predicate)
@@ -105,9 +132,10 @@ uint32_t graph_list(struct graph *graph, const uint32_t *nodes, uint32_t count)
 
 uint32_t dependence_node(struct graph *graph, const struct dependence *dependence, uint32_t op)
 {
-    const uint32_t *on = dependence->on;
-    return graph_add(graph, (struct node){.kind = NODE_OPAQUE,
-                                          .varies = true,
-                                          .op = op % OP_LIMIT,
-                                          .operand = {on[0], on[1], on[2]}});
+    struct node *node = graph_new(graph, NODE_OPAQUE);
+    node->op = op % OP_LIMIT;
+    node->varies = true;
+    for (unsigned i = 0; i < 3; i++)
+        node->operand[i] = dependence->on[i];
+    return graph_last(graph);
 }

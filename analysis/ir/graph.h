@@ -145,11 +145,20 @@ static inline uint32_t graph_extend(struct graph *graph, uint32_t count)
     return graph->nodes.count - count;
 }
 
-static inline uint32_t graph_add(struct graph *graph, struct node node)
+/*
+ * Appends a node for the caller to complete where it is, which the benchmark shows to be quicker
+ * than copying one in. The pointer holds until the next node is added.
+ */
+static inline struct node *graph_new(struct graph *graph, enum node_kind kind)
 {
     uint32_t index = graph_extend(graph, 1);
-    graph->nodes.at[index] = node;
-    return index;
+    graph->nodes.at[index] = (struct node){.kind = kind & 31};
+    return &graph->nodes.at[index];
+}
+
+static inline uint32_t graph_last(const struct graph *graph)
+{
+    return graph->nodes.count - 1;
 }
 
 /* What a NODE_COMPUTE does. */
@@ -159,6 +168,8 @@ struct computation {
     bool simplifies;
 };
 
+uint32_t graph_variable(struct graph *graph, uint32_t id);
+uint32_t graph_result(struct graph *graph, uint32_t output, uint32_t call);
 uint32_t graph_constant(struct graph *graph, enum node_kind kind, uint64_t value);
 uint32_t graph_compute(struct graph *graph, struct computation what, uint32_t a, uint32_t b,
                        uint32_t c);

@@ -32,13 +32,22 @@ bool op_assumes_finite(uint32_t op);
 
 bool varies_despite_identities(const struct node *nodes, const struct node *node);
 
+/* The usual case, in which there is nothing to fold. */
+static inline bool operands_vary(const struct node *nodes, const struct node *node)
+{
+    const uint32_t *operand = node->operand;
+    return nodes[operand[0]].varies && (!operand[1] || nodes[operand[1]].varies) &&
+           (!operand[2] || nodes[operand[2]].varies);
+}
+
 /* The `varies` of a NODE_COMPUTE, from that of its operands. */
 static inline bool surely_varies(const struct node *nodes, const struct node *node)
 {
     const uint32_t *operand = node->operand;
     if (!nodes[operand[0]].varies && !nodes[operand[1]].varies && !nodes[operand[2]].varies)
         return false;
-    return !has_identities(node) || varies_despite_identities(nodes, node);
+    return !has_identities(node) || operands_vary(nodes, node) ||
+           varies_despite_identities(nodes, node);
 }
 
 #endif
