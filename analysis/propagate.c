@@ -41,18 +41,18 @@ static uint32_t input_state(const struct solver *solver, uint32_t node)
 static uint32_t evaluate_compute(struct solver *solver, const struct node *node)
 {
     struct known_operands known = {0};
-    bool waits = false, varies = false;
+    bool waits = false, varies = false, some_constant = false;
     for (unsigned i = 0; i < 3 && node->operand[i]; i++) {
         uint32_t state = input_state(solver, node->operand[i]);
         waits |= state == STATE_NONE;
         varies |= state == STATE_VARIES;
-        known.is_constant[i] = state >= STATE_FALSE;
+        some_constant |= known.is_constant[i] = state >= STATE_FALSE;
         known.value[i] = solver->solution->constants.at[state];
     }
     uint64_t result;
     if (!waits && !varies && fold(node, known.value, &result))
         return constant_state(solver->solution, result);
-    int same = has_identities(node) ? identity_operand(node, &known) : -1;
+    int same = some_constant && has_identities(node) ? identity_operand(node, &known) : -1;
     if (same >= 0)
         return input_state(solver, node->operand[same]);
     return waits ? STATE_NONE : STATE_VARIES;
@@ -152,10 +152,11 @@ static uint32_t evaluate_varying(struct solver *solver, uint32_t index)
         return STATE_VARIES;
     if (solver->options.assumed[index])
         return constant_state(solver->solution, *solver->options.assumed[index]);
-    unsigned kind = solver->nodes[index].kind;
-    return kind == NODE_COMPUTE || kind == NODE_SELECT || kind == NODE_NONUNIFORM
-               ? evaluate_operation(solver, index)
-               : STATE_VARIES;
+    const struct node *node = &solver->nodes[index];
+    bool is_derived = node->kind == NODE_COMPUTE || node->kind == NODE_SELECT ||
+                      node->kind == NODE_NONUNIFORM || node->kind == NODE_PHI ||
+                      node->kind == NODE_PHI_INPUT;
+    return is_derived ? evaluate(solver, index) : STATE_VARIES;
 }
 
 static void sweep(struct solver *solver, uint32_t first, uint32_t end)
@@ -216,10 +217,12 @@ uint32_t solution_shortcut(const struct solution *solution, const struct node *n
                                                                 : node->select.if_false;
     }
     struct known_operands known;
-    for (unsigned i = 0; i < 3; i++) {
+    for (unsigned i = 0; i < 3; i++)
         known.is_constant[i] = solution_is_constant(solution, node->operand[i]);
+    if (!known.is_constant[0] && !known.is_constant[1] && !known.is_constant[2])
+        return NO_NODE;
+    for (unsigned i = 0; i < 3; i++)
         known.value[i] = solution_value(solution, node->operand[i]);
-    }
     int same = identity_operand(node, &known);
     return same < 0 ? NO_NODE : node->operand[same];
 }

@@ -193,8 +193,9 @@ static bool is_past_last_iteration(const struct expander *expander, uint32_t sou
     const struct cfg_block *from = &cfg->blocks.at[cfg->edges.at[source_edge].from];
     struct unrolling *unrolling =
         from->loop == NONE ? NULL : expander->blocks[from->loop].unrolling;
-    if (!unrolling || from->end != ENDS_IN_BRANCH || leaves_loop(cfg, source_edge, from->loop) ||
-        !leaves_loop(cfg, from->first_out + (source_edge == from->first_out), from->loop))
+    if (!unrolling || from->end != ENDS_IN_BRANCH ||
+        cfg_leaves_loop(cfg, source_edge, from->loop) ||
+        !cfg_leaves_loop(cfg, from->first_out + (source_edge == from->first_out), from->loop))
         return false;
     unrolling->abandoned |= unrolling->iteration == 0;
     return true;
@@ -233,7 +234,7 @@ static bool is_decided_here(const struct expander *expander, uint32_t source_edg
     if (!way || !is_locally_known(expander, way->edge.condition))
         return false;
     FOR_EACH_OUT_EDGE(e, cfg, block) {
-        if (loop != NONE && leaves_loop(cfg, e, loop))
+        if (loop != NONE && cfg_leaves_loop(cfg, e, loop))
             return false;
     }
     return true;

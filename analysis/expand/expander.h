@@ -168,12 +168,4 @@ static inline bool has_room(const struct expander *expander, uint64_t steps, uin
            expander->wasted <= 2 * expander->allowance;
 }
 
-/* For an edge from a block whose innermost loop is the header's. */
-static inline bool leaves_loop(const struct cfg *cfg, uint32_t edge, uint32_t header)
-{
-    uint32_t to = cfg->edges.at[edge].to;
-    const struct cfg_block *target = &cfg->blocks.at[to];
-    return target->loop != header && !(target->loop == to && target->outer_loop == header);
-}
-
 #endif

@@ -55,7 +55,7 @@ static bool survey_block(struct survey *survey, uint32_t block)
         if (cfg->edges.at[e].to != survey->merge && !is_in_body(survey, cfg->edges.at[e].to))
             return false;
         if (way && cfg->blocks.at[block].loop == survey->header &&
-            leaves_loop(cfg, e, survey->header))
+            cfg_leaves_loop(cfg, e, survey->header))
             add_condition(survey, way->edge.condition);
     }
     return true;

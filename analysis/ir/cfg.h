@@ -89,6 +89,14 @@ static inline bool cfg_is_back_edge(const struct cfg *cfg, const struct edge *ed
     return cfg_dominates(cfg, edge->to, edge->from);
 }
 
+/* For an edge from a block whose innermost loop is the header's. */
+static inline bool cfg_leaves_loop(const struct cfg *cfg, uint32_t edge, uint32_t header)
+{
+    uint32_t to = cfg->edges.at[edge].to;
+    const struct cfg_block *target = &cfg->blocks.at[to];
+    return target->loop != header && !(target->loop == to && target->outer_loop == header);
+}
+
 #define FOR_EACH_IN_EDGE(e, cfg, block)                                                            \
     for (uint32_t(e) = (cfg)->blocks.at[block].first_in; (e) != NONE;                              \
          (e) = (cfg)->edges.at[e].next_in)

@@ -4,7 +4,6 @@
  */
 #include "analysis/loops/causes.h"
 
-#include "analysis/expand/expander.h"
 #include "analysis/ir/fold.h"
 #include "analysis/ir/site.h"
 #include "analysis/loops/conditions.h"
@@ -247,7 +246,7 @@ static void add_exits_of_block(struct finder *finder, uint32_t block)
     FOR_EACH_OUT_EDGE(e, cfg, block) {
         const struct node *way = graph_branch_edge(finder->graph, e);
         if (!way || !solution_reaches(finder->solution, cfg->edges.at[e].predicate) ||
-            !leaves_loop(cfg, e, header))
+            !cfg_leaves_loop(cfg, e, header))
             continue;
         struct goals goals;
         goals_find(&goals, finder->solution,

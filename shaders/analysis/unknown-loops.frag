@@ -8,11 +8,11 @@ out vec4 sum;
 
 void main() {
     sum = vec4(0);
-    // CHECK: OpImageSample{{.*}} x?, in 2 loops, 1 of unknown count
+    // CHECK: OpImageSample{{.*}} x?, set by light_count, in 2 loops, 1 of unknown count
     for (int light = 0; light < light_count; light++)
         for (int tap = 0; tap < 4; tap++)
             sum += texture(lights, uv + vec2(light, tap));
-    // CHECK: OpImageSample{{.*}} x?, in 1 loop of unknown count
+    // CHECK: OpImageSample{{.*}} x?, set by {{.*}}, in 1 loop of unknown count
     for (int i = 0; i < 8; i++)
         if (textureLod(retried, sum.xy++, 0.0).r > 0.5)
             i--;
