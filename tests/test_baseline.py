@@ -158,6 +158,9 @@ class Version2(Shaders):
         self.assertIn(f" x8 {SAMPLE}", baseline)
         self.spv2mimg("new", "--assume", "p.n=8", "--baseline", "base")
         self.assertRefuses(["new", "--baseline", "base"], "other options: --assume p.n=8; ")
+        self.assertIn(f" x1 unused {SAMPLE}",
+                      self.spv2mimg("old", "--assume=p.n=0", "--save-baseline=-").stdout)
+        self.assertIn(": x0", self.spv2mimg("old", "--assume=p.n=0").stdout)
 
     def test_each_fault_is_named(self):
         baseline = self.saved()

@@ -95,7 +95,8 @@ class Formats(comparisons.TestCase):
             ";   address  v0 offset=0x0401  v1 s  v2 t",
             ";   data     v0 r"])
         for block, phrases in zip(blocks[2:], [
-            ["x?, in 1 loop of unknown count", "waterfall", "; remark: ", "gather 4 of 4"],
+            ["x?, set by an input, in 1 loop of unknown count", "waterfall", "; remark: ",
+             "gather 4 of 4"],
             ["; unused: nothing reads the result", "v0 s=s/q"],
             ["v0 levels"],
             ["; unused: a specialization constant rules it out"],
@@ -141,7 +142,7 @@ class Formats(comparisons.TestCase):
         self.assertEqual(sum(text.startswith("image_") for text, _ in twice), 16)
 
     def test_table(self):
-        self.assertEqual(self.emit("table", "a.spv", "-t", "gfx90a,gfx1030"), """\
+        self.assertEqual(self.emit("table", "a.spv", "-O1", "-t", "gfx90a,gfx1030"), """\
 a.spv: 5 image operations
 place     resource      operation                 runs    gfx90a           gfx1030
 x.frag:2  albedo (0.0)  SampleImplicitLod 2D      x27     refused          sample_o 3+1
@@ -166,7 +167,7 @@ x.frag:6  albedo (0.0)  SampleImplicitLod 2D      unused  sample 2+4       sampl
         text = sketch.text(Call(loops=(2,)), Call(loops=(3, UNKNOWN)))
         text = text.replace("%bound_2 = OpConstant", "%bound_2 = OpSpecConstant")
         self.write("b.spvasm", text.replace("%enabled SpecId", "%bound_2 SpecId"))
-        listing = self.emit("listing", "b.spvasm")
+        listing = self.emit("listing", "b.spvasm", "-O1")
         self.assertIn(": x2, in 1 loop\n; specialized: ", listing)
         self.assertIn(": x?, in 2 loops, 1 of unknown count\n", listing)
 

@@ -28,8 +28,11 @@ static bool amount_is_zero(struct amount amount)
     return amount.known == 0 && amount.open == 0;
 }
 
-static enum entry_class class_of(const struct spv2mimg_operation *op)
+static enum entry_class class_of(const struct spv2mimg_operation *op, bool expanded)
 {
+    /* A range or an assumption empties its loop. Version 1 baselines count it once all the same. */
+    if (expanded && op->variant_executions == 0)
+        return UNUSED;
     /* Teams ship the variants that a specialization constant selects, so those count. */
     if (op->use != SPV2MIMG_USED && op->use != SPV2MIMG_SPECIALIZED_OUT)
         return UNUSED;
@@ -132,7 +135,7 @@ static void add_entries(struct tallier *t, const struct spv2mimg_operation *op,
     struct entry entry = {
         .target = t->target,
         .slot = text_string(&t->slot),
-        .class = class_of(op),
+        .class = class_of(op, t->report->expanded),
         .weight = amount_is_zero(weight) ? (struct amount){.known = 1} : weight,
         .label = text_string(&t->label),
     };

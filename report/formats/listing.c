@@ -51,11 +51,12 @@ static void write_origin(struct text *out, const struct spv2mimg_operation *op)
     }
 }
 
-/* Says nothing of an operation that simply runs once. */
+/* Says nothing of an operation that simply runs once, or is unused. */
 static void write_frequency(struct text *out, const struct report *report,
                             const struct spv2mimg_operation *op)
 {
-    if (op->executions == 0 || (op->executions == 1 && !op->loop_depth && !op->under_branch))
+    bool unused = op->executions == 0 && (op->use != SPV2MIMG_USED || !report->expanded);
+    if (unused || (op->executions == 1 && !op->loop_depth && !op->under_branch))
         return;
     text_put(out, ": ");
     describe_count(out, report, op);
