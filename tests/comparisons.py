@@ -55,7 +55,8 @@ class TestCase(sketch.TestCase):
             for arguments in (["--diff", old, new], ["--baseline", "base", new]):
                 done = self.spv2mimg(self.LEVEL, *arguments, "--fail-on", mode, *options, *policy,
                                      status=status)
-                self.assertEqual(done.stderr, "")
+                self.assertEqual([line for line in done.stderr.splitlines()
+                                  if "NonUniform" not in line], [])
                 self.assertEqual(done.stdout == "", verdict == SAME, done.stdout)
                 outputs.append(done.stdout)
         return outputs[0]

@@ -149,8 +149,9 @@ changed b.spv on gfx1030: worse (more address dwords)
                %picked = OpSelect %to_texture %near %pointer_0 %pointer_1
                %texture_1 = OpLoad %sampled %picked""")
         self.write("choice.spvasm", text)
-        self.assertIn(f" 0.2|0.5 x1 {SAMPLE}",
-                      self.spv2mimg("choice.spvasm", "--save-baseline", "-").stdout)
+        remark = "nonuniform-missing " if self.LEVEL == "-O2" else ""
+        self.assertIn(f" 0.2|0.5 x1 {remark}{SAMPLE}",
+                      self.spv2mimg(self.LEVEL, "choice.spvasm", "--save-baseline", "-").stdout)
         self.shader("one.spv", Call())
         self.assertIn("(set 0, binding 2 or set 0, binding 5)",
                       self.spv2mimg("--diff", "one.spv", "choice.spvasm", status=1).stdout)
