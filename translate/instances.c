@@ -99,8 +99,9 @@ static void describe_calls(const struct request *request, const struct facts *fa
     const struct spv2mimg_call **list =
         ARENA_ARRAY(request->arena, const struct spv2mimg_call *, count);
     for (uint32_t i = 0; i < count; i++) {
-        calls[i] = (struct spv2mimg_call){places[i].function, places[i].file, places[i].line,
-                                          places[i].source, places[i].word};
+        calls[i] =
+            (struct spv2mimg_call){places[i].function, places[i].file, places[i].line,
+                                   places[i].source,   places[i].word, places[i].function_id};
         list[i] = &calls[i];
     }
     instance->calls = list;

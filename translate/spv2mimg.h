@@ -146,6 +146,7 @@ struct spv2mimg_call {
     uint32_t line;
     const char *source;
     size_t word; /* of its OpFunctionCall; 0 if only debug information remembers the call */
+    uint32_t function_id; /* the caller's */
 };
 
 struct spv2mimg_routine;
