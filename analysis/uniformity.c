@@ -21,6 +21,8 @@ enum question {
 
 /* With more loops than this, we do not look for those around a subgroup operation. */
 enum { MAX_LOOPS_SEARCHED = 64 };
+/* A block is searched once for each loop around it. */
+enum { MAX_LOOP_DEPTH = 16 };
 
 static const struct graph *graph_of(const struct uniformity *uniformity)
 {
@@ -69,7 +71,9 @@ static uint32_t scope_at(const struct uniformity *uniformity, uint32_t vertex, u
     uint32_t block = (vertex - graph->nodes.count) / QUESTION_COUNT;
     if (scope_holds(&graph->cfg, scope, block))
         return EVERYWHERE;
-    return vertex == vertex_of(uniformity, WHICH_EXIT, block) ? FIRST_LOOP + block : NOWHERE;
+    bool has_scope = vertex == vertex_of(uniformity, WHICH_EXIT, block) &&
+                     !uniformity->intricate[graph->cfg.blocks.at[block].function];
+    return has_scope ? FIRST_LOOP + block : NOWHERE;
 }
 
 static void shrink_one(struct uniformity *uniformity, uint32_t vertex, uint32_t input_scope)
@@ -266,7 +270,7 @@ static void explore(struct uniformity *uniformity, uint32_t vertex)
     uint32_t block = (vertex - graph->nodes.count) / QUESTION_COUNT;
     if (vertex == vertex_of(uniformity, WHICH_WAY_OUT, block))
         explore_way_out(uniformity, vertex, block);
-    else if (graph->cfg.functions.at[graph->cfg.blocks.at[block].function].irreducible)
+    else if (uniformity->intricate[graph->cfg.blocks.at[block].function])
         doubt(uniformity, vertex);
     else if (vertex == vertex_of(uniformity, WHICH_WAY_IN, block))
         explore_way_in(uniformity, vertex, block);
@@ -275,6 +279,23 @@ static void explore(struct uniformity *uniformity, uint32_t vertex)
 }
 
 /* Setting up */
+
+static void survey_loops(struct uniformity *uniformity)
+{
+    const struct cfg *cfg = &graph_of(uniformity)->cfg;
+    uniformity->intricate = ARENA_ARRAY(uniformity->scratch, bool, cfg->functions.count);
+    for (uint32_t f = 0; f < cfg->functions.count; f++)
+        uniformity->intricate[f] = cfg->functions.at[f].irreducible;
+    for (uint32_t b = 0; b < cfg->blocks.count; b++) {
+        if (cfg->blocks.at[b].loop != b)
+            continue;
+        VECTOR_PUSH(uniformity->scratch, uniformity->headers, b);
+        uint32_t loop = b;
+        for (unsigned depth = 0; loop != NONE && depth < MAX_LOOP_DEPTH; depth++)
+            loop = cfg->blocks.at[loop].outer_loop;
+        uniformity->intricate[cfg->blocks.at[b].function] |= loop != NONE;
+    }
+}
 
 static void set_up(struct uniformity *uniformity)
 {
@@ -287,9 +308,7 @@ static void set_up(struct uniformity *uniformity)
     uniformity->skippable = find_skippable_blocks(uniformity->solution, scratch);
     uniformity->noted_by = ARENA_ZEROED(scratch, uint32_t, graph->cfg.blocks.count);
     uniformity->starts = ARENA_ZEROED(scratch, uint32_t, graph->cfg.blocks.count);
-    for (uint32_t b = 0; b < graph->cfg.blocks.count; b++)
-        if (graph->cfg.blocks.at[b].loop == b)
-            VECTOR_PUSH(scratch, uniformity->headers, b);
+    survey_loops(uniformity);
     for (uint32_t s = 0; s < graph->sites.count; s++)
         if (site_differs_by_lane(&graph->sites.at[s]))
             uniformity->scopes[graph->sites.at[s].inputs] = NOWHERE;
@@ -353,6 +372,8 @@ uint32_t start_of_divergence(struct uniformity *uniformity, uint32_t block)
     const struct cfg *cfg = &graph_of(uniformity)->cfg;
     if (!uniformity->scopes)
         set_up(uniformity);
+    if (uniformity->intricate[cfg->blocks.at[block].function])
+        return uniformity->divergence == MAY_DIFFER_IN_WAVE ? block : NONE;
     uint32_t start = start_of_branching(uniformity, block);
     for (uint32_t loop = cfg->blocks.at[block].loop; loop != NONE;
          loop = cfg->blocks.at[loop].outer_loop)

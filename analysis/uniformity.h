@@ -24,6 +24,7 @@ struct uniformity {
     struct users users;
     index_vector unexplored, changed;
     const bool *skippable; /* by block: lanes can pass from its dominator to a later block */
+    bool *intricate;       /* by function: its control flow is irreducible, or nests too deep */
     uint32_t *noted_by;    /* by block: the last vertex that asked how lanes come to it */
     uint32_t *starts;      /* by block: see start_of_branching */
     index_vector headers, dominators;

@@ -1,7 +1,14 @@
 #include "analysis/paths/threading.h"
 
-/* Each edge searches the phi's inputs, and a condition is followed a few steps back. */
-enum { MAX_WAYS_IN = 128, MAX_STEPS = 8 };
+/* Each edge searches the flag's inputs. */
+enum { MAX_WAYS_IN = 128 };
+
+/* Its phis are left alone, since an optimizer may just as well make selects of them. */
+static bool ends_plain_if(const struct cfg *cfg, const struct cfg_block *block)
+{
+    const struct cfg_block *above = &cfg->blocks.at[block->idom];
+    return block->in_count == 2 && above->end == ENDS_IN_BRANCH && above->loop == block->loop;
+}
 
 static uint32_t input_on_edge(const struct graph *graph, const struct node *phi,
                               const struct edge *edge)
@@ -10,37 +17,23 @@ static uint32_t input_on_edge(const struct graph *graph, const struct node *phi,
         if (input->phi_input.predicate == edge->predicate)
             return input->phi_input.value;
     }
-    return NO_NODE;
+    return UNKNOWN_NODE;
 }
 
-/* False if the edge does not tell the condition's value. */
-static bool value_on_edge(const struct solution *solution, uint32_t condition,
-                          const struct edge *edge, bool *value)
+/* False unless the edge brings a constant, or an inner flag that it has just tested. */
+static bool flag_on_edge(const struct solution *solution, const struct node *flag,
+                         const struct edge *edge, bool *value)
 {
-    const struct graph *graph = solution->graph;
-    const struct node *last_branch = graph_node(graph, edge->predicate);
-    bool negated = false;
-    for (unsigned step = 0; condition && step < MAX_STEPS; step++) {
-        if (solution_is_constant(solution, condition)) {
-            *value = (solution_value(solution, condition) != 0) != negated;
-            return true;
-        }
-        if (last_branch->kind == NODE_EDGE &&
-            solution_same_value(solution, condition, last_branch->edge.condition)) {
-            *value = last_branch->edge.taken_if != negated;
-            return true;
-        }
-        const struct node *node = graph_node(graph, solution_source(solution, condition));
-        if (node_computes(node, SpvOpLogicalNot)) {
-            negated = !negated;
-            condition = node->operand[0];
-        } else if (node->kind == NODE_PHI && node->phi.block == edge->to) {
-            condition = input_on_edge(graph, node, edge);
-        } else {
-            break;
-        }
+    const struct node *last_branch = graph_node(solution->graph, edge->predicate);
+    uint32_t input = input_on_edge(solution->graph, flag, edge);
+    if (solution_is_constant(solution, input)) {
+        *value = solution_value(solution, input);
+        return true;
     }
-    return false;
+    if (last_branch->kind != NODE_EDGE)
+        return false;
+    *value = last_branch->edge.taken_if;
+    return solution_same_value(solution, input, last_branch->edge.condition);
 }
 
 uint32_t edge_forced_by(const struct solution *solution, uint32_t edge)
@@ -48,12 +41,16 @@ uint32_t edge_forced_by(const struct solution *solution, uint32_t edge)
     const struct graph *graph = solution->graph;
     const struct edge *in = &graph->cfg.edges.at[edge];
     const struct cfg_block *block = &graph->cfg.blocks.at[in->to];
-    if (block->end != ENDS_IN_BRANCH || block->loop == in->to || block->in_count > MAX_WAYS_IN)
+    if (block->end != ENDS_IN_BRANCH || block->loop == in->to || block->in_count > MAX_WAYS_IN ||
+        ends_plain_if(&graph->cfg, block))
         return NONE;
     const struct node *first = graph_branch_edge(graph, block->first_out);
-    bool value;
-    if (!first || solution_is_constant(solution, first->edge.condition) ||
-        !value_on_edge(solution, first->edge.condition, in, &value))
+    const struct node *flag = graph_node(graph, first->edge.condition);
+    bool negated = node_computes(flag, SpvOpLogicalNot), value;
+    if (negated)
+        flag = graph_node(graph, flag->operand[0]);
+    if (flag->kind != NODE_PHI || flag->phi.block != in->to ||
+        !flag_on_edge(solution, flag, in, &value))
         return NONE;
-    return block->first_out + (value != first->edge.taken_if);
+    return block->first_out + ((value != negated) != first->edge.taken_if);
 }

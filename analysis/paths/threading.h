@@ -1,6 +1,6 @@
 /*
- * Jump threading: the way into a block may decide the way out. That is how `&&` is compiled, and
- * how spirv-opt turns a return inside a loop into a flag.
+ * Jump threading through flags. spirv-opt turns a return inside a loop into a flag and a break, and
+ * tests the flag after the loop. The paths must not change with that.
  */
 #ifndef ANALYSIS_PATHS_THREADING_H
 #define ANALYSIS_PATHS_THREADING_H
