@@ -164,8 +164,7 @@ static inline void spend(struct expander *expander, uint32_t steps)
  */
 static inline bool has_room(const struct expander *expander, uint64_t steps, uint64_t more)
 {
-    return expander->spent + more + steps <= expander->allowance &&
-           expander->wasted <= 2 * expander->allowance;
+    return expander->spent + more + steps <= expander->allowance;
 }
 
 #endif

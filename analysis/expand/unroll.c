@@ -6,6 +6,9 @@
 #include "analysis/expand/loop_shape.h"
 #include "analysis/ir/site.h"
 
+/* When failed attempts have cost this many allowances, only small loops get theirs. */
+enum { MOST_WASTE = 2, SMALL_LOOP_STEPS = 1 << 14 };
+
 /* The size of all that an attempt can add to. It never reaches back before the open block. */
 struct checkpoint {
     struct position position;
@@ -53,6 +56,11 @@ static void roll_back(struct expander *expander, const struct checkpoint *to)
     }
     expander->wasted += expander->spent - to->spent;
     expander->spent = to->spent;
+}
+
+static bool is_wasteful(const struct expander *expander)
+{
+    return expander->wasted > MOST_WASTE * expander->allowance;
 }
 
 static bool has_decided_a_test(const struct expander *expander, const struct promise *promise)
@@ -118,7 +126,9 @@ static bool copy_iterations(struct expander *expander, uint32_t header,
             return !unrolling->abandoned;
         if (unrolling->iteration == MAX_TRIPS || !has_decided_a_test(expander, promise))
             return false;
-        state->too_large = !has_room(expander, expander->spent - before, 0);
+        uint64_t steps = expander->spent - before;
+        state->too_large =
+            !has_room(expander, steps, 0) || (is_wasteful(expander) && steps > SMALL_LOOP_STEPS);
         if (state->too_large)
             return false;
         take_arrivals(expander, &state->arrivals, outline->phis, (struct node_list){0});
@@ -173,6 +183,7 @@ static bool attempt(struct expander *expander, uint32_t header, const struct pro
         return true;
 
     roll_back(expander, &checkpoint);
+    state->too_large |= is_wasteful(expander) && !state->is_irrelevant;
     state->arrivals = merge->arrivals = 0;
     for (uint32_t i = 0; i < phis.count; i++)
         expander->copy_of[phis.at[i]] = expander->values.at[first_start + i];
