@@ -1,5 +1,6 @@
 """A user's jobs on the HTML report, in headless Chromium."""
 
+import re
 import shutil
 
 import pytest
@@ -194,6 +195,7 @@ def test_remarks_unused_operations_and_unknown_counts(browser, report):
     browser.open(report + "#shader=old/unbounded.frag&line=11")
     assert browser.texts(".totals dd")[0] == "1+1? longest, 1 shortest"
     assert line_costs(browser) == {9: "1", 11: "1?", 12: "query"}
+    assert "params.taps" in browser.texts(".facts dd")
 
 
 def test_search_and_sort(browser, report):
@@ -259,6 +261,16 @@ def test_without_source_a_shader_opens_as_its_calls(browser, folder):
         ["blur", "0 of its own", "9"]]
     browser.click(".tree a.row", "glow")
     assert "glow" in browser.texts(".instance[aria-current]")[0]
+
+
+def test_functions_without_names_are_told_apart_by_their_ids(browser, folder):
+    run("glslangValidator", "-V", "old/blur.frag", "-o", "named.spv", cwd=folder)
+    listing = run("spirv-dis", "--raw-id", folder / "named.spv").stdout
+    ids = {name: number for number, name in re.findall(r'OpName (%\d+) "(\w+)', listing)}
+    run("spirv-opt", "--strip-debug", "named.spv", "-o", "stripped.spv", cwd=folder)
+    browser.open(make_page(folder, "stripped.html", "stripped.spv") + "#shader=stripped.spv")
+    assert browser.texts(".tree .name") == [
+        ids[name] for name in ("main", "blur", "tap", "scene", "tap", "glow")]
 
 
 def test_below_o2_only_the_operations_own_lines_have_a_cost(browser, folder):

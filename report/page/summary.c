@@ -17,6 +17,17 @@ static void separate(struct text *items)
         text_put(items, ", ");
 }
 
+/* Frees the items. */
+static void write_items(struct text *json, const char *before, struct text *items,
+                        const char *after)
+{
+    text_put(json, before);
+    text_bytes(json, items->bytes, items->size);
+    text_put(json, after);
+    json->failed |= items->failed;
+    text_free(items);
+}
+
 /* Shared items */
 
 static bool key_is_new(struct summary *s)
@@ -93,9 +104,8 @@ static void write_sources(struct summary *s)
         }
         list_source(s, &list, file, text_string(&content));
     }
-    text_format(s->json, KEY("sources") "[%s]", text_string(&list));
-    s->json->failed |= list.failed || content.failed;
-    text_free(&list);
+    write_items(s->json, KEY("sources") "[", &list, "]");
+    s->json->failed |= content.failed;
     text_free(&content);
 }
 
@@ -103,7 +113,8 @@ static void write_sources(struct summary *s)
 
 /* What is found on the way through one target's operations. */
 struct findings {
-    struct text remarks, unknown_counts; /* the items of a JSON array, and of an object */
+    struct text remarks;                      /* the items of a JSON array */
+    struct text unknown_counts, function_ids; /* the members of objects, by instance */
     size_t untranslated;
 };
 
@@ -113,15 +124,36 @@ static void note_file(struct summary *s, const char *file)
         page_store_add(&s->files, file, "");
 }
 
+static void begin_member(struct text *members, size_t operation_index, size_t instance_index)
+{
+    separate(members);
+    text_format(members, "\"%zu.%zu\": ", operation_index, instance_index);
+}
+
 /* The modules' JSON has null for an unknown count, and lacks its terms. */
 static void note_count(struct findings *found, const struct spv2mimg_operation *instance,
                        size_t operation_index, size_t instance_index)
 {
     if (instance->executions != SPV2MIMG_UNKNOWN)
         return;
-    separate(&found->unknown_counts);
-    text_format(&found->unknown_counts, "\"%zu.%zu\": ", operation_index, instance_index);
+    begin_member(&found->unknown_counts, operation_index, instance_index);
     json_amount(&found->unknown_counts, "", amount_as_specialized(instance));
+}
+
+/* It has null for a function without a name, too. */
+static void note_functions(struct findings *found, const struct spv2mimg_operation *instance,
+                           size_t operation_index, size_t instance_index)
+{
+    bool all_named = instance->function != NULL;
+    for (size_t i = 0; i < instance->call_count; i++)
+        all_named &= instance->calls[i]->function != NULL;
+    if (all_named)
+        return;
+    begin_member(&found->function_ids, operation_index, instance_index);
+    text_char(&found->function_ids, '[');
+    for (size_t i = 0; i < instance->call_count; i++)
+        text_format(&found->function_ids, "%u, ", instance->calls[i]->function_id);
+    text_format(&found->function_ids, "%u]", instance->function_id);
 }
 
 /* One of each name counts for an operation and its instances. */
@@ -159,6 +191,7 @@ static void note_operation(struct summary *s, struct findings *found, size_t tar
     for (size_t i = 0; i < instance_count(op); i++) {
         note_shared(s, s->report->targets.items[target], instance_at(op, i));
         note_count(found, instance_at(op, i), index, i);
+        note_functions(found, instance_at(op, i), index, i);
         note_remarks(found, &remark_names, instance_at(op, i));
     }
     s->json->failed |= remark_names.failed;
@@ -189,11 +222,10 @@ static void write_target(struct summary *s, size_t target)
     json_string(s->json, "{\"name\": ", s->report->targets.items[target]->name);
     json_number(s->json, KEY("untranslated"), found.untranslated);
     write_paths(s, s->report->targets.items[target]);
-    text_format(s->json, KEY("remarks") "[%s]" KEY("unknown_counts") "{%s}}",
-                text_string(&found.remarks), text_string(&found.unknown_counts));
-    s->json->failed |= found.remarks.failed || found.unknown_counts.failed;
-    text_free(&found.remarks);
-    text_free(&found.unknown_counts);
+    write_items(s->json, KEY("remarks") "[", &found.remarks, "]");
+    write_items(s->json, KEY("unknown_counts") "{", &found.unknown_counts, "}");
+    write_items(s->json, KEY("function_ids") "{", &found.function_ids, "}");
+    text_char(s->json, '}');
 }
 
 void page_write_summary(struct text *json, struct report *report, struct page_store *store)

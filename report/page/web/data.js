@@ -43,11 +43,30 @@ export const targetNames = allShaders[0]?.targets.map((each) => each.name) ?? []
 export const comparison = parse(document.getElementById("comparison"));
 
 /**
+ * Calls each function without a name by its id: "%42".
+ * @param {Module} module
+ * @param {TargetSummary} summary
+ */
+function nameFunctions({operations}, summary) {
+  for (const [key, ids] of Object.entries(summary.function_ids)) {
+    const [index, instance] = key.split(".").map(Number);
+    const operation = operations[index];
+    const calls = operation.instances?.[instance]?.calls ?? [];
+    [...calls, operation].forEach((place, i) => {
+      if (place.function === null && ids[i]) place.function = `%${ids[i]}`;
+    });
+  }
+}
+
+/**
  * @param {Shader} shader
  * @returns {Module[]} one for each target
  */
 export function readModules(shader) {
-  return parse(shader.modulesElement);
+  /** @type {Module[]} */
+  const modules = parse(shader.modulesElement);
+  modules.forEach((module, target) => nameFunctions(module, shader.targets[target]));
+  return modules;
 }
 
 /**

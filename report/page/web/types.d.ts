@@ -24,6 +24,8 @@ interface TargetSummary {
   name: string;
   /** By the indices of the operation and the instance: "3.0". */
   unknown_counts: Record<string, Total>;
+  /** Likewise, where a function has no name: those of the calls, and then the operation's. */
+  function_ids: Record<string, number[]>;
   untranslated: number;
   remarks: {name: string; warning: boolean}[];
   /** Absent after an error. */
