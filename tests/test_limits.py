@@ -7,12 +7,12 @@ MAX_BOUND = 1 << 24
 DEPTH = 20_000  # far more than a stack of 1 MiB could recurse through
 
 
-def wide_struct(lanes):
-    return f"%wide = OpTypeStruct {'%float ' * lanes}\n%to_wide = OpTypePointer Function %wide"
+def wide_struct(scalars):
+    return f"%wide = OpTypeStruct {'%float ' * scalars}\n%to_wide = OpTypePointer Function %wide"
 
 
 def many_phis(variables, branches):
-    """Each of nested branches must merge every lane of every variable. Only red is used."""
+    """Each of nested branches must merge every scalar of every variable. Only red is used."""
     lines = [f"%local{i} = OpVariable %to_wide Function" for i in range(variables)]
     lines += ["%texel = OpImageSampleImplicitLod %v4 %texture %uv",
               "%red = OpCompositeExtract %float %texel 0",
@@ -60,15 +60,17 @@ class Work(spvasm.TestCase):
         self.assertIn("too intricate", self.read(many_branches_back(4000), status=2)["error"])
 
     def test_a_value_of_too_many_scalars_is_all_used(self):
-        for lanes, dmask in ((256, 0x1), (257, 0x3)):
+        for level, scalars, dmask in (("-O1", 256, 0x1), ("-O1", 257, 0x3), ("-O2", 257, 0x1),
+                                      ("-O2", 5000, 0x3)):
             body = f"""%texel = OpImageSampleImplicitLod %v4 %texture %uv
                 %red = OpCompositeExtract %float %texel 0
                 %green = OpCompositeExtract %float %texel 1
-                %all = OpCompositeConstruct %wide %red {'%green ' * (lanes - 1)}
+                %all = OpCompositeConstruct %wide %red {'%green ' * (scalars - 1)}
                 %first = OpCompositeExtract %float %all 0
                 %grey = OpCompositeConstruct %v4 %first %first %first %first
                 OpStore %colour %grey"""
-            self.assertEqual(self.instruction(module(body, wide_struct(lanes)))["dmask"], dmask)
+            instruction = self.instruction(module(body, wide_struct(scalars)), level)
+            self.assertEqual(instruction["dmask"], dmask, (level, scalars))
 
 
 class Nesting(spvasm.TestCase):

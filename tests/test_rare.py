@@ -25,14 +25,14 @@ class Components(spvasm.TestCase):
     def dmask(self, body, *parts, **more):
         return self.instruction(module(TEXEL + body, *parts, **more))["dmask"]
 
-    def test_modf_stores_its_whole_part_lane_by_lane(self):
+    def test_modf_stores_its_whole_part_component_by_component(self):
         self.assertEqual(0x2, self.dmask(f"""%whole = OpVariable %to_v4 Function
             %fraction = OpExtInst %v4 %glsl Modf %texel %whole
             %loaded = OpLoad %v4 %whole
             %x = OpCompositeExtract %float %loaded 1\n{SHOW}""",
                                          "%to_v4 = OpTypePointer Function %v4"))
 
-    def test_subgroup_operations_go_lane_by_lane(self):
+    def test_subgroup_operations_go_component_by_component(self):
         for operation in ("OpGroupNonUniformBroadcastFirst %v4 %scope %texel",
                           "OpGroupNonUniformFAdd %v4 %scope Reduce %texel",
                           "OpGroupNonUniformShuffleXor %v4 %scope %texel %int_1"):
@@ -130,9 +130,9 @@ class Resources(spvasm.TestCase):
 
     def test_a_non_uniform_phi(self):
         for annotation, waterfall in (("", False), ("OpDecorate %chosen NonUniform", True)):
-            operation = self.sample_of("""OpBranchConditional %near %then %join
-                %then = OpLabel\nOpBranch %join
-                %join = OpLabel\n%chosen = OpPhi %sampled %texture %entry %second %then""",
+            operation = self.sample_of("""OpBranchConditional %near %then %merge
+                %then = OpLabel\nOpBranch %merge
+                %merge = OpLabel\n%chosen = OpPhi %sampled %texture %entry %second %then""",
                                        annotations=annotation)
             self.assertEqual((names(operation), operation["waterfall"]),
                              (["albedo", "other"], waterfall))
@@ -153,9 +153,13 @@ class Flow(spvasm.TestCase):
             %again = OpFunctionCall %void %helper\nOpReturn\nOpFunctionEnd"""
         binary = module("%call = OpFunctionCall %void %helper", functions=helper,
                         annotations='OpEntryPoint Vertex %vertex "vertex"')
-        operation, = self.operations(binary)
+        operation, = self.operations(binary, "-O1")
         self.assertEqual((operation["instructions"][0]["mnemonic"], remarks(operation)),
                          ("image_sample", ["callers-differ"]))
+        operation, = self.operations(binary)
+        self.assertEqual(sorted(instance["instructions"][0]["mnemonic"]
+                                for instance in operation["instances"]),
+                         ["image_sample", "image_sample_lz"])
         self.assertEqual(self.instruction(binary, "--entry", "vertex")["mnemonic"],
                          "image_sample_lz")
 
@@ -173,8 +177,8 @@ class Flow(spvasm.TestCase):
 
     def test_only_a_per_pixel_branch_in_a_loop_is_remarked_on(self):
         for built_in, expected in (("SampleId", ["divergent-sample"]), ("ViewIndex", [])):
-            body = f"""{NEAR} OpBranchConditional %near %then %join
-                %then = OpLabel {SAMPLE} OpBranch %join\n%join = OpLabel"""
+            body = f"""{NEAR} OpBranchConditional %near %then %merge
+                %then = OpLabel {SAMPLE} OpBranch %merge\n%merge = OpLabel"""
             loop = sketch.LOOP.replace("@", "").format(bound="%int_4", body=body)
             binary = module(loop, annotations=f"OpDecorate %limit_in BuiltIn {built_in}")
             self.assertEqual(remarks(self.operations(binary)[0]), expected)
@@ -228,14 +232,14 @@ class FromGlsl(spvasm.TestCase):
     def test_loops_with_a_ceiling(self):
         helper = "void taps(int count) { for (int i = 0; i < count; i++) o += texture(t, uv * i); }"
         loops = {"for (int i = 0; i < (n > 0 ? 4 : 16); i++)": 16,
-                 "for (int i = 0; i < (n > 0 ? -1 : min(n, 5)); i++)": 5,
+                 "for (int i = 0; i < (n < 0 ? -1 : min(n, 5)); i++)": 5,
                  "for (uint i = 0; i < (n > 0 ? 3u : 0x80000000u); i += 0x40000000u)": 2,
                  "for (float i = 0; i < min(f, 8.0); i++)": 8,
                  "for (float i = 0; i <= clamp(f, 1.0, 8.0); i += 0.5)": 17,
                  "float j = 0; while (j < 8.0) if (uv.x > j) { j++; continue; } else j++,": 8,
-                 "for (int i = 0; i < (n > 0 ? 4 : n); i++)": None,
-                 "for (int i = 0; i != (n > 0 ? 4 : 16); i++)": None,
-                 "for (int i = 20; i > (n > 0 ? 4 : 16); i--)": None,
+                 "for (int i = 0; i < (n < 0 ? 4 : n); i++)": None,
+                 "for (int i = 0; i != (n > 0 ? 4 : 16); i++)": 16,
+                 "for (int i = 20; i > (n > 0 ? 4 : 16); i--)": 16,
                  "for (float i = 0; i < max(f, 8.0); i++)": None}
         body = "".join(f"{loop} o += texture(t, o.xy);\n" for loop in loops)
         operations = self.translate(body + "taps(3); taps(5);", helper)

@@ -1,0 +1,266 @@
+"""-O2 on awkward shaders. Each expectation was worked out from the source.
+
+A shader is also tried after spirv-opt, which gives shapes that glslang never writes: loops with
+OpPhi, values used after several exits, and returns that became switches.
+"""
+
+import collections
+
+import pytest
+
+import shaders
+import spvasm
+import support
+
+HEAD = """#version 460
+#extension GL_EXT_nonuniform_qualifier : require
+#extension GL_EXT_spirv_intrinsics : require
+#extension GL_KHR_shader_subgroup_ballot : require
+layout(local_size_x = 64) in;
+layout(constant_id = 0) const int N = 3;
+layout(constant_id = 1) const bool B = false;
+layout(constant_id = 2) const float W = 0;
+layout(binding = 0) uniform sampler2D t;
+layout(binding = 1) uniform sampler2D many[8];
+layout(binding = 2, rgba32f) uniform image2D a;
+layout(binding = 3, rgba32f) uniform image2D b;
+layout(binding = 4, rgba32f) coherent uniform image2D shared_image;
+layout(binding = 5, rgba32f) volatile uniform image2D changing;
+layout(binding = 6, r32ui) uniform uimage2D counts;
+layout(binding = 7) buffer Results { vec4 results[]; };
+layout(push_constant) uniform P { int n; vec2 uv; ivec2 p; };
+vec4 o = vec4(0);
+#define AT(lod) textureLod(t, uv, float(lod))
+#define TAP(i) textureLod(t, uv + float(i), 0.0)
+#define ID int(gl_LocalInvocationIndex)
+"""
+
+# The helpers, main's body, and how often each instruction runs: "mnemonic dmask" without image_.
+CONTROL = {
+    "a value after several exits": ("", """int i = 0;
+        for (; i < 3; i++) { o += TAP(i); if (o.x > 1) break; if (o.y > 1) { i = 0; break; } }
+        o += textureLod(t, o.xy, float(i));""", {"sample_lz f": 3, "sample_l f": 1}),
+    "the same value at every exit": ("", """float lod = 1;
+        for (int i = 0; i < 3; i++) { lod = 0; o += TAP(i); if (o.x > 1) break; }
+        o += textureLod(t, o.xy, lod);""", {"sample_lz f": 4}),
+    "an exit that a constant decides": ("", """int i = 0;
+        for (; i < 30; i++) { if (i * i > 10) break; o += TAP(i); }
+        o += textureLod(t, o.xy, float(i - 4));""", {"sample_lz f": 5}),
+    "a switch on the counter": ("", """for (int i = 0; i < 5; i++) switch (i) {
+            case 0: o.x += TAP(i).x;
+            case 1: o.y += TAP(i + 10).y; break;
+            case 3: continue;
+            default: o.z += TAP(i).z; }""", {"sample_lz 1": 1, "sample_lz 2": 2, "sample_lz 4": 2}),
+    "a return inside a loop": ("""int first() {
+            for (int i = 0; i < 4; i++) { if (TAP(i).x > 0) return i; }
+            return 0; }""", "o = textureLod(t, uv * 2, float(first()));",
+                               {"sample_lz 1": 4, "sample_l f": 1}),
+    "a return that always happens": ("""int root(int square) {
+            for (int i = 0; i < 20; i++) { if (i * i == square) return i; }
+            return -1; }""", "o = AT(root(9) - 3) + AT(root(16));",
+                                     {"sample_lz f": 1, "sample_l f": 1}),
+    "a test at the end": ("", "int i = 0; do { o += AT(i); } while (++i < 3);",
+                          {"sample_lz f": 1, "sample_l f": 2}),
+    "a triangle": ("", """for (int i = 0; i < 4; i++) for (int j = 0; j <= i; j++)
+        o += TAP(4 * i + j);""", {"sample_lz f": 10}),
+    "32 iterations": ("", "for (int i = 0; i < 32; i++) o += AT(i);",
+                      {"sample_lz f": 1, "sample_l f": 31}),
+    "33 iterations": ("", "for (int i = 0; i < 33; i++) o += AT(i);", {"sample_l f": 33}),
+    "a short loop in a long one": ("", """for (int i = 0; i < 100; i++) for (int j = 0; j < 2; j++)
+        o[j] += TAP(2 * i + j)[j];""", {"sample_lz 1": 100, "sample_lz 2": 100}),
+    "a value from the last iteration": ("", """vec4 last = vec4(0);
+        for (int i = 0; i < 3; i++) { o.x += last.y; last = TAP(i); } o.y = last.z;""",
+                                        {"sample_lz 2": 2, "sample_lz 4": 1}),
+    "swapped counters": ("", """int x = 0, y = 1;
+        for (int i = 0; i < 3; i++) { o += textureLod(t, uv + i, x); int z = x; x = y; y = z; }""",
+                         {"sample_lz f": 2, "sample_l f": 1}),
+}
+
+DATA = {
+    "a global through several helpers": ("""int level = 1;
+        void lower() { level--; } void tap() { o += AT(level); } void both() { tap(); lower(); }""",
+                                         "both(); both(); both();",
+                                         {"sample_l f": 2, "sample_lz f": 1}),
+    "a global that may be set": ("int level = 0; void raise() { if (n > 0) level = 1; }",
+                                 "o = AT(level); raise(); o += AT(level);",
+                                 {"sample_lz f": 1, "sample_l f": 1}),
+    "out parameters": ("void tap(inout int i, out vec4 c) { c = AT(i++); }",
+                       "int i = 0; vec4 c, d; tap(i, c); tap(i, d); o.xy = vec2(c.x, d.w);",
+                       {"sample_lz 1": 1, "sample_l 8": 1}),
+    "an array that is written at run time": ("", """float w[3] = float[](0, 1, 0); w[n] = 2;
+        for (int i = 0; i < 3; i++) o += w[i] * TAP(i);""", {"sample_lz f": 3}),
+    "a table of weights": ("const float w[4] = float[](0, 1, 0, 2);",
+                           "for (int i = 0; i < 4; i++) o += w[i] * TAP(i);", {"sample_lz f": 2}),
+    "a precise zero factor": ("", "precise vec4 c = TAP(0) * vec4(1, 0, 0, 0); o = c;",
+                              {"sample_lz f": 1}),
+    "a zero factor where NaNs are kept": (
+        'spirv_execution_mode(extensions = ["SPV_KHR_float_controls"], capabilities = [4466], '
+        "4461, 32);", "o = TAP(0) * vec4(1, 0, 0, 0) + mix(TAP(1), TAP(2), 1.0);",
+        {"sample_lz f": 3}),
+    "dot, mod and pow": ("", """float two = 2; vec2 v = vec2(two, 3);
+        o = textureLod(t, uv + 1, dot(v, v) - 13) + textureLod(t, uv + 2, mod(-7.0, two) - 1)
+          + textureLod(t, uv + 3, pow(two, 3.0) - 8) + textureLod(t, uv + 4, mod(-7.0, two) + 1);
+        """, {"sample_lz f": 3, "sample_l f": 1}),
+}
+
+MERGING = {
+    "folded coordinates": ("", """float k = 2;
+        o.x = textureLod(t, uv * (k + 1.0), 0).x; o.y = textureLod(t, uv * 3.0, 0).z;""",
+                           {"sample_lz 5": 1}),
+    "neither dominates": ("", "if (ID > 0) o = TAP(1); if (n > 1) o += TAP(1);",
+                          {"sample_lz f": 2}),
+    "loads around a store": ("", """o = imageLoad(a, p); imageStore(a, p + n, o);
+        o += imageLoad(a, p); o *= imageLoad(a, p);""", {"load f": 2, "store f": 1}),
+    "loads around a helper's store": ("void put() { if (n > 0) imageStore(a, p + n, o); }",
+                                      "o = imageLoad(a, p); put(); o += imageLoad(a, p);",
+                                      {"load f": 2, "store f": 1}),
+    "a store later in a long loop": ("", """o = imageLoad(a, p);
+        for (int i = 0; i < 50; i++) { o += imageLoad(a, p); imageStore(a, p + i, o); }""",
+                                     {"load f": 51, "store f": 50}),
+    "a store to another image": ("", """o = imageLoad(a, p); imageStore(b, p, o);
+        o += imageLoad(a, p);""", {"load f": 1, "store f": 1}),
+    "a store to an Aliased image": (
+        "spirv_decorate(20) layout(binding = 8, rgba32f) uniform image2D c, d;",
+        "o = imageLoad(c, p); imageStore(d, p, o); o += imageLoad(c, p);",
+        {"load f": 2, "store f": 1}),
+    "a barrier, and no store": ("", """o = imageLoad(a, p); memoryBarrierImage(); barrier();
+        o += imageLoad(a, p);""", {"load f": 1}),
+    "a barrier, and a later store": ("", """o = imageLoad(a, p); memoryBarrierImage(); barrier();
+        o += imageLoad(a, p); imageStore(a, p + n, o);""", {"load f": 2, "store f": 1}),
+    "volatile loads": ("", "o = imageLoad(changing, p) * imageLoad(changing, p);", {"load f": 2}),
+    "coherent loads around a fence": ("", """o = imageLoad(shared_image, p); memoryBarrierImage();
+        o += imageLoad(shared_image, p);""", {"load f": 2}),
+    "loads around an atomic": ("", """uint x = imageLoad(counts, p).x; imageAtomicAdd(counts, p, 1);
+        o.x = x + imageLoad(counts, p).x;""", {"load 1": 2, "atomic_add 1": 1}),
+    "equal atomics": ("uint next() { return imageAtomicAdd(counts, p, 1); }",
+                      "for (int i = 0; i < 3; i++) next(); o.x = next() + next();",
+                      {"atomic_add 1": 5}),
+    "coordinates from memory that changes": ("", """o = textureLod(t, results[0].xy, 0);
+        results[n] = o; o += textureLod(t, results[0].xy, 0);""", {"sample_lz f": 2}),
+    "coordinates from shared memory": ("shared vec2 s;", """s = uv; barrier();
+        o = textureLod(t, s, 0); barrier(); if (ID == 0) s = o.xy; barrier();
+        o += textureLod(t, s, 0);""", {"sample_lz f": 2}),
+    "coordinates from other lanes": ("vec4 tap() { return textureLod(t, "
+                                     "subgroupBroadcastFirst(uv * ID), 0); }",
+                                     "o = tap(); if (ID > 3) o += tap();", {"sample_lz f": 2}),
+    "elements of an array": ("vec4 tap(int i) { return textureLod(many[i], uv, 0); }",
+                             "o = tap(0) + tap(1) + tap(n) + tap(1) + tap(n);", {"sample_lz f": 3}),
+    "a counter during and after its loop": ("", """int i = 0;
+        for (; i < 40; i++) { o += TAP(i); if (o.x > 1) { i++; break; } } o += TAP(i);""",
+                                            {"sample_lz f": 41}),
+    "loops with the same start": ("", """vec2 x = uv, y = uv;
+        for (int i = 0; i < 40; i++) { o += textureLod(t, x, 0) * textureLod(t, y, 0);
+            x += 1; y += 2; }""", {"sample_lz f": 80}),
+}
+
+CASES = {**CONTROL, **DATA, **MERGING}
+
+PASSES = {"as written": [],
+          "in SSA form": ["--private-to-local", "--scalar-replacement", "--ssa-rewrite"],
+          "inlined": ["--merge-return", "--inline-entry-points-exhaustive",
+                      "--eliminate-dead-functions", "--private-to-local", "--ssa-rewrite",
+                      "--merge-blocks"]}
+
+
+def compiled(folder, helpers, body):
+    source = folder / "case.comp"
+    source.write_text(f"{HEAD}{helpers}\nvoid main() {{\n{body}\nresults[ID] = o;\n}}\n")
+    return shaders.module(source)
+
+
+def tally(module):
+    counts = collections.Counter()
+    for operation in module["operations"]:
+        for instance in operation["instances"] * (not operation["unused"]):
+            for one in instance["instructions"]:
+                counts[f"{one['mnemonic'][6:]} {one['dmask']:x}"] += instance["executions"]
+    return dict(counts)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_instructions_that_run(name, tmp_path):
+    helpers, body, expected = CASES[name]
+    module = compiled(tmp_path, helpers, body)
+    twins = [shaders.made(["spirv-opt", "--skip-validation", *passes], module) if passes else module
+             for passes in PASSES.values()]
+    tallies = map(tally, support.translate(*twins))
+    assert dict(zip(PASSES, tallies, strict=True)) == dict.fromkeys(PASSES, expected)
+
+
+# The body, the constants' values, the tally, and the operation's use.
+SPECIALIZED = [
+    ("for (int i = 0; i < N; i++) o += AT(i);", [], {"sample_lz f": 1, "sample_l f": 2}, "used"),
+    ("for (int i = 0; i < N; i++) o += AT(i);", ["0=5"], {"sample_lz f": 1, "sample_l f": 4},
+     "used"),
+    ("for (int i = 0; i < N; i++) o += AT(i);", ["0=0"], {}, "specialized-out"),
+    ("for (int i = 0; i < 3; i++) if (B) o += TAP(i);", [], {}, "specialized-out"),
+    ("for (int i = 0; i < 3; i++) if (B || i == 1) o += TAP(i);", [], {"sample_lz f": 1}, "used"),
+    ("for (int i = 0; i < 3; i++) if (B || i == 1) o += TAP(i);", ["1=true"], {"sample_lz f": 3},
+     "used"),
+    ("for (int i = 0; i < 3; i++) o += W * TAP(i);", [], {}, "specialized-out"),
+    ("for (int i = 0; i < 3; i++) o += W * TAP(i);", ["2=0.5"], {"sample_lz f": 3}, "used"),
+    ("for (int i = 0; i < 3; i++) o += TAP(i * W);", [], {"sample_lz f": 1}, "used"),
+    ("for (int i = 0; i < 3; i++) o += TAP(i * W);", ["2=1"], {"sample_lz f": 3}, "used"),
+]
+
+
+@pytest.mark.parametrize("body, specs, expected, use", SPECIALIZED)
+def test_specialization_constants(body, specs, expected, use, tmp_path):
+    [module] = support.translate(*[f"--spec={spec}" for spec in specs],
+                                 compiled(tmp_path, "", body))
+    [operation] = module["operations"]
+    assert (tally(module), operation["use"]) == (expected, use)
+
+
+def assembled(folder, *options, **parts):
+    path = folder / "case.spv"
+    path.write_bytes(spvasm.module(**parts))
+    return support.translate(*options, path)[0]
+
+
+LOD_DECLARATIONS = """%float_1 = OpConstant %float 1
+    %to_local = OpTypePointer Function %float\n%to_global = OpTypePointer Private %float
+    %of_pointers = OpTypeFunction %void %to_local %to_local
+    %level = OpVariable %to_global Private %float_0"""
+SAMPLE_AT_LOD = """%own = OpLoad %sampled %albedo\n%at = OpLoad %v4 %colour
+    %texel = OpImageSampleExplicitLod %v4 %own %at Lod %lod
+    %sum = OpFAdd %v4 %at %texel\nOpStore %colour %sum"""
+# Samples at the global's level, and then raises it.
+RAISING_HELPER = f"""%helper = OpFunction %void None %procedure\n%start = OpLabel
+    %lod = OpLoad %float %level\n{SAMPLE_AT_LOD}\nOpStore %level %float_1
+    OpReturn\nOpFunctionEnd\n"""
+
+
+def test_two_pointer_parameters_may_be_one_variable(tmp_path):
+    module = assembled(tmp_path, declarations=LOD_DECLARATIONS, body="""
+        %x = OpVariable %to_local Function\n%y = OpVariable %to_local Function
+        %same = OpFunctionCall %void %helper %x %x""", functions=f"""
+        %helper = OpFunction %void None %of_pointers
+        %first = OpFunctionParameter %to_local\n%second = OpFunctionParameter %to_local
+        %start = OpLabel\nOpStore %first %float_0\nOpStore %second %float_1
+        %lod = OpLoad %float %first\n{SAMPLE_AT_LOD}\nOpReturn\nOpFunctionEnd""")
+    assert tally(module) == {"sample_l f": 1}
+
+
+def test_each_entry_point_starts_from_the_initialisers(tmp_path):
+    parts = dict(declarations=LOD_DECLARATIONS, annotations='OpEntryPoint Fragment %other "other"',
+                 body="%one = OpFunctionCall %void %helper\n%two = OpFunctionCall %void %helper",
+                 functions=RAISING_HELPER + """%other = OpFunction %void None %procedure
+                    %begin = OpLabel\n%three = OpFunctionCall %void %helper
+                    OpReturn\nOpFunctionEnd""")
+    assert tally(assembled(tmp_path, "--entry=main", **parts)) == {"sample_lz f": 1,
+                                                                   "sample_l f": 1}
+    assert tally(assembled(tmp_path, "--entry=other", **parts)) == {"sample_lz f": 1}
+    assert tally(assembled(tmp_path, **parts)) == {"sample_lz f": 2, "sample_l f": 1}
+
+
+def test_an_exported_function_may_be_called_again(tmp_path):
+    """So its globals need not hold their initialisers."""
+    words = spvasm.words_of(spvasm.module(
+        "%one = OpFunctionCall %void %helper", LOD_DECLARATIONS, RAISING_HELPER,
+        annotations='OpDecorate %main LinkageAttributes "f" Export',
+        imports="OpCapability Linkage"))
+    at = spvasm.find(words, "OpEntryPoint")
+    del words[at:at + (words[at] >> 16)]
+    (tmp_path / "library.spv").write_bytes(words.tobytes())
+    assert tally(support.translate(tmp_path / "library.spv")[0]) == {"sample_l f": 1}

@@ -1,0 +1,83 @@
+"""Expansion is bounded. Past its budget only one function or loop keeps its summary."""
+
+import pytest
+
+import large_modules
+import spvasm
+import support
+
+# The builder, its arguments, the first operation's count, and whether -O2 is limited there.
+MODULES = {
+    "call tree": (large_modules.call_tree, [40], 2**40, True),
+    "small call tree": (large_modules.call_tree, [5], 2**5, False),
+    "call diamonds": (large_modules.call_diamonds, [40], 2**40, True),
+    "computing tree": (large_modules.computing_tree, [40], 1, True),
+    "deep calls": (large_modules.call_chain, [3000], 1, False),
+    "long loops": (large_modules.loop_nest, [8, "%int_32"], 32**8, True),
+    "many loops": (large_modules.loop_nest, [25, "%int_4"], 4**25, True),
+    "small loops": (large_modules.loop_nest, [3, "%int_4"], 4**3, False),
+    "deep loops": (large_modules.loop_nest, [300, "%int_1"], 1, True),
+    "breaks": (large_modules.loop_with_jumps, [1500, "break", "%int_32"], 32, True),
+    "breaks, no bound": (large_modules.loop_with_jumps, [1500, "break", "%varying"], None, False),
+    "continues": (large_modules.loop_with_jumps, [3000, "continue", "%int_32"], 32, True),
+    "continues, no bound": (large_modules.loop_with_jumps, [3000, "continue", "%varying"], None,
+                            False),
+    "textures down calls": (large_modules.textures_down_calls, [900], 900, True),
+}
+
+
+def saved(folder, binary):
+    path = folder / "large.spv"
+    path.write_bytes(binary)
+    return path
+
+
+def operations(path, level):
+    return support.translate(level, path)[0]["operations"]
+
+
+def is_limited(operation):
+    return "analysis-limited" in spvasm.remarks(operation)
+
+
+def choices(owner):
+    return [(one["mnemonic"], one["dmask"]) for one in owner["instructions"]]
+
+
+@pytest.mark.parametrize("ordinary", ["before", "after"])
+@pytest.mark.parametrize("name", MODULES)
+def test_the_count_is_exact_and_an_ordinary_helper_is_still_expanded(name, ordinary, tmp_path):
+    build, arguments, count, limited = MODULES[name]
+    path = saved(tmp_path, build(*arguments, ordinary=ordinary))
+
+    large, helper = operations(path, "-O1")
+    assert (large["executions"], choices(large), is_limited(large)) == (
+        count, [("image_sample", 0xf)], False)
+    assert choices(helper) == [("image_sample_l", 0xf)]
+
+    large, helper = operations(path, "-O2")
+    assert (large["executions"], choices(large), is_limited(large)) == (
+        count, [("image_sample", 0xf)], limited)
+    counts = [instance["executions"] for instance in large["instances"] if instance["instructions"]]
+    assert (sum(counts) if count else counts) == (count or [None])
+    assert [choices(instance) for instance in helper["instances"]] == [
+        [("image_sample_lz", 0x1)], [("image_sample_l", 0x2)]]
+    assert not is_limited(helper)
+
+
+@pytest.mark.parametrize("level", ["-O1", "-O2"])
+def test_each_texture_arrives_at_the_end_of_the_calls(level, tmp_path):
+    [operation] = operations(saved(tmp_path, large_modules.textures_down_calls(900)), level)
+    assert len({resource["id"] for resource in operation["resources"]}) == 900
+
+
+@pytest.mark.parametrize("level", ["-O1", "-O2"])
+def test_a_million_pairs_of_operation_and_texture_are_not_listed(level, tmp_path):
+    path = saved(tmp_path, large_modules.wide_helper(1000, ordinary="after"))
+    *samples, helper = operations(path, level)
+    assert [(sample["executions"], choices(sample), is_limited(sample)) for sample in samples] == [
+        (1000, [("image_sample", 0x3)], True)] * 999 + [(1000, [("image_sample", 0xf)], True)]
+    assert [resource["name"] for resource in helper["resources"]] == ["albedo"]
+    assert not is_limited(helper)
+    for output in ("listing", "json", "csv"):
+        assert len(support.run(support.SPV2MIMG, level, "--emit", output, path).stdout) < 4 << 20
