@@ -1,13 +1,17 @@
-/* libspv2mimg's calls, used wrongly or by a program from a later release. */
+/* libspv2mimg's calls, used wrongly or by a program built against another release. */
 #include "spv2mimg.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <cmocka.h>
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
+
+/* The first release's options end here. */
+#define FIRST_OPTIONS_SIZE offsetof(struct spv2mimg_options, assumptions)
 
 /* clang-format off */
 static const uint32_t one_query[] = {
@@ -60,11 +64,81 @@ TEST(bad_options_are_refused)
     size_t size = sizeof(struct spv2mimg_options);
     struct spv2mimg_spec no_value = {7, NULL};
     assert_true(is_accepted(NULL));
-    assert_false(is_accepted(&(struct spv2mimg_options){.size = size - 1}));
+    assert_false(is_accepted(&(struct spv2mimg_options){.size = FIRST_OPTIONS_SIZE - 1}));
+    assert_false(is_accepted(
+        &(struct spv2mimg_options){.size = size, .flags = SPV2MIMG_LITERAL | SPV2MIMG_EXPAND}));
     assert_false(is_accepted(&(struct spv2mimg_options){.size = size, .flags = 1U << 31}));
     assert_false(is_accepted(&(struct spv2mimg_options){.size = size, .spec_count = 1}));
     assert_false(
         is_accepted(&(struct spv2mimg_options){.size = size, .specs = &no_value, .spec_count = 1}));
+}
+
+/* On the heap, so that a sanitizer sees any read past their end. */
+TEST(earlier_options_are_not_read_past_their_size)
+{
+    struct spv2mimg_options invalid_at_the_end = {.size = FIRST_OPTIONS_SIZE,
+                                                  .assumption_count = 1};
+    assert_true(is_accepted(&invalid_at_the_end));
+    void *earlier = malloc(FIRST_OPTIONS_SIZE);
+    assert_non_null(earlier);
+    memcpy(earlier, &invalid_at_the_end, FIRST_OPTIONS_SIZE);
+    assert_true(is_accepted(earlier));
+    free(earlier);
+}
+
+TEST(an_assumption_needs_a_name_and_a_value)
+{
+    const struct spv2mimg_assumption list[] = {{"p.n", "8"}, {NULL, "8"}, {"p.n", NULL}};
+    struct spv2mimg_options options = {.size = sizeof options, .assumption_count = 1};
+    assert_false(is_accepted(&options));
+    for (size_t i = 0; i < sizeof list / sizeof *list; i++) {
+        options.assumptions = &list[i];
+        assert_int_equal(is_accepted(&options), i == 0);
+    }
+}
+
+static size_t instance_count_with(uint32_t flags)
+{
+    /* The same query, with OpReturn replaced by a use of its result. */
+    enum { KEPT = sizeof one_query / sizeof *one_query - 2 };
+    static const uint32_t ending[] = {
+        0x000200dc, 8, /* OpEmitStreamVertex %8 */
+        0x000100fd,    /* OpReturn */
+        0x00010038,    /* OpFunctionEnd */
+    };
+    uint32_t words[KEPT + sizeof ending / sizeof *ending];
+    memcpy(words, one_query, KEPT * sizeof *words);
+    memcpy(words + KEPT, ending, sizeof ending);
+
+    struct spv2mimg_options options = {.size = sizeof options, .flags = flags};
+    struct spv2mimg *translator = spv2mimg_create(&options);
+    assert_int_equal(spv2mimg_read(translator, words, sizeof words)->status, SPV2MIMG_OK);
+    const struct spv2mimg_operation *operation =
+        spv2mimg_translate(translator, mimg_find_target("gfx1030"), 0);
+    assert_int_equal(operation->use, SPV2MIMG_USED);
+    size_t count = operation->instance_count;
+    spv2mimg_destroy(translator);
+    return count;
+}
+
+TEST(only_expansion_gives_instances)
+{
+    assert_int_equal(instance_count_with(0), 0);
+    assert_int_equal(instance_count_with(SPV2MIMG_LITERAL), 0);
+    assert_int_equal(instance_count_with(SPV2MIMG_EXPAND), 1);
+}
+
+TEST(a_cost_needs_a_module_and_a_target)
+{
+    const struct mimg_target *target = mimg_find_target("gfx1030");
+    struct spv2mimg *translator = spv2mimg_create(NULL);
+    assert_int_equal(spv2mimg_find_cost(translator, target)->status, SPV2MIMG_BAD_ARGUMENT);
+    assert_null(spv2mimg_source_at(translator, 0));
+    spv2mimg_read(translator, one_query, sizeof one_query);
+    assert_int_equal(spv2mimg_find_cost(translator, NULL)->status, SPV2MIMG_BAD_ARGUMENT);
+    assert_int_equal(spv2mimg_find_cost(translator, target)->status, SPV2MIMG_OK);
+    assert_null(spv2mimg_source_at(translator, 0));
+    spv2mimg_destroy(translator);
 }
 
 TEST(an_operation_needs_a_module_an_index_and_a_target)
@@ -97,6 +171,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(later_options_are_accepted_while_they_are_zero),
         cmocka_unit_test(bad_options_are_refused),
+        cmocka_unit_test(earlier_options_are_not_read_past_their_size),
+        cmocka_unit_test(an_assumption_needs_a_name_and_a_value),
+        cmocka_unit_test(only_expansion_gives_instances),
+        cmocka_unit_test(a_cost_needs_a_module_and_a_target),
         cmocka_unit_test(an_operation_needs_a_module_an_index_and_a_target),
         cmocka_unit_test(a_module_may_lie_at_any_address),
     };
