@@ -1,5 +1,7 @@
 """Runs the routines of operations that the matrix lacks, and of its cases under other options."""
 
+import re
+
 import machine
 import matrix
 import support
@@ -38,6 +40,33 @@ class Variants(support.TestCase):
         texts = machine.routines_by_module("gfx1030", self.folder)
         for (case, count), text in zip(counts, texts):
             self.assertEqual(machine.parse_routine(text).size[1], count, f"{case}\n{text}")
+
+    def test_stores_that_lose_components(self):
+        self.prove(variants.narrowed_stores(), seeds=2)
+        for target, dmasks in ("gfx1100", range(1, 16)), ("gfx1200", range(1, 16, 2)):
+            text = machine.assembly_of(target, self.folder)
+            self.assertEqual({int(mask, 16) for mask in re.findall(r"dmask:(\w+)", text)},
+                             set(dmasks))
+
+    def test_operands_that_fold_only_at_o2(self):
+        cases = list(variants.with_folded_operands())
+        self.prove(cases, seeds=4)
+        for case, text in zip(cases, machine.routines_by_module("gfx1030", self.folder)):
+            self.assertIn(" a16", text, case)
+            self.assertEqual(" d16" in text, case.op == "write", case)
+
+    def test_packed_atomics(self):
+        """The targets are those for which llvm-mc assembles the instruction."""
+        for shapes, count, wanted in [(("2D", "2DMSArray"), 2, {"gfx1200": 16}),
+                                      (("2D",), 4, {"gfx1200": 8}),
+                                      (("Buffer",), 2, {"gfx90a": 4, "gfx1200": 8}),
+                                      (("Buffer",), 4, {})]:
+            cases = list(variants.packed_atomics(shapes, count))
+            folder = self.folder / f"{shapes[0]}-{count}"
+            folder.mkdir()
+            variants.write(cases, folder)
+            counts = machine.prove_all(cases, folder, list(machine.TARGETS))
+            self.assertEqual({name: n for name, n in counts.items() if n}, wanted)
 
     def test_other_types(self):
         self.prove(variants.with_other_types())

@@ -13,7 +13,7 @@ from .text import (EXEC, LABEL, ROUTINE, TARGETS, VGPR, Fault, assemble, parse_r
                    routine_texts)
 from .texture import TextureUnit, mismatch, statuses, texel_letter, texels
 from .vulkan import Wanted
-from .wave import UNWRITTEN, Wave, joined, merged
+from .wave import UNWRITTEN, Wave, concatenated, merged
 
 RETURN_ADDRESS = 0x123456789ab0
 IDENTITY_MASK = 0x76543210
@@ -91,7 +91,7 @@ def data_dwords(scene):
     if case.atomic:
         return dwords * (1 + ("comparator" in scene.operands))
     if case.op == "write":
-        return 2 if dwords == 2 else case.components
+        return 2 if dwords == 2 else len(scene.operands["texel"])
     return case.result[1] * (1 + (case.result[0][1:] == "64")) + case.sparse
 
 
@@ -112,7 +112,7 @@ def wanted_result(scene, target, component, offsets, status):
     if case.texel[1:] == "64":
         if component:
             return everywhere(int(component == 3))[0]
-        lanes = joined(lanes, texels("u", 1, offsets))
+        lanes = concatenated(lanes, texels("u", 1, offsets))
     return [0 if missing else value for value, missing in zip(lanes, status)] if status else lanes
 
 
@@ -134,7 +134,7 @@ def check_outputs(scene, target, routine, wave):
                                   case.sparse and statuses(its_offsets))
         if output.registers[0] != VGPR + place:
             raise Fault(f"{output.name} is not where the convention puts it")
-        bits = functools.reduce(joined, map(wave.vector, output.registers))
+        bits = functools.reduce(concatenated, map(wave.vector, output.registers))
         if problem := mismatch(bits, 0, output.type, ACTIVE, Wanted(tuple(lanes))):
             raise Fault(f"{output.name} {output.component} is {problem}")
     if missing:

@@ -132,6 +132,10 @@ class Scene:
         for (name, i), value in self.constants.items():
             old = self.operands[name]
             self.operands[name] = old[:i] + everywhere(value) + old[i + 1:]
+        if case.op == "write":
+            sources = getattr(case, "swizzle", range(4))[:getattr(case, "channels", 4)]
+            self.operands["texel"] = tuple(self.operands["texel"][i]
+                                           for i in sources[:case.components])
         self.add_implied_operands()
         self.add_descriptors()
 

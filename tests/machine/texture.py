@@ -229,7 +229,7 @@ class TextureUnit:
 
     def check_omitted_channels(self, sent):
         """The hardware writes them as 0, or from GFX12 on as the first one that is sent."""
-        texel = [[encode(value, self.scene.case.texel) for value in component]
+        texel = [[encode(value, self.scene.case.texel[0] + "32") for value in component]
                  for component in self.scene.operands["texel"]]
         if not sent or sent[-1] >= len(texel):
             raise Fault("the store has the wrong channels")

@@ -1,15 +1,22 @@
 """Operations that the matrix lacks: a case, with constants, other types, or other descriptors."""
 
+import functools
 import itertools
 import random
 from pathlib import Path
+from typing import NamedTuple
 
 import matrix
 from matrix import SHAPES, Case, Operand
-from matrix.assembler import ENUMERANTS
+from matrix.assembler import ENUMERANTS, string
 from matrix.module import Writer
 
 from .scene import SEEDS, Scene
+
+
+class Loop(NamedTuple):
+    header: int
+    is_first: int
 
 
 class Variant(Case):
@@ -20,6 +27,11 @@ class Variant(Case):
     run_time_offsets = False    # Offsets in place of ConstOffsets
     subpass_coordinate = False  # one that is not (0, 0)
     relaxed = False
+    channels = 4                # of the format that a store's image declares
+    swizzle = (0, 1, 2, 3)      # of a store's texel
+    unpacked = False            # pairs of halves come from unpackHalf2x16
+    per_iteration = ()          # operands that are other constants in each of two iterations
+    packed = None               # an atomic's integer is really a vector: ("bf16", 2)
 
     def __str__(self):
         return f"{super().__str__()} {self.__dict__}"
@@ -46,9 +58,85 @@ def variant(case, **changes):
     return changed
 
 
+UNPACK_HALF_2X16 = 62     # in GLSL.std.450
+BFLOAT16 = 0                # an encoding of OpTypeFloat
+
+
 class VariantWriter(Writer):
+    loop = None
+
     def load_input(self, name, scalar, count):
-        super().load_input(name, scalar, count)
+        if name in self.case.per_iteration:
+            self.inputs[name] = self.constants_by_iteration(scalar, count)
+        elif self.case.unpacked and (scalar, count) == ("f16", 2):
+            super().load_input(name, "u32", 1)
+            self.inputs[name] = self.value("OpExtInst", self.type("f32", 2), self.glsl,
+                                           UNPACK_HALF_2X16, self.inputs[name])
+        else:
+            super().load_input(name, scalar, count)
+        self.insert_constants(name, scalar, count)
+        if name == "texel" and self.case.swizzle != Variant.swizzle:
+            self.inputs[name] = self.value(
+                "OpVectorShuffle", self.type(self.operation_type(scalar), count),
+                self.inputs[name], self.inputs[name], *self.case.swizzle)
+
+    @functools.cached_property
+    def glsl(self):
+        result = self.new_id()
+        self.add("header", "OpExtInstImport", result, *string("GLSL.std.450"))
+        return result
+
+    def constants_by_iteration(self, scalar, count):
+        if not self.loop:
+            self.open_loop()
+        wide, first = self.operation_type(scalar), {"f": -1.5, "i": -9, "u": 40000}[scalar[0]]
+        parts = [self.value("OpSelect", self.type(wide), self.loop.is_first,
+                            self.constant(wide, first + i), self.constant(wide, 7 + i))
+                 for i in range(count)]
+        return parts[0] if count == 1 else self.value("OpCompositeConstruct",
+                                                      self.type(wide, count), *parts)
+
+    def open_loop(self):
+        before, header, is_first = [self.new_id() for _ in range(3)]
+        self.loop, boolean = Loop(header, is_first), self.declare("OpTypeBool")
+        for label in before, header:
+            self.add("code", "OpBranch", label)
+            self.add("code", "OpLabel", label)
+        self.add("code", "OpPhi", boolean, is_first, self.declare("OpConstantTrue", boolean),
+                 before, self.declare("OpConstantFalse", boolean), header)
+
+    def add(self, section, opcode, *operands):
+        if opcode == "OpReturn" and self.loop:
+            merge = self.new_id()
+            self.add("code", "OpLoopMerge", merge, self.loop.header, 0)
+            self.add("code", "OpBranchConditional", self.loop.is_first, self.loop.header, merge)
+            self.add("code", "OpLabel", merge)
+        super().add(section, opcode, *operands)
+
+    def descriptor_type(self):
+        case, shape = self.case, self.case.shape
+        if case.channels == 4 and not case.packed:
+            return super().descriptor_type()
+        texel, channels = ("f16", case.packed[1]) if case.packed else (case.texel, case.channels)
+        name = "Rgba"[:channels] + texel[1:] + texel[0].replace("u", "ui")
+        return self.declare("OpTypeImage", self.type(texel[0] + "32"), "Dim." + shape.dim, 0,
+                            int(shape.arrayed), int(shape.multisampled), 2, "ImageFormat." + name)
+
+    def operation(self):
+        if not self.case.packed:
+            return super().operation()
+        (kind, count), whole = self.case.packed, self.type(self.case.texel)
+        half = self.type("f16") if kind == "f16" else self.declare("OpTypeFloat", 16, BFLOAT16)
+        halves, zero = self.declare("OpTypeVector", half, count), self.constant("u32", 0)
+        pointer = self.varying(self.value(
+            "OpImageTexelPointer", self.pointer("Image", halves), self.descriptor_pointer(),
+            self.inputs["coordinate"], self.inputs.get("sample", zero)))
+        old = self.value("OpAtomicFAddEXT", halves, pointer,
+                         self.constant("u32", ENUMERANTS["Scope.Device"]), zero,
+                         self.value("OpBitcast", halves, self.inputs["texel"]))
+        return [(whole, self.value("OpBitcast", whole, old))] * bool(self.case.used)
+
+    def insert_constants(self, name, scalar, count):
         constants, wide = self.case.constants, self.operation_type(scalar)
         if not any((name, i) in constants for i in range(count)):
             return
@@ -162,6 +250,50 @@ def with_other_surroundings():
         for op, shape, texel in (("sample", "2D", "f32"), ("gather", "2D", "u32"),
                                  ("gather", "CubeArray", "i32"), ("query_lod", "Cube", "f32")):
             yield variant(Case(op, SHAPES[shape], texel), varying=varying)
+
+
+def narrowed_stores():
+    """Stores that lose components: zeros, repeats of the first, and those outside the format."""
+    for name, texel in itertools.product(("2D", "Buffer"), ("f32", "f16", "i32", "i16", "u16")):
+        case = Case("write", SHAPES[name], texel, converted=texel[1:] == "16")
+        for zeros in range(1, 16):
+            yield variant(case, constants={("texel", i): 0 for i in range(4) if zeros >> i & 1})
+        for swizzle in (0, 0, 0, 0), (0, 1, 0, 3), (0, 0, 2, 0), (0, 1, 1, 1):
+            yield variant(case, swizzle=swizzle)
+        for channels in 1, 2:
+            yield variant(case, channels=channels)
+            yield variant(case, channels=channels, constants={("texel", 0): 0})
+    for texel, numbers in (("i16", (-1, -32768, 32767, -32769, 32768)), ("u16", (65535, 65536)),
+                           ("f16", (-0.0, -65504, 2.0**-14, 2.0**-24, 65536))):
+        for number, i in itertools.product(numbers, range(4)):
+            yield variant(Case("write", SHAPES["2D"], texel, converted=True),
+                          constants={("texel", i): number})
+
+
+def with_folded_operands():
+    """16-bit operands that only -O2 sees, in cases that have a16 or d16 wherever that exists."""
+    def narrow(op, name, *more, **options):
+        return Case(op, SHAPES[name], *more, coord_bits=16, lod_bits=16, grad_bits=16,
+                    sample_bits=16, converted=True, **options)
+
+    for case in (narrow("fetch", "3D", lod="lod"), narrow("fetch", "2DMS"), narrow("read", "1D"),
+                 narrow("write", "2DArray", "i16"), narrow("write", "Cube", "u16")):
+        signed = {"coordinate": "i16"}
+        yield variant(case, types=signed)
+        yield variant(case, types=signed, constants={("coordinate", 0): -1})
+        yield variant(case, types=signed, per_iteration=tuple(case.operands))
+    for case in (narrow("sample", "2D", lod="grad"), narrow("sample", "1DArray", lod="lod"),
+                 narrow("gather", "2D"), narrow("write", "2D", "f16", components=2)):
+        yield variant(case, unpacked=True)
+        yield variant(case, per_iteration=tuple(case.operands))
+        yield variant(case, per_iteration=("coordinate",))
+
+
+def packed_atomics(shapes, count):
+    for name, kind, used, nonuniform in itertools.product(
+            shapes, ("f16", "bf16"), (0, 1), (False, True)):
+        yield variant(Case("atomic", SHAPES[name], f"u{16 * count}", atomic="FAddEXT", used=used,
+                           nonuniform=nonuniform), packed=(kind, count))
 
 
 def in_loops(count):

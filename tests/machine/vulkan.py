@@ -1,7 +1,7 @@
 """What the Vulkan specification's "Image Operations" make of a scene's operands.
 
 Nothing here follows the product's way of computing: a cube's gradients, for one, are finite
-differences. Where the hardware wants a value in another form, a comment says so.
+differences. Where the hardware wants a value represented otherwise, a comment says so.
 """
 
 import functools

@@ -46,7 +46,7 @@ def modified(values, keep, flip):
 
 
 @functools.cache
-def joined(low, high):
+def concatenated(low, high):
     return tuple(None if None in pair else pair[0] | pair[1] << 32 for pair in zip(low, high))
 
 
@@ -85,7 +85,7 @@ class Wave:
         elif len(numbers) == 1:
             values = self.vector(numbers[0])
         else:
-            values = joined(*map(self.vector, numbers))
+            values = concatenated(*map(self.vector, numbers))
         if operand.flip or operand.keep != 0xffffffff:
             return modified(values, operand.keep, operand.flip)
         return values

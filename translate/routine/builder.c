@@ -126,7 +126,7 @@ static bool has_short_form(const struct operation *operation)
            (operation->source_count == 1 || is_plain_vector(operation->source[1]));
 }
 
-/* A multiply-add has two forms of its own for a literal. */
+/* A multiply-add has two opcodes of its own for a literal. */
 static bool take_literal_form(struct operation *operation)
 {
     const struct machine_value *source = operation->source;

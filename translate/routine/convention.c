@@ -103,7 +103,8 @@ static bool is_taken_narrow(const struct plan *plan, enum access_role role)
 
 static void declare_component(struct declaring *d, struct input_name input, unsigned i)
 {
-    const struct operand *operand = &d->code->plan->access->operand[input.role];
+    const struct access *access = d->code->plan->access;
+    const struct operand *operand = &access->operand[input.role];
     struct number *number = &d->inputs->operand[input.role][i];
     number->type = type_of(operand);
     if (input.role >= ROLE_OFFSET && input.role < ROLE_OFFSETS + 4)
@@ -115,7 +116,8 @@ static void declare_component(struct declaring *d, struct input_name input, unsi
     }
     bool folded = operand->bits > 16 && is_taken_narrow(d->code->plan, input.role);
     if (folded)
-        number->type = (struct type){16, operand->is_float, false};
+        number->type = (struct type){16, operand->is_float,
+                                     input.role == ROLE_VALUE && access->has_signed_texels};
     struct spv2mimg_parameter about = {input.name, operand->count > 1 ? (int)i : -1,
                                        type_name(number->type), folded, NULL};
     struct machine_value registers = take_vgprs(d, about, dwords_of(number->type));

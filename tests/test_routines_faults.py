@@ -63,7 +63,7 @@ FAULTS = [
 ]
 
 
-class Teeth(support.TestCase):
+class DeliberateFaults(support.TestCase):
     def setUp(self):
         super().setUp()
         matrix.write(CASES, self.folder)
