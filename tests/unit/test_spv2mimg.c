@@ -128,11 +128,11 @@ TEST(only_expansion_gives_instances)
     assert_int_equal(instance_count_with(SPV2MIMG_EXPAND), 1);
 }
 
-TEST(a_cost_needs_a_module_and_a_target)
+TEST(a_cost_needs_a_target_and_is_zero_without_a_module)
 {
     const struct mimg_target *target = mimg_find_target("gfx1030");
     struct spv2mimg *translator = spv2mimg_create(NULL);
-    assert_int_equal(spv2mimg_find_cost(translator, target)->status, SPV2MIMG_BAD_ARGUMENT);
+    assert_int_equal(spv2mimg_find_cost(translator, target)->longest->instructions->known, 0);
     assert_null(spv2mimg_source_at(translator, 0));
     spv2mimg_read(translator, one_query, sizeof one_query);
     assert_int_equal(spv2mimg_find_cost(translator, NULL)->status, SPV2MIMG_BAD_ARGUMENT);
@@ -174,7 +174,7 @@ int main(void)
         cmocka_unit_test(earlier_options_are_not_read_past_their_size),
         cmocka_unit_test(an_assumption_needs_a_name_and_a_value),
         cmocka_unit_test(only_expansion_gives_instances),
-        cmocka_unit_test(a_cost_needs_a_module_and_a_target),
+        cmocka_unit_test(a_cost_needs_a_target_and_is_zero_without_a_module),
         cmocka_unit_test(an_operation_needs_a_module_an_index_and_a_target),
         cmocka_unit_test(a_module_may_lie_at_any_address),
     };
