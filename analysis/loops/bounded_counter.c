@@ -236,24 +236,31 @@ static uint64_t float_trips_between(const struct counted_test *counted,
                        &counted->ranges->fuel);
 }
 
+/* False unless it tests the phi or its next value, and they differ by one addition. */
+static bool find_float_progression(const struct counted_test *counted, struct progression *way)
+{
+    struct ranges *ranges = counted->ranges;
+    struct interval start = range_of_start(ranges, counted->phi, counted->type, &counted->scope);
+    struct interval step;
+    if (counted->tested == counted->phi) {
+        if (!range_of_step(ranges, counted->phi, counted->type, &counted->scope, &step))
+            return false;
+    } else {
+        uint32_t next = only_input(counted, true);
+        if (!next || !same_formula(ranges->solution, counted->tested, next) ||
+            !range_of_offset(ranges, next, counted->phi, counted->type, &counted->scope, &step))
+            return false;
+        start = interval_add(start, step, counted->type);
+    }
+    *way = progression_of(counted, start, step);
+    return true;
+}
+
 static bool find_float_trips(const struct counted_test *counted, struct trip_range *trips)
 {
-    const struct solution *solution = counted->ranges->solution;
-    bool tests_phi = counted->tested == counted->phi;
-    uint32_t next = tests_phi ? NO_NODE : only_input(counted, true);
-    struct interval step;
-    if ((!tests_phi && !(next && same_formula(solution, counted->tested, next))) ||
-        !range_of_step(counted->ranges, counted->phi, counted->type, &counted->scope, &step))
+    struct progression way;
+    if (!find_float_progression(counted, &way))
         return false;
-    struct interval start =
-        range_of_start(counted->ranges, counted->phi, counted->type, &counted->scope);
-    /* The step is known only for the iterations that go on, and the first may not be one. */
-    struct scope first = counted->scope;
-    first.pinned = counted->phi;
-    first.pinned_range = start;
-    first.pinned_type = counted->type;
-    struct progression way = progression_of(
-        counted, range_of(counted->ranges, counted->tested, counted->type, &first), step);
     *trips = TRIPS_UNKNOWN;
     if (way.step.low < 0 || !ends_above_bound(&way))
         return true;
@@ -345,7 +352,7 @@ struct trip_range bounded_counter_trips(struct trip_search *search, struct goal 
             continue;
         counted.type = loop_test_type(&counted.test);
         guards_add_path(&counted.scope.guards, solution,
-                        solution->graph->cfg.blocks.at[search->header].predicate, NONE);
+                        solution->graph->cfg.blocks.at[search->header].predicate, NO_NODE);
         struct trip_range trips;
         bool adds = counted.type.order == ORDER_FLOAT ? find_float_trips(&counted, &trips)
                                                       : find_integer_trips(&counted, &trips);

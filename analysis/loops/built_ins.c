@@ -4,6 +4,9 @@
 
 enum { HEADER_WORDS = 5, SMALLEST_WAVE = 32, LARGEST_WAVE = 64 };
 
+/* Far beyond any framebuffer. It bounds no loop, but shows that `x + 1` cannot wrap around. */
+enum { FARTHEST_PIXEL = 1 << 24 };
+
 static void add_size(struct workgroup *workgroup, const uint32_t size[3])
 {
     double invocations = 1;
@@ -66,40 +69,44 @@ static void read_size(struct workgroup *workgroup)
     workgroup->is_known &= workgroup->invocations > 0 && workgroup->invocations <= INT32_MAX;
 }
 
-static bool range_in_workgroup(const struct workgroup *workgroup, uint32_t built_in, uint32_t axis,
-                               struct interval *range)
+static struct interval range_in_workgroup(struct workgroup *workgroup, uint32_t built_in,
+                                          uint32_t axis, struct interval whole)
 {
+    if (!workgroup->was_read)
+        read_size(workgroup);
+    if (!workgroup->is_known)
+        return whole;
     uint32_t waves = ((uint32_t)workgroup->invocations + SMALLEST_WAVE - 1) / SMALLEST_WAVE;
-    if (built_in == SpvBuiltInLocalInvocationId && axis < 3)
-        *range = interval_of(0, workgroup->size[axis] - 1);
-    else if (built_in == SpvBuiltInLocalInvocationIndex)
-        *range = interval_of(0, workgroup->invocations - 1);
-    else if (built_in == SpvBuiltInSubgroupId)
-        *range = interval_of(0, waves - 1);
-    else if (built_in == SpvBuiltInNumSubgroups)
-        *range = interval_of(1, waves);
-    else
-        return false;
-    return true;
+    switch (built_in) {
+    case SpvBuiltInLocalInvocationId:
+        return axis < 3 ? interval_of(0, workgroup->size[axis] - 1) : whole;
+    case SpvBuiltInLocalInvocationIndex:
+        return interval_of(0, workgroup->invocations - 1);
+    case SpvBuiltInSubgroupId:
+        return interval_of(0, waves - 1);
+    case SpvBuiltInNumSubgroups:
+        return interval_of(1, waves);
+    default:
+        return whole;
+    }
 }
 
-bool range_of_built_in(struct workgroup *workgroup, const struct solution *solution, uint32_t node,
-                       struct interval *range)
+struct interval range_of_built_in(struct workgroup *workgroup, const struct solution *solution,
+                                  uint32_t node, struct number_type type)
 {
     const struct module *module = solution->graph->module;
+    struct interval whole = interval_whole(type);
     uint32_t variable = loaded_variable(solution, node);
     uint32_t word = variable ? module_note(module, variable)->built_in : 0;
     struct member member;
     if (!word || !loaded_member(solution, workgroup->written->graph, node, &member))
-        return false;
-    uint32_t built_in = module->words[word];
-    if (built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId) {
-        *range = built_in == SpvBuiltInSubgroupSize ? interval_of(SMALLEST_WAVE, LARGEST_WAVE)
-                                                    : interval_of(0, LARGEST_WAVE - 1);
-        return true;
-    }
-    if (!workgroup->was_read)
-        read_size(workgroup);
-    return workgroup->is_known &&
-           range_in_workgroup(workgroup, built_in, member.depth ? member.path[0] : 0, range);
+        return whole;
+    uint32_t built_in = module->words[word], axis = member.depth ? member.path[0] : 0;
+    if (type.order == ORDER_FLOAT)
+        return built_in == SpvBuiltInFragCoord && axis < 2 ? interval_of(0, FARTHEST_PIXEL) : whole;
+    if (built_in == SpvBuiltInSubgroupSize)
+        return interval_of(SMALLEST_WAVE, LARGEST_WAVE);
+    if (built_in == SpvBuiltInSubgroupLocalInvocationId)
+        return interval_of(0, LARGEST_WAVE - 1);
+    return range_in_workgroup(workgroup, built_in, axis, whole);
 }

@@ -1,4 +1,4 @@
-/* The built-in inputs that the size of a workgroup or a wave bounds. */
+/* The built-in inputs that the size of a workgroup, a wave or a framebuffer bounds. */
 #ifndef ANALYSIS_LOOPS_BUILT_INS_H
 #define ANALYSIS_LOOPS_BUILT_INS_H
 
@@ -12,8 +12,8 @@ struct workgroup {
     double size[3], invocations; /* the most of any entry point */
 };
 
-/* False, with `range` untouched, unless the node is the load of such an input. */
-bool range_of_built_in(struct workgroup *workgroup, const struct solution *solution, uint32_t node,
-                       struct interval *range);
+/* The whole type, unless the node is the load of such an input. */
+struct interval range_of_built_in(struct workgroup *workgroup, const struct solution *solution,
+                                  uint32_t node, struct number_type type);
 
 #endif

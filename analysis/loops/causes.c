@@ -157,6 +157,13 @@ static void visit(struct finder *finder, uint32_t node)
     VECTOR_PUSH(finder->scratch, finder->queue, node);
 }
 
+static void visit_exits(struct finder *finder, uint32_t header)
+{
+    const index_vector *conditions = &finder->exits[header].conditions;
+    for (uint32_t i = 0; i < conditions->count && finder->fuel-- > 0; i++)
+        visit(finder, conditions->at[i]);
+}
+
 static void visit_inputs(struct finder *finder, uint32_t index)
 {
     const struct graph *graph = finder->graph;
@@ -164,10 +171,15 @@ static void visit_inputs(struct finder *finder, uint32_t index)
     uint32_t inputs[3];
     for (unsigned i = solution_inputs(finder->solution, index, inputs); i-- > 0;)
         visit(finder, inputs[i]);
-    /* The branches that choose among a phi's inputs are like a select's condition. */
-    if (node->kind != NODE_PHI || graph->cfg.blocks.at[node->phi.block].loop == node->phi.block ||
-        solution_source(finder->solution, index) != index)
+    if (node->kind != NODE_PHI || solution_source(finder->solution, index) != index)
         return;
+    /* Another loop's tests set how far its counters get. */
+    if (graph->cfg.blocks.at[node->phi.block].loop == node->phi.block) {
+        if (node->phi.block != finder->header)
+            visit_exits(finder, node->phi.block);
+        return;
+    }
+    /* The branch that chooses among a phi's inputs is like a select's condition. */
     uint32_t idom = graph->cfg.blocks.at[node->phi.block].idom;
     if (idom == NONE || !graph->cfg.blocks.at[idom].out_count)
         return;
@@ -179,13 +191,11 @@ static void visit_inputs(struct finder *finder, uint32_t index)
 
 static struct cause_list causes_of_loop(struct finder *finder, uint32_t header)
 {
-    const struct loop_exits *exits = &finder->exits[header];
     struct cause_list list = {0};
     uint32_t at = 0;
     finder->header = header;
     finder->queue.count = 0;
-    for (uint32_t i = 0; i < exits->conditions.count; i++)
-        visit(finder, exits->conditions.at[i]);
+    visit_exits(finder, header);
     for (; at < finder->queue.count && at < STEPS_PER_LOOP && finder->fuel-- > 0; at++) {
         const char *name;
         if (name_source(finder, finder->queue.at[at], &name))
@@ -193,12 +203,15 @@ static struct cause_list causes_of_loop(struct finder *finder, uint32_t header)
         else
             visit_inputs(finder, finder->queue.at[at]);
     }
-    if (at < finder->queue.count)
+    if (at < finder->queue.count || finder->fuel < 0)
         return with_cause(finder, list, "more than can be traced");
     if (list.count)
         return list;
+    if (finder->seen_by[UNDEFINED_NODE] == header + 1)
+        return with_cause(finder, list, "an uninitialized variable");
     return with_cause(finder, list,
-                      exits->kind ? "the loop's own variables" : "a loop with no exit test");
+                      finder->exits[header].kind ? "the loop's own variables"
+                                                 : "a loop with no exit test");
 }
 
 /* Exits */

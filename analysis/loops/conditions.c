@@ -146,15 +146,15 @@ static uint32_t predicate_before(const struct solution *solution, uint32_t block
 }
 
 unsigned guards_add_path(struct guards *guards, const struct solution *solution, uint32_t predicate,
-                         uint32_t from_block)
+                         uint32_t since)
 {
     unsigned steps = 0;
-    for (; steps < MAX_GUARD_STEPS; steps++) {
+    for (; steps < MAX_GUARD_STEPS && predicate != since; steps++) {
         const struct node *node = graph_node(solution->graph, predicate);
         if (node->kind == NODE_EDGE) {
             guards_add(guards, solution, (struct goal){node->edge.condition, node->edge.taken_if});
             predicate = node->edge.predicate;
-        } else if (node->kind == NODE_PHI && node->phi.block != from_block) {
+        } else if (node->kind == NODE_PHI) {
             predicate = predicate_before(solution, node->phi.block, &steps);
         } else {
             break;

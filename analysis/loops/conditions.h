@@ -30,8 +30,8 @@ struct guards {
 
 void guards_add(struct guards *guards, const struct solution *solution, struct goal known);
 void guards_append(struct guards *guards, const struct guards *more);
-/* Those of the branches that lead to a predicate, from a block or NONE. Returns its steps. */
+/* Those of the branches that lead to a predicate, since another or NO_NODE. Returns its steps. */
 unsigned guards_add_path(struct guards *guards, const struct solution *solution, uint32_t predicate,
-                         uint32_t from_block);
+                         uint32_t since);
 
 #endif

@@ -22,7 +22,9 @@ struct counting {
     const struct cfg *cfg;
     struct trip_search search;
     struct trip_search exit_search; /* has its own fuel, lest it starve the other */
-    struct nesting *nesting;        /* by block of the current function */
+    struct ranges *ranges;
+    const bool *needs_ranges; /* by header; NULL if none may use them */
+    struct nesting *nesting;  /* by block of the current function */
     uint32_t first_block;
     bool of_variants;
 };
@@ -102,6 +104,13 @@ static bool is_in_level(const struct counting *counting, uint32_t block, uint32_
     return nesting->level == level || (nesting->level == block && nesting->outer_level == level);
 }
 
+static void aim_search(const struct counting *counting, struct trip_search *search, uint32_t header)
+{
+    search->header = header;
+    search->ranges =
+        counting->needs_ranges && counting->needs_ranges[header] ? counting->ranges : NULL;
+}
+
 static void try_test(struct counting *counting, uint32_t header, uint32_t block)
 {
     const struct graph *graph = counting->graph;
@@ -112,13 +121,17 @@ static void try_test(struct counting *counting, uint32_t header, uint32_t block)
         uint32_t to = counting->cfg->edges.at[e].to;
         if (!is_taken(counting, e) || is_in_level(counting, to, header))
             continue;
-        counting->search.header = header;
+        aim_search(counting, &counting->search, header);
         const struct node *exit = graph_branch_edge(graph, e);
         struct trip_range trips = trips_until(
             &counting->search, (struct goal){exit->edge.condition, exit->edge.taken_if});
         if (trips.most <= loop->most && trips.most != COUNT_UNKNOWN)
             *loop =
                 (struct loop_trips){count_min(trips.least, trips.most), trips.most, block, true};
+        /* This spares find_least_trips the usual unbounded loop. */
+        if (loop->test == NONE && !trips.least &&
+            comparison_of(graph_node(graph, exit->edge.condition)->op).holds_if)
+            loop->least = 0;
     }
 }
 
@@ -210,7 +223,7 @@ static void try_exits(struct counting *counting, uint32_t block)
         bool enters = target->level == edge->to && !cfg_is_back_edge(counting->cfg, edge);
         uint32_t depth = depth_of(counting, enters ? target->outer_level : target->level);
         nesting->exits_to_depth = (uint32_t)count_min(nesting->exits_to_depth, depth);
-        counting->exit_search.header = level;
+        aim_search(counting, &counting->exit_search, level);
         if (loop->test == NONE && loop->least)
             loop->least =
                 count_min(loop->least, trips_before(&counting->exit_search, edge->predicate));
@@ -358,6 +371,25 @@ static void nest_calls(struct executions *executions, const struct graph *graph)
     }
 }
 
+static void mark_loops_around(bool *marks, const struct cfg *cfg, uint32_t block)
+{
+    for (uint32_t loop = cfg->blocks.at[block].loop; loop != NONE && !marks[loop];
+         loop = cfg->blocks.at[loop].outer_loop)
+        marks[loop] = true;
+}
+
+/* By header: whether it holds an image operation, or a call that may lead to one. */
+static const bool *find_loops_that_matter(const struct graph *graph, struct arena *scratch)
+{
+    const struct cfg *cfg = &graph->cfg;
+    bool *marks = ARENA_ZEROED(scratch, bool, cfg->blocks.count);
+    for (uint32_t s = 0; s < graph->sites.count; s++)
+        mark_loops_around(marks, cfg, graph->sites.at[s].block);
+    for (uint32_t c = 0; c < cfg->calls.count; c++)
+        mark_loops_around(marks, cfg, cfg->calls.at[c].block);
+    return marks;
+}
+
 void executions_count(struct executions *executions, const struct solution *solution,
                       struct counting_options options, struct arena *scratch)
 {
@@ -381,13 +413,17 @@ void executions_count(struct executions *executions, const struct solution *solu
                             .workgroup = {.written = options.written},
                             .fuel = RANGE_FUEL_AT_LEAST +
                                     RANGE_FUEL_PER_NODE * (int64_t)graph->nodes.count};
-    struct trip_search search = {solution, options.uses_ranges ? &ranges : NULL, NONE, fuel};
+    struct trip_search search = {.solution = solution, .fuel = fuel};
     struct counting counting = {.executions = executions,
                                 .graph = graph,
                                 .cfg = &graph->cfg,
                                 .of_variants = solution->has_foreign_edges,
                                 .search = search,
                                 .exit_search = search,
+                                .ranges = &ranges,
+                                .needs_ranges = options.uses_ranges && has_loops
+                                                    ? find_loops_that_matter(graph, scratch)
+                                                    : NULL,
                                 .nesting = ARENA_ARRAY(scratch, struct nesting, most_blocks)};
     for (uint32_t f = 0; f < cfg->functions.count; f++)
         if (solution_reaches(solution, graph->functions.at[f].predicate))

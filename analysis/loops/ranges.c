@@ -5,7 +5,7 @@
 
 /* NOLINTBEGIN(misc-no-recursion): see `deeper` */
 
-enum { STEPS_PER_QUESTION = 2048, STEPS_PER_CEILING = 32, MAX_ROUNDS = 12 };
+enum { STEPS_PER_QUESTION = 2048, STEPS_PER_CEILING = 32 };
 
 struct question {
     struct ranges *ranges;
@@ -50,6 +50,11 @@ static bool same_kind(struct number_type a, struct number_type b)
     return a.bits == b.bits && (a.order == ORDER_FLOAT) == (b.order == ORDER_FLOAT);
 }
 
+static bool is_whole(struct interval range, struct number_type type)
+{
+    return interval_contains(range, interval_whole(type));
+}
+
 /* Scopes */
 
 static const struct scope no_scope;
@@ -64,14 +69,21 @@ static struct scope scope_with_condition(struct question question, uint32_t cond
     return scope;
 }
 
-static struct scope scope_of_input(struct question question, const struct node *input)
+/* The branches above a block's dominator are in the scope already. */
+static struct scope scope_of_input(struct question question, const struct node *phi,
+                                   const struct node *input)
 {
+    const struct solution *solution = question.ranges->solution;
+    const struct cfg_block *blocks = solution->graph->cfg.blocks.at;
+    if (question.ranges->ceilings_only || solution_is_constant(solution, input->phi_input.value))
+        return *question.scope;
+    uint32_t above = phi->kind != NODE_PHI ? NONE
+                     : input->back_edge    ? phi->phi.block
+                                           : blocks[phi->phi.block].idom;
     struct scope scope = *question.scope;
     scope.guards.count = 0;
-    if (!question.ranges->ceilings_only)
-        question.ranges->fuel -= guards_add_path(&scope.guards, question.ranges->solution,
-                                                 input->phi_input.predicate, NONE) /
-                                 4;
+    question.ranges->fuel -= guards_add_path(&scope.guards, solution, input->phi_input.predicate,
+                                             above == NONE ? NO_NODE : blocks[above].predicate);
     guards_append(&scope.guards, &question.scope->guards);
     return scope;
 }
@@ -116,7 +128,7 @@ static void hull_add(struct hull *hull, struct interval range, struct number_typ
 
 enum edges { FORWARD_EDGES = 1, BACK_EDGES = 2, ALL_EDGES = 3 };
 
-/* What is wanted of each value that a choice can take. `counter` is for evaluate_offset. */
+/* What is wanted of each value of a choice; false to give up. `counter` is for evaluate_offset. */
 typedef bool measure(struct question question, uint32_t index, uint32_t counter,
                      struct interval *range);
 
@@ -125,7 +137,7 @@ static bool evaluate_value(struct question question, uint32_t index, uint32_t co
 {
     (void)counter;
     *range = evaluate(question, index);
-    return true;
+    return !is_whole(*range, question.type);
 }
 
 static bool measure_inputs(struct question question, const struct node *phi, enum edges edges,
@@ -143,7 +155,7 @@ static bool measure_inputs(struct question question, const struct node *phi, enu
             return false;
         if (!counts)
             continue;
-        struct scope scope = scope_of_input(question, input);
+        struct scope scope = scope_of_input(question, phi, input);
         if (!measure_one(in_scope(question, &scope), input->phi_input.value, counter, range))
             return false;
         hull_add(&hull, *range, question.type);
@@ -182,7 +194,7 @@ static struct interval evaluate_sum(struct question question, const struct sum *
 {
     struct number_type factor_type = {ORDER_SIGNED, sum->bits};
     struct interval range = interval_constant(sum->constant, factor_type);
-    for (unsigned i = 0; i < sum->count; i++) {
+    for (unsigned i = 0; i < sum->count && !is_whole(range, question.type); i++) {
         struct interval term =
             interval_multiply(evaluate(deeper(question), sum->terms[i].node),
                               interval_constant(sum->terms[i].factor, factor_type), question.type);
@@ -259,30 +271,50 @@ static bool evaluate_step(struct question question, uint32_t phi, struct interva
                           evaluate_offset, phi, step);
 }
 
+/* The start, and whatever follows from a value in `range`. */
+static struct interval evaluate_iteration(struct question question, uint32_t index,
+                                          struct interval start, struct interval range)
+{
+    const struct node *phi = graph_node(question.ranges->solution->graph, index);
+    struct scope scope = {.pinned = index, .pinned_range = range, .pinned_type = question.type};
+    struct interval next = evaluate_inputs(in_scope(question, &scope), phi, BACK_EDGES);
+    return interval_within(interval_hull(start, next, question.type), question.type);
+}
+
 /* Over all iterations. What the scope knows holds only in the latest, so the others go without. */
 static struct interval evaluate_counter(struct question question, uint32_t index)
 {
     const struct node *phi = graph_node(question.ranges->solution->graph, index);
     const struct loop_trips *loop = &question.ranges->loops[phi->phi.block];
-    uint64_t trips = loop->repeats ? loop->most : COUNT_UNKNOWN;
     struct number_type type = question.type;
-    struct interval range = evaluate_inputs(deeper(question), phi, FORWARD_EDGES), step;
-    if (trips < COUNT_SATURATED && type.order != ORDER_FLOAT &&
+    struct interval start = evaluate_inputs(deeper(question), phi, FORWARD_EDGES), step;
+    struct interval whole = interval_whole(type);
+    if (is_whole(start, type))
+        return whole;
+    if (loop->repeats && loop->most < COUNT_SATURATED && type.order != ORDER_FLOAT &&
         evaluate_step(in_scope(question, &no_scope), index, &step))
-        return interval_add(range, interval_multiply(step, interval_of(0, (double)trips), type),
-                            type);
+        return interval_add(
+            start, interval_multiply(step, interval_of(0, (double)loop->most), type), type);
 
-    for (unsigned round = 0; round < MAX_ROUNDS; round++) {
-        struct scope scope = {.pinned = index, .pinned_range = range, .pinned_type = type};
-        struct interval next = evaluate_inputs(in_scope(question, &scope), phi, BACK_EDGES);
-        if (round == trips || interval_contains(range, next))
-            return range;
-        range = interval_hull(range, next, type);
-    }
-    return interval_whole(type);
+    /* Widening: an end that moves goes to the type's limit, and the loop's tests may bring it back.
+     */
+    start = interval_within(start, type);
+    struct interval wide = evaluate_iteration(question, index, start, start);
+    wide.low = wide.low < start.low ? whole.low : wide.low;
+    wide.high = wide.high > start.high ? whole.high : wide.high;
+    if (is_whole(wide, type))
+        return whole;
+    struct interval range = evaluate_iteration(question, index, start, wide);
+    return interval_contains(wide, range) ? range : whole;
 }
 
 /* Nodes */
+
+static bool needs_bounded_operands(uint32_t op)
+{
+    return (op >= SpvOpIAdd && op <= SpvOpFMul) || op == SpvOpFDiv || op == GLSL_OP(Fma) ||
+           op == GLSL_OP(FMix);
+}
 
 static struct interval evaluate_computation(struct question question, const struct node *node)
 {
@@ -290,9 +322,14 @@ static struct interval evaluate_computation(struct question question, const stru
     if (!interval_operand_type(node, result, &question.type))
         return interval_whole(result);
     struct interval operands[3];
-    for (unsigned i = 0; i < 3; i++)
+    for (unsigned i = 0; i < 3; i++) {
         operands[i] = node->operand[i] ? evaluate(deeper(question), node->operand[i])
                                        : interval_whole(question.type);
+        /* Most formulas rest on some unbounded uniform. The first one settles them. */
+        if (node->operand[i] && needs_bounded_operands(node->op) &&
+            is_whole(operands[i], question.type))
+            return interval_whole(result);
+    }
     return interval_compute(node, result, operands);
 }
 
@@ -330,9 +367,7 @@ static struct interval evaluate_node(struct question question, uint32_t index)
     case NODE_COMPUTE:
         return evaluate_computation(question, node);
     case NODE_COMPONENT:
-        if (question.type.order != ORDER_FLOAT)
-            range_of_built_in(&ranges->workgroup, ranges->solution, index, &range);
-        return range;
+        return range_of_built_in(&ranges->workgroup, ranges->solution, index, question.type);
     case NODE_PHI:
         if (cfg->functions.at[cfg->blocks.at[node->phi.block].function].irreducible)
             return range;
@@ -401,6 +436,12 @@ bool range_of_step(struct ranges *ranges, uint32_t phi, struct number_type type,
                    const struct scope *scope, struct interval *step)
 {
     return evaluate_step(ask(ranges, type, scope), phi, step);
+}
+
+bool range_of_offset(struct ranges *ranges, uint32_t node, uint32_t phi, struct number_type type,
+                     const struct scope *scope, struct interval *offset)
+{
+    return evaluate_offset(ask(ranges, type, scope), node, phi, offset);
 }
 
 bool find_ceiling(const struct solution *solution, uint32_t node, struct number_type type,

@@ -42,6 +42,10 @@ struct interval range_of_next(struct ranges *ranges, uint32_t phi, struct number
 bool range_of_step(struct ranges *ranges, uint32_t phi, struct number_type type,
                    const struct scope *scope, struct interval *step);
 
+/* The same for a node that is computed from the phi. */
+bool range_of_offset(struct ranges *ranges, uint32_t node, uint32_t phi, struct number_type type,
+                     const struct scope *scope, struct interval *offset);
+
 /* The constant that a node cannot exceed, as `ceilings_only` finds it. False if there is none. */
 bool find_ceiling(const struct solution *solution, uint32_t node, struct number_type type,
                   uint64_t *ceiling);

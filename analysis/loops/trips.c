@@ -33,7 +33,8 @@ uint64_t trips_before(struct trip_search *search, uint32_t predicate)
 {
     struct guards guards = {0};
     uint64_t trips = 0;
-    guards_add_path(&guards, search->solution, predicate, search->header);
+    guards_add_path(&guards, search->solution, predicate,
+                    search->solution->graph->cfg.blocks.at[search->header].predicate);
     for (unsigned i = 0; i < guards.count; i++)
         trips = count_max(trips, trips_until(search, guards.at[i]).least);
     return trips;
