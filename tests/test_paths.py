@@ -1,5 +1,6 @@
 """The shortest and the longest path of shaders that can be counted by eye, and of random ones."""
 
+import ctypes
 import itertools
 import random
 import re
@@ -8,6 +9,7 @@ import pytest
 
 import glslc
 import shaders
+import spvasm
 import support
 from generators import batch, exits
 from generators.interpreter import Interpreter
@@ -69,6 +71,11 @@ CASES = {
     "divergent return from two loops": (
         "for (int j = 0; j < 40; j++) for (int i = 0; i < 40; i++) { T1 if (d == i) return; } T8",
         1, 1608),
+    "uniform return from a loop in a branch in a loop": (
+        "for (int j = 0; j < 40; j++) if (v > j) for (int i = 0; i < 2; i++) {"
+        " T1 if (u == i) return; } T8", 1, 88),
+    "uniform return from a switch": (
+        "switch (u) { case 0: T2 if (v > 0) { T4 return; } break; default: T1 } T3", 4, 6),
     # What can differ between lanes
     "phi of a divergent branch": (
         "int k = u; if (d > 0) { T1 k = v; } T1 if (k > 0) { T2 } else { T3 }", 3, 7),
@@ -157,6 +164,68 @@ def test_a_baseline_has_the_paths_of_all_variants(tmp_path):
     assert paths(old) == paths(new) == [known(1, 1)]
     done = support.run(support.SPV2MIMG, "--diff", old, new, "--fail-on", "worse", status=1)
     assert "longest path: image instructions 4 -> 5" in done.stdout
+
+
+def test_the_cheapest_and_the_most_expensive_entry_point():
+    module = shaders.module(shaders.FOLDER / "analysis/entry-points.spvasm")
+    (pixel,), (vertex,) = (paths("--entry", name, module) for name in ("pixel", "vertex"))
+    assert pixel != vertex
+    assert paths(module) == [[min(pixel[0], vertex[0]), max(pixel[1], vertex[1])]]
+
+
+def test_irreducible_control_flow_gets_loose_bounds(tmp_path):
+    module = tmp_path / "tangle.spv"
+    module.write_bytes(spvasm.module(f"""
+        %x = OpCompositeExtract %float %position 0
+        %either = OpFOrdLessThan %bool %x %float_0
+        OpBranchConditional %either %first %second
+        %first = OpLabel {spvasm.SAMPLE}
+        OpBranch %second
+        %second = OpLabel
+        OpBranchConditional %either %first %done
+        %done = OpLabel"""))
+    assert paths(module) == [[(0, 0, 0), (0, 1, 1)]]
+
+
+@pytest.mark.parametrize("cases, shortest", [(300, 1), (2000, 0)])
+def test_a_huge_divergent_switch_gets_loose_bounds(cases, shortest, tmp_path):
+    text = "".join(f"case {i}: T1 break; " for i in range(1, cases))
+    assert paths(module_of(f"switch (d) {{ {text} default: T1 }}", tmp_path)) == [
+        known(shortest, cases)]
+
+
+def paths_in_library(module, flags):
+    """The program shows no paths below -O2."""
+    def structure(*members):
+        fields = [(f"member{i}", member) for i, member in enumerate(members)]
+        return type("Structure", (ctypes.Structure,), {"_fields_": fields})
+    for name in ("libmimg", "libspv2mimg"):
+        library = ctypes.CDLL(str(max(support.BUILD.glob(f"{name}.so.*"))), ctypes.RTLD_GLOBAL)
+    pointer, size = ctypes.c_void_p, ctypes.c_size_t
+    path = ctypes.POINTER(ctypes.POINTER(structure(ctypes.c_uint64, ctypes.c_uint64)))
+    library.spv2mimg_create.restype = library.mimg_find_target.restype = pointer
+    library.spv2mimg_find_cost.restype = ctypes.POINTER(structure(ctypes.c_int, path, path))
+    options = structure(size, ctypes.c_uint32, pointer, pointer, size)()
+    options.member0, options.member1 = ctypes.sizeof(options), flags
+    translator, words = pointer(library.spv2mimg_create(ctypes.byref(options))), module.read_bytes()
+    library.spv2mimg_read(translator, words, size(len(words)))
+    cost = library.spv2mimg_find_cost(translator, pointer(library.mimg_find_target(b"gfx1030")))[0]
+    totals = [(path[0][0].member0, path[0][0].member1) for path in (cost.member1, cost.member2)]
+    library.spv2mimg_destroy(translator)
+    return totals
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("flags", [0, 1], ids=["O1", "O0"])
+def test_the_library_has_paths_below_O2(flags, tmp_path):
+    # Nothing is merged, a helper's discard may come before all of the caller's block, and a bound
+    # gives no least count.
+    differing = {"merged and unread": (2 + flags,) * 2, "discard in a helper": (0, 5),
+                 "bounded": (0, 5), "specialized out": (1, 1 + 4 * flags)}
+    found = {name: paths_in_library(module_of(text, tmp_path), flags)
+             for name, (text, _, _) in CASES.items()}
+    assert found == {name: [(count, 0) for count in differing.get(name, counts)]
+                     for name, (_, *counts) in CASES.items()}
 
 
 def run_wave(interpreter, rng):
