@@ -53,7 +53,7 @@ static void follow_edge(struct expander *expander, uint32_t index)
          (arrival) != (expander)->arrivals.at;                                                     \
          (arrival) = (expander)->arrivals.at + (arrival)->previous)
 
-static void join_edges(struct expander *expander, uint32_t arrivals)
+static void merge_edges(struct expander *expander, uint32_t arrivals)
 {
     struct graph *graph = expander->graph;
     uint32_t predicate = graph_phis(graph, NODE_PHI, graph->cfg.blocks.count, 1);
@@ -115,7 +115,7 @@ void take_arrivals(struct expander *expander, uint32_t *arrivals, struct node_li
 {
     const struct arrival *last = &expander->arrivals.at[*arrivals];
     if (last->previous)
-        join_edges(expander, *arrivals);
+        merge_edges(expander, *arrivals);
     else
         follow_edge(expander, last->edge);
     for (uint32_t i = 0; i < phis.count + live_outs.count; i++) {
