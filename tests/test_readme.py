@@ -18,7 +18,7 @@ def anchors(page):
 
 class Readme(sketch.TestCase):
     def test_the_example(self):
-        shader, shown = re.search(r"\$ build/spv2mimg (\S+)\n(.*?)```", README, re.DOTALL).groups()
+        shader, shown = re.search(r"&& build/spv2mimg (\S+)\n(.*?)```", README, re.DOTALL).groups()
         self.assertEqual(self.spv2mimg(shader, cwd=support.ROOT).stdout, shown)
 
     def test_the_other_commands(self):

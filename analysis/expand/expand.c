@@ -5,7 +5,7 @@
 #include "support/count.h"
 
 /* Beyond one copy of everything. Real shaders take under a tenth of it. */
-enum { ALLOWANCE_AT_LEAST = 1 << 20, ALLOWANCE_PER_WORD = 8, ALLOWANCE_AT_MOST = 8 << 20 };
+enum { ALLOWANCE_AT_LEAST = 1 << 20, ALLOWANCE_PER_WORD = 32, ALLOWANCE_AT_MOST = 1 << 24 };
 /* What failed attempts and the later passes may add to it. */
 enum { BUDGET_PER_ALLOWANCE = 12 };
 

@@ -1,0 +1,20 @@
+"""The graph dump in docs/architecture.md is what the tool prints."""
+
+import re
+
+import support
+
+
+class Dump(support.TestCase):
+    def test_the_worked_example(self):
+        page = (support.ROOT / "docs/architecture.md").read_text()
+        source, shown = re.search(r"(?s)```glsl\n(.*?)```.*?```text\n(.*?)```", page).groups()
+        with self.compile_glsl(source).open("rb") as module:
+            self.assertEqual(support.run(support.BUILD / "dump-graph", stdin=module).stdout, shown)
+
+    def test_every_shader_has_a_dump(self):
+        for name in ("heap", "replicate", "debug-info"):
+            with (support.ROOT / f"tests/modules/{name}.spv").open("rb") as module:
+                text = support.run(support.BUILD / "dump-graph", "-O1", stdin=module).stdout
+            defined = set(re.findall(r"(?m)^  (n\d+) =", text))
+            self.assertEqual(set(re.findall(r"\bn\d+\b", text)), defined)
