@@ -63,10 +63,13 @@ function oldSource(before, after, file) {
  * Marks the lines that the other pane lacks altogether.
  * @param {SourcePane} pane
  * @param {SourcePane} other
+ * @returns {number} the first such line, or 0
  */
 function markEdits(pane, other) {
   const kept = new Set(other.lines.map((line) => line.trim()));
-  pane.lines.forEach((line, i) => pane.rows[i].classList.toggle("edited", !kept.has(line.trim())));
+  const edited = pane.lines.map((line) => !kept.has(line.trim()));
+  pane.rows.forEach((row, i) => row.classList.toggle("edited", edited[i]));
+  return edited.indexOf(true) + 1;
 }
 
 /**
@@ -105,12 +108,10 @@ function sourcesArea(name, before, after, places) {
       el("div.after", [el("h4", ["After", pathLabel(source.file)]), newPane.element]),
     ]);
 
-    const line = places.find(({file}) => file === source.file)?.line;
+    const firstEdits = oldPane ? [markEdits(newPane, oldPane), markEdits(oldPane, newPane)] : [];
+    const line = places.find(({file}) => file === source.file)?.line ?? firstEdits.find(Boolean);
     newPane.reveal(line);
-    if (!oldPane) return;
-    markEdits(oldPane, newPane);
-    markEdits(newPane, oldPane);
-    if (line) oldPane.reveal(oldLine(oldPane, newPane, line));
+    if (line) oldPane?.reveal(oldLine(oldPane, newPane, line));
   }
 
   const frame = el("div.frame", [el("div.strip", [tabs, sourceLegend()]), holder]);

@@ -16,7 +16,7 @@ export const MEASURES = /** @type {Measure[]} */ (Object.keys(MEASURE_NAMES));
 
 const NUMBER_FORMAT = new Intl.NumberFormat("en");
 const TYPICAL_RANK = 10;
-const MAX_TIMES_TYPICAL = 20;
+const MAX_TIMES_TYPICAL = 10;
 const SMALLEST_ROUNDED = 1e6;
 
 /**
@@ -60,7 +60,7 @@ export function largestSize(totals) {
  */
 export function rankingScale(totals) {
   const sizes = totals.map(sizeOf).filter(Boolean).sort((a, b) => b - a);
-  const typical = sizes[Math.min(TYPICAL_RANK, Math.floor((sizes.length - 1) / 2))];
+  const typical = sizes[Math.min(TYPICAL_RANK, Math.floor(sizes.length / 10))];
   return sizes.find((size) => size <= typical * MAX_TIMES_TYPICAL) ?? 1;
 }
 
@@ -101,7 +101,8 @@ export function formatTotal({known, open, nesting}, format = formatNumber) {
  * @param {Total} total
  */
 export function totalCell(selector, total) {
-  return el(selector, formatTotal(total, formatBriefly), {title: formatTotal(total)});
+  const [first, second] = formatTotal(total, formatBriefly).split(/(?=\+)/);
+  return el(selector, [first, second && el("wbr"), second], {title: formatTotal(total)});
 }
 
 /**
