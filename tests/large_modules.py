@@ -101,7 +101,7 @@ def accumulating(body):
         %seed = OpLoad %v4 %position_in\nOpStore %sum %seed\nOpStore %counter %int_0
         %varying = OpLoad %int %limit_in\n%own = OpLoad %sampled %albedo
         {body}
-        %value = OpLoad %v4 %sum\nOpReturnValue %value\nOpFunctionEnd"""
+        %value = OpLoad %v4 %sum\nOpReturnValue %value\nOpFunctionEnd\n"""
 
 
 DEPENDENT_SAMPLE = """%old = OpLoad %v4 %sum

@@ -153,7 +153,45 @@ MERGING = {
             x += 1; y += 2; }""", {"sample_lz f": 80}),
 }
 
-CASES = {**CONTROL, **DATA, **MERGING}
+# Accesses that differ in one respect only.
+NEAR_MISSES = {
+    "offsets": ("", "o = textureLodOffset(t, uv, 0, ivec2(1, 0)) * textureLodOffset(t, uv, 0, "
+                    "ivec2(0, 1)) * TAP(0);", {"sample_lz_o f": 2, "sample_lz f": 1}),
+    "gathered components": ("", "o = textureGather(t, uv, 0) * textureGather(t, uv, 1);",
+                            {"gather4_lz 1": 1, "gather4_lz 2": 1}),
+    "samplers": ("layout(binding = 8) uniform texture2D map; layout(binding = 9) uniform sampler "
+                 "s[2]; vec4 tap(sampler one) { return textureLod(sampler2D(map, one), uv, 0); }",
+                 "o = tap(s[0]) * tap(s[1]) + tap(s[0]);", {"sample_lz f": 2}),
+    "conditions": ("", """vec2 x = uv, y = uv; if (n > 0) x = -uv; if (n > 1) y = -uv;
+        o = textureLod(t, x, 0) * textureLod(t, y, 0);""", {"sample_lz f": 2}),
+    "sides of a branch": ("", """vec2 x, y;
+        if (n > 0) { x = uv; y = -uv; } else { x = -uv; y = uv; }
+        o = textureLod(t, x, 0) * textureLod(t, y, 0);""", {"sample_lz f": 2}),
+    "operand order": ("", "o = textureLod(t, uv - n, 0) * textureLod(t, n - uv, 0);",
+                      {"sample_lz f": 2}),
+    "signedness": ("", "o = TAP(n) * TAP(uint(n)) + TAP(n >> 1) * TAP(int(uint(n) >> 1));",
+                   {"sample_lz f": 4}),
+    "an array element": ("", """float w[4] = float[](1, 2, 3, 4); o = TAP(w[n]); w[p.x] = 7;
+        o += TAP(w[n]);""", {"sample_lz f": 2}),
+    "atomics on a buffer": ("layout(binding = 8) buffer Next { int next; };",
+                            "for (int i = 0; i < 2; i++) o += TAP(atomicAdd(next, 1));",
+                            {"sample_lz f": 2}),
+    "a matrix's side": ("", """mat2 m = mat2(uv, p);
+        o = textureLod(t, m * uv, 0) * textureLod(t, uv * m, 0);""", {"sample_lz f": 2}),
+    "the whole and the fraction": ("", """vec2 whole, part = modf(uv, whole);
+        o = textureLod(t, whole, 0) * textureLod(t, part, 0);""", {"sample_lz f": 2}),
+    "the two halves of a product": ("", """uint high, low; umulExtended(n, p.x, high, low);
+        o = TAP(high) * TAP(low);""", {"sample_lz f": 2}),
+    "a helper with a long loop": ("""float sum(int to) { float s = 0;
+        for (int i = 0; i < to; i++) s += uv.x; return s; }""", "o = TAP(sum(n)) * TAP(sum(p.x));",
+                                  {"sample_lz f": 2}),
+    "a first that is never read": ("", "vec4 c = TAP(1); if (n > 0) o.y = TAP(1).y;",
+                                   {"sample_lz 2": 1}),
+    "a merged result that feeds another": ("", """o.x = TAP(1).x;
+        o.y = textureLod(t, TAP(1).zw, 0).y;""", {"sample_lz d": 1, "sample_lz 2": 1}),
+}
+
+CASES = {**CONTROL, **DATA, **MERGING, **NEAR_MISSES}
 
 PASSES = {"as written": [],
           "in SSA form": ["--private-to-local", "--scalar-replacement", "--ssa-rewrite"],
@@ -185,6 +223,33 @@ def test_the_instructions_that_run(name, tmp_path):
              for passes in PASSES.values()]
     tallies = map(tally, support.translate(*twins))
     assert dict(zip(PASSES, tallies, strict=True)) == dict.fromkeys(PASSES, expected)
+
+
+def test_a_merged_use_at_32_bits_loses_d16(tmp_path):
+    extension = "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+    for second, d16 in ("vec4(f16vec4(TAP(1)) * 3.hf)", True), ("TAP(1)", False):
+        [module] = support.translate(compiled(
+            tmp_path, extension, f"o = vec4(f16vec4(TAP(1)) * 2.hf); o += {second};"))
+        assert [one["d16"] for operation in module["operations"]
+                for instance in operation["instances"] for one in instance["instructions"]] == [d16]
+
+
+def test_hlsl_with_resources_in_a_struct(tmp_path):
+    source = tmp_path / "case.frag.hlsl"
+    source.write_text("""Texture2D first, second; SamplerState linear_sampler;
+        struct Material { Texture2D map; float lod; };
+        static float weights[3] = {1, 0, 2};
+        float4 tap(Material m, float2 uv) { return m.map.SampleLevel(linear_sampler, uv, m.lod); }
+        float4 main(float2 uv : TEXCOORD) : SV_Target {
+            Material a = {first, 0}, b = {second, 1};
+            float4 sum = tap(b, uv).r;
+            [unroll] for (int i = 0; i < 3; i++) sum.gb += weights[i] * tap(a, uv + i).gb;
+            return sum;
+        }""")
+    [module] = support.translate(shaders.module(source))
+    assert tally(module) == {"sample_l 1": 1, "sample_lz 6": 2}
+    assert [[resource["name"] for resource in instance["resources"]]
+            for instance in module["operations"][0]["instances"]] == [["second"], ["first"]]
 
 
 # The body, the constants' values, the tally, and the operation's use.
