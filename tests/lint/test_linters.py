@@ -7,6 +7,9 @@ import pytest
 import support
 from support import BUILD, ROOT
 
+# These stay as the tools that wrote them left them.
+TEST_INPUTS = "tests/sources"
+
 
 def sources(suffix, interpreter=None):
     """The files with this suffix, and the scripts whose first line names this interpreter."""
@@ -14,7 +17,8 @@ def sources(suffix, interpreter=None):
         first_line = (ROOT / path).read_bytes().partition(b"\n")[0]
         return first_line.startswith(b"#!") and interpreter.encode() in first_line
     return [path for path in support.project_files()
-            if path.suffix == suffix or (interpreter and is_script(path))]
+            if not path.is_relative_to(TEST_INPUTS)
+            and (path.suffix == suffix or (interpreter and is_script(path)))]
 
 
 def lint(*command, **options):
