@@ -85,6 +85,21 @@ def test_a_log_s_unknown_opcode_is_named_by_number():
     assert "image opcode 0xa0 (160)" in scan("MIMG raw=[0xf0800709 0x00600407]", status=2)[1]
 
 
+def test_a_log_s_instruction_that_is_cut_short_is_reported():
+    for text in "pid 7: raw=[0xf0800f08]", "app[7] says bf810000 f0800f08\napp[7] says 00400000":
+        assert re.fullmatch("<stdin>:1: error: .* cut short.*\n", scan(text, status=2)[1])
+
+
+def test_a_target_on_which_the_words_are_cut_short_does_not_fit():
+    result, messages = scan("words=f0800109,00c00904", status=2)
+    assert result["better_targets"] == [] and "image opcode 0xa0" in messages
+
+
+def test_an_image_instruction_without_its_words_gets_a_warning():
+    _, messages = scan(f"image_store %1, %2\n{SAMPLE}\n{SAMPLE}\ns_endpgm ; bf810000")
+    assert re.fullmatch(r"<stdin>:2: warning: .* left out \(2 in all\)\n", messages)
+
+
 def test_text_without_image_instructions_or_without_words():
     for text in "s_endpgm ; bf810000", "unsupported raw=[0xd7070001 0x00020082]":
         assert scan(text)[0]["instructions"] == []

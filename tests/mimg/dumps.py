@@ -73,6 +73,12 @@ PASTES = {
     "00000010 bf8c3f70 f0800f08\n00000018 00400000 bf810000": 0x14,
     "```\n> 08 0f 80 f0\N{NO-BREAK SPACE}00 00 40 00\n```": 0,
     "[0x08,0x0f,0x80,0xf0,0,0,0x40,0]": 0,
+    "code = [0xbf8c3f70, 0xf0800f08,\n        0x00400000, 0xbf810000]": 4,
+    "raw=['0xf0800f08', '0x400000']": 0,
+    '0x00000c,s_nop,0,BF800000\n0x000010,image_sample,"v[0:3], v0",Varies,F0800F08 00400000': 0x10,
+    f"{SAMPLE} ; f0800f08 00400000 [PC=0x800012340, off=0, size=8]\n"
+    "    ^ SE0 SH0 CU1 SIMD0 WAVE0  EXEC=ffffffffffffffff  INST64=F0800F08 00400000\n"
+    "    ^ SE0 SH0 CU1 SIMD0 WAVE1  EXEC=ffffffffffffffff  INST64=F0800F08 00400000": 0,
 }
 
 TWO_FUNCTIONS = f"""

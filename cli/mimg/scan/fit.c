@@ -23,29 +23,43 @@ enum { SAMPLED_WORDS = 1 << 16 };
 
 struct sample {
     size_t words, misfits;
+    size_t cuts; /* blocks that end within an instruction */
 };
+
+static bool is_cut(const struct mimg_target *target, const uint32_t *words, size_t count)
+{
+    size_t length;
+    for (size_t at = 0; at < count; at += length)
+        if (mimg_length(target, words + at, count - at, &length) == MIMG_TRUNCATED)
+            return true;
+    return false;
+}
 
 static struct sample sample_code(const struct code *code, const struct mimg_target *target)
 {
-    struct sample sample = {0, 0};
+    struct sample sample = {0};
     for (size_t i = 0; i < code->block_count && sample.words < SAMPLED_WORDS; i++) {
         size_t count = code->blocks[i].size / WORD_BYTES;
         if (count > SAMPLED_WORDS)
             count = SAMPLED_WORDS;
         sample.words += count;
-        sample.misfits += mimg_count_misfits(target, words_of(code, &code->blocks[i]), count);
+        const uint32_t *words = words_of(code, &code->blocks[i]);
+        sample.misfits += mimg_count_misfits(target, words, count);
+        sample.cuts += is_cut(target, words, count);
     }
     return sample;
 }
 
 /*
  * Damage and constant data leave a few misfits on the right target too. So another must have under
- * half as many, and few enough that the words are plausibly code at all.
+ * half as many, and few enough that the words are plausibly code at all. An instruction that
+ * only the other finds cut short counts against it.
  */
 static bool fits_clearly_better(struct sample other, struct sample given)
 {
     enum { WORDS_PER_MISFIT = 32 };
-    return 2 * other.misfits < given.misfits && other.misfits <= other.words / WORDS_PER_MISFIT;
+    size_t misfits = other.misfits + (other.cuts > given.cuts ? other.cuts - given.cuts : 0);
+    return 2 * misfits < given.misfits && misfits <= other.words / WORDS_PER_MISFIT;
 }
 
 struct fitting_targets find_better_targets(const struct code *code,

@@ -85,11 +85,17 @@ static bool number_at(struct slice text, struct number *number)
     return length_of(token) > 0 && is_hex(token);
 }
 
+static struct slice skip_separators(struct slice text)
+{
+    while (text.at < text.end &&
+           (is_blank(*text.at) || *text.at == ',' || *text.at == '"' || *text.at == '\''))
+        text.at++;
+    return text;
+}
+
 static bool next_number(struct slice text, struct number *number)
 {
-    while (text.at < text.end && (is_blank(*text.at) || *text.at == ','))
-        text.at++;
-    return number_at(text, number);
+    return number_at(skip_separators(text), number);
 }
 
 /* Addresses */
@@ -125,6 +131,13 @@ static bool skip_index_end(struct slice *rest)
     return true;
 }
 
+/* `0x000010, image_sample`. An instruction's own first word would be longer. */
+static bool starts_table_row(struct number number)
+{
+    return number.prefixed && length_of(number.digits) < WORD_DIGITS - 1 &&
+           is_mnemonic(token_ahead(number.after));
+}
+
 static bool take_address(struct line_reader *reader, struct number number)
 {
     bool is_first = reader->position == AT_START && !reader->address.at;
@@ -135,6 +148,7 @@ static bool take_address(struct line_reader *reader, struct number number)
             return false;
         number.after.at++;
     } else if (!(is_first && skip_symbol(&number.after, &reader->symbol)) &&
+               !(is_first && starts_table_row(number)) &&
                !(number.prefixed && skip_index_end(&number.after))) {
         radix = reader->style.address_radix;
         if (!radix || !is_long || reader->rest.at != skip_blanks(reader->line).at)
@@ -277,6 +291,13 @@ static bool has_plausible_width(const struct run *run, enum position position)
     return run->digits == BYTE_DIGITS || run->digits % WORD_DIGITS == 0;
 }
 
+/* `code = [0xbf8c3f70, 0xf0800f08,` with the rest on the next lines. */
+static bool opens_list(const struct line_reader *reader, const struct run *run)
+{
+    return run->text.at > reader->line.at && run->text.at[-1] == '[' &&
+           run->digits == WORD_DIGITS && length_of(skip_separators(reader->rest)) == 0;
+}
+
 /* A sentence may start with a number too, so what follows must not be more of that sentence. */
 static bool is_code(const struct line_reader *reader, const struct run *run)
 {
@@ -296,7 +317,7 @@ static bool is_code(const struct line_reader *reader, const struct run *run)
     case IN_PROSE:
         break;
     }
-    return false;
+    return !reader->is_comment && opens_list(reader, run);
 }
 
 static bool starts_initializer(struct slice text)
@@ -345,6 +366,12 @@ bool next_run(struct line_reader *reader, struct run *run)
         }
     }
     return false;
+}
+
+bool is_image_assembly(struct slice line)
+{
+    struct slice first = token_at(skip_blanks(line)), operands = {first.end, line.end};
+    return text_begins(first, "image_") && (skip(&operands, "v") || skip(&operands, "off"));
 }
 
 struct slice mnemonic_beside(struct slice line, const struct run *run)

@@ -1,8 +1,9 @@
 /*
  * The one rule that finds machine code in a line of any tool's output.
  *
- * A *run* is a series of hex numbers of one width, with only blanks and commas between them. It is
- * code if it starts the line, starts a comment or follows an address:
+ * A *run* is a series of hex numbers of one width, with only blanks, commas and quotes between
+ * them. It is code if it starts the line or a comment, follows an address, or opens a list that
+ * goes on in the next line:
  *
  *   0000020 f0800f08 00400000                       od; xxd and hexdump print other widths
  *   image_sample ... ; f0800f08 00400000            RADV
@@ -55,6 +56,8 @@ struct line_reader read_line(struct slice line, struct dump_style style);
 bool next_run(struct line_reader *reader, struct run *run);
 /* Writes run->size bytes. */
 void copy_run(const struct run *run, uint8_t *bytes);
+/* Whether the line starts with an image instruction and its first register. */
+bool is_image_assembly(struct slice line);
 /* The mnemonic that a listing prints before or after the run; empty if there is none. */
 struct slice mnemonic_beside(struct slice line, const struct run *run);
 
