@@ -19,6 +19,7 @@ static const struct alias aliases[] = {
     /* Chips, as Mesa and Linux name them. */
     {"polaris", "gfx803"}, {"polaris12", "gfx803"}, {"vegam", "gfx803"},
     {"vega", "gfx900"}, {"vega10", "gfx900"}, {"vega12", "gfx904"}, {"vega20", "gfx906"},
+    {"vega56", "gfx900"}, {"vega64", "gfx900"},
     {"raven", "gfx902"}, {"picasso", "gfx902"}, {"raven2", "gfx909"},
     {"renoir", "gfx90c"}, {"cezanne", "gfx90c"},
     {"arcturus", "gfx908"}, {"mi100", "gfx908"}, {"aldebaran", "gfx90a"}, {"mi200", "gfx90a"},
