@@ -145,6 +145,11 @@ class Templates(sketch.TestCase):
         self.assertEqual([(Path(one["file"]).name, one["line"]) for one in module["operations"]],
                          [("tap.h", 1)])
 
+    def test_an_entry_point_that_glslc_only_warns_of(self):
+        template = "glslc -x hlsl -fshader-stage={stage} -fentry-point={entry} {input} -o {output}"
+        self.assertRefuses([CASES / "two-entries.cs.hlsl", "-e", "Up", "--compiler", template],
+                           "did not find the entry point 'Up'")
+
     def test_placeholders_and_options_reach_it_word_for_word(self):
         self.shader("a.spv", Call())
         env = self.fake_tool("my compiler", r"""printf '%s\0' "$@" >words; cp a.spv "$2" """)

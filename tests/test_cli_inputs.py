@@ -72,6 +72,11 @@ class Lists(TestCase):
         self.write("moved/list", "\ufeffb/y.spv\r\na/x.spv -DB -DA=1/2\r\na/x.spv")
         self.assertEqual(self.names("--inputs", self.folder / "moved/list"), [*names, "b/y.spv"])
 
+    def test_a_line_s_last_value_for_a_macro_holds(self):
+        self.shader("a.spv", Call())
+        self.write("list", "a.spv -DN=3 -DNN -DN=2")
+        self.assertEqual(self.names("--inputs", "list"), ["a.spv[-DN=2 -DNN]"])
+
     def test_each_permutation_gets_a_file(self):
         self.shader("a.spv", Call())
         long = "-DA" + "x" * 300

@@ -34,6 +34,20 @@ static bool read_option(const struct words *words, size_t *at, struct shader_opt
     return fail(cause, "a line takes -D, -I, -e, -S and --spec, not '%s'", word);
 }
 
+/* The last value for a macro holds. Their order must not show in the shader's name. */
+static void settle_defines(struct words *defines)
+{
+    struct words kept = {defines->items, 0, defines->capacity};
+    for (size_t i = 0; i < defines->count; i++) {
+        size_t at = find_macro(&kept, defines->items[i]);
+        kept.items[at] = defines->items[i];
+        if (at == kept.count)
+            kept.count++;
+    }
+    *defines = kept;
+    words_sort(defines);
+}
+
 static bool read_words(const struct words *words, const char **path, struct shader_options *options,
                        struct text *cause)
 {
@@ -51,8 +65,7 @@ static bool read_words(const struct words *words, const char **path, struct shad
             *path = word;
         }
     }
-    /* Their order must not show in the shader's name. */
-    words_sort(&options->defines);
+    settle_defines(&options->defines);
     return words->count == 0 || (*path && **path) || fail(cause, "the line names no shader");
 }
 

@@ -28,6 +28,20 @@ static bool add_spec(struct shader_options *options, const char *text, struct te
     return true;
 }
 
+static size_t macro_name_size(const char *define)
+{
+    return strcspn(define, "=(");
+}
+
+size_t find_macro(const struct words *defines, const char *define)
+{
+    size_t size = macro_name_size(define), at = 0;
+    while (at < defines->count && (macro_name_size(defines->items[at]) != size ||
+                                   strncmp(defines->items[at], define, size) != 0))
+        at++;
+    return at;
+}
+
 static bool add_entry(struct words *entries, const char *name, struct text *cause)
 {
     if (!name[0])

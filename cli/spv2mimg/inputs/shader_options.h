@@ -27,6 +27,8 @@ struct shader_options {
 /* On failure, writes why to `cause`. */
 bool shader_options_set(struct shader_options *options, enum shader_option option,
                         const char *value, struct text *cause);
+/* The index of the first NAME[=VALUE] with the same name as `define`, or else the count. */
+size_t find_macro(const struct words *defines, const char *define);
 /* Writes them back as options, with `entry`, which may be NULL, for the entries. */
 void shader_options_write(struct text *out, const struct shader_options *options,
                           const char *entry);

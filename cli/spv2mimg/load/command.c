@@ -16,21 +16,6 @@ static void add_option(struct text *command, const char *option, const char *val
     }
 }
 
-static size_t macro_name_size(const char *define)
-{
-    return strcspn(define, "=(");
-}
-
-static bool is_defined_in(const struct words *defines, const char *define)
-{
-    size_t size = macro_name_size(define);
-    for (size_t i = 0; i < defines->count; i++)
-        if (macro_name_size(defines->items[i]) == size &&
-            strncmp(defines->items[i], define, size) == 0)
-            return true;
-    return false;
-}
-
 /* A line's own folders are searched first, and its macros replace those of the same name. */
 void command_add_options(struct text *command, const struct options *options,
                          const struct input *input)
@@ -45,7 +30,7 @@ void command_add_options(struct text *command, const struct options *options,
     for (size_t i = 0; i < common->include_folders.count; i++)
         add_option(command, "-I", common->include_folders.items[i]);
     for (size_t i = 0; i < common->defines.count; i++)
-        if (!is_defined_in(&own->defines, common->defines.items[i]))
+        if (find_macro(&own->defines, common->defines.items[i]) == own->defines.count)
             add_option(command, "-D", common->defines.items[i]);
     for (size_t i = 0; i < own->defines.count; i++)
         add_option(command, "-D", own->defines.items[i]);

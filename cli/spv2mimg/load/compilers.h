@@ -23,6 +23,11 @@ static inline struct tool loader_tool(struct loader *loader, const char *name, c
                          .product = &loader->compiled, .log = &loader->log};
 }
 
+static inline bool log_has(struct loader *loader, const char *text)
+{
+    return strstr(text_string(&loader->log), text);
+}
+
 static inline const char *entry_function(const struct source *source)
 {
     return source->input->entry ? source->input->entry : "main";

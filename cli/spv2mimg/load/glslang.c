@@ -102,11 +102,6 @@ static bool run(struct loader *loader, const struct compilation *compilation)
     return tool_run(&tool, &loader->cause);
 }
 
-static bool log_has(struct loader *loader, const char *text)
-{
-    return strstr(text_string(&loader->log), text);
-}
-
 bool compile_with_glslang(struct loader *loader, const struct source *source, struct origin *origin)
 {
     const struct input *input = source->input;
@@ -122,14 +117,6 @@ bool compile_with_glslang(struct loader *loader, const struct source *source, st
     if (!compiled && log_has(loader, "'#include' : required extension not requested")) {
         compilation.enables_include = true;
         compiled = run(loader, &compilation);
-    }
-
-    /* glslang only warns of this, and may write an empty function. */
-    if (log_has(loader, "Entry point not found") && !log_has(loader, "ERROR")) {
-        loader->cause.size = 0;
-        return fail(&loader->cause,
-                    "glslang did not find the entry point '%s'; name it with --entry",
-                    entry_function(source));
     }
     return compiled;
 }

@@ -48,6 +48,17 @@ static bool tidy(struct text *file)
     return changed;
 }
 
+/* glslang, also within glslc, only warns of a missing one, and may write an empty function. */
+static bool found_entry_point(struct loader *loader, const struct source *source)
+{
+    if (!log_has(loader, "Entry point not found") || log_has(loader, "ERROR") ||
+        log_has(loader, "error:"))
+        return true;
+    loader->cause.size = 0;
+    return fail(&loader->cause, "glslang did not find the entry point '%s'; name it with --entry",
+                entry_function(source));
+}
+
 static bool compile(struct loader *loader, struct source *source, struct origin *origin)
 {
     const struct options *options = loader->options;
@@ -64,9 +75,10 @@ static bool compile(struct loader *loader, struct source *source, struct origin 
 
     const char *text = text_string(&loader->file);
     origin->text = strstr(text, "#line") ? NULL : text;
-    if (options->compiler.text)
-        return compile_with_template(loader, source, origin);
-    return compile_with_glslang(loader, source, origin);
+    loader->log.size = 0;
+    bool compiled = options->compiler.text ? compile_with_template(loader, source, origin)
+                                           : compile_with_glslang(loader, source, origin);
+    return found_entry_point(loader, source) && compiled;
 }
 
 static bool load_text(struct loader *loader, const struct input *input, struct origin *origin)
