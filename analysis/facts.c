@@ -297,8 +297,10 @@ static void read_neighbours(const struct gatherer *gatherer)
         repeats && repeats[gatherer->index].original != NONE
             ? &gatherer->graph->sites.at[repeats[gatherer->index].original]
             : NULL;
-    if (original && gatherer->graph->is_detailed)
+    if (original && gatherer->graph->is_detailed) {
         facts->merged_into = original->source;
+        facts->specialized |= repeats[gatherer->index].rests_on_spec;
+    }
     if (facts->use != SITE_USED ||
         (facts->access.action != ACCESS_SAMPLE && facts->access.action != ACCESS_GATHER))
         return;

@@ -28,6 +28,7 @@ enum stage_trait {
 struct repeat {
     uint32_t original;                  /* or NONE */
     uint32_t first_repeat, next_repeat; /* at -O2, the list of an original's; it ends in NONE */
+    bool rests_on_spec;                 /* with other values, it would not be merged */
 };
 
 struct program {

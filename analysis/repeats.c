@@ -51,7 +51,7 @@ static bool start_search(struct search *search, const struct program *program,
     search->earlier = ARENA_ARRAY(scratch, uint32_t, graph->sites.count);
     search->repeats = ARENA_ARRAY(graph->module->arena, struct repeat, graph->sites.count);
     for (uint32_t s = 0; s < graph->sites.count; s++)
-        search->repeats[s] = (struct repeat){NONE, NONE, NONE};
+        search->repeats[s] = (struct repeat){NONE, NONE, NONE, false};
     return true;
 }
 
@@ -226,9 +226,28 @@ static void merge_in_view(struct search *search, const struct view *view, const 
         if (original == NONE)
             continue;
         search->repeats[s] =
-            (struct repeat){original, NONE, search->repeats[original].first_repeat};
+            (struct repeat){original, NONE, search->repeats[original].first_repeat, false};
         search->repeats[original].first_repeat = s;
         value_numbers_equate(&search->numbers, site, &graph->sites.at[original]);
+    }
+}
+
+static void mark_specialized_merges(struct search *search)
+{
+    const struct graph *graph = search->graph;
+    search->numbers =
+        value_numbers_start(graph, &search->program->generic.solution, search->scratch);
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        struct repeat *repeat = &search->repeats[s];
+        if (repeat->original == NONE)
+            continue;
+        const struct graph_site *site = &graph->sites.at[s],
+                                *original = &graph->sites.at[repeat->original];
+        uint32_t key = folded_key(search, s);
+        repeat->rests_on_spec = key == NO_NUMBER || key != folded_key(search, repeat->original) ||
+                                !cfg_dominates(&graph->cfg, original->block, site->block);
+        if (!repeat->rests_on_spec)
+            value_numbers_equate(&search->numbers, site, original);
     }
 }
 
@@ -244,5 +263,7 @@ const struct repeat *find_merges(const struct program *program, struct value_num
     }
     merge_in_view(&search, &program->chosen, NULL);
     *numbers = search.numbers;
+    if (program->graph.has_specs)
+        mark_specialized_merges(&search);
     return search.repeats;
 }

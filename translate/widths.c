@@ -59,7 +59,7 @@ static bool fits_16(struct fit fit)
 static void lose(struct plan *plan, const char *name, const char *mode)
 {
     plan_remark(plan, name,
-                arena_format(plan->arena, "%s has no %s: the 32-bit form is used, with conversions",
+                arena_format(plan->arena, "%s has no %s: the values are converted to 32 bits",
                              plan->target->name, mode));
 }
 

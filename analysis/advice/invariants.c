@@ -23,7 +23,8 @@ static bool merge_in_each_loop(const struct adviser *adviser, const uint32_t *co
         if (!view_uses_site(&adviser->program->chosen, &sites[*copy]))
             continue;
         if (previous != NONE && sites[previous].iteration < sites[*copy].iteration) {
-            if (original_of(adviser->program, previous) != original_of(adviser->program, *copy))
+            if (original_of(adviser->program, previous) != original_of(adviser->program, *copy) ||
+                adviser->program->repeats[*copy].rests_on_spec)
                 return false;
             any = true;
         }
@@ -105,8 +106,8 @@ static void find_in_rolled_loops(const struct adviser *adviser)
             (access->storage && (texels_change || graph->module->has_coherent)) ||
             !adviser_is_issued(adviser, s))
             continue;
-        if (is_invariant(&view->solution, site->inputs, graph->cfg.blocks.at[header].predicate,
-                         texels_change))
+        if (is_invariant(&adviser->program->generic.solution, site->inputs,
+                         graph->cfg.blocks.at[header].predicate, texels_change))
             adviser->advice[s] |= ADVICE_LOOP_INVARIANT;
     }
 }

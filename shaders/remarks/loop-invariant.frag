@@ -1,7 +1,8 @@
 // Reads that are the same in each iteration of their innermost loop, rolled or unrolled.
 // RUN: spv2mimg %module | FileCheck %s --implicit-check-not 'every iteration'
 #version 450
-uniform sampler2D unrolled, rolled, row, column, paired, moving, chained, guarded, helped;
+uniform sampler2D unrolled, rolled, row, column, paired, moving, chained, guarded, spaced, helped;
+layout(constant_id = 0) const int SPACING = 0;
 layout(r32f) uniform image2D written;
 layout(push_constant) uniform Draw { int taps; };
 in vec2 uv;
@@ -31,7 +32,10 @@ void main() {
     // CHECK: main paired
     for (int i = 0; i < 4; i++)
         sum = sum * sum + texture(paired, uv + i / 2);
+    for (int i = 0; i < 4; i++)
+        sum = sum * sum + texture(spaced, uv + i * SPACING);
     for (int i = 0; i < taps; i++) {
+        sum += texture(spaced, uv * 2.0 + i * SPACING);
         sum += texture(moving, uv + i);
         sum += texture(chained, sum.xy);
         if (sum.x > 0.5)
