@@ -269,5 +269,6 @@ void resources_trace(struct resources *resources, const struct solution *solutio
         if (handles->sampler.set != handles->image.set)
             listed += resources->sets.at[handles->sampler.set].count;
     }
-    resources->most_listed = listed > room ? (uint32_t)(room / graph->sites.count) + 1 : UINT32_MAX;
+    resources->most_listed =
+        listed > room ? (uint32_t)(room / (graph->sites.count + 1)) + 1 : UINT32_MAX;
 }

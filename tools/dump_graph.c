@@ -14,7 +14,7 @@ static int usage(void)
 static int dump(const void *bytes, size_t size, enum level level)
 {
     static struct arena arena, scratch;
-    jmp_buf on_failure;
+    static jmp_buf on_failure;
     arena.on_failure = scratch.on_failure = &on_failure;
     if (setjmp(on_failure)) {
         fputs("dump-graph: out of memory\n", stderr);

@@ -105,7 +105,7 @@ void copy_blocks(struct expander *expander, uint32_t first_rank, uint32_t last_r
 /* inline.c */
 void copy_call(struct expander *expander, uint32_t call);
 /* Copies a function whose parameters have their values, and gives its outputs theirs. */
-void copy_body(struct expander *expander, uint32_t function, uint32_t path, uint32_t *call_paths);
+void copy_body(struct expander *expander, struct frame frame);
 
 /* unroll.c. Both start in the block before the loop, with the header's phis at their first values.
  */

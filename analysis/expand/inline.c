@@ -1,17 +1,17 @@
 /* Calls: a callee is copied in place if there is room, and otherwise once for all such calls. */
 #include "analysis/expand/expander.h"
 
-void copy_body(struct expander *expander, uint32_t function, uint32_t path, uint32_t *call_paths)
+void copy_body(struct expander *expander, struct frame frame)
 {
     const struct cfg *cfg = &expander->source->cfg;
-    uint32_t entry = cfg->functions.at[function].first_block;
-    struct frame frame = {function, path, call_paths, 0}, *caller = expander->frame;
+    uint32_t entry = cfg->functions.at[frame.function].first_block;
+    struct frame *caller = expander->frame;
     expander->frame = &frame;
     expander->depth++;
     copy_block(expander, entry);
     copy_blocks(expander, cfg->blocks.at[entry].rank + 1, cfg->blocks.at[entry].last_rank, NONE);
     if (frame.returns)
-        take_arrivals(expander, &frame.returns, expander->outline.functions[function].outputs,
+        take_arrivals(expander, &frame.returns, expander->outline.functions[frame.function].outputs,
                       (struct node_list){0});
     expander->depth--;
     expander->frame = caller;
@@ -53,7 +53,7 @@ static void inline_call(struct expander *expander, uint32_t call, uint32_t calle
     uint32_t path = path_through(expander, call);
     for (uint32_t i = 0; i < function->parameter_count; i++)
         set_copy(expander, function->first_parameter + i, argument_of(expander, call, i));
-    copy_body(expander, callee, path, expander->call_paths.at[path]);
+    copy_body(expander, (struct frame){callee, path, expander->call_paths.at[path], 0});
     expander->spent_on_function[callee] += expander->spent - before;
     if (expander->unrolled_loops)
         VECTOR_PUSH(expander->scratch, expander->charges,

@@ -213,6 +213,10 @@ void open_rolled_loop(struct expander *expander, uint32_t header)
     expander->blocks[header].rolled_copy = block;
     graph_add_phi_input(graph, predicate, TRUE_NODE, entered, false);
     for (uint32_t i = 0; i < phis.count; i++) {
+        /* Nothing rests on an irrelevant loop's values, so none is worth trying for a constant. */
+        graph->nodes.at[predicate + 1 + i].varies =
+            expander->blocks[header].is_irrelevant ||
+            graph_node(graph, copy_of(expander, phis.at[i]))->varies;
         graph_add_phi_input(graph, predicate + 1 + i, copy_of(expander, phis.at[i]), entered,
                             false);
         expander->copy_of[phis.at[i]] = predicate + 1 + i;
