@@ -7,13 +7,16 @@ from generators import batch, bounds
 RUNS = 8
 STEPS = 6000
 LOOPS = 120
+ASSUMPTIONS = [word for name, value in bounds.ASSUMED.items()
+               for word in ("--assume", f"params.{name}={value}")]
 
 
-@pytest.mark.parametrize("generate, stage", [(bounds.bounded, "frag"),
-                                             (bounds.bounded_by_workgroup, "comp")])
-def test_no_bound_is_too_low_and_many_are_reached(generate, stage, tmp_path):
+@pytest.mark.parametrize("generate, stage, options", [
+    (bounds.bounded, "frag", ()), (bounds.bounded_by_workgroup, "comp", ()),
+    (bounds.bounded_by_assumptions, "frag", ASSUMPTIONS)])
+def test_no_bound_is_too_low_and_many_are_reached(generate, stage, options, tmp_path):
     problems, reached = [], 0
-    for shader in batch.batches(generate, 1, LOOPS, tmp_path, stage):
+    for shader in batch.batches(generate, 1, LOOPS, tmp_path, stage, options):
         for index, program in enumerate(shader.programs):
             (image,) = program.known
             claims = [operation["executions"] for operation, _ in shader.by_image[image]]
@@ -21,7 +24,8 @@ def test_no_bound_is_too_low_and_many_are_reached(generate, stage, tmp_path):
                 continue
             most = 0
             for _ in range(RUNS):
-                inputs = batch.random_inputs(program.rng) | bounds.lane(program.rng)
+                inputs = (batch.random_inputs(program.rng) | bounds.lane(program.rng)
+                          | bounds.ASSUMED)
                 _, samples = shader.run(index, inputs, steps=STEPS)
                 most = max(most, len(samples))
                 problems += [shader.blame(index, f"{claim} with {inputs}")

@@ -28,6 +28,7 @@ struct Outer { vec4 whole; Inner inner; };
 INTERFACES = {
     "frag": """flat in int selector; flat in ivec4 choice; in vec4 noise; out vec4 result;
 uniform Uniforms { ivec4 any_int; uvec4 any_uint; };
+uniform Params { int taps; uint steps; int shift; } params;
 """,
     "comp": """layout(local_size_x = 8, local_size_y = 4, local_size_z = 2) in;
 uniform Uniforms { int selector; ivec4 choice; vec4 noise; ivec4 any_int; uvec4 any_uint; };
@@ -71,10 +72,10 @@ class Program:
 class Batch:
     """A module of programs, with spv2mimg's operations by the word at which each starts."""
 
-    def __init__(self, programs, path):
+    def __init__(self, programs, path, options=()):
         self.programs, self.path = programs, path
         self.interpreter = Interpreter(path.read_bytes())
-        (module,) = support.translate(path)
+        (module,) = support.translate(*options, path)
         self.module = module
         self.operations = {operation["word"]: operation for operation in module["operations"]}
         self.by_image = collections.defaultdict(list)
@@ -218,7 +219,7 @@ def with_references(binary):
     return words.tobytes()
 
 
-def batches(generate, count, size, folder, stage="frag"):
+def batches(generate, count, size, folder, stage="frag", options=()):
     """Yields each of `count` shaders as glslang compiles it, and then after spirv-opt -O."""
     for number in range(count):
         programs = [Program(f"p{index}", random.Random(f"{SEED} {number} {index}"))
@@ -230,8 +231,8 @@ def batches(generate, count, size, folder, stage="frag"):
         module = source.with_suffix(".spv")
         compiled = shaders.made([*shaders.compiler(source), "-g"], source)
         module.write_bytes(with_references(compiled.read_bytes()))
-        yield Batch(programs, module)
-        yield Batch(programs, shaders.optimised(module))
+        yield Batch(programs, module, options)
+        yield Batch(programs, shaders.optimised(module), options)
 
 
 def summary(problems):

@@ -23,12 +23,13 @@ UNBOUNDED = {"I": "any_int.{}", "U": "any_uint.{}", "F": "(noise.{} * 20.0)"}
 LARGE = {"int": ("2147483640", "-2147483640", "1073741824"), "uint": ("4294967290u", "2147483648u")}
 LANE_INDICES = ["gl_LocalInvocationIndex", "gl_LocalInvocationID.x", "gl_LocalInvocationID.y"]
 WORKGROUP = (8, 4, 2)
+ASSUMED = {"taps": 5, "steps": 9, "shift": -2}
 
 
 class Nest:
-    def __init__(self, program, lane_indices):
+    def __init__(self, program, names):
         self.program, self.rng = program, program.rng
-        self.names = list(lane_indices)     # with the counters of the outer loops
+        self.names = list(names)    # of integers in scope; the outer loops add their counters
         self.image = program.image()
         program.known[self.image] = None
 
@@ -78,6 +79,11 @@ def bounded(program):
 
 def bounded_by_workgroup(program):
     program.finish(Nest(program, LANE_INDICES).loop(program.rng.choice((1, 1, 2))))
+
+
+def bounded_by_assumptions(program):
+    names = [f"params.{name}" for name in ASSUMED]
+    program.finish(Nest(program, names).loop(program.rng.choice((1, 1, 2))))
 
 
 def lane(rng):
