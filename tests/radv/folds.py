@@ -32,6 +32,7 @@ layout(binding = 21) buffer Out { vec4 o, o2; f16vec4 oh; uvec4 ou; u16vec4 ou16
 layout(location = 0) in vec4 c;
 layout(location = 1) flat in ivec4 p;
 layout(push_constant) uniform Constants { vec4 k; int n; };
+vec2 warp(vec2 a) { if (k.x > 0.0) a = sin(a) * cos(a) + pow(a, k.yz) / sqrt(a.yx); return a; }
 """
 
 RULES = {
@@ -101,6 +102,7 @@ RULES = {
         o = texelFetchOffset(t, ivec2(u16.xy), 0, ivec2(1, 2));
         o = texelFetch(layers, ivec3(i16.xyz), 0);
         o = texelFetch(t, ivec2(i16vec2(p.xy) + i16vec2(1)), 0);
+        o = texelFetch(t, ivec2(i16vec2(p.xy) + i16vec2(0, 1)), 0);
         o = texelFetch(t, ivec2(i16vec2(c.xy)), 0);
         o = texelFetch(t, ivec2(int16_t(p.x), i16.y), 0);
         o = texelFetch(t, ivec2(u16vec2(p.xy)), 0); // round-trip
@@ -179,6 +181,13 @@ RULES = {
         o = texture(t, c.xy + k.xy - k.xy) + texture(t, c.xy); // reassociation
         o = texelFetch(t, p.xy + 1 + 1, 0) + texelFetch(t, p.xy + 2, 0);
         if (n > 0) o = texture(t, c.xy); if (n > 0) o2 = texture(t, c.xy); // adjacent-branches
+        o = texture(t, warp(c.xy)); o2 = texture(t, warp(c.xy)); // equal-branches
+        o = texture(t, fma(vec2(-1), k.xy, c.xy)) + texture(t, c.xy - k.xy);
+        o = texture(t, o2.xy) + texture(t, o2.xy);
+        o = texture(t, o2.xy); o2 = c; o += texture(t, o2.xy);
+        o = texture(t, vec2(atomicAdd(ou.x, 1u))) + texture(t, vec2(atomicAdd(ou.x, 1u)));
+        o = textureGrad(t, c.xy, c.zw, k.xy) + textureGrad(t, c.xy, k.xy, c.zw);
+        o = texture(t, c.xy, k.x) + textureLod(t, c.xy, k.x) + textureClampARB(t, c.xy, k.x);
         o.x = imageLoad(any_format, p.xy).x + imageLoad(any_format, p.xy).y; // storage-merging
         imageStore(r32f, p.zw, imageLoad(r32f, p.xy) + imageLoad(r32f, p.xy)); // storage-merging
         vec4 r; ou.x = sparseTextureARB(t, c.xy, r); o = r + texture(t, c.xy);""",
@@ -207,6 +216,7 @@ RULES = {
         for (int i = -1; i <= 1; i++) if (i != 0) o += texture(t, c.xy + i);
         for (int i = 0; i < 3; i++) for (int j = 0; j < 2; j++) o += texture(t, c.xy + vec2(i, j));
         for (int i = 0; i < 3; i++) o += texture(t, c.xy + i) * float[](1, 0, 2)[i];
+        for (int i = 0; i < 5; i++) if (length(vec2(i, 2)) < 3.0) o += texture(t, c.xy + i);
         for (int i = 0; i < 3; i++) o += texture(t, vec2(i, 1) / 4.0);
         for (int i = 0; i < 4; i++) o += textureLod(t, c.xy + i, mod(float(i), 2.0));"""}
 
