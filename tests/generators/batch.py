@@ -156,7 +156,7 @@ def place(operation):
 
 def may_run_unread(operation):
     """Its instruction need not suit a call or iteration whose result is unread."""
-    counts = [instance["executions"] for instance in operation["instances"]]
+    counts = [instance["executions"] for instance in operation.get("instances", ())]
     return bool(counts) and (None in counts or sum(counts) != operation["executions"])
 
 

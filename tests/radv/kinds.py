@@ -62,6 +62,11 @@ def is_implicit_vertex_gather(place):
     return bool(re.search("lod=implicit.*stage=Vertex", place.shader))
 
 
+# What becomes of the accesses at gl_FragCoord. The last shader also reads beside it.
+AT_THE_PIXEL = {("analysis/conversions.frag", "store"): "{0} a16",
+                ("engine/terrain.frag.hlsl", "load"): "{0} a16",
+                ("remarks/gather-possible.frag", "load"): "{0} a16\n{0}"}
+
 # Choices that the project made on purpose, where production compilers differ or need a driver.
 POLICIES = [
     Kind("size-query", "drivers read sizes and levels from the descriptor",
@@ -73,9 +78,10 @@ POLICIES = [
          and (place.has("opcode", "Image(Sparse)?Fetch")
               or (place.has("opcode", "Read") and place.has("shape", "subpass"))), with_mask_load),
     Kind("pixel-coordinates", "Mesa knows that a pixel's position fits in 16 bits",
-         lambda place: place.generation >= 9 and (place.shader, place.operation["kind"]) in (
-             ("analysis/conversions.frag", "store"), ("engine/terrain.frag.hlsl", "load")),
-         replace("$", " a16")),
+         lambda place: place.generation >= 9
+         and (place.shader, place.operation["kind"]) in AT_THE_PIXEL,
+         lambda signature, place: AT_THE_PIXEL[place.shader, place.operation["kind"]].format(
+             signature)),
     Kind("storage-cube", "Mesa describes a storage cube as a 2D array",
          lambda place: place.has("kind", "load|store|atomic"), replace("dim:CUBE", "dim:2D_ARRAY")),
     Kind("storage-3d", "up to GFX8, Mesa describes a 3D storage image as a 2D array",
@@ -113,8 +119,11 @@ OTHERS = [
          replace(" a16", "")),
     Kind("a16-lod-query", "Mesa folds no conversion into get_lod",
          lambda place: place.has("kind", "lod-query"), replace(" a16", "")),
-    Kind("round-trip", "Mesa widens an f16 operand, and that cancels the conversion which made it",
-         lambda place: place.shader == "cases/a16-bias.frag", replace(" a16", "")),
+    Kind("round-trip", "Mesa cancels a conversion to f16 with the one back to f32",
+         lambda place: place.shader in ("cases/a16-bias.frag", "instances/dead-call.frag"),
+         replace(" a16", "")),
+    Kind("dead-loop", "Mesa removes a loop whose results nothing reads, with its condition",
+         lambda place: place.has("resources", "'marched'"), remove_all),
     Kind("unpacked-d16", "Mesa folds conversions only from GFX9 on",
          lambda place: place.generation == 8, replace("[ _]d16", "")),
     Kind("atomic-subtract", "Mesa adds the negated value",
