@@ -8,8 +8,8 @@ import shaders
 import support
 from radv import instructions
 
-# spirv-opt removes a loop whose results nothing reads, and this entry of the tally with it.
-DEAD_LOOPS = {"remarks/divergent-derivatives.frag": {((1, "image_sample dmask:0x1"), None)}}
+# spirv-opt removes a loop whose results nothing reads, and so the sample of this binding.
+DEAD_LOOPS = {"remarks/divergent-derivatives.frag": {(1, "image_sample dmask:0x1")}}
 
 
 def tally(module):
@@ -18,7 +18,7 @@ def tally(module):
     for instance in instructions.issued(module):
         for resource in instance["resources"] or [{"binding": None, **instance}]:
             for signature in instructions.ours(instance):
-                key = resource["binding"], instructions.essentials(signature)
+                key = resource["binding"], signature
                 counts = (found[key], resource["executions"])
                 found[key] = None if None in counts else sum(counts)
     return found
@@ -32,6 +32,7 @@ def test_instructions_and_counts_stay(target):
     optimised = support.translate("-t", target, *map(shaders.optimised, paths), status=None)
     for source, before, after in zip(sources, plain, optimised, strict=True):
         assert (before["error"], after["error"]) == (None, None), source
-        removed = tally(before).items() - tally(after).items()
+        removed = {(binding, instructions.essentials(signature))
+                   for (binding, signature), _ in tally(before).items() - tally(after).items()}
         assert removed == DEAD_LOOPS.get(shaders.name(source), set()), source
         assert tally(after).items() <= tally(before).items(), source

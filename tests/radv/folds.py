@@ -104,7 +104,8 @@ RULES = {
         o = texelFetch(t, ivec2(i16vec2(p.xy) + i16vec2(1)), 0);
         o = texelFetch(t, ivec2(i16vec2(p.xy) + i16vec2(0, 1)), 0);
         o = texelFetch(t, ivec2(i16vec2(c.xy)), 0);
-        o = texelFetch(t, ivec2(int16_t(p.x), i16.y), 0);
+        o = texelFetch(t, ivec2(i16vec2(p.xy)), 0);
+        o = texelFetch(t, ivec2(int16_t(p.x), i16.y), 0); // round-trip
         o = texelFetch(t, ivec2(u16vec2(p.xy)), 0); // round-trip
         o = texelFetch(t, ivec2(gl_FragCoord.xy), 0); // pixel-coordinates
         o = texelFetch(texels, 1);
@@ -183,7 +184,7 @@ RULES = {
         if (n > 0) o = texture(t, c.xy); if (n > 0) o2 = texture(t, c.xy); // adjacent-branches
         o = texture(t, warp(c.xy)); o2 = texture(t, warp(c.xy)); // equal-branches
         o = texture(t, fma(vec2(-1), k.xy, c.xy)) + texture(t, c.xy - k.xy);
-        o = texture(t, o2.xy) + texture(t, o2.xy);
+        o = texture(t, o2.xy) + texture(t, o2.xy); // written-buffer
         o = texture(t, o2.xy); o2 = c; o += texture(t, o2.xy);
         o = texture(t, vec2(atomicAdd(ou.x, 1u))) + texture(t, vec2(atomicAdd(ou.x, 1u)));
         o = textureGrad(t, c.xy, c.zw, k.xy) + textureGrad(t, c.xy, k.xy, c.zw);
