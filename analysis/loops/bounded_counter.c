@@ -6,6 +6,7 @@
 #include "analysis/loops/bounded_counter.h"
 
 #include "analysis/loops/counter.h"
+#include "analysis/loops/transfer.h"
 #include "support/number.h"
 
 /*
@@ -296,7 +297,7 @@ static struct number_type type_of_counter(const struct counted_test *counted)
     if (node->kind != NODE_COMPUTE)
         return counted->type;
     struct number_type as_float = {ORDER_FLOAT, node->bits}, operand;
-    if (interval_operand_type(node, as_float, &operand))
+    if (transfer_operand_type(node, as_float, &operand))
         return as_float;
     return (struct number_type){
         counted->type.order == ORDER_FLOAT ? ORDER_SIGNED : counted->type.order, node->bits};

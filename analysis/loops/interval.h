@@ -1,4 +1,4 @@
-/* The values that a scalar may have, and what arithmetic makes of them. */
+/* The values that a scalar may have. */
 #ifndef ANALYSIS_LOOPS_INTERVAL_H
 #define ANALYSIS_LOOPS_INTERVAL_H
 
@@ -40,10 +40,19 @@ static inline struct interval interval_negate(struct interval x)
     return (struct interval){-x.high, -x.low, x.may_be_nan};
 }
 
+bool interval_is_finite(struct interval x);
+/* Whether doubles tell all of its integers apart. */
+bool interval_has_exact_ends(struct interval x);
+
 struct interval interval_whole(struct number_type type);
 struct interval interval_constant(uint64_t value, struct number_type type);
 /* The same values, with both ends inside the type. It is the whole type if they wrap around. */
 struct interval interval_within(struct interval x, struct number_type type);
+
+/* These two work on real numbers. interval_round makes such a result one of a type. */
+struct interval interval_product(struct interval a, struct interval b);
+struct interval interval_quotient(struct interval a, struct interval b);
+struct interval interval_round(struct interval x, struct number_type type);
 
 struct interval interval_hull(struct interval a, struct interval b, struct number_type type);
 struct interval interval_add(struct interval a, struct interval b, struct number_type type);
@@ -52,12 +61,5 @@ struct interval interval_multiply(struct interval a, struct interval b, struct n
 /* The part of `x` that can have one of the relations (enum relation) to some value of `other`. */
 struct interval interval_restrict(struct interval x, unsigned relations, struct interval other,
                                   struct number_type type);
-
-/* How a NODE_COMPUTE reads its operands. False if intervals tell nothing of such a result. */
-bool interval_operand_type(const struct node *node, struct number_type result,
-                           struct number_type *operand);
-/* Only for a node that interval_operand_type accepts. */
-struct interval interval_compute(const struct node *node, struct number_type result,
-                                 const struct interval operands[3]);
 
 #endif

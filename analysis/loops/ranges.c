@@ -1,6 +1,7 @@
 #include "analysis/loops/ranges.h"
 
 #include "analysis/loops/loop_test.h"
+#include "analysis/loops/transfer.h"
 #include "support/number.h"
 
 /* NOLINTBEGIN(misc-no-recursion): see `deeper` */
@@ -319,7 +320,7 @@ static bool needs_bounded_operands(uint32_t op)
 static struct interval evaluate_computation(struct question question, const struct node *node)
 {
     struct number_type result = question.type;
-    if (!interval_operand_type(node, result, &question.type))
+    if (!transfer_operand_type(node, result, &question.type))
         return interval_whole(result);
     struct interval operands[3];
     for (unsigned i = 0; i < 3; i++) {
@@ -330,7 +331,7 @@ static struct interval evaluate_computation(struct question question, const stru
             is_whole(operands[i], question.type))
             return interval_whole(result);
     }
-    return interval_compute(node, result, operands);
+    return transfer(node, result, operands);
 }
 
 static struct interval evaluate_ceiling(struct question question, const struct node *node)
