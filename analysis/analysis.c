@@ -45,7 +45,6 @@ static void analyse_expanded(struct analysis *analysis, struct arena *scratch)
     struct program *expanded = analysis->expanded =
         ARENA_ZEROED(analysis->module.arena, struct program, 1);
     expanded->written = written;
-    written->has_expansion = true;
     run_control_passes(written, analysis->options, scratch);
     arena_reset(scratch);
     graph_expand(&expanded->graph, &written->generic.solution, scratch);

@@ -55,9 +55,7 @@ static void make_views(struct program *program, enum level level, struct arena *
     struct propagation_options options = {.every_branch = level == LEVEL_LITERAL};
     propagate_constants(&chosen->solution, graph, emptied(scratch), options);
     struct view_maker maker = {graph, assumptions_by_node(&written->assumed, &chosen->solution),
-                               !program->has_expansion &&
-                                   (level == LEVEL_EXPANDED || written->assumed.all.count),
-                               scratch};
+                               level == LEVEL_EXPANDED || written->assumed.all.count, scratch};
     count_in_view(&maker, chosen, &written->chosen, options);
     *generic = program->variant = *chosen;
     if (!graph->has_specs)

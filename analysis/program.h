@@ -35,7 +35,6 @@ struct program {
     struct graph graph;
     const struct program *written;  /* the one that it was expanded from, or itself */
     struct assumed_members assumed; /* only in that one */
-    bool has_expansion;             /* which then has the exact counts */
 
     /* They are all the same in a module without specialization constants. */
     struct view chosen;  /* the constants have their values */

@@ -52,6 +52,7 @@ BOUNDS = [
     ("for (int64_t i = 0; i < clamp(params.wide, 0l, 5l) + 1l; i++) TAP;", 6),
     ("for (int i = 0; i < 40; i += sum.x > 0.0 ? 2 : 4) TAP;", 20),
     ("for (int i = 0; i < 40; i++) { TAP; if (sum.x > 0.0) i++; }", 40),
+    (f"{R} for (int i = 0; i < 16; i++) {{ if (i >= 2 * r) break; TAP; }}", 8),
     # Branches and selects bound what they test.
     ("TIMES(params.n > 8 ? 8 : params.n);", 8),
     (f"{N} if (n > 12) n = 12; TIMES(n);", 12),

@@ -303,7 +303,7 @@ static struct number_type type_of_counter(const struct counted_test *counted)
         counted->type.order == ORDER_FLOAT ? ORDER_SIGNED : counted->type.order, node->bits};
 }
 
-static struct trip_range simulated_trips(struct counted_test counted)
+static struct trip_range simulate(struct counted_test counted)
 {
     struct ranges *ranges = counted.ranges;
     struct scope *scope = &counted.scope;
@@ -311,13 +311,12 @@ static struct trip_range simulated_trips(struct counted_test counted)
     struct interval bound = range_in_type(&counted, counted.bound);
     double last_bound = relations & IF_GREATER ? bound.high : -bound.low;
     bool can_end = is_exact(bound) || (last_bound < VAGUE_DISTANCE && -last_bound < VAGUE_DISTANCE);
-    int64_t reserve = ranges->fuel - FUEL_PER_SIMULATION;
     struct trip_range trips = TRIPS_UNKNOWN;
 
     scope->pinned_type = type_of_counter(&counted);
     scope->pinned_range = range_of_start(ranges, counted.phi, scope->pinned_type, scope);
     scope->pinned = counted.phi;
-    for (uint64_t trip = 0; trip <= MAX_SIMULATED_TRIPS && ranges->fuel > reserve; trip++) {
+    for (uint64_t trip = 0; trip <= MAX_SIMULATED_TRIPS && ranges->fuel > 0; trip++) {
         unsigned possible = possible_relations(range_in_type(&counted, counted.tested), bound);
         if (!(possible & ~relations))
             return (struct trip_range){trips.least, trip};
@@ -330,6 +329,20 @@ static struct trip_range simulated_trips(struct counted_test counted)
             break;
         scope->pinned_range = next;
     }
+    return trips;
+}
+
+/* It has fuel of its own, so that loops which never end cannot starve the closed forms. */
+static struct trip_range simulated_trips(const struct counted_test *counted)
+{
+    struct ranges *ranges = counted->ranges;
+    int64_t fuel = ranges->fuel;
+    int64_t share = ranges->simulation_fuel < FUEL_PER_SIMULATION ? ranges->simulation_fuel
+                                                                  : FUEL_PER_SIMULATION;
+    ranges->fuel = share;
+    struct trip_range trips = simulate(*counted);
+    ranges->simulation_fuel -= share - ranges->fuel;
+    ranges->fuel = fuel;
     return trips;
 }
 
@@ -357,7 +370,7 @@ struct trip_range bounded_counter_trips(struct trip_search *search, struct goal 
         struct trip_range trips;
         bool adds = counted.type.order == ORDER_FLOAT ? find_float_trips(&counted, &trips)
                                                       : find_integer_trips(&counted, &trips);
-        all = trips_intersect(all, adds ? trips : simulated_trips(counted));
+        all = trips_intersect(all, adds ? trips : simulated_trips(&counted));
     }
     return all;
 }

@@ -91,17 +91,36 @@ static struct interval range_in_workgroup(struct workgroup *workgroup, uint32_t 
     }
 }
 
-struct interval range_of_built_in(struct workgroup *workgroup, const struct solution *solution,
-                                  uint32_t node, struct number_type type)
+/* The built-in that a node loads, and which of its components; or NONE. */
+static uint32_t loaded_built_in(const struct workgroup *workgroup, const struct solution *solution,
+                                uint32_t node, uint32_t *axis)
 {
     const struct module *module = solution->graph->module;
-    struct interval whole = interval_whole(type);
     uint32_t variable = loaded_variable(solution, node);
     uint32_t word = variable ? module_note(module, variable)->built_in : 0;
     struct member member;
     if (!word || !loaded_member(solution, workgroup->written->graph, node, &member))
+        return NONE;
+    *axis = member.depth ? member.path[0] : 0;
+    return module->words[word];
+}
+
+bool is_id_on_unit_axis(struct workgroup *workgroup, const struct solution *solution, uint32_t node)
+{
+    uint32_t axis = 0, built_in = loaded_built_in(workgroup, solution, node, &axis);
+    return (built_in == SpvBuiltInGlobalInvocationId || built_in == SpvBuiltInLocalInvocationId) &&
+           range_in_workgroup(workgroup, SpvBuiltInLocalInvocationId, axis,
+                              interval_of(0, UINT32_MAX))
+                   .high == 0;
+}
+
+struct interval range_of_built_in(struct workgroup *workgroup, const struct solution *solution,
+                                  uint32_t node, struct number_type type)
+{
+    struct interval whole = interval_whole(type);
+    uint32_t axis = 0, built_in = loaded_built_in(workgroup, solution, node, &axis);
+    if (built_in == NONE)
         return whole;
-    uint32_t built_in = module->words[word], axis = member.depth ? member.path[0] : 0;
     if (type.order == ORDER_FLOAT)
         return built_in == SpvBuiltInFragCoord && axis < 2 ? interval_of(0, FARTHEST_PIXEL) : whole;
     if (built_in == SpvBuiltInSubgroupSize)

@@ -16,4 +16,8 @@ struct workgroup {
 struct interval range_of_built_in(struct workgroup *workgroup, const struct solution *solution,
                                   uint32_t node, struct number_type type);
 
+/* Whether the node loads an invocation's id along an axis on which the workgroup is 1 wide. */
+bool is_id_on_unit_axis(struct workgroup *workgroup, const struct solution *solution,
+                        uint32_t node);
+
 #endif

@@ -413,6 +413,7 @@ void executions_count(struct executions *executions, const struct solution *solu
                             .workgroup = {.written = options.written},
                             .fuel = RANGE_FUEL_AT_LEAST +
                                     RANGE_FUEL_PER_NODE * (int64_t)graph->nodes.count};
+    ranges.simulation_fuel = ranges.fuel;
     struct trip_search search = {.solution = solution, .fuel = fuel};
     struct counting counting = {.executions = executions,
                                 .graph = graph,

@@ -14,7 +14,7 @@ struct ranges {
     const struct solution *solution;
     const struct loop_trips *loops; /* those that have been counted so far */
     struct workgroup workgroup;
-    int64_t fuel; /* for the whole graph */
+    int64_t fuel, simulation_fuel; /* for the whole graph */
     /* Before -O2, a value is bounded only from above, by the limit of a min or a clamp. */
     bool ceilings_only;
 };
