@@ -14,9 +14,9 @@ static bool writes_image(const struct graph_site *site)
     return action == ACCESS_STORE || action == ACCESS_ATOMIC || action == ACCESS_FOREIGN;
 }
 
-static bool has_flag(const struct module *module, const struct share *share, enum note_flag flag)
+static bool may_alias(const struct module *module, const struct share *share)
 {
-    return module_note(module, share->variable)->flags & flag;
+    return module->aliases_by_default || module_note(module, share->variable)->flags & NOTE_ALIASED;
 }
 
 static const struct resource_set *images_of(const struct image_writes *writes, uint32_t site)
@@ -33,7 +33,7 @@ static void note_write(struct image_writes *writes, uint32_t site, uint32_t time
     budget_spend(program->graph.budget, set->count);
     for (uint32_t i = 0; i < set->count; i++) {
         const struct share *share = &program->resources.shares.at[set->first + i];
-        untraced |= has_flag(program->graph.module, share, NOTE_ALIASED);
+        untraced |= may_alias(program->graph.module, share);
         node_map_set(&writes->latest, share->node,
                      later(time, node_map_get(&writes->latest, share->node)));
     }
@@ -103,9 +103,8 @@ static uint32_t latest_write(const struct image_writes *writes, uint32_t site)
         const struct share *share = &program->resources.shares.at[set->first + i];
         if (module_flag(module, share->variable, ID_COHERENT))
             return NONE;
-        time = later(time, has_flag(module, share, NOTE_ALIASED)
-                               ? writes->latest_anywhere
-                               : node_map_get(&writes->latest, share->node));
+        time = later(time, may_alias(module, share) ? writes->latest_anywhere
+                                                    : node_map_get(&writes->latest, share->node));
     }
     return time ? later(time, writes->latest_barrier) : WRITTEN_LATER;
 }

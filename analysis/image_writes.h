@@ -1,6 +1,6 @@
 /*
  * What may have written an image, for a walk through the sites in their order. As SPIR-V allows,
- * two variables are taken for two images unless one is Aliased.
+ * two variables are taken for two images unless one is Aliased, or they are a kernel's.
  */
 #ifndef ANALYSIS_IMAGE_WRITES_H
 #define ANALYSIS_IMAGE_WRITES_H

@@ -203,6 +203,9 @@ void read_annotation(struct module *module, const uint32_t *inst)
         if (inst[2] == ExtExecutionModeFPFastMathDefault && inst_length(inst) > 4)
             VECTOR_PUSH(module->arena, module->fast_math_defaults, inst[4]);
         break;
+    case SpvOpMemoryModel:
+        module->aliases_by_default = inst[2] == SpvMemoryModelOpenCL;
+        break;
     case SpvOpCapability:
         module->gather_bias_lod |= inst[1] == SpvCapabilityImageGatherBiasLodAMD;
         module->multiview |= inst[1] == SpvCapabilityMultiView;

@@ -98,7 +98,8 @@ struct module {
     VECTOR(struct site) sites;
 
     bool has_unknown_opcodes, has_nonuniform, has_precise, has_coherent, has_heaps;
-    bool has_buffer_blocks; /* so that the Uniform storage class may be written */
+    bool has_buffer_blocks;  /* so that the Uniform storage class may be written */
+    bool aliases_by_default; /* any two variables may be the same memory */
     bool gather_bias_lod, multiview;
     bool rounds_halves;              /* an execution mode fixes how results round to f16 */
     bool preserves_nans;             /* one asks to preserve signed zeros, infinities and NaNs */

@@ -26,7 +26,7 @@ struct block_state {
     /* Of a loop's header. Its back edges go to `rolled_copy`, unless it is being unrolled. */
     struct unrolling *unrolling;
     uint32_t rolled_copy;
-    const struct loop_shape *shape;
+    struct loop_shape *shape;
     bool too_large;
     bool is_irrelevant; /* unrolling it would change no image operation */
 };
@@ -160,11 +160,13 @@ static inline void spend(struct expander *expander, uint32_t steps)
 
 /*
  * Whether a function or loop may grow to that many steps, of which `more` are yet to be spent. Each
- * leaves as much as it takes, so that a large one cannot starve the rest.
+ * leaves as much as it takes, so that a large one cannot starve the rest. Loops leave a quarter
+ * for the calls after them.
  */
 static inline bool has_room(const struct expander *expander, uint64_t steps, uint64_t more)
 {
-    return expander->spent + more + steps <= expander->allowance;
+    uint64_t reserve = expander->unrolled_loops ? expander->allowance / 4 : 0;
+    return expander->spent + more + steps + reserve <= expander->allowance;
 }
 
 #endif

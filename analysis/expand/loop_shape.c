@@ -4,10 +4,12 @@
 
 enum { MAX_CONDITION_NODES = 48, MAX_FORMULA_DEPTH = 5 };
 
-/* Without tests, if control can leave its body otherwise than for the merge block or by returning.
- */
 struct loop_shape {
+    /* These wait until a test is promising, since they take as long as the loop is large. */
+    bool surveyed;
+    bool is_structured; /* control leaves its body only for the merge block, or by returning */
     struct node_list live_outs;
+
     uint32_t tests[MAX_LOOP_TESTS]; /* comparisons and flags that its exits rest on */
     unsigned test_count;
 };
@@ -51,12 +53,8 @@ static bool survey_block(struct survey *survey, uint32_t block)
             return false;
     }
     FOR_EACH_OUT_EDGE(e, cfg, block) {
-        const struct node *way = graph_branch_edge(survey->source, e);
         if (cfg->edges.at[e].to != survey->merge && !is_in_body(survey, cfg->edges.at[e].to))
             return false;
-        if (way && cfg->blocks.at[block].loop == survey->header &&
-            cfg_leaves_loop(cfg, e, survey->header))
-            add_condition(survey, way->edge.condition);
     }
     return true;
 }
@@ -65,14 +63,14 @@ static bool survey_body(struct survey *survey)
 {
     const struct cfg *cfg = &survey->source->cfg;
     const struct cfg_block *header = &cfg->blocks.at[survey->header];
-    if (survey->merge == NONE || survey->merge == survey->header ||
+    if (survey->merge == survey->header ||
         survey->expander->outline.blocks[survey->merge].merge_of != survey->header ||
         cfg->blocks.at[survey->merge].function != header->function ||
         (cfg->blocks.at[survey->merge].predicate &&
          !cfg_dominates(cfg, survey->header, survey->merge)))
         return false;
     for (uint32_t rank = header->rank; rank <= header->last_rank; rank++) {
-        survey->expander->wasted++;
+        survey->expander->wasted += BLOCK_STEPS;
         if (cfg->order[rank] == survey->merge)
             rank = cfg->blocks.at[survey->merge].last_rank;
         else if (!survey_block(survey, cfg->order[rank]))
@@ -135,21 +133,18 @@ static struct node_list find_live_outs(const struct survey *survey)
     return (struct node_list){list.at, list.count};
 }
 
-static const struct loop_shape *loop_shape_of(struct expander *expander, uint32_t header)
+static struct loop_shape *find_tests(struct survey *survey)
 {
-    if (expander->blocks[header].shape)
-        return expander->blocks[header].shape;
+    const struct expander *expander = survey->expander;
     struct loop_shape *shape = ARENA_ZEROED(expander->scratch, struct loop_shape, 1);
-    struct survey survey = {expander, expander->source, header,
-                            .merge = expander->outline.blocks[header].merge};
-    expander->blocks[header].shape = shape;
-    if (!survey_body(&survey))
-        return shape;
-    for (unsigned i = 0; i < survey.condition_count && shape->test_count < MAX_LOOP_TESTS; i++)
-        if (!split_condition(&survey, graph_node(survey.source, survey.conditions[i])))
-            shape->tests[shape->test_count++] = survey.conditions[i];
-    if (shape->test_count)
-        shape->live_outs = find_live_outs(&survey);
+    for (uint32_t e = expander->outline.blocks[survey->header].first_exit; e;
+         e = expander->outline.next_exit[e - 1]) {
+        const struct node *way = graph_branch_edge(survey->source, e - 1);
+        add_condition(survey, way ? way->edge.condition : NO_NODE);
+    }
+    for (unsigned i = 0; i < survey->condition_count && shape->test_count < MAX_LOOP_TESTS; i++)
+        if (!split_condition(survey, graph_node(survey->source, survey->conditions[i])))
+            shape->tests[shape->test_count++] = survey->conditions[i];
     return shape;
 }
 
@@ -245,8 +240,14 @@ static bool may_end_loop(struct trial *trial, uint32_t test)
 
 struct promise promise_of_loop(struct expander *expander, uint32_t header)
 {
-    const struct loop_shape *shape = loop_shape_of(expander, header);
-    struct promise promise = {.live_outs = shape->live_outs};
+    struct survey survey = {expander, expander->source, header,
+                            .merge = expander->outline.blocks[header].merge};
+    struct promise promise = {0};
+    if (survey.merge == NONE)
+        return promise;
+    if (!expander->blocks[header].shape)
+        expander->blocks[header].shape = find_tests(&survey);
+    struct loop_shape *shape = expander->blocks[header].shape;
     for (unsigned i = 0; i < shape->test_count; i++) {
         struct trial trial = {.expander = expander, .header = header};
         if (!may_end_loop(&trial, shape->tests[i]))
@@ -254,5 +255,11 @@ struct promise promise_of_loop(struct expander *expander, uint32_t header)
         promise.tests[promise.test_count++] = shape->tests[i];
         promise.rests_on_spec |= trial.rests_on_spec;
     }
-    return promise;
+    if (promise.test_count && !shape->surveyed) {
+        shape->surveyed = true;
+        shape->is_structured = survey_body(&survey);
+        shape->live_outs = shape->is_structured ? find_live_outs(&survey) : (struct node_list){0};
+    }
+    promise.live_outs = shape->live_outs;
+    return shape->is_structured ? promise : (struct promise){0};
 }

@@ -116,6 +116,18 @@ static void pair_merges(const struct indexer *indexer)
     }
 }
 
+static void list_exits(const struct indexer *indexer)
+{
+    const struct cfg *cfg = &indexer->graph->cfg;
+    for (uint32_t e = cfg->edges.count; e-- > 0;) {
+        uint32_t loop = cfg->blocks.at[cfg->edges.at[e].from].loop;
+        if (loop != NONE && cfg_leaves_loop(cfg, e, loop)) {
+            indexer->outline.next_exit[e] = indexer->outline.blocks[loop].first_exit;
+            indexer->outline.blocks[loop].first_exit = e + 1;
+        }
+    }
+}
+
 static uint64_t own_steps(const struct graph *graph, uint32_t index)
 {
     const struct graph_function *function = &graph->functions.at[index];
@@ -166,6 +178,7 @@ struct outline outline_make(const struct solution *solution, uint64_t allowance,
     struct indexer indexer = {
         {ARENA_ZEROED(scratch, struct block_outline, cfg->blocks.count),
          ARENA_ARRAY(scratch, const uint32_t *, cfg->edges.count),
+         ARENA_ARRAY(scratch, uint32_t, cfg->edges.count),
          ARENA_ZEROED(scratch, struct function_outline, cfg->functions.count)},
         solution,
         graph,
@@ -177,6 +190,7 @@ struct outline outline_make(const struct solution *solution, uint64_t allowance,
     for (uint32_t f = 0; f < cfg->functions.count; f++)
         index_returns(&indexer, f);
     pair_merges(&indexer);
+    list_exits(&indexer);
     weigh_functions(&indexer, allowance);
     return indexer.outline;
 }

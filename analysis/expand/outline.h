@@ -15,6 +15,7 @@ struct node_list {
 struct block_outline {
     struct node_list phis;    /* but for its predicate, and those that are constant */
     const uint32_t *returned; /* if it returns, what it gives each output of its function */
+    uint32_t first_exit;      /* of a loop's header, an edge out of it plus 1, or 0 */
     uint32_t merge;           /* of a loop's header, the block after the loop; or NONE */
     uint32_t merge_of;        /* the other way round; NONE, or the block itself for several */
 };
@@ -28,6 +29,7 @@ struct function_outline {
 struct outline {
     struct block_outline *blocks;
     const uint32_t **passed; /* by edge, what it gives each phi of its target */
+    uint32_t *next_exit;     /* by edge, as first_exit */
     struct function_outline *functions;
 };
 
