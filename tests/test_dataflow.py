@@ -41,17 +41,22 @@ def too_wide(shader, index):
                 yield shader.blame(index, f"dmask {fetched(operation):#x} exceeds {known:#x}")
 
 
-class DataFlowTest(support.TestCase):
+class AtO1(support.TestCase):
+    level = "-O1"
+
+    def batches(self, generate, count, size):
+        return batch.batches(generate, count, size, self.folder, options=(self.level,))
+
     def test_chains_get_the_components_that_they_need_and_no_more(self):
         problems = []
-        for shader in batch.batches(chains.chain, 4, 100, self.folder):
+        for shader in self.batches(chains.chain, 4, 100):
             for index in range(len(shader.programs)):
                 problems += [*unsound(shader, index), *too_wide(shader, index)]
         self.assertFalse(len(problems), batch.summary(problems))
 
     def test_nothing_outside_dmask_changes_the_output_of_a_tangle(self):
         problems, narrowed = [], 0
-        for shader in batch.batches(tangles.tangle, 5, 25, self.folder):
+        for shader in self.batches(tangles.tangle, 5, 25):
             narrowed += sum(0 < fetched(one) < 0xf for one in shader.operations.values())
             for index in range(len(shader.programs)):
                 problems += unsound(shader, index)
@@ -60,7 +65,7 @@ class DataFlowTest(support.TestCase):
 
     def test_constant_lods_are_found_and_have_their_true_value(self):
         problems = []
-        for shader in batch.batches(constants.lods, 1, 150, self.folder):
+        for shader in self.batches(constants.lods, 1, 150):
             for index in range(len(shader.programs)):
                 _, samples = shader.run(index, {})
                 problems += [shader.blame(index, claim) for claim in shader.broken_claims(samples)]
@@ -74,8 +79,13 @@ class DataFlowTest(support.TestCase):
         def without_lowest(operation):
             return fetched(operation) & fetched(operation) - 1
 
-        shader = next(batch.batches(chains.chain, 1, 100, self.folder))
+        shader = next(self.batches(chains.chain, 1, 100))
         needy = [index for index, program in enumerate(shader.programs)
                  if any(program.known.values())]
         caught = [index for index in needy if unsound(shader, index, without_lowest)]
         self.assertGreater(len(caught), 0.8 * len(needy))
+
+
+class AtO2(AtO1):
+    """Checks the instruction that suits all of an operation's instances."""
+    level = "-O2"
