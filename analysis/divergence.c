@@ -25,11 +25,13 @@ static bool indexes_heap(const struct module *module, const struct resources *re
     return found && handle.indexed;
 }
 
-static void find_heap_handles(struct nonuniform_handles *sites, const struct solution *solution,
-                              const struct resources *resources, struct arena *scratch)
+static void find_heap_handles(struct nonuniform_handles *sites, const struct program *program,
+                              struct arena *scratch)
 {
-    const struct graph *graph = solution->graph;
-    struct uniformity uniformity = uniformity_start(solution, MAY_DIFFER_IN_WAVE, scratch);
+    const struct graph *graph = &program->graph;
+    const struct resources *resources = &program->resources;
+    struct uniformity uniformity =
+        uniformity_start(program, &program->variant.solution, MAY_DIFFER_IN_WAVE, scratch);
     for (uint32_t s = 0; s < graph->sites.count; s++) {
         const struct graph_site *site = &graph->sites.at[s];
         sites[s].heap_image = indexes_heap(graph->module, resources, resources->sites[s].image) &&
@@ -40,19 +42,18 @@ static void find_heap_handles(struct nonuniform_handles *sites, const struct sol
     }
 }
 
-const struct nonuniform_handles *find_nonuniform_handles(const struct solution *solution,
-                                                         const struct resources *resources,
+const struct nonuniform_handles *find_nonuniform_handles(const struct program *program,
                                                          struct arena *scratch)
 {
-    const struct module *module = solution->graph->module;
+    const struct module *module = program->graph.module;
     if (!module->has_nonuniform && !module->has_heaps)
         return NULL;
     struct nonuniform_handles *sites =
-        ARENA_ZEROED(module->arena, struct nonuniform_handles, solution->graph->sites.count);
+        ARENA_ZEROED(module->arena, struct nonuniform_handles, program->graph.sites.count);
     if (module->has_nonuniform)
-        find_decorated_handles(sites, solution, scratch);
+        find_decorated_handles(sites, &program->variant.solution, scratch);
     if (module->has_heaps)
-        find_heap_handles(sites, solution, resources, scratch);
+        find_heap_handles(sites, program, scratch);
     return sites;
 }
 
@@ -121,10 +122,11 @@ static bool has_constant_coordinates(const struct solution *solution, const stru
     return true;
 }
 
-const bool *find_wide_constants(const struct solution *solution, struct arena *scratch)
+const bool *find_wide_constants(const struct program *program, struct arena *scratch)
 {
-    const struct graph *graph = solution->graph;
-    struct uniformity uniformity = uniformity_start(solution, MAY_DIFFER_IN_WAVE, scratch);
+    const struct graph *graph = &program->graph;
+    const struct solution *solution = &program->chosen.solution;
+    struct uniformity uniformity = uniformity_start(program, solution, MAY_DIFFER_IN_WAVE, scratch);
     bool *wide = NULL;
     for (uint32_t s = 0; s < graph->sites.count; s++) {
         const struct graph_site *site = &graph->sites.at[s];

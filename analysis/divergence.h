@@ -2,7 +2,9 @@
 #ifndef ANALYSIS_DIVERGENCE_H
 #define ANALYSIS_DIVERGENCE_H
 
-#include "analysis/resources.h"
+#include "analysis/loops/executions.h"
+
+struct program;
 
 struct nonuniform_handles {
     bool image, sampler; /* it comes from something with the NonUniform decoration */
@@ -13,8 +15,7 @@ struct nonuniform_handles {
 /* These give NULL in a module that gives no cause to look. */
 
 /* By site. */
-const struct nonuniform_handles *find_nonuniform_handles(const struct solution *solution,
-                                                         const struct resources *resources,
+const struct nonuniform_handles *find_nonuniform_handles(const struct program *program,
                                                          struct arena *scratch);
 
 /* By block, whether a per-pixel branch inside a loop can skip it. */
@@ -25,6 +26,6 @@ const bool *find_branches_in_loops(const struct solution *solution,
  * By site, whether it has an implicit lod and constant coordinates, in a loop or under a divergent
  * branch. RADV moves such coordinates out, for the derivatives' sake, and leaves them 32-bit.
  */
-const bool *find_wide_constants(const struct solution *solution, struct arena *scratch);
+const bool *find_wide_constants(const struct program *program, struct arena *scratch);
 
 #endif

@@ -179,8 +179,7 @@ void run_resource_passes(struct program *program, struct arena *scratch)
     resources_trace(&program->resources, &widest->solution,
                     (const struct executions *[]){&program->chosen.executions, &widest->executions},
                     emptied(scratch));
-    program->nonuniform =
-        find_nonuniform_handles(&widest->solution, &program->resources, emptied(scratch));
+    program->nonuniform = find_nonuniform_handles(program, emptied(scratch));
 }
 
 static const bool *find_what_rests_on_summaries(const struct program *program,
@@ -222,8 +221,7 @@ void run_data_passes(struct program *program, const struct analysis_options *opt
         struct value_numbers numbers = {0};
         program->repeats = find_merges(program, &numbers, emptied(scratch));
         program->advice = advice_find(program, &numbers, scratch);
-        program->keeps_wide_constants =
-            find_wide_constants(&program->chosen.solution, emptied(scratch));
+        program->keeps_wide_constants = find_wide_constants(program, emptied(scratch));
     } else {
         program->repeats = find_duplicates(program, emptied(scratch));
     }

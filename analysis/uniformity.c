@@ -228,7 +228,9 @@ static void explore_node(struct uniformity *uniformity, uint32_t index)
 {
     const struct solution *solution = uniformity->solution;
     const struct node *node = graph_node(solution->graph, index);
-    if (solution_is_constant(solution, index))
+    if (solution_is_constant(solution, index) ||
+        (node_comes_from(node, FROM_FORMULA) &&
+         is_id_on_unit_axis(&uniformity->workgroup, solution, index)))
         return;
     switch (lane_source_of(solution->graph, node)) {
     case PRIMITIVES_DIFFER:

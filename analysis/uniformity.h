@@ -6,7 +6,8 @@
 #define ANALYSIS_UNIFORMITY_H
 
 #include "analysis/ir/users.h"
-#include "analysis/propagate.h"
+#include "analysis/loops/built_ins.h"
+#include "analysis/program.h"
 
 /* What counts as divergent. */
 enum divergence {
@@ -20,6 +21,7 @@ struct uniformity {
     const struct solution *solution;
     enum divergence divergence;
     struct arena *scratch;
+    struct workgroup workgroup;
     uint32_t *scopes; /* by vertex: where it is uniform, as far as is known yet */
     struct users users;
     index_vector unexplored, changed;
@@ -30,10 +32,15 @@ struct uniformity {
     index_vector headers, dominators;
 };
 
-static inline struct uniformity uniformity_start(const struct solution *solution,
+/* The solution is one of the program's. */
+static inline struct uniformity uniformity_start(const struct program *program,
+                                                 const struct solution *solution,
                                                  enum divergence divergence, struct arena *scratch)
 {
-    return (struct uniformity){.solution = solution, .divergence = divergence, .scratch = scratch};
+    return (struct uniformity){.solution = solution,
+                               .divergence = divergence,
+                               .scratch = scratch,
+                               .workgroup = {.written = &program->written->chosen.solution}};
 }
 
 /* Among the lanes that run the block together. */

@@ -36,7 +36,8 @@ void find_divergent_derivatives(const struct adviser *adviser)
 {
     const struct graph *graph = adviser->graph;
     const struct view *view = &adviser->program->chosen;
-    struct uniformity quad = uniformity_start(&view->solution, DIFFERS_IN_QUAD, adviser->scratch);
+    struct uniformity quad =
+        uniformity_start(adviser->program, &view->solution, DIFFERS_IN_QUAD, adviser->scratch);
     for (uint32_t s = 0; s < graph->sites.count; s++) {
         const struct graph_site *site = &graph->sites.at[s];
         const struct access *access = &site->signature->access;
@@ -105,8 +106,8 @@ static bool discards_between(index_vector discards, uint32_t first_node, uint32_
 void find_needless_gradients(const struct adviser *adviser)
 {
     const struct graph *graph = adviser->graph;
-    struct uniformity wave =
-        uniformity_start(&adviser->program->generic.solution, MAY_DIFFER_IN_WAVE, adviser->scratch);
+    struct uniformity wave = uniformity_start(adviser->program, &adviser->program->generic.solution,
+                                              MAY_DIFFER_IN_WAVE, adviser->scratch);
     index_vector discards = {0};
     bool has_listed = false;
     for (uint32_t s = 0; s < graph->sites.count; s++) {

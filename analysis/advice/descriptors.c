@@ -43,7 +43,8 @@ void find_missing_nonuniform(const struct adviser *adviser)
 {
     const struct graph *graph = adviser->graph;
     const struct view *view = &adviser->program->variant;
-    struct uniformity lanes = uniformity_start(&view->solution, DIFFERS_IN_WAVE, adviser->scratch);
+    struct uniformity lanes =
+        uniformity_start(adviser->program, &view->solution, DIFFERS_IN_WAVE, adviser->scratch);
     for (uint32_t s = 0; s < graph->sites.count; s++) {
         const struct graph_site *site = &graph->sites.at[s];
         struct site_handles handles = adviser->program->resources.sites[s];

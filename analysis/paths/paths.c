@@ -130,7 +130,8 @@ static struct path_cost cost_of_roots(const struct path_search *search)
     return total;
 }
 
-static struct path_cost find_in_view(const struct view *view, const struct solution *values,
+static struct path_cost find_in_view(const struct program *program, const struct view *view,
+                                     const struct solution *values,
                                      const struct site_weight *weights, struct arena *scratch)
 {
     const struct graph *graph = values->graph;
@@ -139,13 +140,13 @@ static struct path_cost find_in_view(const struct view *view, const struct solut
         .graph = graph,
         .in_block = ARENA_ZEROED(scratch, struct path_cost, blocks),
         .functions = ARENA_ARRAY(scratch, struct function_paths, graph->functions.count)};
-    search.walk =
-        (struct path_walk){.executions = &view->executions,
-                           .uniformity = uniformity_start(values, MAY_DIFFER_IN_WAVE, scratch),
-                           .scratch = scratch,
-                           .in_block = search.in_block,
-                           .discards = ARENA_ZEROED(scratch, const struct path_cost *, blocks),
-                           .fuel = FUEL_AT_LEAST + FUEL_PER_EDGE * (int64_t)graph->cfg.edges.count};
+    search.walk = (struct path_walk){
+        .executions = &view->executions,
+        .uniformity = uniformity_start(program, values, MAY_DIFFER_IN_WAVE, scratch),
+        .scratch = scratch,
+        .in_block = search.in_block,
+        .discards = ARENA_ZEROED(scratch, const struct path_cost *, blocks),
+        .fuel = FUEL_AT_LEAST + FUEL_PER_EDGE * (int64_t)graph->cfg.edges.count};
     add_sites(&search, view, weights);
     add_demotions(&search);
     for (uint32_t i = 0; i < graph->functions.count; i++)
@@ -158,10 +159,10 @@ struct module_paths paths_find(const struct analysis *analysis, const struct sit
 {
     const struct program *program = compiled_program(analysis);
     struct module_paths paths;
-    paths.chosen = paths.variant =
-        find_in_view(&program->chosen, program->chosen.executions.solution, weights, scratch);
+    paths.chosen = paths.variant = find_in_view(
+        program, &program->chosen, program->chosen.executions.solution, weights, scratch);
     if (program->graph.has_specs)
         paths.variant =
-            find_in_view(&program->variant, &program->generic.solution, weights, scratch);
+            find_in_view(program, &program->variant, &program->generic.solution, weights, scratch);
     return paths;
 }

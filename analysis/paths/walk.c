@@ -26,7 +26,7 @@ struct waiting {
     const struct waiting *next;
 };
 
-struct member {
+struct level_member {
     struct path_cost before;       /* from the start of the level */
     const struct waiting *waiting; /* the later members at which lanes may wait meanwhile */
     uint32_t next;                 /* in the level, or NONE */
@@ -38,17 +38,17 @@ struct walker {
     struct path_walk *walk;
     const struct cfg *cfg;
     uint32_t first_block, first_edge;
-    struct member *members;     /* by block of the function */
-    uint32_t *destinations;     /* by edge of the function, after threading; NONE if not taken */
-    VECTOR(struct way) ways;    /* out of the current member */
-    VECTOR(struct way) exits;   /* of each level so far, with their costs from its start */
-    index_vector ranks;         /* for merging lists */
-    uint32_t level;             /* a header, or NONE */
-    struct path_cost iteration; /* to the level's back edge */
+    struct level_member *members; /* by block of the function */
+    uint32_t *destinations;       /* by edge of the function, after threading; NONE if not taken */
+    VECTOR(struct way) ways;      /* out of the current member */
+    VECTOR(struct way) exits;     /* of each level so far, with their costs from its start */
+    index_vector ranks;           /* for merging lists */
+    uint32_t level;               /* a header, or NONE */
+    struct path_cost iteration;   /* to the level's back edge */
     uint32_t latch;
 };
 
-static struct member *member_of(const struct walker *walker, uint32_t block)
+static struct level_member *member_of(const struct walker *walker, uint32_t block)
 {
     return &walker->members[block - walker->first_block];
 }
@@ -121,7 +121,7 @@ static bool list_ways_of_block(struct walker *walker, uint32_t block)
 
 static bool list_ways_of_loop(struct walker *walker, uint32_t header)
 {
-    const struct member *loop = member_of(walker, header);
+    const struct level_member *loop = member_of(walker, header);
     for (uint32_t i = loop->first_exit; i < loop->end_exit; i++)
         add_way(walker, header, walker->exits.at[i].to, &walker->exits.at[i].cost);
     return walker->ways.count > 1 && loop_is_divergent(&walker->walk->uniformity, header);
@@ -175,7 +175,7 @@ static void send_wave(struct walker *walker, const struct waiting *targets,
 {
     if (!targets)
         return;
-    struct member *next = member_of(walker, walker->cfg->order[targets->rank]);
+    struct level_member *next = member_of(walker, walker->cfg->order[targets->rank]);
     cost_keep_longer(&next->before, cost);
     next->waiting = unite(walker, next->waiting, targets->next);
 }
@@ -196,7 +196,7 @@ static void send_lane(struct walker *walker, const struct way *way)
 
 static void pass_member(struct walker *walker, uint32_t block)
 {
-    const struct member *member = member_of(walker, block);
+    const struct level_member *member = member_of(walker, block);
     bool is_loop = block != walker->level && walker->cfg->blocks.at[block].loop == block;
     walker->ways.count = 0;
     bool divergent = is_loop ? list_ways_of_loop(walker, block) : list_ways_of_block(walker, block);
@@ -258,7 +258,7 @@ static void add_earlier_iterations(const struct walker *walker, struct way *exit
 
 static void walk_loop(struct walker *walker, uint32_t header)
 {
-    struct member *loop = member_of(walker, header);
+    struct level_member *loop = member_of(walker, header);
     loop->first_exit = walker->exits.count;
     walk_level(walker, header, header, loop->first_inner);
     if (walker->exits.count == loop->first_exit) /* an endless loop has a cost too */
@@ -300,11 +300,11 @@ bool walk_function(struct path_walk *walk, uint32_t index, struct function_paths
         .cfg = cfg,
         .first_block = first,
         .first_edge = first_edge,
-        .members = ARENA_ARRAY(walk->scratch, struct member, function->block_count),
+        .members = ARENA_ARRAY(walk->scratch, struct level_member, function->block_count),
         .destinations =
             ARENA_ARRAY(walk->scratch, uint32_t, last->first_out + last->out_count - first_edge)};
     for (uint32_t i = 0; i < function->block_count; i++)
-        walker.members[i] = (struct member){.before = cost_of_no_path(), .first_inner = NONE};
+        walker.members[i] = (struct level_member){.before = cost_of_no_path(), .first_inner = NONE};
 
     walk_loops(&walker, function);
     if (walk->fuel <= 0)
