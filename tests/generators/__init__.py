@@ -1,5 +1,8 @@
 """Random shaders, and an interpreter that says what they really do.
 
-chains.py, tangles.py, constants.py, loops.py and treacherous.py write programs in GLSL. batch.py
-joins programs into one shader, compiles it, and sets what interpreter.py sees beside what we claim.
+chains.py, tangles.py, repeats.py, constants.py, loops.py, bounds.py and treacherous.py write
+programs in GLSL. batch.py compiles many as one shader, and compares what interpreter.py sees with
+what we claim of each operation. instances.py does so for each instance of -O2.
+
+outlines.py builds whole shaders of known cost, and edits.py refactors them or makes them worse.
 """
