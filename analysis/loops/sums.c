@@ -176,8 +176,7 @@ static unsigned split_term(const struct solution *solution, struct sum_term term
 
 bool sum_add(struct sum *sum, const struct solution *solution, uint32_t node, uint64_t factor)
 {
-    struct sum_term queue[MAX_FORMULA];
-    queue[0] = (struct sum_term){node, factor};
+    struct sum_term queue[MAX_FORMULA] = {{node, factor}};
     for (unsigned i = 0, count = 1; i < count; i++) {
         struct sum_term term = {solution_source(solution, queue[i].node), queue[i].factor};
         if (solution_is_constant(solution, term.node)) {
