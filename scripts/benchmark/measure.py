@@ -80,9 +80,12 @@ def print_head() -> None:
 
 
 def print_row(measure: str, figures: str, ratio: float, least: float = 0, most: float = 0) -> None:
-    met = ratio >= least if least else ratio <= most
-    print_cells(measure, figures, f"{ratio:.{2 if ratio < 10 else 1}f}x",
-                f">= {least}x" if least else f"<= {most}x", "met" if met else "missed")
+    """With neither bound, the row has no target."""
+    target, verdict = "", ""
+    if least or most:
+        target = f">= {least}x" if least else f"<= {most}x"
+        verdict = "met" if least <= ratio <= (most or ratio) else "missed"
+    print_cells(measure, figures, f"{ratio:.{2 if ratio < 10 else 1}f}x", target, verdict)
 
 
 def print_times(measure: str, first: float, second: float, **target: float) -> None:
@@ -95,7 +98,3 @@ def print_sizes(measure: str, first: int, second: int, most: float) -> None:
 
 def print_unmeasured(measure: str, reason: str) -> None:
     print_cells(measure, f"not measured: {reason}", "", "", "missed")
-
-
-def print_memory(measure: str, cost: Cost, bytes_in_flight: int) -> None:
-    print_sizes(f"{measure}: memory / allowance", cost.memory, 4 * MIB + 8 * bytes_in_flight, 1)
