@@ -100,13 +100,13 @@ def accumulating(body):
         %sum = OpVariable %to_v4 Function\n%counter = OpVariable %to_int Function
         %seed = OpLoad %v4 %position_in\nOpStore %sum %seed\nOpStore %counter %int_0
         %varying = OpLoad %int %limit_in\n%own = OpLoad %sampled %albedo
-        {body}
+        {body.replace("@", "")}
         %value = OpLoad %v4 %sum\nOpReturnValue %value\nOpFunctionEnd\n"""
 
 
-DEPENDENT_SAMPLE = """%old = OpLoad %v4 %sum
-    %texel = OpImageSampleImplicitLod %v4 %own %old
-    %new = OpFAdd %v4 %old %texel\nOpStore %sum %new"""
+DEPENDENT_SAMPLE = """%old@ = OpLoad %v4 %sum
+    %texel@ = OpImageSampleImplicitLod %v4 %own %old@
+    %new@ = OpFAdd %v4 %old@ %texel@\nOpStore %sum %new@"""
 
 
 def loop_nest(depth, bound, **more):
@@ -114,6 +114,12 @@ def loop_nest(depth, bound, **more):
     lines = [*(opening.replace("@", f"_{i}") for i in range(depth)), DEPENDENT_SAMPLE,
              *(closing.replace("@", f"_{i}") for i in reversed(range(depth)))]
     return module(CALL_ROOT, accumulating("".join(lines)), **more)
+
+
+def loops_in_a_row(count, **more):
+    loop = sketch.LOOP.format(bound="%int_32", body=DEPENDENT_SAMPLE)
+    return module(CALL_ROOT, accumulating("".join(loop.replace("@", f"_{i}")
+                                                  for i in range(count))), **more)
 
 
 def loop_with_jumps(count, target, bound, **more):

@@ -329,3 +329,28 @@ def test_an_exported_function_may_be_called_again(tmp_path):
     del words[at:at + (words[at] >> 16)]
     (tmp_path / "library.spv").write_bytes(words.tobytes())
     assert tally(support.translate(tmp_path / "library.spv")[0]) == {"sample_l f": 1}
+
+
+KERNEL = """OpCapability Kernel\nOpCapability Addresses\nOpCapability ImageReadWrite
+    OpMemoryModel Physical64 OpenCL\nOpEntryPoint Kernel %main "main"
+    %void = OpTypeVoid\n%float = OpTypeFloat 32\n%v4 = OpTypeVector %float 4
+    %int = OpTypeInt 32 0\n%i2 = OpTypeVector %int 2
+    %image = OpTypeImage %void 2D 0 0 0 0 Unknown ReadWrite
+    %signature = OpTypeFunction %void %image %image %i2
+    %main = OpFunction %void None %signature\n%a = OpFunctionParameter %image
+    %b = OpFunctionParameter %image\n%at = OpFunctionParameter %i2\n%start = OpLabel
+    %first = OpImageRead %v4 %a %at\n%second = OpImageRead %v4 %a %at
+    %sum = OpFAdd %v4 %first %second\nOpImageWrite %b %at %sum
+    %third = OpImageRead %v4 %a %at\nOpImageWrite %a %at %third
+    OpReturn\nOpFunctionEnd"""
+
+
+def test_a_kernel_s_images_may_alias(tmp_path):
+    source = tmp_path / "kernel.spvasm"
+    source.write_text(KERNEL)
+    assert tally(support.translate(shaders.module(source))[0]) == {"load f": 2, "store f": 2}
+
+
+def test_a_merge_that_rests_on_a_specialization_constant_says_so(tmp_path):
+    [module] = support.translate(compiled(tmp_path, "", "o = TAP(0) * TAP(W) + TAP(0);"))
+    assert [operation["specialized"] for operation in module["operations"]][1:] == [True, False]

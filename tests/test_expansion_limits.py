@@ -17,6 +17,7 @@ MODULES = {
     "many loops": (large_modules.loop_nest, [25, "%int_4"], 4**25, True),
     "small loops": (large_modules.loop_nest, [3, "%int_4"], 4**3, False),
     "deep loops": (large_modules.loop_nest, [300, "%int_1"], 1, True),
+    "deep loops, no bound": (large_modules.loop_nest, [3000, "%varying"], None, False),
     "breaks": (large_modules.loop_with_jumps, [1500, "break", "%int_32"], 32, True),
     "breaks, no bound": (large_modules.loop_with_jumps, [1500, "break", "%varying"], None, False),
     "continues": (large_modules.loop_with_jumps, [3000, "continue", "%int_32"], 32, True),
@@ -63,6 +64,14 @@ def test_the_count_is_exact_and_an_ordinary_helper_is_still_expanded(name, ordin
     assert [choices(instance) for instance in helper["instances"]] == [
         [("image_sample_lz", 0x1)], [("image_sample_l", 0x2)]]
     assert not is_limited(helper)
+
+
+def test_small_loops_that_pass_the_budget_together_leave_room_for_a_helper(tmp_path):
+    path = saved(tmp_path, large_modules.loops_in_a_row(1000, ordinary="after"))
+    *samples, helper = operations(path, "-O2")
+    assert {sample["executions"] for sample in samples} == {32}
+    assert [is_limited(one) for one in (samples[0], samples[-1], helper)] == [False, True, False]
+    assert len(helper["instances"]) == 2
 
 
 @pytest.mark.parametrize("level", ["-O1", "-O2"])

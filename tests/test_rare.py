@@ -208,10 +208,10 @@ class FromGlsl(spvasm.TestCase):
         layout(location = 1) flat in uint k;
         layout(location = 0) out vec4 o;"""
 
-    def translate(self, body, helpers=""):
+    def translate(self, body, helpers="", level="-O2"):
         binary = self.compile_glsl(f"{self.HEAD}\n{helpers}\nvoid main() {{\n{body}\n}}",
                                    flags=("-V", "--target-env", "vulkan1.2"))
-        return support.translate(binary)[0]["operations"]
+        return support.translate(level, binary)[0]["operations"]
 
     def test_functions_of_constants(self):
         """The locals keep glslang from folding. Each must come to exactly its value."""
@@ -222,12 +222,17 @@ class FromGlsl(spvasm.TestCase):
                   "sign(-x)": -1, "sign(i)": 1,
                   "float(any(equal(ivec2(i, 0), ivec2(13))))": 1,
                   "float(all(equal(ivec2(i, 0), ivec2(13))))": 0}
-        left = {"sqrt(x + 1.0)": 2.23606801, "round(x + 0.5)": 4, "bitfieldExtract(i, 30, 3)": 0}
+        at_o2 = {"sqrt(x + 1.0)": 2.23606801}
+        left = {"round(x + 0.5)": 4, "bitfieldExtract(i, 30, 3)": 0}
+        formulas = {**folded, **at_o2, **left}
         samples = "".join(f"o += textureLod(t, uv, float({formula}) - ({value}));\n"
-                          for formula, value in {**folded, **left}.items())
-        operations = self.translate(f"float x = 4.0; int i = 13; o = vec4(0);\n{samples}")
-        self.assertEqual([operation["instructions"][0]["mnemonic"] for operation in operations],
-                         ["image_sample_lz"] * len(folded) + ["image_sample_l"] * len(left))
+                          for formula, value in formulas.items())
+        for level, count in ("-O1", len(folded)), ("-O2", len(folded) + len(at_o2)):
+            operations = self.translate(f"float x = 4.0; int i = 13; o = vec4(0);\n{samples}",
+                                        level=level)
+            self.assertEqual([operation["instructions"][0]["mnemonic"] for operation in operations],
+                             ["image_sample_lz"] * count
+                             + ["image_sample_l"] * (len(formulas) - count))
 
     def test_loops_with_a_ceiling(self):
         helper = "void taps(int count) { for (int i = 0; i < count; i++) o += texture(t, uv * i); }"

@@ -18,6 +18,7 @@ layout(location = 0) out vec4 o;
 // CHECK: image_sample v0, {{.*}} dmask:0x4
 vec3 colour(vec2 c) { return texture(a, c).rgb; }
 
+// CHECK: remark: every iteration
 // CHECK: x1
 // CHECK: image_load v0, v0, {{.*}} dmask:0x1 {{.*}} a16
 // CHECK: x3
