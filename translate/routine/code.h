@@ -63,6 +63,13 @@ struct operation {
 
 typedef VECTOR(struct operation) operation_vector;
 
+/* Most routines are tiny, and thousands can share an arena, so their vectors start small. */
+enum { USUAL_ROUTINE_SIZE = 6 };
+#define SMALL_VECTOR(arena, type)                                                                  \
+    {                                                                                              \
+        ARENA_ARRAY(arena, type, USUAL_ROUTINE_SIZE), 0, USUAL_ROUTINE_SIZE                        \
+    }
+
 /* An input or an output. */
 struct parameter {
     struct spv2mimg_parameter about; /* without registers */

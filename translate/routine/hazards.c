@@ -131,7 +131,7 @@ static void prepare_for(struct code *code, const struct operation *operation)
 void avoid_hazards(struct code *code)
 {
     operation_vector bare = code->operations;
-    code->operations = (operation_vector){0};
+    code->operations = (operation_vector)SMALL_VECTOR(code->arena, struct operation);
     for (uint32_t i = 0; i < bare.count; i++) {
         prepare_for(code, &bare.at[i]);
         VECTOR_PUSH(code->arena, code->operations, bare.at[i]);

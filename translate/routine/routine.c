@@ -30,7 +30,15 @@ static void build_body(struct code *code, const struct inputs *inputs)
 
 const struct spv2mimg_routine *routine_build(const struct plan *plan)
 {
-    struct code code = {plan, plan->arena, isa_of(plan->target), .purpose = SPV2MIMG_FOR_SET_UP};
+    struct code code = {
+        plan,
+        plan->arena,
+        isa_of(plan->target),
+        .purpose = SPV2MIMG_FOR_SET_UP,
+        .operations = SMALL_VECTOR(plan->arena, struct operation),
+        .inputs = SMALL_VECTOR(plan->arena, struct parameter),
+        .outputs = SMALL_VECTOR(plan->arena, struct parameter),
+    };
     struct inputs inputs = {0};
     declare_inputs(&code, &inputs);
     build_body(&code, &inputs);
