@@ -58,6 +58,12 @@ def test_hex_dumps_of_code_and_of_an_elf(command, elf):
     assert scan(dumps.dump(command, elf)) == scan(elf)
 
 
+def test_a_section_as_readelf_dumps_it():
+    data = assemble("gfx1030", f"s_nop 0\n{SAMPLE}\n" * 3)
+    dump = run("llvm-readelf-22", "-x", ".text", "-", input=data, text=False).stdout
+    assert column(scan(dump)[0], "offset") == [4, 16, 28]
+
+
 def test_the_default_target_gets_a_note_if_the_code_does_not_confirm_it():
     umr = (dumps.FOLDER / "umr-waves.txt").read_text()
     assert re.fullmatch(".*note: .* gfx1030 by default, but may be for .*gfx900.*\n", scan(umr)[1])

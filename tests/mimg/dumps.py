@@ -28,7 +28,7 @@ COMMANDS = [
     "od -Ad -tx4", "od -Ax -tx1z -v", "od -tx4 -w4", "od -An -v -tx1", "od -An -v -tx2",
     "od -An -v -tx4", "od -An -v -tx8", "od -An -v -tx4 -w4", "od -An -v -tx1 -w7",
     "xxd", "xxd -a", "xxd -u", "xxd -e", "xxd -g1", "xxd -g4", "xxd -g8", "xxd -e -g8", "xxd -c6",
-    "xxd -p", "xxd -p -c4096", "xxd -i", "hexdump", "hexdump -C", "hexdump -x",
+    "xxd -d", "xxd -p", "xxd -p -c4096", "xxd -i", "hexdump", "hexdump -C", "hexdump -x",
 ]
 
 

@@ -73,6 +73,28 @@ static bool has_address_column(struct slice text, unsigned radix)
     return agreements > 0;
 }
 
+/* Whether each line's address follows from the line before, if it is read in that radix. */
+static bool addresses_count_bytes(struct slice text, unsigned radix)
+{
+    struct slice line;
+    uint64_t expected = 0;
+    bool can_compare = false;
+    for (size_t i = 0; i < SURVEYED_LINES && take_line(&text, &line); i++) {
+        struct line_reader reader = read_line(line, (struct dump_style){0});
+        struct run run;
+        if (!find_code(&reader, &run) || !run.follows_address) {
+            can_compare = false;
+            continue;
+        }
+        uint64_t address = value_of(reader.address, radix);
+        if (!is_in_radix(reader.address, radix) || (can_compare && address != expected))
+            return false;
+        expected = address + run.size;
+        can_compare = true;
+    }
+    return true;
+}
+
 static enum byte_order find_byte_order(struct slice text, struct dump_style style)
 {
     enum { LONGEST_STRING_OF_WORDS = 2 * MIMG_MAX_WORDS * WORD_BYTES };
@@ -95,6 +117,8 @@ static struct dump_style find_style(struct slice text)
     for (size_t i = 0; i < sizeof radixes / sizeof *radixes && !style.address_radix; i++)
         if (has_address_column(text, radixes[i]))
             style.address_radix = radixes[i];
+    style.decimal_before_colon =
+        !addresses_count_bytes(text, 16) && addresses_count_bytes(text, 10);
     style.order = find_byte_order(text, style);
     return style;
 }

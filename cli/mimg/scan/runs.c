@@ -147,6 +147,8 @@ static bool take_address(struct line_reader *reader, struct number number)
         if (reader->position == IN_PROSE && !is_long && !number.prefixed)
             return false;
         number.after.at++;
+        if (reader->style.decimal_before_colon && !number.prefixed)
+            radix = 10;
     } else if (!(is_first && skip_symbol(&number.after, &reader->symbol)) &&
                !(is_first && starts_table_row(number)) &&
                !(number.prefixed && skip_index_end(&number.after))) {
@@ -212,7 +214,10 @@ static bool shows_bytes(struct run run, enum byte_order order, struct slice colu
 /* The characters may look like more numbers, and they tell `xxd -g4` from `xxd -e`. */
 static bool ends_in_characters(struct run *run, struct slice after)
 {
-    if (!text_begins(after, "  ") || run->size > MAX_DUMP_WIDTH || run->prefixed)
+    /* readelf leaves one blank after a full line, which is too long to match by chance. */
+    enum { FULL_LINE = 16 };
+    const char *gap = run->digits == WORD_DIGITS && run->size == FULL_LINE ? " " : "  ";
+    if (!text_begins(after, gap) || run->size > MAX_DUMP_WIDTH || run->prefixed)
         return false;
     struct slice column = trim(after);
     if (length_of(column) == 0 || length_of(column) > run->size + 2)

@@ -21,8 +21,9 @@ enum byte_order { ORDER_UNKNOWN, ORDER_AS_WRITTEN, ORDER_LITTLE_ENDIAN };
 
 /* What one line cannot tell about a dump. */
 struct dump_style {
-    unsigned address_radix; /* of a first column that has no colon; 0 if there is none */
-    enum byte_order order;  /* of the bytes within a number */
+    unsigned address_radix;    /* of a first column that has no colon; 0 if there is none */
+    bool decimal_before_colon; /* as `xxd -d` prints addresses */
+    enum byte_order order;     /* of the bytes within a number */
 };
 
 struct run {
