@@ -23,8 +23,8 @@ static bool is_same_file(const char *path, struct os_file_id id)
     return path && os_status(path, &other) == 0 && os_same_file(other.id, id);
 }
 
-/* What has a shader's name is spared too, since it may be in a folder that is an input. */
-static bool spares_inputs(const struct options *options, const char *path, bool is_baseline)
+/* What has a shader's name is protected too, since it may be in a folder that is an input. */
+static bool may_replace(const struct options *options, const char *path, bool is_baseline)
 {
     const struct arguments *inputs = &options->inputs;
     struct os_status output;
@@ -172,10 +172,10 @@ static bool convert_all(struct run *run)
     const struct options *options = run->options;
     bool whole = output_open(&run->output, options->format ? options->output : NULL) == 0 &&
                  convert_with_format(run);
-    bool spared = whole && run->outcome.failed && run->output.exists;
-    if (!close_output(&run->output, whole && !spared))
+    bool keeps_old = whole && run->outcome.failed && run->output.exists;
+    if (!close_output(&run->output, whole && !keeps_old))
         return false;
-    if (spared)
+    if (keeps_old)
         complain(options->output, "not replaced, because an input failed");
     return whole && write_closing_messages(run);
 }
@@ -196,8 +196,8 @@ static enum exit_status run_steps(struct run *run)
 static enum exit_status run_with(struct options *options)
 {
     struct run run = {.options = options};
-    bool ready = spares_inputs(options, options->output, false) &&
-                 spares_inputs(options, options->save_baseline, true) &&
+    bool ready = may_replace(options, options->output, false) &&
+                 may_replace(options, options->save_baseline, true) &&
                  begin_comparison(options, &run.before);
     enum exit_status status = ready ? run_steps(&run) : EXIT_TROUBLE;
     outcome_free(&run.outcome);

@@ -349,6 +349,21 @@ static void pass_other_text(struct line_reader *reader)
     reader->rest.at += length_of(token) > 0 ? length_of(token) : 1;
 }
 
+bool take_line(struct slice *rest, struct slice *line)
+{
+    if (length_of(*rest) == 0)
+        return false;
+    *line = (struct slice){rest->at, rest->at};
+    while (line->end < rest->end && *line->end != '\n' && *line->end != '\r')
+        line->end++;
+    rest->at = line->end;
+    if (text_begins(*rest, "\r\n"))
+        rest->at++;
+    if (rest->at < rest->end)
+        rest->at++;
+    return true;
+}
+
 struct line_reader read_line(struct slice line, struct dump_style style)
 {
     return (struct line_reader){.line = line, .rest = line, .style = style};
@@ -370,6 +385,14 @@ bool next_run(struct line_reader *reader, struct run *run)
                 return true;
         }
     }
+    return false;
+}
+
+bool find_code(struct line_reader *reader, struct run *run)
+{
+    while (next_run(reader, run))
+        if (run->is_code)
+            return true;
     return false;
 }
 

@@ -17,6 +17,8 @@
 
 #include "cli/mimg/slice.h"
 
+enum { WIDEST_NUMBER = 8 }; /* of a dump, in bytes */
+
 enum byte_order { ORDER_UNKNOWN, ORDER_AS_WRITTEN, ORDER_LITTLE_ENDIAN };
 
 /* What one line cannot tell about a dump. */
@@ -52,9 +54,16 @@ struct line_reader {
     struct slice symbol; /* in `0010 <main>:` */
 };
 
+/* style.c */
+struct dump_style find_style(struct slice text);
+
+/* Lines end in LF, CRLF or CR. False at the end of the text. */
+bool take_line(struct slice *rest, struct slice *line);
 struct line_reader read_line(struct slice line, struct dump_style style);
 /* False at the end of the line. */
 bool next_run(struct line_reader *reader, struct run *run);
+/* The next run that is code. */
+bool find_code(struct line_reader *reader, struct run *run);
 /* Writes run->size bytes. */
 void copy_run(const struct run *run, uint8_t *bytes);
 /* Whether the line starts with an image instruction and its first register. */

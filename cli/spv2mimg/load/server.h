@@ -1,4 +1,4 @@
-/* The client of spv2mimg-glslang, which spares each source glslang's start-up. */
+/* The client of spv2mimg-glslang, which saves each source glslang's start-up. */
 #ifndef CLI_LOAD_SERVER_H
 #define CLI_LOAD_SERVER_H
 
