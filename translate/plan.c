@@ -201,7 +201,7 @@ static bool add_step(struct plan *plan, struct choice choice, enum access_role o
     if (plan->d16 && plan->access->sparse) {
         plan->d16 = plan->result_folded = false;
         plan_remark(plan, "d16-lost",
-                    "LLVM cannot assemble this with both tfe and d16: the 32-bit form is used");
+                    "LLVM cannot assemble this with both tfe and d16: the result is read at 32 bits");
         if (try_step(plan, choice, step))
             return true;
     }
