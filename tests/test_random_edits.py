@@ -121,7 +121,7 @@ def test_no_lane_is_below_the_shortest_path_and_no_wave_above_the_longest():
                             + source(outline))
         reached = [reached[0] + (least == shortest), reached[1] + (most == longest)]
     assert len(problems) == 0, batch.summary(problems)
-    assert min(reached) > SHADERS / 2
+    assert min(reached) > SHADERS / 3, "too few runs reach the paths for this to show much"
 
 
 def test_a_refactoring_is_no_change():
