@@ -34,6 +34,7 @@ enum advice {
     ADVICE_NEEDLESS_GRADIENTS = 1 << 3,
     ADVICE_GATHER_POSSIBLE = 1 << 4, /* it is the top left texel of a footprint */
     ADVICE_LOOP_INVARIANT = 1 << 5,
+    ADVICE_MERGED_INVARIANT = 1 << 6, /* the same, in a loop that was unrolled */
 };
 
 /* A place in the module. What is unknown is NULL or 0. */

@@ -45,12 +45,19 @@ static const struct {
      {"loop-invariant",
       "every iteration of the loop around it reads the same texel: read it once, before the loop",
       false}},
+    {ADVICE_MERGED_INVARIANT,
+     {"loop-invariant",
+      "every iteration of the loop around it reads the same texel. A driver that unrolls the loop "
+      "reads it once: move it before the loop, so as not to depend on that",
+      false}},
 };
 
 static void remark_on_advice(struct plan *plan, unsigned advice)
 {
     if (advice & ADVICE_IMAGE_DIFFERS) /* a combined sampler comes with its image */
         advice &= ~(unsigned)ADVICE_SAMPLER_DIFFERS;
+    if (advice & ADVICE_LOOP_INVARIANT) /* some caller's loop stays rolled */
+        advice &= ~(unsigned)ADVICE_MERGED_INVARIANT;
     for (size_t i = 0; advice && i < sizeof advice_remarks / sizeof *advice_remarks; i++) {
         const struct spv2mimg_remark *remark = &advice_remarks[i].remark;
         if (advice & advice_remarks[i].advice)

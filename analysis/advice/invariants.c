@@ -46,7 +46,7 @@ static void find_in_unrolled_loops(const struct adviser *adviser)
             !merge_in_each_loop(adviser, copies + first, end - first))
             continue;
         for (uint32_t i = first; i < end; i++)
-            adviser->advice[copies[i]] |= ADVICE_LOOP_INVARIANT;
+            adviser->advice[copies[i]] |= ADVICE_MERGED_INVARIANT;
     }
 }
 

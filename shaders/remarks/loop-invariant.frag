@@ -14,12 +14,12 @@ void main() {
     sum = vec4(1);
     // CHECK: main unrolled
     // CHECK-NEXT: OpImageSample
-    // CHECK-NEXT: remark: every iteration {{.*}} before the loop
+    // CHECK-NEXT: remark: every iteration {{.*}} A driver that unrolls the loop reads it once
     for (int i = 0; i < 4; i++)
         sum = sum * sum + texture(unrolled, uv);
     // CHECK: main rolled
     // CHECK-NEXT: OpImageSample
-    // CHECK-NEXT: remark: every iteration
+    // CHECK-NEXT: remark: every iteration {{.*}} texel: read it once, before the loop
     for (int i = 0; i < taps; i++)
         sum = sum * sum + texture(rolled, uv * 2.0);
     // CHECK: main row
