@@ -124,6 +124,9 @@ OTHERS = [
          replace(" a16", "")),
     Kind("dead-loop", "Mesa removes a loop whose results nothing reads, with its condition",
          lambda place: place.has("resources", "'marched'"), remove_all),
+    Kind("equal-constants", "on GFX12, Mesa keeps the constants of a store that equal the first",
+         lambda place: place.generation == 12 and place.has("kind", "store")
+         and place.shader == "remarks/nonuniform-missing.comp", replace("0x1 d16", "0xf d16")),
     Kind("unpacked-d16", "Mesa folds conversions only from GFX9 on",
          lambda place: place.generation == 8, replace("[ _]d16", "")),
     Kind("atomic-subtract", "Mesa adds the negated value",
