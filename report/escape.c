@@ -162,7 +162,8 @@ void text_github(struct text *text, const char *string, bool property)
 {
     for (struct character c; *string; string += c.size) {
         c = decode(string);
-        bool special = c.code == '%' || (property && (c.code == ':' || c.code == ','));
+        bool special = c.code == '%' || (property && (c.code == ':' || c.code == ',')) ||
+                       starts_workflow_command(string, false);
         for (size_t i = 0; i < c.size; i++) {
             if (special || !c.visible)
                 text_format(text, "%%%02X", (uint8_t)c.bytes[i]);
