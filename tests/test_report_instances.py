@@ -94,6 +94,25 @@ class Places(comparisons.TestCase):
         self.assertRegex(self.spv2mimg(name, "--emit=table").stdout,
                          f"merged into {name}:{first}\n.* x\\?, set by p.n ")
 
+    def test_merged_instances_in_a_row_share_a_note(self):
+        self.write("a.frag", GLSL + """vec4 tap(vec2 at) { return texture(a, at); }
+            void main() {
+                o = tap(uv);
+                o *= tap(uv);
+                o += tap(uv);
+                o *= tap(uv.yx);
+                o += tap(uv.yx);
+            }""")
+        first = GLSL.count("\n") + 1
+        note = f"; merged: another instance at a.frag:{first} does"
+        for format in "listing", "asm":
+            self.assertEqual(
+                re.findall(r"(?m)^; (?:from|merged).*",
+                           self.spv2mimg("a.frag", "--emit", format).stdout),
+                [*(f"; from a.frag:{first + i}: x1" for i in (2, 3, 4)),
+                 f"{note} the work of these 2",
+                 *(f"; from a.frag:{first + i}: x1" for i in (5, 6)), f"{note} its work"])
+
     def test_a_refusal_is_told_once_for_each_operation_also_if_it_is_merged(self):
         name = self.write("a.spv", sketch.module(Call("gather"), Call("gather")))
         listing = self.spv2mimg(name, "-tgfx90a", status=2).stdout

@@ -159,6 +159,33 @@ static void write_instance_heading(const struct lister *l, size_t index)
     write_waterfall(out, several && instance->waterfall && !instance->merged);
 }
 
+static bool are_merged_alike(const struct spv2mimg_operation *op, size_t a, size_t b)
+{
+    return op->instances[a]->merged && op->instances[b]->merged &&
+           op->instances[a]->merged_into == op->instances[b]->merged_into;
+}
+
+/* Instances in a row that are merged into one operation share the note of the last. */
+static void write_merged(const struct lister *l, size_t index)
+{
+    const struct spv2mimg_operation *instance = l->op->instances[index];
+    struct text *out = l->out;
+    if (index + 1 < l->op->instance_count && are_merged_alike(l->op, index, index + 1))
+        return;
+    size_t count = 1;
+    while (count <= index && are_merged_alike(l->op, index, index - count))
+        count++;
+    text_put(out, "; ");
+    text_styled(out, STYLE_FAINT, "merged");
+    text_put(out, instance->merged_into == l->label.operation ? ": another instance at "
+                                                              : ": the operation at ");
+    text_put(out, merges_place(&l->merges, instance));
+    if (count > 1)
+        text_format(out, " does the work of these %zu\n", count);
+    else
+        text_put(out, " does its work\n");
+}
+
 static void write_instance_comment(const struct lister *l, size_t index)
 {
     const struct spv2mimg_operation *instance = l->op->instances[index];
@@ -166,14 +193,8 @@ static void write_instance_comment(const struct lister *l, size_t index)
     write_instance_heading(l, index);
     if (instance->use != l->op->use)
         write_note(out, STYLE_FAINT, "unused", why_unused[instance->use]);
-    if (instance->merged) {
-        text_put(out, "; ");
-        text_styled(out, STYLE_FAINT, "merged");
-        text_put(out, instance->merged_into == l->label.operation ? ": another instance at "
-                                                                  : ": the operation at ");
-        text_put(out, merges_place(&l->merges, instance));
-        text_put(out, " does its work\n");
-    }
+    if (instance->merged)
+        write_merged(l, index);
     for (size_t i = 0; i < instance->remark_count; i++)
         if (!has_remark_text(l->op, instance->remarks[i]->text))
             write_remark(out, instance->remarks[i]);
