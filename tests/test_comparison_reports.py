@@ -35,7 +35,7 @@ class CallSites(comparisons.TestCase):
             o += twice(uv);
         }"""
 
-    def assertPointsAt(self, old, new, text):
+    def assertPointsAt(self, old, new, text, label="  tap: a "):
         edited = "// Every line moves.\n" + self.SHADER.replace(old, new)
         self.edit(self.SHADER, edited)
         [line] = [number for number, source in enumerate((GLSL + edited).splitlines(), 1)
@@ -44,7 +44,7 @@ class CallSites(comparisons.TestCase):
         for arguments in ["--diff", "old", "new"], ["--baseline", "base", "new"]:
             report = self.spv2mimg(*arguments, status=1, env=GITHUB).stdout
             self.assertEqual([found for _, _, found in annotations(report)], [line], report)
-            self.assertIn(f"a.frag:{line}  tap: a ", report)
+            self.assertIn(f"a.frag:{line}{label}", report)
 
     def test_a_new_call(self):
         self.assertPointsAt("o += tap(uv.yx);", "o += tap(uv.yx);\no += tap(uv.xx);", "uv.xx")
@@ -63,6 +63,16 @@ class CallSites(comparisons.TestCase):
         self.SHADER = self.SHADER.replace("o += twice(uv);",
                                           "for (int k = 5; k < 7; k++)\no += twice(uv * k * 7);")
         self.assertPointsAt("k < 7", "k < 8", "uv * k")
+
+    def test_a_new_sample_among_others_without_a_helper(self):
+        taps = "".join(f"o += texture(a, uv + {i});\n" for i in range(6))
+        self.SHADER = "void main() {\n" + taps + "}"
+        self.assertPointsAt("}", "o += texture(a, -uv);\n}", "-uv", "  main: a ")
+
+    def test_what_a_dropped_return_skipped(self):
+        self.SHADER = "void main() { o = texture(b, uv);\nif (o.a < 0.5) return;\n" \
+                      "o += texture(a, -uv); }"
+        self.assertPointsAt("if (o.a < 0.5) return;", "", "-uv", "\n")
 
     def test_the_getter_itself(self):
         self.assertPointsAt("texture(a, at)", "texture(a, at, 1.0)", "texture(")
@@ -129,8 +139,9 @@ class Annotations(comparisons.TestCase):
 class WorkflowCommands(comparisons.TestCase):
     def assertHarmless(self, done):
         for line in re.split("[\r\n]", done.stdout + done.stderr):
+            self.assertNotIn("##[", line)
             if not re.match("::error file=[^:]*,title=spv2mimg::", line):
-                self.assertFalse(line.lstrip().startswith("::") or "##[" in line, line)
+                self.assertFalse(line.lstrip().startswith("::"), line)
 
     def test_names_start_none(self):
         self.shader("old/a.spv", Call())

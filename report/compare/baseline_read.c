@@ -79,7 +79,6 @@ static bool read_raw_line(struct reader *r)
 /* They are only hints, so damage ends them without a word. */
 static void read_fingerprints(struct reader *r, char *text)
 {
-    r->shader->has_calls = true;
     for (char *end; *text; text = end) {
         unsigned long fingerprint = strtoul(text, &end, 16);
         if (end - text != 1 + FINGERPRINT_DIGITS)

@@ -57,8 +57,7 @@ static void write_shader(struct text *out, const struct settings *settings,
         if (shader->paths && (i + 1 == shader->count || shader->entries[i + 1]->target != target))
             write_paths(out, target, &shader->paths[settings_find_target(settings, target->name)]);
     }
-    /* They change with every edit of a line, which is a price worth paying only for helpers. */
-    if (shader->has_calls)
+    if (level_of(settings->library.flags) == LEVEL_EXPANDED)
         write_fingerprints(out, &shader->fingerprints);
 }
 

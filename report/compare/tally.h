@@ -49,7 +49,6 @@ struct shader {
     struct entry **entries;
     size_t count, capacity;
     struct paths *paths; /* for each of the settings' targets; NULL below -O2 */
-    bool has_calls;
     struct fingerprints fingerprints;
 };
 

@@ -184,7 +184,6 @@ static void add_operation(struct tallier *t, const struct spv2mimg_operation *op
     t->op = op;
     for (size_t i = 0; i < instance_count(op); i++) {
         const struct spv2mimg_operation *instance = instance_at(op, i);
-        t->shader->has_calls |= instance->call_count > 0;
         if (!instance->merged &&
             (instance->status == SPV2MIMG_OK || instance->status == SPV2MIMG_UNSUPPORTED))
             add_instance(t, instance);
