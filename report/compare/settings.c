@@ -69,6 +69,22 @@ static void write_each(struct text *out, const char *option, struct strings valu
         write_option(out, option, values.items[i]);
 }
 
+/* For an option whose order makes no difference. Each value is written once. */
+static void write_sorted(struct text *out, const char *option, struct strings values)
+{
+    for (const char *last = NULL, *next;; last = next) {
+        next = NULL;
+        for (size_t i = 0; i < values.count; i++) {
+            const char *value = values.items[i];
+            if ((!last || strcmp(value, last) > 0) && (!next || strcmp(value, next) < 0))
+                next = value;
+        }
+        if (!next)
+            return;
+        write_option(out, option, next);
+    }
+}
+
 /* Stored baselines hold this text, so the order and spelling of the options must stay. */
 void settings_write_options(struct text *out, const struct settings *settings)
 {
@@ -82,7 +98,7 @@ void settings_write_options(struct text *out, const struct settings *settings)
         text_plain(out, library->assumptions[i].name);
         text_format(out, "=%s", library->assumptions[i].value);
     }
-    write_each(out, "--entry", settings->entries);
+    write_sorted(out, "--entry", settings->entries);
     if (settings->language)
         text_format(out, " --lang %s", settings->language);
     write_option(out, "--stage", settings->stage);
