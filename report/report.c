@@ -35,6 +35,16 @@ const struct spv2mimg_operation *report_translate(struct report *report, size_t 
     return op;
 }
 
+struct call_path calls_in_source(const struct spv2mimg_operation *instance)
+{
+    struct call_path path = {instance->calls, instance->call_count};
+    if (path.count == 0)
+        return path;
+    const char *callee = path.count > 1 ? path.calls[1]->function : instance->function;
+    bool is_wrapper = callee && callee[0] == '@';
+    return is_wrapper ? (struct call_path){path.calls + 1, path.count - 1} : path;
+}
+
 uint64_t hash_calls(const struct spv2mimg_operation *instance)
 {
     uint64_t hash = HASH_START;

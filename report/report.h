@@ -59,6 +59,14 @@ static inline const struct spv2mimg_operation *instance_at(const struct spv2mimg
     return op->instance_count ? op->instances[index] : op;
 }
 
+/* Outermost first. */
+struct call_path {
+    const struct spv2mimg_call *const *calls;
+    size_t count;
+};
+
+/* An instance's calls, without the one by which glslang wraps an HLSL entry point. */
+struct call_path calls_in_source(const struct spv2mimg_operation *instance);
 /* Equal for instances that have the same calls. */
 uint64_t hash_calls(const struct spv2mimg_operation *instance);
 /* origin_call, for one of an instance's calls. An instance's own place is its operation's. */

@@ -104,6 +104,7 @@ class Places(comparisons.TestCase):
                 o += tap(uv.yx);
             }""")
         first = GLSL.count("\n") + 1
+        self.assertIn("2D: x5; x2 after optimisation\n", self.spv2mimg("a.frag").stdout)
         note = f"; merged: another instance at a.frag:{first} does"
         for format in "listing", "asm":
             self.assertEqual(
@@ -112,6 +113,29 @@ class Places(comparisons.TestCase):
                 [*(f"; from a.frag:{first + i}: x1" for i in (2, 3, 4)),
                  f"{note} the work of these 2",
                  *(f"; from a.frag:{first + i}: x1" for i in (5, 6)), f"{note} its work"])
+
+    HLSL = """Texture2D map; SamplerState linear_clamp;
+        float4 tap(float2 at) { return map.SampleLevel(linear_clamp, at, 0); }
+        float4 Copy(float2 uv : UV) : SV_Target { return map.Sample(linear_clamp, uv); }
+        float4 Down(float2 uv : UV) : SV_Target {
+            return tap(uv * 2);
+        }"""
+
+    def test_the_wrapper_of_an_hlsl_entry_point_is_no_call_site(self):
+        self.write("a.hlsl", self.HLSL)
+        for format in "listing", "table", "stats":
+            done = self.spv2mimg("a.hlsl", "-Sfrag", "-eCopy", "-eDown", "--emit", format)
+            self.assertEqual(re.findall(r"from a.hlsl:(\d+)", done.stdout), ["5"])
+
+    def test_the_order_of_entry_points_is_no_part_of_a_baseline(self):
+        self.write("a.hlsl", self.HLSL)
+        self.spv2mimg("a.hlsl", "-Sfrag", "-eDown", "-eCopy", "--save-baseline=base")
+        self.spv2mimg("a.hlsl", "-Sfrag", "-eCopy", "-eDown", "--baseline=base")
+
+    def test_an_image_without_a_binding_has_none_in_the_table(self):
+        text = re.sub(r"OpDecorate \S+ (Binding|DescriptorSet) \d+", "", sketch.text(Call()))
+        table = self.spv2mimg(self.write("a.spvasm", text), "--emit=table").stdout
+        self.assertNotIn("(", table)
 
     def test_a_refusal_is_told_once_for_each_operation_also_if_it_is_merged(self):
         name = self.write("a.spv", sketch.module(Call("gather"), Call("gather")))

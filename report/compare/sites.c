@@ -78,9 +78,10 @@ struct site *site_create(struct report *report, const struct spv2mimg_operation 
     struct draft draft = {.string_size = strlen(label) + 1,
                           .hash = hash_string(HASH_START, cost),
                           .has_text = op->line != 0};
-    size_t calls = instance->call_count;
-    for (size_t i = calls < MOST_FRAMES ? 0 : calls - (MOST_FRAMES - 1); i < calls; i++)
-        add_frame(&draft, report_call(report, instance->calls[i]));
+    struct call_path path = calls_in_source(instance);
+    size_t first = path.count < MOST_FRAMES ? 0 : path.count - (MOST_FRAMES - 1);
+    for (size_t i = first; i < path.count; i++)
+        add_frame(&draft, report_call(report, path.calls[i]));
     add_frame(&draft, &(struct spv2mimg_call){.function = op->function,
                                               .file = op->file,
                                               .line = op->line,

@@ -51,6 +51,16 @@ static void write_origin(struct text *out, const struct spv2mimg_operation *op)
     }
 }
 
+/* Merged and unread instances make it less than the operation's count. */
+static uint64_t compiled_executions(const struct spv2mimg_operation *op)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < instance_count(op); i++)
+        if (!instance_at(op, i)->merged)
+            sum = spv2mimg_count_add(sum, instance_at(op, i)->executions);
+    return sum;
+}
+
 /* Says nothing of an operation that simply runs once, or is unused. */
 static void write_frequency(struct text *out, const struct report *report,
                             const struct spv2mimg_operation *op)
@@ -70,6 +80,12 @@ static void write_frequency(struct text *out, const struct report *report,
         text_put(out, " of unknown count");
     if (op->under_branch)
         text_put(out, ", under a branch");
+    uint64_t compiled = compiled_executions(op);
+    if (compiled < op->executions) {
+        text_put(out, "; ");
+        describe_executions(out, compiled);
+        text_put(out, " after optimisation");
+    }
 }
 
 static void write_note(struct text *out, enum style style, const char *label, const char *note)
@@ -134,15 +150,16 @@ static void write_instance_heading(const struct lister *l, size_t index)
     struct text *out = l->out;
     bool several = op->instance_count > 1;
     bool counted = several || instance->executions != op->executions;
-    if (!counted && instance->call_count == 0)
+    struct call_path path = calls_in_source(instance);
+    if (!counted && path.count == 0)
         return;
     text_put(out, "; ");
     text_style(out, STYLE_GREEN);
-    if (instance->call_count > 0) {
-        size_t outer = instance->call_count - 1;
-        describe_call(out, l->report, instance->calls[outer], true);
+    if (path.count > 0) {
+        size_t outer = path.count - 1;
+        describe_call(out, l->report, path.calls[outer], true);
         text_put(out, outer ? ", " : "");
-        describe_calls(out, l->report, instance->calls, outer);
+        describe_calls(out, l->report, path.calls, outer);
     } else {
         text_put(out, "instance ");
         text_number(out, index + 1);

@@ -135,8 +135,9 @@ static void describe_site(struct text *out, const struct gatherer *g,
     } else {
         describe_place(out, op);
     }
-    text_put(out, instance->call_count ? " " : "");
-    describe_calls(out, g->report, instance->calls, instance->call_count);
+    struct call_path path = calls_in_source(instance);
+    text_put(out, path.count ? " " : "");
+    describe_calls(out, g->report, path.calls, path.count);
     describe_site_resources(out, op, parts, count);
     if (instance->executions == SPV2MIMG_UNKNOWN && instance->count_dependency_count &&
         g->report->expanded) {

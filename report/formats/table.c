@@ -44,9 +44,11 @@ static void describe_resources(struct text *cell, const struct spv2mimg_operatio
     if (op->resource_count == 0)
         return;
     describe_name(cell, op->resources[0]);
-    text_put(cell, " (");
-    describe_slot(cell, op->resources[0]);
-    text_char(cell, ')');
+    if (op->resources[0]->has_set || op->resources[0]->has_binding) {
+        text_put(cell, " (");
+        describe_slot(cell, op->resources[0]);
+        text_char(cell, ')');
+    }
     if (op->resource_count > 1)
         text_format(cell, " +%zu", op->resource_count - 1);
 }
@@ -110,9 +112,10 @@ static void describe_site(struct text *cell, struct report *report,
     } else {
         describe_place_in_file(cell, op);
     }
-    if (instance->call_count > 0) {
+    struct call_path path = calls_in_source(instance);
+    if (path.count > 0) {
         text_char(cell, ' ');
-        describe_call(cell, report, instance->calls[instance->call_count - 1], false);
+        describe_call(cell, report, path.calls[path.count - 1], false);
     }
 }
 
@@ -206,8 +209,9 @@ static bool add_row(struct table *table, const struct spv2mimg_operation *op,
         row->cells[column] =
             column < FIRST_TARGET ? make_label(table, column, op, instance) : (struct cell){0};
     size_t start = table->text.size;
-    if (instance->call_count > 1)
-        describe_calls(&table->text, table->report, instance->calls, instance->call_count - 1);
+    struct call_path path = calls_in_source(instance);
+    if (path.count > 1)
+        describe_calls(&table->text, table->report, path.calls, path.count - 1);
     row->outer_calls = cell_from(table, start, STYLE_FAINT);
     return true;
 }
