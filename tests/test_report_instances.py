@@ -114,6 +114,17 @@ class Places(comparisons.TestCase):
                  f"{note} the work of these 2",
                  *(f"; from a.frag:{first + i}: x1" for i in (5, 6)), f"{note} its work"])
 
+    def test_an_element_s_own_assumption_overrides_that_for_all(self):
+        self.write("a.frag", GLSL + """layout(binding = 3) uniform U { int counts[3]; } u;
+            void main() {
+                for (int i = 0; i < u.counts[1]; i++) o += texture(a, uv * i);
+                for (int i = 0; i < u.counts[2]; i++) o += texture(b, uv * i);
+            }""")
+        assumptions = ["--assume=u.counts[]=4", "--assume=u.counts[2]=8"]
+        for order in assumptions, assumptions[::-1]:
+            listing = self.spv2mimg("a.frag", *order).stdout
+            self.assertEqual(re.findall(r"2D: (x\d+)", listing), ["x4", "x8"])
+
     HLSL = """Texture2D map; SamplerState linear_clamp;
         float4 tap(float2 at) { return map.SampleLevel(linear_clamp, at, 0); }
         float4 Copy(float2 uv : UV) : SV_Target { return map.Sample(linear_clamp, uv); }

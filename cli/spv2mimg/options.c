@@ -125,7 +125,17 @@ static bool add_targets(struct options *options, const char *list)
     return true;
 }
 
-/* The last value given for a name holds. */
+/* Alphabetical, but lights[].count comes before lights[2].count, which thus overrides it. */
+static bool name_precedes(const char *a, const char *b)
+{
+    for (; *a && *a == *b; a++)
+        b++;
+    if (*a == ']' || *b == ']')
+        return *a == ']';
+    return strcmp(a, b) < 0;
+}
+
+/* They are kept sorted, for baselines. The last value given for a name holds. */
 static bool add_assumption(struct options *options, char *text)
 {
     char *equals = strrchr(text, '=');
@@ -140,7 +150,7 @@ static bool add_assumption(struct options *options, char *text)
     if (!items)
         return complain(PROGRAM, NO_MEMORY);
     options->library.assumptions = options->assumptions = items;
-    while (at < count && strcmp(items[at].name, text) < 0)
+    while (at < count && name_precedes(items[at].name, text))
         at++;
     if (at == count || strcmp(items[at].name, text) != 0) {
         memmove(items + at + 1, items + at, (count - at) * sizeof *items);
