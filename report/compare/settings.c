@@ -69,20 +69,23 @@ static void write_each(struct text *out, const char *option, struct strings valu
         write_option(out, option, values.items[i]);
 }
 
+/* The index of the first in order after `last`, or the count. */
+static size_t next_value(struct strings values, const char *last)
+{
+    size_t next = values.count;
+    for (size_t i = 0; i < values.count; i++)
+        if (strcmp(values.items[i], last) > 0 &&
+            (next == values.count || strcmp(values.items[i], values.items[next]) < 0))
+            next = i;
+    return next;
+}
+
 /* For an option whose order makes no difference. Each value is written once. */
 static void write_sorted(struct text *out, const char *option, struct strings values)
 {
-    for (const char *last = NULL, *next;; last = next) {
-        next = NULL;
-        for (size_t i = 0; i < values.count; i++) {
-            const char *value = values.items[i];
-            if ((!last || strcmp(value, last) > 0) && (!next || strcmp(value, next) < 0))
-                next = value;
-        }
-        if (!next)
-            return;
-        write_option(out, option, next);
-    }
+    for (size_t i = next_value(values, ""); i < values.count;
+         i = next_value(values, values.items[i]))
+        write_option(out, option, values.items[i]);
 }
 
 /* Stored baselines hold this text, so the order and spelling of the options must stay. */
