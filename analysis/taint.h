@@ -1,6 +1,7 @@
 /*
- * Whether a node's value comes from a source of some kind. A question
- * looks back only until it finds one, and all questions together take linear time.
+ * Whether a node's value comes from a source of some kind, by data flow alone. A question looks
+ * back only until it finds one, and all questions together take linear time. uniformity.h also
+ * follows control flow, and is the one to ask about lanes in a new pass.
  */
 #ifndef ANALYSIS_TAINT_H
 #define ANALYSIS_TAINT_H
@@ -9,7 +10,7 @@
 #include "analysis/propagate.h"
 
 enum taint {
-    TAINT_PER_PIXEL,  /* from an input of the invocation */
+    TAINT_PER_PIXEL,  /* from an input of the invocation; `divergent-sample` is defined by it */
     TAINT_NONUNIFORM, /* from something with that decoration */
     TAINT_SUMMARY,    /* from a function or loop that there was no room to expand */
 };

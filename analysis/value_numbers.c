@@ -36,10 +36,13 @@ static uint32_t *find_slot(const struct value_numbers *numbers, const struct ter
 
 static void grow_table(struct value_numbers *numbers)
 {
-    numbers->table_size = numbers->table_size ? 4 * numbers->table_size : FIRST_TABLE_SIZE;
+    numbers->table_size = numbers->table_size ? numbers->table_size : FIRST_TABLE_SIZE;
+    while (numbers->table_size / 4 <= numbers->terms.count)
+        numbers->table_size *= 4;
     numbers->table = ARENA_ZEROED(numbers->scratch, uint32_t, numbers->table_size);
     for (uint32_t n = NO_NUMBER + 1; n < numbers->terms.count; n++)
-        *find_slot(numbers, &numbers->terms.at[n]) = n;
+        if (numbers->terms.at[n].kind != NODE_UNKNOWN)
+            *find_slot(numbers, &numbers->terms.at[n]) = n;
 }
 
 static uint32_t intern(struct value_numbers *numbers, struct term term)
@@ -54,10 +57,11 @@ static uint32_t intern(struct value_numbers *numbers, struct term term)
     return *slot;
 }
 
-/* For a node that equals only itself. */
-static uint32_t own_number(struct value_numbers *numbers, uint32_t node)
+/* For a node that equals only itself. Nothing looks its term up, so it stays out of the table. */
+static uint32_t own_number(struct value_numbers *numbers)
 {
-    return intern(numbers, (struct term){.kind = NODE_UNKNOWN, .operand = {node}});
+    VECTOR_PUSH(numbers->scratch, numbers->terms, (struct term){.kind = NODE_UNKNOWN});
+    return numbers->terms.count - 1;
 }
 
 static uint32_t constant_number(struct value_numbers *numbers, uint64_t value)
@@ -247,8 +251,15 @@ static const struct node *side_of(const struct graph *graph, const struct node *
     return NULL;
 }
 
+/* What a node's number is made from. */
+struct recipe {
+    enum { AS_NOTHING, AS_ITSELF, AS_CONSTANT, AS_COPY, AS_SELECT, AS_WRITTEN } how;
+    uint32_t inputs[3]; /* NO_NODE past the last */
+};
+
 /* A phi after an if and its else is a select, and so equals those of other copies of that if. */
-static bool phi_as_select(const struct graph *graph, const struct node *phi, struct node *select)
+static bool read_phi_as_select(const struct graph *graph, const struct node *phi,
+                               struct recipe *recipe)
 {
     const struct node *inputs[2];
     if (!phi_has_two_forward_inputs(graph, phi, inputs))
@@ -258,76 +269,114 @@ static bool phi_as_select(const struct graph *graph, const struct node *phi, str
     if (!first || !second || first == second)
         return false;
     bool first_if_true = first->edge.taken_if;
-    *select =
-        (struct node){.kind = NODE_SELECT,
-                      .select = {first->edge.condition, inputs[!first_if_true]->phi_input.value,
-                                 inputs[first_if_true]->phi_input.value}};
+    *recipe = (struct recipe){AS_SELECT,
+                              {first->edge.condition, inputs[!first_if_true]->phi_input.value,
+                               inputs[first_if_true]->phi_input.value}};
     return true;
 }
 
-/* Rewrites a node as what its number depends on. A copy becomes NODE_NONUNIFORM, as that is one. */
-static struct node recipe_of(const struct value_numbers *numbers, uint32_t index)
+/* False if folding changes nothing about the node. */
+static bool read_folded(const struct solution *solution, uint32_t index, struct recipe *recipe)
 {
-    const struct node opaque = {.kind = NODE_SPEC};
-    struct node node = *graph_node(numbers->graph, index), select;
-    if (numbers->solution) {
-        if (solution_is_constant(numbers->solution, index)) {
-            uint64_t value = solution_value(numbers->solution, index);
-            return (struct node){.kind = NODE_CONSTANT,
-                                 .constant = {(uint32_t)value, (uint32_t)(value >> 32)}};
-        }
-        uint32_t source = solution_source(numbers->solution, index);
-        if (source != index)
-            return (struct node){.kind = NODE_NONUNIFORM, .nonuniform = {source}};
-        if (node.kind == NODE_PHI && phi_as_select(numbers->graph, &node, &select))
-            return select;
-        if (node.kind == NODE_UNDEFINED)
-            return opaque;
+    const struct node *node = graph_node(solution->graph, index);
+    if (solution_is_constant(solution, index) || node->kind == NODE_UNDEFINED) {
+        recipe->how = node->kind == NODE_UNDEFINED ? AS_ITSELF : AS_CONSTANT;
+        return true;
     }
-    if (node.kind == NODE_GLOBAL)
-        return (struct node){.kind = NODE_UNKNOWN};
-    if (node.kind == NODE_COMPONENT)
-        return node.component.origin <= FROM_TEXEL ? node : opaque;
-    bool by_content = node.kind <= NODE_CONSTANT || node.kind == NODE_NONUNIFORM ||
-                      node.kind == NODE_ACCESS_CHAIN ||
-                      (node.kind >= NODE_COMPUTE && node.kind <= NODE_SELECT);
-    return by_content ? node : opaque;
+    uint32_t source = solution_source(solution, index);
+    if (source != index) {
+        *recipe = (struct recipe){AS_COPY, {source}};
+        return true;
+    }
+    return node->kind == NODE_PHI && read_phi_as_select(solution->graph, node, recipe);
 }
 
-static uint32_t number_recipe(struct value_numbers *numbers, uint32_t index,
-                              const struct node *recipe)
+static void read_recipe(const struct value_numbers *numbers, uint32_t index, struct recipe *recipe)
 {
-    struct term term = {recipe->kind, recipe->bits, recipe->input_bits, recipe->op, {0}};
-    if (recipe->kind <= NODE_UNKNOWN)
-        return NO_NUMBER;
-    if (recipe->kind == NODE_CONSTANT)
-        return constant_number(numbers, node_constant(recipe));
-    if (recipe->kind == NODE_SPEC)
-        return own_number(numbers, index);
-    for (unsigned i = 0; i < node_input_count(recipe) && recipe->inputs[i]; i++) {
-        term.operand[i] = numbers->of_node[recipe->inputs[i]];
-        /* One that is still open is part of a cycle. */
-        if (term.operand[i] == NO_NUMBER || term.operand[i] == OPENED)
-            return numbers->solution && recipe->kind != NODE_NONUNIFORM ? own_number(numbers, index)
-                                                                        : NO_NUMBER;
+    const struct node *node = graph_node(numbers->graph, index);
+    *recipe = (struct recipe){AS_WRITTEN, {NO_NODE}};
+    if (numbers->solution && read_folded(numbers->solution, index, recipe))
+        return;
+    switch (node->kind) {
+    case NODE_UNDEFINED:
+    case NODE_UNKNOWN:
+    case NODE_GLOBAL:
+        recipe->how = AS_NOTHING;
+        break;
+    case NODE_CONSTANT:
+        recipe->how = AS_CONSTANT;
+        break;
+    case NODE_NONUNIFORM:
+        *recipe = (struct recipe){AS_COPY, {node->nonuniform.value}};
+        break;
+    case NODE_COMPONENT:
+        if (node->component.origin <= FROM_TEXEL)
+            recipe->inputs[0] = node->component.source;
+        else
+            recipe->how = AS_ITSELF;
+        break;
+    case NODE_ACCESS_CHAIN:
+    case NODE_COMPUTE:
+    case NODE_OPAQUE:
+    case NODE_SELECT:
+        recipe->how = node->kind == NODE_SELECT ? AS_SELECT : AS_WRITTEN;
+        memcpy(recipe->inputs, node->inputs, sizeof recipe->inputs);
+        break;
+    default:
+        recipe->how = AS_ITSELF;
     }
-    if (recipe->kind == NODE_NONUNIFORM)
-        return term.operand[0];
-    if (recipe->kind == NODE_COMPONENT)
-        term.operand[1] = recipe->component.index;
-    if (numbers->solution && recipe->kind == NODE_SELECT && term.operand[1] == term.operand[2])
-        return term.operand[1];
-    bool is_arithmetic = numbers->solution && recipe->kind == NODE_COMPUTE && recipe->bits >= 16;
-    if (is_arithmetic && recipe->op == GLSL_OP(Fma) && recipe->simplifies && term.operand[2])
+}
+
+static uint32_t number_operation(struct value_numbers *numbers, const struct node *node,
+                                 const uint32_t operand[3])
+{
+    uint32_t second = node->kind == NODE_COMPONENT ? node->component.index : operand[1];
+    struct term term = {
+        node->kind, node->bits, node->input_bits, node->op, {operand[0], second, operand[2]}};
+    if (!numbers->solution || node->kind != NODE_COMPUTE || node->bits < 16)
+        return intern(numbers, term);
+    if (node->op == GLSL_OP(Fma) && node->simplifies && operand[2])
         return split_fma(numbers, term);
-    return is_arithmetic ? canonical(numbers, term) : intern(numbers, term);
+    return canonical(numbers, term);
+}
+
+static uint32_t follow_recipe(struct value_numbers *numbers, uint32_t index,
+                              const struct recipe *recipe)
+{
+    const struct solution *solution = numbers->solution;
+    const struct node *node = graph_node(numbers->graph, index);
+    uint32_t operand[3] = {0};
+    for (unsigned i = 0; i < 3 && recipe->inputs[i]; i++) {
+        operand[i] = numbers->of_node[recipe->inputs[i]];
+        /* One that is still open is part of a cycle. */
+        if (operand[i] == NO_NUMBER || operand[i] == OPENED)
+            return solution && recipe->how != AS_COPY ? own_number(numbers) : NO_NUMBER;
+    }
+    switch (recipe->how) {
+    case AS_NOTHING:
+        return NO_NUMBER;
+    case AS_ITSELF:
+        return own_number(numbers);
+    case AS_CONSTANT:
+        return constant_number(numbers,
+                               solution ? solution_value(solution, index) : node_constant(node));
+    case AS_COPY:
+        return operand[0];
+    case AS_SELECT:
+        if (solution && operand[1] == operand[2])
+            return operand[1];
+        return intern(numbers, (struct term){.kind = NODE_SELECT,
+                                             .operand = {operand[0], operand[1], operand[2]}});
+    default:
+        return number_operation(numbers, node, operand);
+    }
 }
 
 /* Puts the inputs that have no number in line. Returns whether there were any. */
-static bool ask_for_inputs(struct value_numbers *numbers, const struct node *recipe)
+static bool ask_for_inputs(struct value_numbers *numbers, const struct recipe *recipe)
 {
     uint32_t before = numbers->wanted.count;
-    for (unsigned i = 0; i < node_input_count(recipe) && recipe->inputs[i]; i++)
+    for (unsigned i = 0; i < 3 && recipe->inputs[i]; i++)
         if (numbers->of_node[recipe->inputs[i]] == UNSEEN)
             VECTOR_PUSH(numbers->scratch, numbers->wanted, recipe->inputs[i]);
     return numbers->wanted.count > before;
@@ -337,14 +386,14 @@ uint32_t number_of_node(struct value_numbers *numbers, uint32_t node)
 {
     VECTOR_PUSH(numbers->scratch, numbers->wanted, node);
     while (numbers->wanted.count) {
-        uint32_t index = numbers->wanted.at[numbers->wanted.count - 1],
-                 *number = &numbers->of_node[index];
-        if (*number == UNSEEN || *number == OPENED) {
-            struct node recipe = recipe_of(numbers, index);
-            *number = OPENED;
+        uint32_t index = numbers->wanted.at[numbers->wanted.count - 1];
+        if (numbers->of_node[index] == UNSEEN || numbers->of_node[index] == OPENED) {
+            struct recipe recipe;
+            read_recipe(numbers, index, &recipe);
+            numbers->of_node[index] = OPENED;
             if (ask_for_inputs(numbers, &recipe))
                 continue;
-            *number = number_recipe(numbers, index, &recipe);
+            numbers->of_node[index] = follow_recipe(numbers, index, &recipe);
         }
         numbers->wanted.count--;
     }
@@ -354,7 +403,7 @@ uint32_t number_of_node(struct value_numbers *numbers, uint32_t node)
 void value_numbers_equate(struct value_numbers *numbers, const struct graph_site *site,
                           const struct graph_site *original)
 {
-    numbers->of_node[site->inputs] = own_number(numbers, original->inputs);
+    numbers->of_node[site->inputs] = numbers->of_node[original->inputs];
 }
 
 struct value_numbers value_numbers_start(const struct graph *graph, const struct solution *solution,
@@ -367,6 +416,6 @@ struct value_numbers value_numbers_start(const struct graph *graph, const struct
     while (numbers.terms.count <= NO_NUMBER)
         VECTOR_PUSH(scratch, numbers.terms, (struct term){0});
     for (uint32_t s = 0; s < graph->sites.count; s++)
-        value_numbers_equate(&numbers, &graph->sites.at[s], &graph->sites.at[s]);
+        numbers.of_node[graph->sites.at[s].inputs] = own_number(&numbers);
     return numbers;
 }
