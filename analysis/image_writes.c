@@ -19,6 +19,17 @@ static bool may_alias(const struct module *module, const struct share *share)
     return module->aliases_by_default || module_note(module, share->variable)->flags & NOTE_ALIASED;
 }
 
+/* Variables with one set and binding are one image. Keys that collide only cost a merge. */
+static uint32_t key_of(const struct module *module, const struct share *share)
+{
+    const struct note *note = module_note(module, share->variable);
+    if (!note->binding)
+        return share->node;
+    uint32_t set = note->set ? module->words[note->set] : 0;
+    return UINT32_C(1) << 30 |
+           ((set << 20 ^ module->words[note->binding]) & ((UINT32_C(1) << 30) - 1));
+}
+
 static const struct resource_set *images_of(const struct image_writes *writes, uint32_t site)
 {
     const struct resources *resources = &writes->program->resources;
@@ -34,8 +45,8 @@ static void note_write(struct image_writes *writes, uint32_t site, uint32_t time
     for (uint32_t i = 0; i < set->count; i++) {
         const struct share *share = &program->resources.shares.at[set->first + i];
         untraced |= may_alias(program->graph.module, share);
-        node_map_set(&writes->latest, share->node,
-                     later(time, node_map_get(&writes->latest, share->node)));
+        uint32_t key = key_of(program->graph.module, share);
+        node_map_set(&writes->latest, key, later(time, node_map_get(&writes->latest, key)));
     }
     writes->latest_anywhere = later(time, writes->latest_anywhere);
     if (untraced)
@@ -103,8 +114,9 @@ static uint32_t latest_write(const struct image_writes *writes, uint32_t site)
         const struct share *share = &program->resources.shares.at[set->first + i];
         if (module_flag(module, share->variable, ID_COHERENT))
             return NONE;
-        time = later(time, may_alias(module, share) ? writes->latest_anywhere
-                                                    : node_map_get(&writes->latest, share->node));
+        time = later(time, may_alias(module, share)
+                               ? writes->latest_anywhere
+                               : node_map_get(&writes->latest, key_of(module, share)));
     }
     return time ? later(time, writes->latest_barrier) : WRITTEN_LATER;
 }

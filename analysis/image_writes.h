@@ -1,6 +1,6 @@
 /*
  * What may have written an image, for a walk through the sites in their order. As SPIR-V allows,
- * two variables are taken for two images unless one is Aliased, or they are a kernel's.
+ * two bindings are taken for two images unless one is Aliased, or they are a kernel's.
  */
 #ifndef ANALYSIS_IMAGE_WRITES_H
 #define ANALYSIS_IMAGE_WRITES_H
@@ -14,7 +14,7 @@ struct image_writes {
      * The times of the latest writes. A time is 0 if there is no write at all, NONE if one can
      * come at any point, and otherwise 1 plus the number of sites up to it.
      */
-    struct node_map latest; /* by a variable's node */
+    struct node_map latest; /* by image */
     uint32_t latest_anywhere, latest_untraced;
     /* The same for barriers, after which the writes of other invocations can be seen. */
     uint32_t latest_barrier, next_effect;

@@ -88,6 +88,9 @@ static const uint8_t generation_formats[][FORMAT_KIND_COUNT] = {
 };
 /* clang-format on */
 
+_Static_assert(COUNT_OF(generation_formats) == MIMG_LATEST_GENERATION - MIMG_GFX6 + 1,
+               "one row a generation");
+
 static const uint8_t gfx90a_formats[FORMAT_KIND_COUNT] = {MIMG_90A, MIMG_90A, MUBUF_90A};
 
 const struct format *mimg_format(const struct mimg_target *target, enum format_kind kind)

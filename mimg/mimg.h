@@ -71,6 +71,9 @@ enum mimg_generation {
     MIMG_GFX12,
 };
 
+/* Of this version of the header. A later library may know later ones. */
+#define MIMG_LATEST_GENERATION MIMG_GFX12
+
 enum mimg_feature {
     MIMG_HAS_IMAGES = 1 << 0,
     MIMG_HAS_D16 = 1 << 1,

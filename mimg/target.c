@@ -16,7 +16,8 @@ const struct generation mimg_generations[] = {
 };
 /* clang-format on */
 
-_Static_assert(COUNT_OF(mimg_generations) == MIMG_GFX12 - MIMG_GFX6 + 1, "one row a generation");
+_Static_assert(COUNT_OF(mimg_generations) == MIMG_LATEST_GENERATION - MIMG_GFX6 + 1,
+               "one row a generation");
 
 enum {
     PACKED_D16 = MIMG_HAS_D16 | MIMG_HAS_PACKED_D16,

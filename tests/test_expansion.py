@@ -51,6 +51,20 @@ CONTROL = {
             case 1: o.y += TAP(i + 10).y; break;
             case 3: continue;
             default: o.z += TAP(i).z; }""", {"sample_lz 1": 1, "sample_lz 2": 2, "sample_lz 4": 2}),
+    "a bound that a loop computes": ("""int logarithm(int x) {
+            int k = 0; while ((1 << k) < x) k++; return k; }""",
+                                     "for (int i = 0; i < logarithm(8); i++) o += AT(i);",
+                                     {"sample_lz f": 1, "sample_l f": 2}),
+    "texels that a loop rotates": ("", """vec4 x = TAP(0), y = TAP(1), z = TAP(2);
+        for (int i = 0; i < 2; i++) { x = y; y = z; }
+        o = x;""", {"sample_lz f": 1}),
+    "a round filter": ("", """for (int y = -2; y <= 2; y++) for (int x = -2; x <= 2; x++)
+        if (length(vec2(x, y)) <= 2.0) o += textureLod(t, uv + vec2(x, y), 0.0);""",
+                       {"sample_lz f": 13}),
+    "a store through another variable of the binding": (
+        "layout(binding = 2, rgba32f) uniform image2D same_as_a;",
+        "o = imageLoad(a, p); imageStore(same_as_a, p, o * o); o += imageLoad(a, p);",
+        {"load f": 2, "store f": 1}),
     "a return inside a loop": ("""int first() {
             for (int i = 0; i < 4; i++) { if (TAP(i).x > 0) return i; }
             return 0; }""", "o = textureLod(t, uv * 2, float(first()));",
@@ -354,3 +368,14 @@ def test_a_kernel_s_images_may_alias(tmp_path):
 def test_a_merge_that_rests_on_a_specialization_constant_says_so(tmp_path):
     [module] = support.translate(compiled(tmp_path, "", "o = TAP(0) * TAP(W) + TAP(0);"))
     assert [operation["specialized"] for operation in module["operations"]][1:] == [True, False]
+
+
+class CallsOnOneLine(support.TestCase):
+    def test_they_are_one_path(self):
+        source = self.write("x.comp", HEAD + """vec4 tap(int i) { return TAP(i); }
+            void main() {
+                o = tap(1) + tap(2) + tap(3);
+                results[ID] = o + tap(4);
+            }""")
+        operation, = support.translate(source)[0]["operations"]
+        self.assertEqual([each["executions"] for each in operation["instances"]], [3, 1])

@@ -32,7 +32,7 @@ static const struct cache_bits {
 static const struct quirks {
     bool integer_gather_shift, no_1d_images, no_fmask;
     bool stores_repeat_first; /* a store fills the channels outside dmask with its first, not 0 */
-} quirks[MIMG_GFX12 + 1] = {
+} quirks[] = {
     [MIMG_GFX6] = {.integer_gather_shift = true},
     [MIMG_GFX7] = {.integer_gather_shift = true},
     [MIMG_GFX8] = {.integer_gather_shift = true},
@@ -40,6 +40,10 @@ static const struct quirks {
     [MIMG_GFX11] = {.no_fmask = true},
     [MIMG_GFX12] = {.no_fmask = true, .stores_repeat_first = true},
 };
+
+_Static_assert(sizeof cache_bits / sizeof *cache_bits == MIMG_LATEST_GENERATION + 1,
+               "one row a generation");
+_Static_assert(sizeof quirks / sizeof *quirks == MIMG_LATEST_GENERATION + 1, "likewise");
 
 static const struct {
     enum mimg_operation operation;
@@ -200,8 +204,9 @@ static bool add_step(struct plan *plan, struct choice choice, enum access_role o
         return true;
     if (plan->d16 && plan->access->sparse) {
         plan->d16 = plan->result_folded = false;
-        plan_remark(plan, "d16-lost",
-                    "LLVM cannot assemble this with both tfe and d16: the result is read at 32 bits");
+        plan_remark(
+            plan, "d16-lost",
+            "LLVM cannot assemble this with both tfe and d16: the result is read at 32 bits");
         if (try_step(plan, choice, step))
             return true;
     }

@@ -225,21 +225,6 @@ static uint32_t add_branch(struct expander *expander, uint32_t source_edge, enum
                                          condition, taken_if));
 }
 
-/* Whether a constant of this copy took the edge, in another branch than a loop's own test. */
-static bool is_decided_here(const struct expander *expander, uint32_t source_edge)
-{
-    const struct cfg *cfg = &expander->source->cfg;
-    const struct node *way = graph_branch_edge(expander->source, source_edge);
-    uint32_t block = cfg->edges.at[source_edge].from, loop = cfg->blocks.at[block].loop;
-    if (!way || !is_locally_known(expander, way->edge.condition))
-        return false;
-    FOR_EACH_OUT_EDGE(e, cfg, block) {
-        if (loop != NONE && cfg_leaves_loop(cfg, e, loop))
-            return false;
-    }
-    return true;
-}
-
 static void copy_ending(struct expander *expander, uint32_t block)
 {
     const struct cfg *cfg = &expander->source->cfg;
@@ -256,8 +241,6 @@ static void copy_ending(struct expander *expander, uint32_t block)
             way = e;
         }
     }
-    if (ways && expander->on_trial && is_decided_here(expander, way))
-        expander->on_trial = false;
     if (ways == 1) {
         send_along(expander, way, add_jump(expander));
         return;

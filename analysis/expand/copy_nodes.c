@@ -91,29 +91,11 @@ static uint32_t copy_texel_pointer(struct expander *expander, uint32_t index)
     return expander->graph->texel_pointers.count - 1;
 }
 
-/* Whether a constant of this copy is where some value would make an operand unneeded. */
-static bool could_drop_operand(const struct expander *expander, const struct node *node)
-{
-    if (node->kind == NODE_SELECT)
-        return is_locally_known(expander, node->select.condition);
-    bool some_unknown = false, some_deciding = false;
-    for (unsigned i = 0; i < 3 && node->operand[i]; i++) {
-        some_unknown |=
-            !has_known_value(graph_node(expander->graph, copy_of(expander, node->operand[i])));
-        some_deciding |=
-            is_locally_known(expander, node->operand[i]) && operand_can_decide(node, i);
-    }
-    return some_unknown && some_deciding;
-}
-
 static uint32_t copy_node(struct expander *expander, const struct node *original)
 {
     struct graph *graph = expander->graph;
     if (original->kind == NODE_RESULT) /* the call has just given the outputs their values */
         return copy_of(expander, original->result.output);
-    if (expander->on_trial && (original->kind == NODE_SELECT || original->simplifies) &&
-        could_drop_operand(expander, original))
-        expander->on_trial = false;
     uint32_t index = graph->nodes.count;
     struct node *node = &graph->nodes.at[index];
     *node = *original;
@@ -134,7 +116,6 @@ static uint32_t copy_node(struct expander *expander, const struct node *original
 
 static void copy_site(struct expander *expander, struct graph_site site)
 {
-    expander->on_trial = false;
     site.block = expander->block;
     site.inputs = copy_of(expander, site.inputs);
     site.path = expander->frame->path;

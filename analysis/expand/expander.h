@@ -28,7 +28,6 @@ struct block_state {
     uint32_t rolled_copy;
     struct loop_shape *shape;
     bool too_large;
-    bool is_irrelevant; /* unrolling it would change no image operation */
 };
 
 /* A function that is being copied. */
@@ -71,12 +70,6 @@ struct expander {
     uint32_t iteration; /* of the innermost of them */
     bool in_summary;
     bool has_open_branches; /* constant propagation may yet rule out an edge of the copy */
-    /*
-     * Set for a loop's first iteration. An image operation clears it, and so does a constant that
-     * could leave a texel unread.
-     */
-    bool on_trial;
-    const bool *feeds_address; /* by source node; NULL until it is needed */
 
     uint64_t allowance;
     uint64_t spent;  /* on what is in the copy */
@@ -130,13 +123,6 @@ static inline void set_copy(struct expander *expander, uint32_t node, uint32_t c
 static inline bool has_known_value(const struct node *node)
 {
     return node->kind == NODE_CONSTANT || node->kind == NODE_SPEC;
-}
-
-/* Whether a source node is constant in this copy, though not in all. */
-static inline bool is_locally_known(const struct expander *expander, uint32_t node)
-{
-    return has_known_value(graph_node(expander->graph, copy_of(expander, node))) &&
-           !solution_is_constant(expander->solution, node);
 }
 
 /* Whether a choice between the two is surely no constant. */

@@ -24,12 +24,30 @@ static uint32_t argument_of(const struct expander *expander, uint32_t call, uint
                    graph_node(source, source->calls.at[call].first_argument + i)->phi_input.value);
 }
 
+/* Users cannot tell apart the calls that one line makes to one function. */
+static uint32_t first_call_on_line(const struct module *module, uint32_t index)
+{
+    enum { MOST_CALLS_ON_LINE = 64 };
+    const struct call *call = &module->calls.at[index];
+    uint32_t first = index;
+    for (uint32_t back = 1; call->place.line && back <= index && back <= MOST_CALLS_ON_LINE;
+         back++) {
+        const struct call *other = call - back;
+        if (other->caller != call->caller || other->place.line != call->place.line ||
+            other->place.file != call->place.file)
+            break;
+        first = other->callee == call->callee ? index - back : first;
+    }
+    return first;
+}
+
 /* Each iteration of an unrolled loop takes the same paths. */
 static uint32_t path_through(struct expander *expander, uint32_t call)
 {
     const struct cfg *cfg = &expander->source->cfg;
     struct graph *graph = expander->graph;
     const struct frame *frame = expander->frame;
+    call = first_call_on_line(graph->module, call);
     uint32_t *known = &frame->call_paths[call - cfg->functions.at[frame->function].first_call];
     if (!*known) {
         uint32_t length = frame->path == NONE ? 1 : graph->paths.at[frame->path].length + 1;
@@ -67,7 +85,6 @@ static void keep_call(struct expander *expander, uint32_t call, uint32_t callee)
     struct arena *arena = graph->module->arena;
     const struct graph_function *function = &expander->source->functions.at[callee];
     uint32_t path = path_through(expander, call);
-    expander->on_trial = false;
     VECTOR_PUSH(expander->scratch, expander->kept_calls,
                 (struct kept_call){callee, path, graph->lists.count, NONE});
     for (uint32_t i = 0; i < function->parameter_count; i++)

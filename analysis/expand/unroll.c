@@ -1,10 +1,8 @@
 /*
  * Loops. One is unrolled by copying its body until constants rule out the back edge, whatever its
- * counters look like. If that does not happen in time, the copies are taken back. So is the
- * first iteration of a loop that neither holds nor feeds an image operation.
+ * counters look like. If that does not happen in time, the copies are taken back.
  */
 #include "analysis/expand/loop_shape.h"
-#include "analysis/ir/site.h"
 
 /* When failed attempts have cost this many allowances, only small loops get theirs. */
 enum { MOST_WASTE = 2, SMALL_LOOP_STEPS = 1 << 14 };
@@ -71,45 +69,6 @@ static bool has_decided_a_test(const struct expander *expander, const struct pro
     return false;
 }
 
-static const bool *find_what_feeds_addresses(const struct expander *expander)
-{
-    const struct graph *source = expander->source;
-    bool *feeds = ARENA_ZEROED(expander->scratch, bool, source->nodes.count);
-    index_vector work = {0};
-    for (const struct graph_site *site = source->sites.at;
-         site < source->sites.at + source->sites.count; site++) {
-        VECTOR_PUSH(expander->scratch, work, site_image(source, site));
-        VECTOR_PUSH(expander->scratch, work, site_sampler(source, site));
-        for (unsigned role = 0; role < ROLE_COUNT; role++)
-            for (unsigned i = 0;
-                 role != ROLE_VALUE && i < site->signature->access.operand[role].count; i++)
-                VECTOR_PUSH(expander->scratch, work, site_operand(source, site, role, i));
-    }
-    while (work.count) {
-        uint32_t node = work.at[--work.count], inputs[3];
-        if (feeds[node] || node_comes_from(graph_node(source, node), FROM_TEXEL))
-            continue;
-        feeds[node] = true;
-        for (unsigned i = solution_inputs(expander->solution, node, inputs); i-- > 0;)
-            VECTOR_PUSH(expander->scratch, work, inputs[i]);
-    }
-    return feeds;
-}
-
-/* Whether the loop computes an address, or a constant besides its counter. */
-static bool carries_relevant_value(struct expander *expander, struct node_list phis)
-{
-    unsigned constants = 0;
-    if (!expander->feeds_address)
-        expander->feeds_address = find_what_feeds_addresses(expander);
-    for (uint32_t i = 0; i < phis.count; i++) {
-        constants += has_known_value(graph_node(expander->graph, copy_of(expander, phis.at[i])));
-        if (expander->feeds_address[phis.at[i]])
-            return true;
-    }
-    return constants > 1;
-}
-
 /* Returns whether the loop came to its end. */
 static bool copy_iterations(struct expander *expander, uint32_t header,
                             const struct promise *promise)
@@ -132,11 +91,6 @@ static bool copy_iterations(struct expander *expander, uint32_t header,
         if (state->too_large)
             return false;
         take_arrivals(expander, &state->arrivals, outline->phis, (struct node_list){0});
-        state->is_irrelevant =
-            expander->on_trial && !carries_relevant_value(expander, outline->phis);
-        if (state->is_irrelevant)
-            return false;
-        expander->on_trial = false;
     }
 }
 
@@ -166,8 +120,6 @@ static bool attempt(struct expander *expander, uint32_t header, const struct pro
     struct unrolling unrolling = {0};
     state->unrolling = &unrolling;
     merge->live_outs = promise->live_outs;
-    bool outer_on_trial = expander->on_trial;
-    expander->on_trial = true;
     expander->depth++;
     expander->unrolled_loops++;
     uint32_t outer_iteration = expander->iteration;
@@ -175,7 +127,6 @@ static bool attempt(struct expander *expander, uint32_t header, const struct pro
     expander->iteration = outer_iteration;
     expander->unrolled_loops--;
     expander->depth--;
-    expander->on_trial = outer_on_trial && (expander->on_trial || !ended);
     state->unrolling = NULL;
     if (!ended || !merge->arrivals)
         merge->live_outs.count = 0;
@@ -183,7 +134,7 @@ static bool attempt(struct expander *expander, uint32_t header, const struct pro
         return true;
 
     roll_back(expander, &checkpoint);
-    state->too_large |= is_wasteful(expander) && !state->is_irrelevant;
+    state->too_large |= is_wasteful(expander);
     state->arrivals = merge->arrivals = 0;
     for (uint32_t i = 0; i < phis.count; i++)
         expander->copy_of[phis.at[i]] = expander->values.at[first_start + i];
@@ -193,8 +144,6 @@ static bool attempt(struct expander *expander, uint32_t header, const struct pro
 bool try_unrolling(struct expander *expander, uint32_t header)
 {
     struct block_state *state = &expander->blocks[header];
-    if (state->is_irrelevant)
-        return false;
     state->too_large |= !has_room(expander, 0, 0) || expander->depth >= MAX_EXPANSION_DEPTH;
     if (state->too_large)
         return false;
@@ -213,9 +162,7 @@ void open_rolled_loop(struct expander *expander, uint32_t header)
     expander->blocks[header].rolled_copy = block;
     graph_add_phi_input(graph, predicate, TRUE_NODE, entered, false);
     for (uint32_t i = 0; i < phis.count; i++) {
-        /* Nothing rests on an irrelevant loop's values, so none is worth trying for a constant. */
         graph->nodes.at[predicate + 1 + i].varies =
-            expander->blocks[header].is_irrelevant ||
             graph_node(graph, copy_of(expander, phis.at[i]))->varies;
         graph_add_phi_input(graph, predicate + 1 + i, copy_of(expander, phis.at[i]), entered,
                             false);

@@ -89,15 +89,6 @@ int identity_operand(const struct node *node, const struct known_operands *known
     return -1;
 }
 
-bool operand_can_decide(const struct node *node, unsigned operand)
-{
-    const struct identity *row = identities[node->op];
-    for (unsigned i = 0; i < MAX_IDENTITIES && row[i].is; i++)
-        if (row[i].when == operand && (row[i].gives == operand || node->operand[2]))
-            return true;
-    return false;
-}
-
 bool varies_despite_identities(const struct node *nodes, const struct node *node)
 {
     const struct identity *row = identities[node->op];

@@ -16,9 +16,6 @@ struct known_operands {
  */
 int identity_operand(const struct node *node, const struct known_operands *known);
 
-/* Whether some value of that operand would make another one unneeded. */
-bool operand_can_decide(const struct node *node, unsigned operand);
-
 /* Whether any constant could make an identity hold. */
 static inline bool has_identities(const struct node *node)
 {

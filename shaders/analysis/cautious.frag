@@ -1,4 +1,4 @@
-// Where RADV fetches less than we say. docs/drivers.md gives the causes.
+// Where RADV fetches less than -O1 says. docs/drivers.md gives the causes.
 // RUN: spv2mimg -O1 %module | FileCheck %s
 #version 450
 uniform sampler2D twice;

@@ -24,6 +24,9 @@ static const struct isa generations[] = {
     [MIMG_GFX12] = {RDNA, .sample_count_field = {15, 5}, .scalar_write_hazard = true},
 };
 
+_Static_assert(sizeof generations / sizeof *generations == MIMG_LATEST_GENERATION + 1,
+               "one row a generation");
+
 #define COUNTER(name)                                                                              \
     (&(const struct spv2mimg_argument){SPV2MIMG_ARGUMENT_COUNTER, .counter = #name})
 
