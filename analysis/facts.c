@@ -112,8 +112,10 @@ static void read_counts(const struct gatherer *gatherer)
         return;
     /* Unrolling turns loops into rows of copies, and their breaks into branches. */
     const struct graph_site *source = written_site(gatherer->analysis, gatherer->site->source);
-    struct frequency nesting = frequency_in(
-        facts->use == SITE_SPECIALIZED_OUT ? &written->variant : &written->chosen, source);
+    const struct view *view =
+        facts->use == SITE_SPECIALIZED_OUT ? &written->variant : &written->chosen;
+    struct frequency nesting = frequency_in(view, source);
+    facts->function_loop_depth = view->executions.blocks[source->block].loop_depth;
     facts->loop_depth =
         (uint32_t)count_min(facts->loop_depth + gatherer->site->unrolled_loops, nesting.loop_depth);
     facts->under_branch &= nesting.under_branch;

@@ -74,6 +74,7 @@ struct facts {
     bool specialized_a16, specialized_d16; /* it is, if the instruction has that flag, or g16 */
     struct runs runs, variant_runs;
     uint32_t loop_depth, unknown_loops;
+    uint32_t function_loop_depth; /* of an instance, without its callers' loops */
     bool under_branch;
     struct cause_list causes; /* of the loops of unknown count */
 

@@ -74,6 +74,21 @@ class CallSites(comparisons.TestCase):
                       "o += texture(a, -uv); }"
         self.assertPointsAt("if (o.a < 0.5) return;", "", "-uv", "\n")
 
+    def test_a_longer_loop_around_or_in_a_helper_with_one_caller(self):
+        self.SHADER = """vec4 tap(vec2 at) {
+                vec4 texel = texture(a, at);
+                return texel * texel;
+            }
+            void main() {
+                for (int j = 0; j < 3; j++)
+                    o += tap(uv * j);
+            }"""
+        self.assertPointsAt("j < 3", "j < 5", "uv * j")
+        self.SHADER = self.SHADER.replace("vec4 texel = texture(a, at);", """vec4 texel = vec4(0);
+            for (int i = 0; i < 2; i++)
+                texel += texture(a, at + p.px * i);""")
+        self.assertPointsAt("i < 2", "i < 4", "p.px * i")
+
     def test_the_getter_itself(self):
         self.assertPointsAt("texture(a, at)", "texture(a, at, 1.0)", "texture(")
 

@@ -215,6 +215,7 @@ struct spv2mimg_operation {
     size_t count_dependency_count;
 
     uint32_t function_id; /* of its OpFunction; 0 if debug information says that it was inlined */
+    uint32_t function_loop_depth; /* of an instance: the loops around it that are not a caller's */
 };
 
 /* A total in which loops of unknown count stay apart: `open` is their part, if each ran once. */

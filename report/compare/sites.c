@@ -95,8 +95,7 @@ struct site *site_create(struct report *report, const struct spv2mimg_operation 
     site->next = NULL;
     site->label = pack_string(&strings, label);
     site->fingerprint = draft.has_text ? fingerprint_of(draft.hash) : NO_FINGERPRINT;
-    site->in_getter = draft.frame_count > 1 &&
-                      (!instance->loop_depth || !op->source || strstr(op->source, "return"));
+    site->in_getter = draft.frame_count > 1 && instance->function_loop_depth == 0;
     site->frame_count = draft.frame_count;
     fingerprints_add(set, site->fingerprint);
     for (size_t i = 0; i < draft.frame_count; i++) {

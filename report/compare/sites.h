@@ -38,7 +38,7 @@ struct site {
     struct site *next;
     const char *label;
     uint32_t fingerprint; /* of its frames and cost */
-    bool in_getter;       /* the operation's line says less about its count than its callers' do */
+    bool in_getter;       /* in a helper, but in none of its loops: the callers set its count */
     size_t frame_count;
     struct frame frames[]; /* those that have a line, outermost first */
 };
