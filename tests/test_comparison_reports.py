@@ -19,6 +19,18 @@ class Targets(comparisons.TestCase):
         self.assertIn("+ x1 image_gather4_lz dmask:0x1 dim:SQ_RSRC_IMG_2D", report)
 
 
+class SpecializedLoops(comparisons.TestCase):
+    LOOP = "for (int i = 0; i < TAPS; i++) o += texture(a, uv * i); }"
+
+    def test_a_literal_in_place_of_the_constant_is_no_change(self):
+        self.edit("void main() {" + self.LOOP, "void main() {" + self.LOOP.replace("TAPS", "2"))
+        self.compare("old", "new", comparisons.SAME)
+
+    def test_a_dropped_early_out_is_worse(self):
+        self.edit("void main() { if (id > 0) discard;" + self.LOOP, "void main() {" + self.LOOP)
+        self.assertIn("shortest path: image instructions 0 -> 2", self.compare("old", "new", WORSE))
+
+
 class CallSites(comparisons.TestCase):
     SHADER = """vec4 tap(vec2 at) { return texture(a, at); }
         vec4 twice(vec2 at) {

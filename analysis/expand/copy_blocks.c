@@ -214,6 +214,19 @@ static bool can_be_taken(const struct expander *expander, uint32_t source_edge)
     return condition->kind == NODE_SPEC && !is_past_last_iteration(expander, source_edge);
 }
 
+static bool shortens_loop(const struct expander *expander, uint32_t source_edge)
+{
+    const struct cfg *cfg = &expander->source->cfg;
+    const struct edge *edge = &cfg->edges.at[source_edge];
+    uint32_t loop = cfg->blocks.at[edge->from].loop;
+    bool taken_if;
+    const struct node *condition =
+        graph_node(expander->graph, condition_of(expander, source_edge, &taken_if));
+    return loop != NONE && expander->blocks[loop].unrolling &&
+           edge->to == expander->outline.blocks[loop].merge && condition->kind == NODE_SPEC &&
+           (node_constant(condition) != 0) != taken_if;
+}
+
 static uint32_t add_branch(struct expander *expander, uint32_t source_edge, enum block_end end)
 {
     struct graph *graph = expander->graph;
@@ -221,8 +234,10 @@ static uint32_t add_branch(struct expander *expander, uint32_t source_edge, enum
     uint32_t condition = condition_of(expander, source_edge, &taken_if);
     graph->cfg.blocks.at[expander->block].end = end;
     expander->has_open_branches |= !graph_node(graph, condition)->varies;
-    return add_edge(expander, graph_edge(graph, graph->cfg.edges.count, open_predicate(expander),
-                                         condition, taken_if));
+    uint32_t edge = add_edge(expander, graph_edge(graph, graph->cfg.edges.count,
+                                                  open_predicate(expander), condition, taken_if));
+    graph->cfg.edges.at[edge].shortens_loop = shortens_loop(expander, source_edge);
+    return edge;
 }
 
 static void copy_ending(struct expander *expander, uint32_t block)

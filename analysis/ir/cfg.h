@@ -9,6 +9,8 @@ struct edge {
     uint32_t from, to;
     uint32_t next_in;   /* the next edge into `to` */
     uint32_t predicate; /* a node of the graph */
+    /* It leaves an unrolled loop sooner than the specialization constants' values do. */
+    bool shortens_loop;
 };
 
 enum block_end {

@@ -84,7 +84,8 @@ static uint32_t find_destination(const struct walker *walker, uint32_t index)
 {
     const struct path_walk *walk = walker->walk;
     const struct edge *edge = &walker->cfg->edges.at[index];
-    if (!solution_reaches(walk->executions->solution, edge->predicate) ||
+    /* Among variants too, a loop has the count that the constants give it. */
+    if (edge->shortens_loop || !solution_reaches(walk->executions->solution, edge->predicate) ||
         !walk->executions->blocks[edge->to].runs.most)
         return NONE;
     uint32_t loop = walker->cfg->blocks.at[edge->to].loop;
