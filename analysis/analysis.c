@@ -24,10 +24,10 @@ static bool check_entry(struct module *module, const struct analysis_options *op
 
 static enum detail detail_of(const struct analysis *analysis)
 {
-    if (analysis->shortfall == SHORT_OF_VARIABLES)
+    if (analysis->fallback == FALLBACK_NO_VARIABLES)
         return DETAIL_COARSE;
-    return analysis->options->level == LEVEL_EXPANDED && !analysis->shortfall ? DETAIL_FULL
-                                                                              : DETAIL_USUAL;
+    return analysis->options->level == LEVEL_EXPANDED && !analysis->fallback ? DETAIL_FULL
+                                                                             : DETAIL_USUAL;
 }
 
 static bool has_uncopied_operation(const struct program *expanded)
@@ -71,8 +71,8 @@ static bool run_all(struct analysis *analysis, struct arena *scratch)
         return false;
 
     if (graph->is_detailed && !is_reducible(graph))
-        analysis->shortfall = SHORT_OF_EXPANSION;
-    if (graph->is_detailed && !analysis->shortfall && !module->problem.kind &&
+        analysis->fallback = FALLBACK_UNEXPANDED;
+    if (graph->is_detailed && !analysis->fallback && !module->problem.kind &&
         has_calls_or_loops(graph)) {
         analyse_expanded(analysis, scratch);
     } else {
@@ -87,7 +87,7 @@ static bool run_all(struct analysis *analysis, struct arena *scratch)
 static bool is_limited(const struct analysis *analysis)
 {
     const struct program *program = analysis->expanded ? analysis->expanded : &analysis->written;
-    bool limited = analysis->shortfall;
+    bool limited = analysis->fallback;
     for (uint32_t s = 0; !limited && s < program->graph.sites.count; s++)
         limited = site_limit(program, s) != LIMIT_NONE;
     return limited;
@@ -113,15 +113,14 @@ struct analysis_result analyse(struct arena *arena, struct arena *scratch, const
                                size_t size, const struct analysis_options *options)
 {
     struct analysis_result result = {0};
-    for (enum shortfall shortfall = SHORT_OF_NOTHING; shortfall <= SHORT_OF_VARIABLES;
-         shortfall++) {
-        if (shortfall == SHORT_OF_EXPANSION && options->level != LEVEL_EXPANDED)
+    for (enum fallback fallback = FALLBACK_NONE; fallback <= FALLBACK_NO_VARIABLES; fallback++) {
+        if (fallback == FALLBACK_UNEXPANDED && options->level != LEVEL_EXPANDED)
             continue;
         arena_reset(arena);
         arena_reset(scratch);
         struct analysis *analysis = ARENA_ZEROED(arena, struct analysis, 1);
         analysis->options = options;
-        analysis->shortfall = shortfall;
+        analysis->fallback = fallback;
         if (attempt(analysis, &result, arena, scratch, bytes, size))
             return result;
     }

@@ -336,9 +336,9 @@ static void read_advice(const struct gatherer *gatherer)
 
 static enum limit find_limit(const struct gatherer *gatherer)
 {
-    if (gatherer->analysis->shortfall)
-        return gatherer->analysis->shortfall == SHORT_OF_VARIABLES ? LIMIT_VARIABLES
-                                                                   : LIMIT_EXPANSION;
+    if (gatherer->analysis->fallback)
+        return gatherer->analysis->fallback == FALLBACK_NO_VARIABLES ? LIMIT_VARIABLES
+                                                                     : LIMIT_EXPANSION;
     return site_limit(gatherer->program, gatherer->index);
 }
 

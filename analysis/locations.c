@@ -32,7 +32,7 @@ static struct location locate(struct analysis *analysis, uint32_t word, uint32_t
 
 struct location locate_operation(struct analysis *analysis, uint32_t operation)
 {
-    const struct site *site = &analysis->module.sites.at[operation];
+    const struct module_site *site = &analysis->module.sites.at[operation];
     return locate(analysis, site->word, site->function, site->place);
 }
 

@@ -59,14 +59,14 @@ struct program {
 };
 
 /* How much less than was asked for the analysis had to settle for. */
-enum shortfall { SHORT_OF_NOTHING, SHORT_OF_EXPANSION, SHORT_OF_VARIABLES };
+enum fallback { FALLBACK_NONE, FALLBACK_UNEXPANDED, FALLBACK_NO_VARIABLES };
 
 struct analysis {
     const struct analysis_options *options;
     struct module module;
     struct sources sources;
     struct budget budget;
-    enum shortfall shortfall;
+    enum fallback fallback;
 
     struct program written; /* one body for each function, as the module has it */
     /* At -O2, what a driver compiles. It is `written` if there is nothing to expand; else NULL. */

@@ -94,7 +94,7 @@ static uint32_t evaluate_operation(struct solver *solver, uint32_t index)
             return STATE_NONE;
         return state[condition == STATE_FALSE ? node->select.if_false : node->select.if_true];
     default: /* a copy of its input, or undefined */
-        return state[node->inputs[0]];
+        return state[node_base(node)];
     }
 }
 

@@ -15,7 +15,7 @@ struct search {
     struct repeat *repeats;
     index_vector latest; /* by key, the latest original plus 1 */
     uint32_t *earlier;   /* by site, the original before it with its key, likewise */
-    uint32_t *anchors;   /* by block, or NULL: see find_anchors */
+    uint32_t *leaders;   /* by block, or NULL: see find_leaders */
 };
 
 /* By site, whether its function takes the same image elsewhere. NULL if none does. */
@@ -72,7 +72,7 @@ static uint32_t *latest_with_key(struct search *search, uint32_t key)
 static bool always_runs_before(const struct search *search, uint32_t first, uint32_t second)
 {
     uint32_t block = search->graph->sites.at[first].block;
-    return cfg_dominates(&search->graph->cfg, search->anchors ? search->anchors[block] : block,
+    return cfg_dominates(&search->graph->cfg, search->leaders ? search->leaders[block] : block,
                          search->graph->sites.at[second].block);
 }
 
@@ -188,10 +188,10 @@ static uint32_t folded_key(struct search *search, uint32_t index)
  * By block, the first one from which control cannot but come to it, once specialization constants
  * have decided their branches. A driver has made one block of them.
  */
-static uint32_t *find_anchors(const struct solution *solution, struct arena *scratch)
+static uint32_t *find_leaders(const struct solution *solution, struct arena *scratch)
 {
     const struct cfg *cfg = &solution->graph->cfg;
-    uint32_t *anchors = ARENA_ARRAY(scratch, uint32_t, cfg->blocks.count);
+    uint32_t *leaders = ARENA_ARRAY(scratch, uint32_t, cfg->blocks.count);
     uint32_t *ways_out = ARENA_ZEROED(scratch, uint32_t, cfg->blocks.count);
     for (uint32_t e = 0; e < cfg->edges.count; e++)
         ways_out[cfg->edges.at[e].from] += solution_reaches(solution, cfg->edges.at[e].predicate);
@@ -204,9 +204,9 @@ static uint32_t *find_anchors(const struct solution *solution, struct arena *scr
             }
         }
         bool follows = ways_in == 1 && ways_out[from] == 1 && cfg->blocks.at[from].rank < i;
-        anchors[block] = follows ? anchors[from] : block;
+        leaders[block] = follows ? leaders[from] : block;
     }
-    return anchors;
+    return leaders;
 }
 
 /* Among the sites that the view uses, and `other` does not. */
@@ -259,7 +259,7 @@ const struct repeat *find_merges(const struct program *program, struct value_num
         return NULL;
     if (program->graph.has_specs) {
         merge_in_view(&search, &program->variant, &program->chosen);
-        search.anchors = find_anchors(&program->chosen.solution, scratch);
+        search.leaders = find_leaders(&program->chosen.solution, scratch);
     }
     merge_in_view(&search, &program->chosen, NULL);
     *numbers = search.numbers;

@@ -38,7 +38,7 @@ static uint32_t strip(const struct tracer *tracer, uint32_t index, bool *indexed
         else if (node->kind != NODE_NONUNIFORM && node->kind != NODE_SELECT)
             return index;
         if (node->kind != NODE_SELECT)
-            index = node->inputs[0];
+            index = node_base(node);
         else if (solution_inputs(tracer->solution, index, inputs) == 1)
             index = inputs[0];
         else

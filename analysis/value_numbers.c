@@ -41,7 +41,7 @@ static void grow_table(struct value_numbers *numbers)
         numbers->table_size *= 4;
     numbers->table = ARENA_ZEROED(numbers->scratch, uint32_t, numbers->table_size);
     for (uint32_t n = NO_NUMBER + 1; n < numbers->terms.count; n++)
-        if (numbers->terms.at[n].kind != NODE_UNKNOWN)
+        if (numbers->terms.at[n].kind != TERM_UNIQUE)
             *find_slot(numbers, &numbers->terms.at[n]) = n;
 }
 
@@ -60,19 +60,19 @@ static uint32_t intern(struct value_numbers *numbers, struct term term)
 /* For a node that equals only itself. Nothing looks its term up, so it stays out of the table. */
 static uint32_t own_number(struct value_numbers *numbers)
 {
-    VECTOR_PUSH(numbers->scratch, numbers->terms, (struct term){.kind = NODE_UNKNOWN});
+    VECTOR_PUSH(numbers->scratch, numbers->terms, (struct term){.kind = TERM_UNIQUE});
     return numbers->terms.count - 1;
 }
 
 static uint32_t constant_number(struct value_numbers *numbers, uint64_t value)
 {
-    return intern(numbers, (struct term){.kind = NODE_CONSTANT,
+    return intern(numbers, (struct term){.kind = TERM_CONSTANT,
                                          .operand = {(uint32_t)value, (uint32_t)(value >> 32)}});
 }
 
 uint32_t number_of_tuple(struct value_numbers *numbers, uint32_t a, uint32_t b, uint32_t c)
 {
-    return intern(numbers, (struct term){.kind = NODE_PHI_INPUT, .operand = {a, b, c}});
+    return intern(numbers, (struct term){.kind = TERM_TUPLE, .operand = {a, b, c}});
 }
 
 /* Canonical forms. Each rewrite is exact, unless it says otherwise. */
@@ -81,17 +81,17 @@ static bool is_constant(const struct value_numbers *numbers, uint32_t number, ui
 {
     const struct term *term = &numbers->terms.at[number];
     *value = (uint64_t)term->operand[1] << 32 | term->operand[0];
-    return term->kind == NODE_CONSTANT;
+    return term->kind == TERM_CONSTANT;
 }
 
 static bool computes(const struct term *term, uint32_t op)
 {
-    return term->kind == NODE_COMPUTE && term->op == op;
+    return term->kind == TERM_COMPUTE && term->op == op;
 }
 
 static struct term arithmetic(uint32_t op, unsigned bits, uint32_t a, uint32_t b)
 {
-    return (struct term){NODE_COMPUTE, (uint8_t)bits, (uint8_t)bits, (uint16_t)op, {a, b}};
+    return (struct term){TERM_COMPUTE, (uint8_t)bits, (uint8_t)bits, (uint16_t)op, {a, b}};
 }
 
 static uint32_t commutative(struct value_numbers *numbers, struct term term)
@@ -330,9 +330,18 @@ static void read_recipe(const struct value_numbers *numbers, uint32_t index, str
 static uint32_t number_operation(struct value_numbers *numbers, const struct node *node,
                                  const uint32_t operand[3])
 {
+    static const uint8_t term_kinds[] = {
+        [NODE_COMPONENT] = TERM_COMPONENT,
+        [NODE_ACCESS_CHAIN] = TERM_ACCESS_CHAIN,
+        [NODE_COMPUTE] = TERM_COMPUTE,
+        [NODE_OPAQUE] = TERM_OPAQUE,
+    };
     uint32_t second = node->kind == NODE_COMPONENT ? node->component.index : operand[1];
-    struct term term = {
-        node->kind, node->bits, node->input_bits, node->op, {operand[0], second, operand[2]}};
+    struct term term = {term_kinds[node->kind],
+                        node->bits,
+                        node->input_bits,
+                        node->op,
+                        {operand[0], second, operand[2]}};
     if (!numbers->solution || node->kind != NODE_COMPUTE || node->bits < 16)
         return intern(numbers, term);
     if (node->op == GLSL_OP(Fma) && node->simplifies && operand[2])
@@ -365,7 +374,7 @@ static uint32_t follow_recipe(struct value_numbers *numbers, uint32_t index,
     case AS_SELECT:
         if (solution && operand[1] == operand[2])
             return operand[1];
-        return intern(numbers, (struct term){.kind = NODE_SELECT,
+        return intern(numbers, (struct term){.kind = TERM_SELECT,
                                              .operand = {operand[0], operand[1], operand[2]}});
     default:
         return number_operation(numbers, node, operand);

@@ -7,9 +7,20 @@
 /* The number of what may have a new value each time that it is read. It equals nothing. */
 enum { NO_NUMBER = 1 };
 
-/* What a number stands for: an operation on other numbers, a constant, or one node. */
+enum term_kind {
+    TERM_UNIQUE,    /* one node, which equals only itself */
+    TERM_CONSTANT,  /* its low and high word */
+    TERM_COMPUTE,   /* `op` on other numbers */
+    TERM_SELECT,    /* condition, if true, if false */
+    TERM_TUPLE,     /* a caller's key */
+    TERM_COMPONENT, /* source, index */
+    TERM_ACCESS_CHAIN,
+    TERM_OPAQUE,
+};
+
+/* What a number stands for. */
 struct term {
-    uint8_t kind; /* enum node_kind */
+    uint8_t kind; /* enum term_kind */
     uint8_t bits, input_bits;
     uint16_t op;
     uint32_t operand[3];

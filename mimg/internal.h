@@ -174,7 +174,7 @@ static inline bool matches(struct pattern pattern, uint32_t word)
 
 enum { MNEMONIC_SIZE = 32, NO_NUMBER = 0xff };
 
-enum trait {
+enum opcode_trait {
     TRAIT_BUFFER = 1 << 0,
     TRAIT_SAMPLER = 1 << 1,
     TRAIT_ATOMIC = 1 << 2,

@@ -4,7 +4,7 @@
 
 #include "spirv/image_checks.h"
 
-enum trait { PROJ = 1, SPARSE = 2, EXPLICIT = 4 };
+enum { PROJ = 1, SPARSE = 2, EXPLICIT = 4 };
 
 static const struct opcode {
     uint16_t op;

@@ -75,7 +75,7 @@ struct entry_point {
 };
 
 /* The place of an image operation. */
-struct site {
+struct module_site {
     uint32_t word, block, function;
     struct debug_place place;
 };
@@ -95,7 +95,7 @@ struct module {
     VECTOR(struct block) blocks;
     VECTOR(struct call) calls;
     VECTOR(struct entry_point) entry_points;
-    VECTOR(struct site) sites;
+    VECTOR(struct module_site) sites;
 
     bool has_unknown_opcodes, has_nonuniform, has_precise, has_coherent, has_heaps;
     bool has_buffer_blocks;  /* so that the Uniform storage class may be written */

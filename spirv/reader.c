@@ -239,7 +239,7 @@ static bool read_in_block(struct reader *reader, const uint32_t *inst, bool is_s
     reader->last = inst;
     if (is_site)
         VECTOR_PUSH(module->arena, module->sites,
-                    (struct site){word_of(reader, inst), block, function, reader->place});
+                    (struct module_site){word_of(reader, inst), block, function, reader->place});
     switch (inst_op(inst)) {
     case SpvOpFunctionCall:
         VECTOR_PUSH(module->arena, module->calls,

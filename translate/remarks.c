@@ -43,7 +43,8 @@ static const struct {
       false}},
     {ADVICE_LOOP_INVARIANT,
      {"loop-invariant",
-      "every iteration of the loop around it reads the same texel: read it once, before the loop",
+      "every iteration of the loop around it reads the same texel: read it once, before the loop, "
+      "since not every driver moves it there",
       false}},
     {ADVICE_MERGED_INVARIANT,
      {"loop-invariant",

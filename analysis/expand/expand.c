@@ -55,8 +55,8 @@ static bool copy_outermost(struct expander *expander, uint32_t source, uint32_t 
     expander->in_summary =
         expander->graph->functions.at[expander->graph->functions.count - 1].is_summary;
     uint32_t calls = expander->source->cfg.functions.at[source].call_count;
-    copy_body(expander,
-              (struct frame){source, path, ARENA_ZEROED(expander->scratch, uint32_t, calls), 0});
+    copy_body(expander, (struct inlined_call){source, path,
+                                              ARENA_ZEROED(expander->scratch, uint32_t, calls), 0});
     if (expander->block != NONE)
         expander->graph->cfg.blocks.at[expander->block].end = ENDS_IN_RETURN;
     return expander->block != NONE;

@@ -31,7 +31,7 @@ struct block_state {
 };
 
 /* A function that is being copied. */
-struct frame {
+struct inlined_call {
     uint32_t function, path;
     uint32_t *call_paths; /* by its calls, their paths plus 1; 0 until they are needed */
     uint32_t returns;     /* a list of arrivals */
@@ -61,10 +61,10 @@ struct expander {
     struct block_state *blocks;
     VECTOR(struct arrival) arrivals;
     index_vector values;
-    VECTOR(uint32_t *) call_paths;       /* by path, as in struct frame */
+    VECTOR(uint32_t *) call_paths;       /* by path, as in struct inlined_call */
     VECTOR(struct kept_call) kept_calls; /* by call of the copy */
 
-    struct frame *frame;
+    struct inlined_call *frame;
     uint32_t block; /* of the copy: the open one, or NONE where control cannot come */
     uint32_t depth, unrolled_loops;
     uint32_t iteration; /* of the innermost of them */
@@ -98,7 +98,7 @@ void copy_blocks(struct expander *expander, uint32_t first_rank, uint32_t last_r
 /* inline.c */
 void copy_call(struct expander *expander, uint32_t call);
 /* Copies a function whose parameters have their values, and gives its outputs theirs. */
-void copy_body(struct expander *expander, struct frame frame);
+void copy_body(struct expander *expander, struct inlined_call frame);
 
 /* unroll.c. Both start in the block before the loop, with the header's phis at their first values.
  */

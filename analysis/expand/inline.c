@@ -1,11 +1,11 @@
 /* Calls: a callee is copied in place if there is room, and otherwise once for all such calls. */
 #include "analysis/expand/expander.h"
 
-void copy_body(struct expander *expander, struct frame frame)
+void copy_body(struct expander *expander, struct inlined_call frame)
 {
     const struct cfg *cfg = &expander->source->cfg;
     uint32_t entry = cfg->functions.at[frame.function].first_block;
-    struct frame *caller = expander->frame;
+    struct inlined_call *caller = expander->frame;
     expander->frame = &frame;
     expander->depth++;
     copy_block(expander, entry);
@@ -46,7 +46,7 @@ static uint32_t path_through(struct expander *expander, uint32_t call)
 {
     const struct cfg *cfg = &expander->source->cfg;
     struct graph *graph = expander->graph;
-    const struct frame *frame = expander->frame;
+    const struct inlined_call *frame = expander->frame;
     call = first_call_on_line(graph->module, call);
     uint32_t *known = &frame->call_paths[call - cfg->functions.at[frame->function].first_call];
     if (!*known) {
@@ -71,7 +71,7 @@ static void inline_call(struct expander *expander, uint32_t call, uint32_t calle
     uint32_t path = path_through(expander, call);
     for (uint32_t i = 0; i < function->parameter_count; i++)
         set_copy(expander, function->first_parameter + i, argument_of(expander, call, i));
-    copy_body(expander, (struct frame){callee, path, expander->call_paths.at[path], 0});
+    copy_body(expander, (struct inlined_call){callee, path, expander->call_paths.at[path], 0});
     expander->spent_on_function[callee] += expander->spent - before;
     if (expander->unrolled_loops)
         VECTOR_PUSH(expander->scratch, expander->charges,

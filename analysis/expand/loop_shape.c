@@ -6,7 +6,7 @@ enum { MAX_CONDITION_NODES = 48, MAX_FORMULA_DEPTH = 5 };
 
 struct loop_shape {
     /* These wait until a test is promising, since they take as long as the loop is large. */
-    bool surveyed;
+    bool body_scanned;
     bool is_structured; /* control leaves its body only for the merge block, or by returning */
     struct node_list live_outs;
 
@@ -14,7 +14,7 @@ struct loop_shape {
     unsigned test_count;
 };
 
-struct survey {
+struct shape_finder {
     struct expander *expander;
     const struct graph *source;
     uint32_t header, merge;
@@ -22,86 +22,86 @@ struct survey {
     unsigned condition_count;
 };
 
-static bool is_in_body(const struct survey *survey, uint32_t block)
+static bool is_in_body(const struct shape_finder *finder, uint32_t block)
 {
-    const struct cfg *cfg = &survey->source->cfg;
-    return cfg_dominates(cfg, survey->header, block) && !cfg_dominates(cfg, survey->merge, block);
+    const struct cfg *cfg = &finder->source->cfg;
+    return cfg_dominates(cfg, finder->header, block) && !cfg_dominates(cfg, finder->merge, block);
 }
 
-static void add_condition(struct survey *survey, uint32_t node)
+static void add_condition(struct shape_finder *finder, uint32_t node)
 {
-    if (!node || survey->condition_count == MAX_CONDITION_NODES ||
-        graph_node(survey->source, node)->varies ||
-        solution_is_constant(survey->expander->solution, node))
+    if (!node || finder->condition_count == MAX_CONDITION_NODES ||
+        graph_node(finder->source, node)->varies ||
+        solution_is_constant(finder->expander->solution, node))
         return;
-    for (unsigned i = 0; i < survey->condition_count; i++)
-        if (survey->conditions[i] == node)
+    for (unsigned i = 0; i < finder->condition_count; i++)
+        if (finder->conditions[i] == node)
             return;
-    survey->conditions[survey->condition_count++] = node;
+    finder->conditions[finder->condition_count++] = node;
 }
 
 /* False if an edge of the block breaks the loop's structure. */
-static bool survey_block(struct survey *survey, uint32_t block)
+static bool scan_block(struct shape_finder *finder, uint32_t block)
 {
-    const struct cfg *cfg = &survey->source->cfg;
-    uint32_t merge_of = survey->expander->outline.blocks[block].merge_of;
-    if (block != survey->header && merge_of != NONE &&
-        (merge_of == block || !is_in_body(survey, merge_of)))
+    const struct cfg *cfg = &finder->source->cfg;
+    uint32_t merge_of = finder->expander->outline.blocks[block].merge_of;
+    if (block != finder->header && merge_of != NONE &&
+        (merge_of == block || !is_in_body(finder, merge_of)))
         return false;
     FOR_EACH_IN_EDGE(e, cfg, block) {
-        if (cfg_dominates(cfg, survey->merge, cfg->edges.at[e].from))
+        if (cfg_dominates(cfg, finder->merge, cfg->edges.at[e].from))
             return false;
     }
     FOR_EACH_OUT_EDGE(e, cfg, block) {
-        if (cfg->edges.at[e].to != survey->merge && !is_in_body(survey, cfg->edges.at[e].to))
+        if (cfg->edges.at[e].to != finder->merge && !is_in_body(finder, cfg->edges.at[e].to))
             return false;
     }
     return true;
 }
 
-static bool survey_body(struct survey *survey)
+static bool scan_body(struct shape_finder *finder)
 {
-    const struct cfg *cfg = &survey->source->cfg;
-    const struct cfg_block *header = &cfg->blocks.at[survey->header];
-    if (survey->merge == survey->header ||
-        survey->expander->outline.blocks[survey->merge].merge_of != survey->header ||
-        cfg->blocks.at[survey->merge].function != header->function ||
-        (cfg->blocks.at[survey->merge].predicate &&
-         !cfg_dominates(cfg, survey->header, survey->merge)))
+    const struct cfg *cfg = &finder->source->cfg;
+    const struct cfg_block *header = &cfg->blocks.at[finder->header];
+    if (finder->merge == finder->header ||
+        finder->expander->outline.blocks[finder->merge].merge_of != finder->header ||
+        cfg->blocks.at[finder->merge].function != header->function ||
+        (cfg->blocks.at[finder->merge].predicate &&
+         !cfg_dominates(cfg, finder->header, finder->merge)))
         return false;
     for (uint32_t rank = header->rank; rank <= header->last_rank; rank++) {
-        survey->expander->wasted += BLOCK_STEPS;
-        if (cfg->order[rank] == survey->merge)
-            rank = cfg->blocks.at[survey->merge].last_rank;
-        else if (!survey_block(survey, cfg->order[rank]))
+        finder->expander->wasted += BLOCK_STEPS;
+        if (cfg->order[rank] == finder->merge)
+            rank = cfg->blocks.at[finder->merge].last_rank;
+        else if (!scan_block(finder, cfg->order[rank]))
             return false;
     }
     return true;
 }
 
 /* Takes `a && b` and its like apart, whether they are written with branches or without. */
-static bool split_condition(struct survey *survey, const struct node *node)
+static bool split_condition(struct shape_finder *finder, const struct node *node)
 {
     if (node->kind == NODE_SELECT || (node->kind == NODE_COMPUTE && node->input_bits == 1)) {
         for (unsigned i = 0; i < 3; i++)
-            add_condition(survey, node->inputs[i]);
+            add_condition(finder, node->inputs[i]);
         return true;
     }
-    if (node->kind != NODE_PHI || node->phi.block == survey->header ||
-        !is_in_body(survey, node->phi.block))
+    if (node->kind != NODE_PHI || node->phi.block == finder->header ||
+        !is_in_body(finder, node->phi.block))
         return false;
-    FOR_EACH_PHI_INPUT(input, survey->source, node) {
-        const struct node *way = graph_node(survey->source, input->phi_input.predicate);
-        add_condition(survey, input->phi_input.value);
-        add_condition(survey, way->kind == NODE_EDGE ? way->edge.condition : NO_NODE);
+    FOR_EACH_PHI_INPUT(input, finder->source, node) {
+        const struct node *way = graph_node(finder->source, input->phi_input.predicate);
+        add_condition(finder, input->phi_input.value);
+        add_condition(finder, way->kind == NODE_EDGE ? way->edge.condition : NO_NODE);
     }
     return true;
 }
 
-static void add_live_outs(const struct survey *survey, index_vector *list, uint32_t block)
+static void add_live_outs(const struct shape_finder *finder, index_vector *list, uint32_t block)
 {
-    const struct expander *expander = survey->expander;
-    const struct graph *source = survey->source;
+    const struct expander *expander = finder->expander;
+    const struct graph *source = finder->source;
     struct node_list phis = expander->outline.blocks[block].phis;
     for (uint32_t i = 0; i < phis.count; i++)
         VECTOR_PUSH(expander->scratch, *list, phis.at[i]);
@@ -122,29 +122,29 @@ static void add_live_outs(const struct survey *survey, index_vector *list, uint3
 }
 
 /* Only what dominates the merge block can be used after it. */
-static struct node_list find_live_outs(const struct survey *survey)
+static struct node_list find_live_outs(const struct shape_finder *finder)
 {
-    const struct cfg *cfg = &survey->source->cfg;
+    const struct cfg *cfg = &finder->source->cfg;
     index_vector list = {0};
-    for (uint32_t b = cfg->blocks.at[survey->merge].idom; b != NONE && is_in_body(survey, b);
+    for (uint32_t b = cfg->blocks.at[finder->merge].idom; b != NONE && is_in_body(finder, b);
          b = cfg->blocks.at[b].idom)
-        add_live_outs(survey, &list, b);
-    survey->expander->wasted += list.count;
+        add_live_outs(finder, &list, b);
+    finder->expander->wasted += list.count;
     return (struct node_list){list.at, list.count};
 }
 
-static struct loop_shape *find_tests(struct survey *survey)
+static struct loop_shape *find_tests(struct shape_finder *finder)
 {
-    const struct expander *expander = survey->expander;
+    const struct expander *expander = finder->expander;
     struct loop_shape *shape = ARENA_ZEROED(expander->scratch, struct loop_shape, 1);
-    for (uint32_t e = expander->outline.blocks[survey->header].first_exit; e;
+    for (uint32_t e = expander->outline.blocks[finder->header].first_exit; e;
          e = expander->outline.next_exit[e - 1]) {
-        const struct node *way = graph_branch_edge(survey->source, e - 1);
-        add_condition(survey, way ? way->edge.condition : NO_NODE);
+        const struct node *way = graph_branch_edge(finder->source, e - 1);
+        add_condition(finder, way ? way->edge.condition : NO_NODE);
     }
-    for (unsigned i = 0; i < survey->condition_count && shape->test_count < MAX_LOOP_TESTS; i++)
-        if (!split_condition(survey, graph_node(survey->source, survey->conditions[i])))
-            shape->tests[shape->test_count++] = survey->conditions[i];
+    for (unsigned i = 0; i < finder->condition_count && shape->test_count < MAX_LOOP_TESTS; i++)
+        if (!split_condition(finder, graph_node(finder->source, finder->conditions[i])))
+            shape->tests[shape->test_count++] = finder->conditions[i];
     return shape;
 }
 
@@ -238,28 +238,28 @@ static bool may_end_loop(struct trial *trial, uint32_t test)
     return !next;
 }
 
-struct promise promise_of_loop(struct expander *expander, uint32_t header)
+struct unroll_candidate find_unroll_candidate(struct expander *expander, uint32_t header)
 {
-    struct survey survey = {expander, expander->source, header,
-                            .merge = expander->outline.blocks[header].merge};
-    struct promise promise = {0};
-    if (survey.merge == NONE)
-        return promise;
+    struct shape_finder finder = {expander, expander->source, header,
+                                  .merge = expander->outline.blocks[header].merge};
+    struct unroll_candidate candidate = {0};
+    if (finder.merge == NONE)
+        return candidate;
     if (!expander->blocks[header].shape)
-        expander->blocks[header].shape = find_tests(&survey);
+        expander->blocks[header].shape = find_tests(&finder);
     struct loop_shape *shape = expander->blocks[header].shape;
     for (unsigned i = 0; i < shape->test_count; i++) {
         struct trial trial = {.expander = expander, .header = header};
         if (!may_end_loop(&trial, shape->tests[i]))
             continue;
-        promise.tests[promise.test_count++] = shape->tests[i];
-        promise.rests_on_spec |= trial.rests_on_spec;
+        candidate.tests[candidate.test_count++] = shape->tests[i];
+        candidate.rests_on_spec |= trial.rests_on_spec;
     }
-    if (promise.test_count && !shape->surveyed) {
-        shape->surveyed = true;
-        shape->is_structured = survey_body(&survey);
-        shape->live_outs = shape->is_structured ? find_live_outs(&survey) : (struct node_list){0};
+    if (candidate.test_count && !shape->body_scanned) {
+        shape->body_scanned = true;
+        shape->is_structured = scan_body(&finder);
+        shape->live_outs = shape->is_structured ? find_live_outs(&finder) : (struct node_list){0};
     }
-    promise.live_outs = shape->live_outs;
-    return shape->is_structured ? promise : (struct promise){0};
+    candidate.live_outs = shape->live_outs;
+    return shape->is_structured ? candidate : (struct unroll_candidate){0};
 }

@@ -7,7 +7,7 @@
 enum { MAX_LOOP_TESTS = 16 };
 
 /* A loop's body is what its header dominates and its merge block does not, so `x; break;` too. */
-struct promise {
+struct unroll_candidate {
     /* Those that constants could make end the loop in time. Without any, it cannot be unrolled. */
     uint32_t tests[MAX_LOOP_TESTS];
     unsigned test_count;
@@ -15,7 +15,7 @@ struct promise {
     struct node_list live_outs; /* the body's nodes that may be used after it */
 };
 
-/* For the copies that there are of what comes before the loop. It errs towards hope. */
-struct promise promise_of_loop(struct expander *expander, uint32_t header);
+/* Given what has been copied before the loop. In doubt it keeps a test: a trial run decides. */
+struct unroll_candidate find_unroll_candidate(struct expander *expander, uint32_t header);
 
 #endif

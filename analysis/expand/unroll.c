@@ -61,17 +61,18 @@ static bool is_wasteful(const struct expander *expander)
     return expander->wasted > MOST_WASTE * expander->allowance;
 }
 
-static bool has_decided_a_test(const struct expander *expander, const struct promise *promise)
+static bool has_decided_a_test(const struct expander *expander,
+                               const struct unroll_candidate *candidate)
 {
-    for (unsigned i = 0; i < promise->test_count; i++)
-        if (has_known_value(graph_node(expander->graph, copy_of(expander, promise->tests[i]))))
+    for (unsigned i = 0; i < candidate->test_count; i++)
+        if (has_known_value(graph_node(expander->graph, copy_of(expander, candidate->tests[i]))))
             return true;
     return false;
 }
 
 /* Returns whether the loop came to its end. */
 static bool copy_iterations(struct expander *expander, uint32_t header,
-                            const struct promise *promise)
+                            const struct unroll_candidate *candidate)
 {
     const struct cfg_block *ranks = &expander->source->cfg.blocks.at[header];
     const struct block_outline *outline = &expander->outline.blocks[header];
@@ -83,7 +84,7 @@ static bool copy_iterations(struct expander *expander, uint32_t header,
         copy_blocks(expander, ranks->rank + 1, ranks->last_rank, outline->merge);
         if (!state->arrivals || unrolling->abandoned)
             return !unrolling->abandoned;
-        if (unrolling->iteration == MAX_TRIPS || !has_decided_a_test(expander, promise))
+        if (unrolling->iteration == MAX_TRIPS || !has_decided_a_test(expander, candidate))
             return false;
         uint64_t steps = expander->spent - before;
         state->too_large =
@@ -105,7 +106,8 @@ static void specialize_starts(struct expander *expander, struct node_list phis)
     }
 }
 
-static bool attempt(struct expander *expander, uint32_t header, const struct promise *promise)
+static bool attempt(struct expander *expander, uint32_t header,
+                    const struct unroll_candidate *candidate)
 {
     struct block_state *state = &expander->blocks[header],
                        *merge = &expander->blocks[expander->outline.blocks[header].merge];
@@ -115,15 +117,15 @@ static bool attempt(struct expander *expander, uint32_t header, const struct pro
         VECTOR_PUSH(expander->scratch, expander->values, copy_of(expander, phis.at[i]));
     struct checkpoint checkpoint = checkpoint_of(expander);
 
-    if (promise->rests_on_spec)
+    if (candidate->rests_on_spec)
         specialize_starts(expander, phis);
     struct unrolling unrolling = {0};
     state->unrolling = &unrolling;
-    merge->live_outs = promise->live_outs;
+    merge->live_outs = candidate->live_outs;
     expander->depth++;
     expander->unrolled_loops++;
     uint32_t outer_iteration = expander->iteration;
-    bool ended = copy_iterations(expander, header, promise);
+    bool ended = copy_iterations(expander, header, candidate);
     expander->iteration = outer_iteration;
     expander->unrolled_loops--;
     expander->depth--;
@@ -147,8 +149,8 @@ bool try_unrolling(struct expander *expander, uint32_t header)
     state->too_large |= !has_room(expander, 0, 0) || expander->depth >= MAX_EXPANSION_DEPTH;
     if (state->too_large)
         return false;
-    struct promise promise = promise_of_loop(expander, header);
-    return promise.test_count && attempt(expander, header, &promise);
+    struct unroll_candidate candidate = find_unroll_candidate(expander, header);
+    return candidate.test_count && attempt(expander, header, &candidate);
 }
 
 void open_rolled_loop(struct expander *expander, uint32_t header)

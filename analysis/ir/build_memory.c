@@ -110,7 +110,7 @@ static bool is_read_only(const struct graph *graph, uint32_t address, SpvStorage
     const struct module *module = graph->module;
     const struct node *node = graph_node(graph, address);
     for (; node->kind == NODE_ACCESS_CHAIN || node->kind == NODE_NONUNIFORM;
-         node = graph_node(graph, node->inputs[0]))
+         node = graph_node(graph, node_base(node)))
         budget_spend(graph->budget, 1);
     const uint32_t *type =
         node->kind == NODE_VARIABLE ? module_variable_type(module, node->variable.id) : no_inst;

@@ -113,6 +113,12 @@ static inline unsigned node_input_count(const struct node *node)
     return node->kind >= NODE_ACCESS_CHAIN ? 2 : node->kind >= NODE_COMPONENT;
 }
 
+/* What a component, an access chain or a decoration is taken from. */
+static inline uint32_t node_base(const struct node *node)
+{
+    return node->inputs[0];
+}
+
 static inline bool node_is_phi(const struct node *node)
 {
     return node->kind >= NODE_PHI && node->kind <= NODE_OUTPUT;

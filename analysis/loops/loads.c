@@ -14,7 +14,7 @@ static bool read_address(const struct solution *solution, uint32_t load, struct 
     if (node->kind != NODE_COMPONENT)
         return false;
     for (address->depth = 0;; address->depth++) {
-        node = graph_node(solution->graph, solution_source(solution, node->inputs[0]));
+        node = graph_node(solution->graph, solution_source(solution, node_base(node)));
         if (node->kind != NODE_ACCESS_CHAIN || address->depth == MEMBER_MAX_DEPTH)
             break;
         uint32_t index = node->access_chain.index;

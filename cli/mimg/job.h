@@ -66,21 +66,21 @@ size_t words_of_bytes(const uint8_t *bytes, size_t count, uint32_t words[MIMG_MA
 
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
-struct place {
+struct input_place {
     size_t line; /* 0: the whole file, or one that is not text */
     bool has_offset;
     uint64_t offset;
 };
 
-static inline struct place on_line(size_t line)
+static inline struct input_place on_line(size_t line)
 {
-    return (struct place){.line = line};
+    return (struct input_place){.line = line};
 }
 
 /* An error makes the job fail. */
 PRINTF_LIKE(4, 5)
-void report_at(struct job *job, struct place place, enum severity severity, const char *format,
-               ...);
+void report_at(struct job *job, struct input_place place, enum severity severity,
+               const char *format, ...);
 PRINTF_LIKE(4, 5)
 void report(struct job *job, size_t line, enum severity severity, const char *format, ...);
 /* An error of the whole file. Returns false. */
@@ -94,13 +94,13 @@ struct quotation {
 struct quotation quote(struct slice text);
 
 /* The instruction's line and its warnings, and its fields and roles if the job wants them. */
-void write_instruction(struct job *job, struct place place, const struct mimg_inst *inst,
+void write_instruction(struct job *job, struct input_place place, const struct mimg_inst *inst,
                        const uint32_t *words, size_t count);
-void report_warnings(struct job *job, struct place place, const struct mimg_inst *inst);
+void report_warnings(struct job *job, struct input_place place, const struct mimg_inst *inst);
 /* Once for the job. */
-void note_unknown_shape(struct job *job, struct place place, const struct mimg_inst *inst);
+void note_unknown_shape(struct job *job, struct input_place place, const struct mimg_inst *inst);
 /* Explains a failure of mimg_decode on a whole instruction. */
-void report_bad_words(struct job *job, struct place place, enum mimg_status status,
+void report_bad_words(struct job *job, struct input_place place, enum mimg_status status,
                       const struct mimg_inst *inst, const uint32_t *words, size_t count);
 void write_offset(struct text *text, uint64_t offset);
 void flush_output(struct job *job);

@@ -22,7 +22,7 @@ void write_offset(struct text *text, uint64_t offset)
 }
 
 PRINTF_LIKE(4, 0)
-static void write_message(struct job *job, struct place place, enum severity severity,
+static void write_message(struct job *job, struct input_place place, enum severity severity,
                           const char *format, va_list arguments)
 {
     static const char *const names[] = {": note: ", ": warning: ", ": error: "};
@@ -57,7 +57,8 @@ void report(struct job *job, size_t line, enum severity severity, const char *fo
     va_end(arguments);
 }
 
-void report_at(struct job *job, struct place place, enum severity severity, const char *format, ...)
+void report_at(struct job *job, struct input_place place, enum severity severity,
+               const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -121,7 +122,7 @@ static void write_line(struct job *job, const struct mimg_inst *inst, const uint
     job->output.size += (size_t)(put_encoding(out + length, words, count) - out);
 }
 
-void report_warnings(struct job *job, struct place place, const struct mimg_inst *inst)
+void report_warnings(struct job *job, struct input_place place, const struct mimg_inst *inst)
 {
     uint32_t warnings = mimg_warnings(job->target, inst);
     for (uint32_t warning = 1; warning <= warnings; warning <<= 1)
@@ -133,7 +134,7 @@ void report_warnings(struct job *job, struct place place, const struct mimg_inst
                   mimg_status_text(inst->broken_rule));
 }
 
-void write_instruction(struct job *job, struct place place, const struct mimg_inst *inst,
+void write_instruction(struct job *job, struct input_place place, const struct mimg_inst *inst,
                        const uint32_t *words, size_t count)
 {
     write_line(job, inst, words, count);
@@ -144,7 +145,7 @@ void write_instruction(struct job *job, struct place place, const struct mimg_in
         write_roles(job, inst);
 }
 
-void note_unknown_shape(struct job *job, struct place place, const struct mimg_inst *inst)
+void note_unknown_shape(struct job *job, struct input_place place, const struct mimg_inst *inst)
 {
     struct mimg_layout layout;
     if (job->shape_noted || job->target->generation >= MIMG_GFX10 ||
@@ -169,7 +170,7 @@ static unsigned first_stray_bit(const struct job *job, const struct mimg_inst *i
     return bit;
 }
 
-void report_bad_words(struct job *job, struct place place, enum mimg_status status,
+void report_bad_words(struct job *job, struct input_place place, enum mimg_status status,
                       const struct mimg_inst *inst, const uint32_t *words, size_t count)
 {
     const char *cause = mimg_status_text(status), *target = job->target->name;

@@ -177,7 +177,7 @@ static bool check_setting(struct reader *r, const char *name,
 /* Version 1 names only -O0, and is otherwise of -O1. */
 static bool read_level(struct reader *r)
 {
-    enum level level = LEVEL_SUMMARISED;
+    enum baseline_level level = LEVEL_SUMMARISED;
     if (skip_prefix(&r->line, " -O0"))
         level = LEVEL_LITERAL;
     else if (r->version > 1 && skip_prefix(&r->line, " -O2"))

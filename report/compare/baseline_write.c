@@ -72,7 +72,7 @@ static bool needs_version_2(const struct settings *settings, const struct tally 
 void baseline_write(struct text *out, const struct settings *settings, const struct tally *tally)
 {
     int version = needs_version_2(settings, tally) ? 2 : 1;
-    enum level level = level_of(settings->library.flags);
+    enum baseline_level level = level_of(settings->library.flags);
     text_format(out, BASELINE_MAGIC "%d\ntargets", version);
     settings_write_targets(out, settings);
     text_put(out, "\noptions");

@@ -127,16 +127,16 @@ static const struct fingerprints *fingerprints_of(const struct shader *shader)
 
 static void find_places(struct change *change, const struct pair *pair)
 {
-    const struct site *sites = change_entry(change)->sites;
+    const struct instance_site *sites = change_entry(change)->sites;
     const struct fingerprints *other = fingerprints_of(change->after ? pair->before : pair->after);
     places_add(&change->places, sites, other, true);
     if (change->places.count == 0)
         places_add(&change->places, sites, other, false);
 }
 
-struct places changed_places(const struct pair *pair)
+struct source_lines changed_places(const struct pair *pair)
 {
-    struct places places = {0};
+    struct source_lines places = {0};
     const struct fingerprints *old = fingerprints_of(pair->before);
     for (size_t i = 0; pair->after && old->count > 0 && i < pair->after->count; i++)
         places_add(&places, pair->after->entries[i]->sites, old, true);

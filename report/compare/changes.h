@@ -7,7 +7,7 @@
 /* An entry that was added (no before), removed (no after) or changed. */
 struct change {
     const struct entry *before, *after;
-    struct places places; /* in the newer source that has it */
+    struct source_lines places; /* in the newer source that has it */
 };
 
 struct totals {
@@ -39,7 +39,7 @@ bool changes_exist(const struct changes *changes);
 /* Whether two targets have the same changes, but for how they spell an image's shape. */
 bool changes_are_alike(const struct changes *a, const struct changes *b);
 /* The lines that are new in a pair, for when only a path changed. */
-struct places changed_places(const struct pair *pair);
+struct source_lines changed_places(const struct pair *pair);
 
 /* The entry that says where it is: the newer. */
 const struct entry *change_entry(const struct change *change);

@@ -8,14 +8,14 @@ static const uint32_t level_flags[] = {
     [LEVEL_EXPANDED] = SPV2MIMG_EXPAND,
 };
 
-enum level level_of(uint32_t flags)
+enum baseline_level level_of(uint32_t flags)
 {
     if (flags & SPV2MIMG_LITERAL)
         return LEVEL_LITERAL;
     return flags & SPV2MIMG_EXPAND ? LEVEL_EXPANDED : LEVEL_SUMMARISED;
 }
 
-uint32_t with_level(uint32_t flags, enum level level)
+uint32_t with_level(uint32_t flags, enum baseline_level level)
 {
     return (flags & ~level_flags[level_of(flags)]) | level_flags[level];
 }

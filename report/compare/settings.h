@@ -4,7 +4,7 @@
 
 #include "report/report.h"
 
-enum level { LEVEL_LITERAL, LEVEL_SUMMARISED, LEVEL_EXPANDED }; /* -O0, -O1 and -O2 */
+enum baseline_level { LEVEL_LITERAL, LEVEL_SUMMARISED, LEVEL_EXPANDED }; /* -O0, -O1 and -O2 */
 
 struct strings {
     const char *const *items;
@@ -23,9 +23,9 @@ struct settings {
     struct strings defines, compiler_options, includes, excludes;
 };
 
-enum level level_of(uint32_t flags);
+enum baseline_level level_of(uint32_t flags);
 /* The library's flags, changed to that level. */
-uint32_t with_level(uint32_t flags, enum level level);
+uint32_t with_level(uint32_t flags, enum baseline_level level);
 
 /* The index of the target with that name; the number of targets if there is none. */
 size_t settings_find_target(const struct settings *settings, const char *name);

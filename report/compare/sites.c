@@ -50,7 +50,7 @@ static uint32_t fingerprint_of(uint64_t hash)
 /* Making sites */
 
 struct draft {
-    struct frame frames[MOST_FRAMES];
+    struct site_frame frames[MOST_FRAMES];
     size_t frame_count, string_size;
     uint64_t hash;
     bool has_text; /* every frame has its source line */
@@ -60,7 +60,7 @@ static void add_frame(struct draft *draft, const struct spv2mimg_call *call)
 {
     if (!call->line)
         return;
-    struct frame frame = {{call->file, call->line}, NO_FINGERPRINT};
+    struct site_frame frame = {{call->file, call->line}, NO_FINGERPRINT};
     if (call->source) {
         uint64_t function = hash_string(HASH_START, call->function ? call->function : "");
         frame.fingerprint = fingerprint_of(hash_string(function, call->source));
@@ -71,9 +71,9 @@ static void add_frame(struct draft *draft, const struct spv2mimg_call *call)
     draft->frames[draft->frame_count++] = frame;
 }
 
-struct site *site_create(struct report *report, const struct spv2mimg_operation *op,
-                         const struct spv2mimg_operation *instance, const char *label,
-                         const char *cost, struct fingerprints *set)
+struct instance_site *site_create(struct report *report, const struct spv2mimg_operation *op,
+                                  const struct spv2mimg_operation *instance, const char *label,
+                                  const char *cost, struct fingerprints *set)
 {
     struct draft draft = {.string_size = strlen(label) + 1,
                           .hash = hash_string(HASH_START, cost),
@@ -87,8 +87,8 @@ struct site *site_create(struct report *report, const struct spv2mimg_operation 
                                               .line = op->line,
                                               .source = op->source});
 
-    size_t frames_size = draft.frame_count * sizeof(struct frame);
-    struct site *site = malloc(sizeof *site + frames_size + draft.string_size);
+    size_t frames_size = draft.frame_count * sizeof(struct site_frame);
+    struct instance_site *site = malloc(sizeof *site + frames_size + draft.string_size);
     if (!site)
         return NULL;
     char *strings = (char *)site->frames + frames_size;
@@ -108,12 +108,12 @@ struct site *site_create(struct report *report, const struct spv2mimg_operation 
 
 /* Choosing places */
 
-static bool same_place(struct place a, struct place b)
+static bool same_place(struct source_line a, struct source_line b)
 {
     return a.line == b.line && strcmp(a.file, b.file) == 0;
 }
 
-static bool passes_through(const struct site *site, struct place place)
+static bool passes_through(const struct instance_site *site, struct source_line place)
 {
     for (size_t i = 0; i < site->frame_count; i++)
         if (same_place(site->frames[i].place, place))
@@ -121,11 +121,11 @@ static bool passes_through(const struct site *site, struct place place)
     return false;
 }
 
-static const struct frame *outermost_new_line(const struct site *site,
-                                              const struct fingerprints *other)
+static const struct site_frame *outermost_new_line(const struct instance_site *site,
+                                                   const struct fingerprints *other)
 {
     for (size_t i = 0; i < site->frame_count && other->count > 0; i++) {
-        const struct frame *frame = &site->frames[i];
+        const struct site_frame *frame = &site->frames[i];
         if (frame->fingerprint != NO_FINGERPRINT && !has(other, frame->fingerprint))
             return frame;
     }
@@ -133,11 +133,12 @@ static const struct frame *outermost_new_line(const struct site *site,
 }
 
 /* The innermost of a site's frames that all changed sites pass through, and no others. */
-static const struct frame *common_cause(const struct site *site, const struct site *sites,
-                                        const struct fingerprints *other)
+static const struct site_frame *common_cause(const struct instance_site *site,
+                                             const struct instance_site *sites,
+                                             const struct fingerprints *other)
 {
     for (size_t i = site->frame_count - site->in_getter; i-- > 0;) {
-        const struct site *each = sites;
+        const struct instance_site *each = sites;
         while (each && passes_through(each, site->frames[i].place) != has(other, each->fingerprint))
             each = each->next;
         if (!each)
@@ -146,7 +147,7 @@ static const struct frame *common_cause(const struct site *site, const struct si
     return NULL;
 }
 
-static void add_place(struct places *places, struct place place)
+static void add_place(struct source_lines *places, struct source_line place)
 {
     for (size_t i = 0; i < places->count; i++)
         if (same_place(places->items[i], place))
@@ -154,18 +155,19 @@ static void add_place(struct places *places, struct place place)
     places->items[places->count++] = place;
 }
 
-void places_add(struct places *places, const struct site *sites, const struct fingerprints *other,
-                bool only_new)
+void places_add(struct source_lines *places, const struct instance_site *sites,
+                const struct fingerprints *other, bool only_new)
 {
-    const struct frame *common = NULL;
+    const struct site_frame *common = NULL;
     bool first = true;
-    for (const struct site *site = sites; site && places->count < MOST_PLACES; site = site->next) {
+    for (const struct instance_site *site = sites; site && places->count < MOST_PLACES;
+         site = site->next) {
         if (site->frame_count == 0 || (only_new && has(other, site->fingerprint)))
             continue;
         if (first)
             common = common_cause(site, sites, other);
         first = false;
-        const struct frame *frame = outermost_new_line(site, other);
+        const struct site_frame *frame = outermost_new_line(site, other);
         frame = frame ? frame : common;
         if (!frame) /* the innermost call, if there is one */
             frame = &site->frames[site->frame_count > 1 ? site->frame_count - 2 : 0];

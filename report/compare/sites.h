@@ -22,46 +22,46 @@ void fingerprints_add(struct fingerprints *set, uint32_t fingerprint);
 /* Drops repeats too. A set must be sorted before it is searched. */
 void fingerprints_sort(struct fingerprints *set);
 
-struct place {
+struct source_line {
     const char *file;
     uint32_t line;
 };
 
 /* A call on the way to an operation, or the operation itself. */
-struct frame {
-    struct place place;
+struct site_frame {
+    struct source_line place;
     uint32_t fingerprint; /* of its function and line */
 };
 
 /* One instance. A single block holds it and its strings. */
-struct site {
-    struct site *next;
+struct instance_site {
+    struct instance_site *next;
     const char *label;
     uint32_t fingerprint; /* of its frames and cost */
     bool in_getter;       /* in a helper, but in none of its loops: the callers set its count */
     size_t frame_count;
-    struct frame frames[]; /* those that have a line, outermost first */
+    struct site_frame frames[]; /* those that have a line, outermost first */
 };
 
 /*
  * A site to free, or NULL without memory. `cost` is any text that changes with the instance's cost.
  * Adds its fingerprints to the set.
  */
-struct site *site_create(struct report *report, const struct spv2mimg_operation *op,
-                         const struct spv2mimg_operation *instance, const char *label,
-                         const char *cost, struct fingerprints *set);
+struct instance_site *site_create(struct report *report, const struct spv2mimg_operation *op,
+                                  const struct spv2mimg_operation *instance, const char *label,
+                                  const char *cost, struct fingerprints *set);
 
 enum { MOST_PLACES = 4 };
 
 /* Start from {0}. */
-struct places {
-    struct place items[MOST_PLACES];
+struct source_lines {
+    struct source_line items[MOST_PLACES];
     size_t count;
     const char *label; /* of the first site */
 };
 
 /* Adds the places of the sites in a list; with `only_new`, of those that `other` lacks. */
-void places_add(struct places *places, const struct site *sites, const struct fingerprints *other,
-                bool only_new);
+void places_add(struct source_lines *places, const struct instance_site *sites,
+                const struct fingerprints *other, bool only_new);
 
 #endif

@@ -63,7 +63,7 @@ static void move_sites(struct entry *into, struct entry *from)
 
 static void free_entry(struct entry *entry)
 {
-    for (struct site *site = entry->sites, *next; site; site = next) {
+    for (struct instance_site *site = entry->sites, *next; site; site = next) {
         next = site->next;
         free(site);
     }

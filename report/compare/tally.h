@@ -26,8 +26,8 @@ struct entry {
 
     /* For people, of the first operations with this key. */
     size_t order;
-    const char *label;              /* "function: resource" */
-    struct site *sites, *last_site; /* a baseline has none */
+    const char *label;                       /* "function: resource" */
+    struct instance_site *sites, *last_site; /* a baseline has none */
     size_t site_count;
 };
 

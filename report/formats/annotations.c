@@ -19,7 +19,7 @@ struct annotator {
 };
 
 /* Adds the message at one place. A line of 0 stands for the whole file. */
-static void add_at(struct annotator *a, struct annotation annotation, struct place place)
+static void add_at(struct annotator *a, struct annotation annotation, struct source_line place)
 {
     struct annotation *items = array_grow(a->items, a->count, &a->capacity, sizeof *items);
     if (!items) {
@@ -51,12 +51,12 @@ static void add_at(struct annotator *a, struct annotation annotation, struct pla
 
 /* Adds the message, without its last newline, at each place or else on the shader's file. */
 static void add(struct annotator *a, struct annotation annotation, const struct pair *pair,
-                const struct places *places)
+                const struct source_lines *places)
 {
     const struct shader *shader = pair_shader(pair);
     a->message.size -= a->message.size > 0;
     if (places->count == 0)
-        add_at(a, annotation, (struct place){shader->path ? shader->path : shader->name, 0});
+        add_at(a, annotation, (struct source_line){shader->path ? shader->path : shader->name, 0});
     for (size_t i = 0; i < places->count; i++)
         add_at(a, annotation, places->items[i]);
     a->message.size = 0;
@@ -91,7 +91,7 @@ static void annotate_paths(struct annotator *a, const struct difference *differe
     text_put(&a->message, target->verdict.reason ? target->verdict.reason : "other branches");
     text_char(&a->message, '\n');
     describe_paths(&a->message, &target->changes, "");
-    struct places places = changed_places(&difference->pair);
+    struct source_lines places = changed_places(&difference->pair);
     add(a, annotation, &difference->pair, &places);
 }
 
@@ -110,7 +110,7 @@ static void annotate_target(struct annotator *a, const struct difference *differ
         describe_change(&a->message, change, "");
         /* What was removed has no line in the new source. */
         add(a, annotation, &difference->pair,
-            change->after ? &change->places : &(struct places){0});
+            change->after ? &change->places : &(struct source_lines){0});
     }
     if (changes->count == 0 || (worse && !explained))
         annotate_paths(a, difference, target);
@@ -122,7 +122,7 @@ static void annotate_shader(struct annotator *a, const struct difference *differ
     if (difference->renamed) {
         describe_renaming(&a->message, &difference->pair);
         text_char(&a->message, '\n');
-        add(a, (struct annotation){0}, &difference->pair, &(struct places){0});
+        add(a, (struct annotation){0}, &difference->pair, &(struct source_lines){0});
     }
     for (size_t i = 0; i < difference->target_count; i++) {
         if (difference->targets[i].verdict.grade == difference->verdict.grade) {

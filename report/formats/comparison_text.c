@@ -47,10 +47,10 @@ void describe_change(struct text *out, const struct change *change, const char *
 }
 
 /* "a.frag:3,9, b.glsl:4" */
-static void write_places(struct text *out, const struct places *places)
+static void write_places(struct text *out, const struct source_lines *places)
 {
     for (size_t i = 0; i < places->count; i++) {
-        const struct place *place = &places->items[i];
+        const struct source_line *place = &places->items[i];
         bool same_file = i > 0 && strcmp(place[-1].file, place->file) == 0;
         if (!same_file) {
             text_put(out, i ? ", " : "");
@@ -71,7 +71,7 @@ static void write_changes(struct text *out, const struct pair *pair, const struc
         describe_change(out, change, "    ");
     }
     if (changes->count == 0) {
-        struct places places = changed_places(pair);
+        struct source_lines places = changed_places(pair);
         text_put(out, "  the same instructions, under other branches");
         text_put(out, places.count ? ": " : "");
         write_places(out, &places);

@@ -88,7 +88,7 @@ struct spelling isa_spelling(const struct mimg_target *target, enum opcode opcod
     return spelling;
 }
 
-bool opcode_is(enum opcode opcode, enum trait trait)
+bool opcode_is(enum opcode opcode, enum instruction_trait trait)
 {
     return opcodes[opcode].traits & trait;
 }

@@ -10,7 +10,7 @@ enum opcode {
 #undef OPCODE
 };
 
-enum trait {
+enum instruction_trait {
     IS_VALU = 1 << 0,
     IS_SALU = 1 << 1,
     IS_WAIT = 1 << 2,
@@ -45,7 +45,7 @@ struct spelling {
 
 struct isa isa_of(const struct mimg_target *target);
 struct spelling isa_spelling(const struct mimg_target *target, enum opcode opcode);
-bool opcode_is(enum opcode opcode, enum trait trait);
+bool opcode_is(enum opcode opcode, enum instruction_trait trait);
 /* Whether a 32-bit constant fits in a source field, with no dword of its own. */
 bool is_inline_constant(uint32_t bits);
 

@@ -50,11 +50,11 @@ const char *spell_function(struct slice function, struct function_name *name)
     return name->text;
 }
 
-static struct place place_of(const struct scan *scan, const struct block *block, size_t word)
+static struct input_place place_of(const struct scan *scan, const struct block *block, size_t word)
 {
-    return (struct place){.line = line_of(scan->code, block->start + word * WORD_BYTES),
-                          .has_offset = true,
-                          .offset = block->address + word * WORD_BYTES};
+    return (struct input_place){.line = line_of(scan->code, block->start + word * WORD_BYTES),
+                                .has_offset = true,
+                                .offset = block->address + word * WORD_BYTES};
 }
 
 /* Whether to report it too. Data, or another target's code, would give an error every few words. */
@@ -79,7 +79,7 @@ static void report_unknown_words(struct scan *scan, const struct block *block,
         walk->length++;
     if (!count_error(scan))
         return;
-    struct place place = place_of(scan, block, walk->at);
+    struct input_place place = place_of(scan, block, walk->at);
     if (walk->length == 1)
         report_at(scan->job, place, SEVERITY_ERROR,
                   "%08" PRIx32 ": no instruction of %s starts with this word", *words,

@@ -5,7 +5,7 @@
 #include "code.h"
 
 struct finding {
-    struct place place;
+    struct input_place place;
     struct slice function;
     struct mimg_inst inst;
     const uint32_t *words;
