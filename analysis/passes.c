@@ -3,6 +3,7 @@
 
 #include "analysis/advice/advice.h"
 #include "analysis/atomics.h"
+#include "analysis/copies.h"
 #include "analysis/ir/build.h"
 #include "analysis/repeats.h"
 #include "analysis/taint.h"
@@ -114,48 +115,6 @@ static void spread_stages(struct program *program, const struct analysis_options
         any = STAGE_FRAGMENT | STAGE_WITH_DERIVATIVES;
     for (uint32_t f = 0; f < graph->functions.count; f++)
         stages[f] = stages[f] ? stages[f] : any;
-}
-
-/* A stable counting sort of sites by a key under `range`. Returns where each key's sites start. */
-static uint32_t *sort_sites(const struct graph *graph, uint32_t *sorted, const uint32_t *sites,
-                            uint32_t (*key)(const struct graph_site *), uint32_t range,
-                            struct arena *arena)
-{
-    uint32_t *first = ARENA_ZEROED(arena, uint32_t, range + 1);
-    for (uint32_t s = 0; s < graph->sites.count; s++)
-        first[key(&graph->sites.at[s])]++;
-    for (uint32_t k = 0; k < range; k++)
-        first[k + 1] += first[k];
-    for (uint32_t i = graph->sites.count; i-- > 0;) {
-        uint32_t s = sites ? sites[i] : i;
-        sorted[--first[key(&graph->sites.at[s])]] = s;
-    }
-    return first;
-}
-
-static uint32_t source_key(const struct graph_site *site)
-{
-    return site->source;
-}
-
-static uint32_t path_key(const struct graph_site *site)
-{
-    return site->path + 1;
-}
-
-/* The copies of an operation that have the same path are next to each other. */
-static void list_copies(struct program *program, struct arena *scratch)
-{
-    const struct graph *graph = &program->graph;
-    struct arena *arena = graph->module->arena;
-    uint32_t *by_path = NULL;
-    if (graph->paths.count) {
-        by_path = ARENA_ARRAY(scratch, uint32_t, graph->sites.count);
-        sort_sites(graph, by_path, NULL, path_key, graph->paths.count + 1, scratch);
-    }
-    program->copies = ARENA_ARRAY(arena, uint32_t, graph->sites.count);
-    program->first_copy =
-        sort_sites(graph, program->copies, by_path, source_key, graph->module->sites.count, arena);
 }
 
 void run_control_passes(struct program *program, const struct analysis_options *options,

@@ -370,8 +370,8 @@ def test_a_merge_that_rests_on_a_specialization_constant_says_so(tmp_path):
     assert [operation["specialized"] for operation in module["operations"]][1:] == [True, False]
 
 
-class CallsOnOneLine(support.TestCase):
-    def test_they_are_one_path(self):
+class CallPaths(support.TestCase):
+    def test_the_calls_on_one_line_are_one_path(self):
         source = self.write("x.comp", HEAD + """vec4 tap(int i) { return TAP(i); }
             void main() {
                 o = tap(1) + tap(2) + tap(3);
@@ -379,3 +379,22 @@ class CallsOnOneLine(support.TestCase):
             }""")
         operation, = support.translate(source)[0]["operations"]
         self.assertEqual([each["executions"] for each in operation["instances"]], [3, 1])
+
+    def test_instances_are_in_source_order(self):
+        source = self.write("x.comp", HEAD + """vec4 tap(int i) { return TAP(i); }
+            vec4 either(int i) {
+                if (results[ID].x > 0.0)
+                    return tap(i);
+                else
+                    return tap(i + 1);
+            }
+            void main() {
+                if (ID > 4u)
+                    o = either(1);
+                else
+                    o = either(3);
+                results[ID] = o + tap(5);
+            }""")
+        operation, = support.translate(source)[0]["operations"]
+        paths = [[call["line"] for call in each["calls"]] for each in operation["instances"]]
+        self.assertEqual((len(paths), paths), (5, sorted(paths)))
