@@ -16,7 +16,17 @@ enum {
     ROOM_PER_BYTE = 8,
     MOST_HEAPS = 4,
     USUAL_MMAP_MAX = 65536,
+    KEPT_BYTES = 8 << 20,
+    GROWTH = 1 << 20,
 };
+
+/* By default, glibc gives memory back after one module, only to fault it in again for the next. */
+void os_expect_many_modules(void)
+{
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 2);
+    mallopt(M_TOP_PAD, GROWTH);
+}
 
 /*
  * For a module of megabytes, page faults are a quarter of the time: glibc maps each large block
@@ -43,6 +53,10 @@ void os_expect_threads(void)
     mallopt(M_ARENA_MAX, MOST_HEAPS);
 }
 #else
+void os_expect_many_modules(void)
+{
+}
+
 void os_expect_threads(void)
 {
 }

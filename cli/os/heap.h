@@ -3,7 +3,8 @@
 
 #include <stddef.h>
 
-/* Readies the C library's heap for a module of that size. It only ever saves time. */
+/* These ready the C library's heap. They only ever save time. */
+void os_expect_many_modules(void);
 void os_expect_module(size_t size);
 /* Call it before the second thread starts. */
 void os_expect_threads(void);

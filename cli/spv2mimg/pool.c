@@ -250,6 +250,7 @@ void pool_run(const struct options *options, struct walk *walk, struct output *o
     pool.ring_size = pool.jobs == 1 ? 1 : pool.jobs * BATCHES_PER_JOB;
     pool.workers = calloc(pool.jobs, sizeof *pool.workers);
     pool.ring = calloc(pool.ring_size, sizeof *pool.ring);
+    os_expect_many_modules();
     if (pool.jobs > 1)
         os_expect_threads();
     console_begin(&pool.console);
