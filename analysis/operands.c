@@ -139,11 +139,11 @@ static void read_component(const struct reading *reading, unsigned role, unsigne
             operand->narrow |= bit;
         facts->specialized |= rests_on_spec && picks_instruction(graph, role, value);
         *specialized_width |= rests_on_spec && operand->bits > 16;
-    } else if (graph->is_detailed && solution_source(solution, node) == UNDEFINED_NODE) {
+    } else if (graph->is_detailed && solution->state[node] == STATE_NONE &&
+               solution_source(solution, node) == UNDEFINED_NODE) {
         operand->undefined |= bit;
         operand->narrow |= bit;
-    } else if ((graph->has_widening || graph->is_detailed) &&
-               is_widened(solution, node, extensions)) {
+    } else if (graph->has_widening && is_widened(solution, node, extensions)) {
         operand->widened |= bit;
         *specialized_width |= graph->has_specs && !is_widened(reading->generic, node, extensions);
     }

@@ -138,8 +138,8 @@ static uint32_t traits_of(const struct search *search, uint32_t index)
 }
 
 /* Whether the instruction is the same without it. A load's offset goes into its coordinate. */
-static bool is_idle(const struct search *search, const struct graph_site *site, unsigned role,
-                    uint32_t node)
+static bool has_no_effect(const struct search *search, const struct graph_site *site, unsigned role,
+                          uint32_t node)
 {
     bool loads = site->signature->access.action == ACCESS_LOAD;
     if (role == ROLE_OFFSET && loads)
@@ -178,7 +178,7 @@ static uint32_t folded_key(struct search *search, uint32_t index)
             extend_key(search, key, number_of_node(&search->numbers, site_sampler(graph, site)), 0);
     for (unsigned role = 0; role < ROLE_COUNT; role++)
         for (unsigned i = 0; i < access->operand[role].count; i++)
-            if (!is_idle(search, site, role, site_operand(graph, site, role, i)))
+            if (!has_no_effect(search, site, role, site_operand(graph, site, role, i)))
                 key = extend_key(search, key, operand_number(search, site, role, i),
                                  role << 16 | i << 8 | access->operand[role].bits);
     return key;

@@ -134,6 +134,7 @@ uint32_t dependence_node(struct graph *graph, const struct dependence *dependenc
 {
     struct node *node = graph_new(graph, NODE_OPAQUE);
     node->op = op % OP_LIMIT;
+    graph->has_widening |= op == GLSL_OP(UnpackHalf2x16);
     node->varies = true;
     for (unsigned i = 0; i < 3; i++)
         node->operand[i] = dependence->on[i];
