@@ -178,8 +178,8 @@ static bool build_load(struct builder *builder, const struct inst *inst)
         module_def(builder->module, inst->type) == no_inst)
         return false;
     if (place) {
-        ssa_read(&builder->ssa, place, components);
-        define_components(builder, inst->id, components, inst->components);
+        define_components(builder, inst->id, ssa_values(&builder->ssa, place, components),
+                          inst->components);
     } else {
         define_run(builder, inst->id, load_memory(builder, pointer, inst->components),
                    inst->components);

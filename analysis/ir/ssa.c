@@ -167,7 +167,7 @@ void ssa_write(struct ssa *ssa, const struct place *place, const uint32_t *value
              end = (uint32_t)place->last + place->count;
     budget_spend(ssa->graph->budget, end - place->first);
     if (variable->function != SEVERAL) {
-        for (uint32_t i = place->first; i < end; i++)
+        for (uint32_t i = place->first; variable->crosses_blocks && i < end; i++)
             remember(ssa, variable->slot + i);
     } else if (!variable->unpublished) {
         variable->unpublished = true;

@@ -31,6 +31,14 @@ void ssa_enter_block(struct ssa *ssa, uint32_t block);
 void ssa_leave_block(struct ssa *ssa, uint32_t block);
 
 void ssa_read(struct ssa *ssa, const struct place *place, uint32_t *values);
+/* The same, but they are copied to `room` only if the place has an index. */
+static inline const uint32_t *ssa_values(struct ssa *ssa, const struct place *place, uint32_t *room)
+{
+    if (!place->index)
+        return ssa->current + ssa->variables.all.at[place->variable].slot + place->first;
+    ssa_read(ssa, place, room);
+    return room;
+}
 void ssa_write(struct ssa *ssa, const struct place *place, const uint32_t *values);
 /*
  * A global that several functions use is followed only up to the next call or the block's end.

@@ -59,7 +59,7 @@ static void add_variable(struct finder *finder, const uint32_t *inst, SpvStorage
                 (struct variable){.function = finder->function,
                                   .group = place.variable,
                                   .last_write = NONE,
-                                  .filled_in = NONE,
+                                  .written_in = NONE,
                                   .home = NONE,
                                   .initial = NONE,
                                   .count = place.count,
@@ -123,7 +123,8 @@ static void note_read(struct finder *finder, const struct place *place)
     if (!place)
         return;
     struct variable *variable = touch(finder, place);
-    variable->crosses_blocks |= variable->filled_in != finder->block;
+    variable->crosses_blocks |=
+        variable->written_in != finder->block || place->last + place->count > variable->filled;
 }
 
 static void note_write(struct finder *finder, const struct place *place)
@@ -134,16 +135,20 @@ static void note_write(struct finder *finder, const struct place *place)
     struct variable *variable = touch(finder, place);
     if (place->index) /* what it misses stays */
         note_read(finder, place);
-    if (place->index || place->count < variable->count)
-        variable->partly_written = true;
-    else
-        variable->filled_in = finder->block;
-    bool is_first_access = variable->last_write == NONE && !variable->crosses_blocks;
-    if (is_first_access && !variable->partly_written)
+    variable->partly_written |= place->index || place->count < variable->count;
+    if (variable->written_in != finder->block) {
+        variable->written_elsewhere = variable->last_write != NONE;
+        variable->filled = 0;
+    }
+    variable->written_in = finder->block;
+    uint16_t end = (uint16_t)(place->last + place->count);
+    if (!place->index && place->first <= variable->filled && end > variable->filled)
+        variable->filled = end;
+    if (variable->filled == variable->count && !variable->written_elsewhere &&
+        !variable->crosses_blocks)
         variable->home = finder->block;
     VECTOR_PUSH(finder->scratch, variables->writes,
-                (struct write){finder->block, variable->last_write, place->first,
-                               (uint16_t)(place->last + place->count)});
+                (struct write){finder->block, variable->last_write, place->first, end});
     variable->last_write = variables->writes.count - 1;
 }
 

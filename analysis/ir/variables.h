@@ -18,18 +18,20 @@ struct variable {
     uint32_t next;       /* of the same function */
     uint32_t group;      /* what is passed to a parameter escapes with it, and the other way */
     uint32_t last_write; /* or NONE */
-    uint32_t filled_in;  /* the block that last wrote all of it */
+    uint32_t written_in; /* the block of that write, or NONE */
     uint32_t home;       /* a block that fills it before any other access, on every path; or NONE */
     uint32_t passed_in;  /* the word of the last call that took it */
     uint32_t slot;       /* of its first component, among those of all variables */
     uint32_t first_phi;  /* a global's NODE_GLOBAL, or a parameter's NODE_OUTPUT */
     uint32_t initial;    /* in the lists, what an imported global starts with; or NONE */
     uint16_t count;
+    uint16_t filled; /* how many of its first components that block has written */
     uint8_t kind;
     bool escapes : 1;
     bool partly_written : 1;
-    bool unpublished : 1;    /* see ssa_publish */
-    bool crosses_blocks : 1; /* some block reads what another has written */
+    bool written_elsewhere : 1; /* before that block */
+    bool unpublished : 1;       /* see ssa_publish */
+    bool crosses_blocks : 1;    /* some block reads what another has written */
 };
 
 struct write {
