@@ -109,11 +109,13 @@ void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t 
 uint32_t facts_calls(struct analysis *analysis, const struct facts *instance, struct arena *arena,
                      const struct location **calls);
 
+typedef VECTOR(struct resource_use) resource_vector;
+
 /* Instances on their way to becoming one set of facts that holds for them all. Start from {0}. */
 struct facts_union {
     struct facts facts;
     uint32_t count;
-    VECTOR(struct resource_use) images, samplers;
+    resource_vector images, samplers;
 };
 
 /* `facts` is current after each, except for its resources. */

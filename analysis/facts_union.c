@@ -94,9 +94,17 @@ static void unite_peers(struct facts *all, const struct facts *one)
     all->callers_differ = all->callers_differ ? all->callers_differ : one->callers_differ;
 }
 
-#define APPEND_RESOURCES(arena, vector, list)                                                      \
-    for (uint32_t i = 0; i < (list).count; i++)                                                    \
-    VECTOR_PUSH(arena, vector, (list).at[i])
+/* Instances in a row mostly take the same resource, and then there is nothing to sort. */
+static void append_resources(resource_vector *all, struct resource_list more, struct arena *arena)
+{
+    for (uint32_t i = 0; i < more.count; i++) {
+        const struct resource_use *use = &more.at[i];
+        if (all->count && all->at[all->count - 1].id == use->id)
+            add_runs(&all->at[all->count - 1], use);
+        else
+            VECTOR_PUSH(arena, *all, *use);
+    }
+}
 
 /* Only the instances with the best use choose the instruction, but all that run are counted. */
 void facts_unite(struct facts_union *all, const struct facts *instance, struct arena *arena)
@@ -107,8 +115,8 @@ void facts_unite(struct facts_union *all, const struct facts *instance, struct a
     if (!facts->variant_runs.most && variant_runs.most)
         all->images.count = all->samplers.count = 0;
     if (instance->variant_runs.most || !variant_runs.most) {
-        APPEND_RESOURCES(arena, all->images, instance->images);
-        APPEND_RESOURCES(arena, all->samplers, instance->samplers);
+        append_resources(&all->images, instance->images, arena);
+        append_resources(&all->samplers, instance->samplers, arena);
     }
     struct cause_list causes = cause_list_unite(facts->causes, instance->causes, arena);
     bool partly_specialized =

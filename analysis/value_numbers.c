@@ -257,6 +257,11 @@ struct recipe {
     uint32_t inputs[3]; /* NO_NODE past the last */
 };
 
+struct wanted_node {
+    uint32_t index;
+    struct recipe recipe; /* once it is opened */
+};
+
 /* A phi after an if and its else is a select, and so equals those of other copies of that if. */
 static bool read_phi_as_select(const struct graph *graph, const struct node *phi,
                                struct recipe *recipe)
@@ -381,29 +386,28 @@ static uint32_t follow_recipe(struct value_numbers *numbers, uint32_t index,
     }
 }
 
-/* Puts the inputs that have no number in line. Returns whether there were any. */
-static bool ask_for_inputs(struct value_numbers *numbers, const struct recipe *recipe)
+static void ask_for(struct value_numbers *numbers, uint32_t node)
 {
-    uint32_t before = numbers->wanted.count;
-    for (unsigned i = 0; i < 3 && recipe->inputs[i]; i++)
-        if (numbers->of_node[recipe->inputs[i]] == UNSEEN)
-            VECTOR_PUSH(numbers->scratch, numbers->wanted, recipe->inputs[i]);
-    return numbers->wanted.count > before;
+    if (numbers->of_node[node] == UNSEEN)
+        VECTOR_PUSH(numbers->scratch, numbers->wanted, (struct wanted_node){.index = node});
 }
 
 uint32_t number_of_node(struct value_numbers *numbers, uint32_t node)
 {
-    VECTOR_PUSH(numbers->scratch, numbers->wanted, node);
+    ask_for(numbers, node);
     while (numbers->wanted.count) {
-        uint32_t index = numbers->wanted.at[numbers->wanted.count - 1];
-        if (numbers->of_node[index] == UNSEEN || numbers->of_node[index] == OPENED) {
-            struct recipe recipe;
-            read_recipe(numbers, index, &recipe);
-            numbers->of_node[index] = OPENED;
-            if (ask_for_inputs(numbers, &recipe))
-                continue;
-            numbers->of_node[index] = follow_recipe(numbers, index, &recipe);
+        VECTOR_RESERVE(numbers->scratch, numbers->wanted, 3U); /* so that `top` stays in place */
+        struct wanted_node *top = &numbers->wanted.at[numbers->wanted.count - 1];
+        uint32_t *number = &numbers->of_node[top->index];
+        if (*number == UNSEEN) {
+            *number = OPENED;
+            read_recipe(numbers, top->index, &top->recipe);
+            for (unsigned i = 0; i < 3 && top->recipe.inputs[i]; i++)
+                ask_for(numbers, top->recipe.inputs[i]);
+            continue;
         }
+        if (*number == OPENED)
+            *number = follow_recipe(numbers, top->index, &top->recipe);
         numbers->wanted.count--;
     }
     return numbers->of_node[node];

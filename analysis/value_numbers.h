@@ -33,7 +33,7 @@ struct value_numbers {
     uint32_t *of_node;
     VECTOR(struct term) terms; /* by number */
     uint32_t *table, table_size;
-    index_vector wanted;
+    VECTOR(struct wanted_node) wanted;
 };
 
 /*
