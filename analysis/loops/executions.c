@@ -22,9 +22,9 @@ struct counting {
     const struct cfg *cfg;
     struct trip_search search;
     struct trip_search exit_search; /* has its own fuel, lest it starve the other */
-    struct ranges *ranges;
-    const bool *needs_ranges; /* by header; NULL if none may use them */
-    struct nesting *nesting;  /* by block of the current function */
+    struct ranges *ranges;          /* NULL if they may not be used */
+    const bool *matters;     /* see find_loops_that_matter; without any, no trips are counted */
+    struct nesting *nesting; /* by block of the current function */
     uint32_t first_block;
     bool of_variants;
 };
@@ -107,14 +107,13 @@ static bool is_in_level(const struct counting *counting, uint32_t block, uint32_
 static void aim_search(const struct counting *counting, struct trip_search *search, uint32_t header)
 {
     search->header = header;
-    search->ranges =
-        counting->needs_ranges && counting->needs_ranges[header] ? counting->ranges : NULL;
+    search->ranges = counting->matters[header] ? counting->ranges : NULL;
 }
 
 static void try_test(struct counting *counting, uint32_t header, uint32_t block)
 {
     const struct graph *graph = counting->graph;
-    if (counting->cfg->blocks.at[block].end != ENDS_IN_BRANCH)
+    if (!counting->matters || counting->cfg->blocks.at[block].end != ENDS_IN_BRANCH)
         return;
     struct loop_trips *loop = &counting->executions->loops[header];
     FOR_EACH_OUT_EDGE(e, counting->cfg, block) {
@@ -173,7 +172,7 @@ static void find_level(struct counting *counting, uint32_t block)
     nesting->depth = nesting->exits_to_depth = depth_of(counting, around) + 1;
     if (nesting->level == block)
         counting->executions->loops[block] =
-            (struct loop_trips){COUNT_UNKNOWN, COUNT_UNKNOWN, NONE, true};
+            (struct loop_trips){counting->matters ? COUNT_UNKNOWN : 0, COUNT_UNKNOWN, NONE, true};
 }
 
 static struct frequency frequency_in(const struct counting *counting, uint32_t level,
@@ -266,7 +265,7 @@ static void count_function(struct counting *counting, uint32_t index)
         if (is_reached(counting, order[i]))
             count_block(counting, order[i], function->irreducible);
     }
-    if (function->has_loops)
+    if (function->has_loops && counting->matters)
         find_least_trips(counting, order, function->reached_blocks);
 }
 
@@ -371,23 +370,34 @@ static void nest_calls(struct executions *executions, const struct graph *graph)
     }
 }
 
-static void mark_loops_around(bool *marks, const struct cfg *cfg, uint32_t block)
+/* Returns whether there are any. */
+static bool mark_loops_around(bool *marks, const struct cfg *cfg, uint32_t block)
 {
     for (uint32_t loop = cfg->blocks.at[block].loop; loop != NONE && !marks[loop];
          loop = cfg->blocks.at[loop].outer_loop)
         marks[loop] = true;
+    return cfg->blocks.at[block].loop != NONE;
 }
 
-/* By header: whether it holds an image operation, or a call that may lead to one. */
+/* By header: whether it holds an image operation, or a call that leads to one. NULL if none. */
 static const bool *find_loops_that_matter(const struct graph *graph, struct arena *scratch)
 {
     const struct cfg *cfg = &graph->cfg;
-    bool *marks = ARENA_ZEROED(scratch, bool, cfg->blocks.count);
-    for (uint32_t s = 0; s < graph->sites.count; s++)
-        mark_loops_around(marks, cfg, graph->sites.at[s].block);
-    for (uint32_t c = 0; c < cfg->calls.count; c++)
-        mark_loops_around(marks, cfg, cfg->calls.at[c].block);
-    return marks;
+    bool *marks = ARENA_ZEROED(scratch, bool, cfg->blocks.count), any = false;
+    bool *leads_to_site = ARENA_ZEROED(scratch, bool, cfg->functions.count);
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        any |= mark_loops_around(marks, cfg, graph->sites.at[s].block);
+        leads_to_site[cfg->blocks.at[graph->sites.at[s].block].function] = true;
+    }
+    for (uint32_t i = 0; i < cfg->functions.count; i++) {
+        uint32_t f = cfg->callees_first[i];
+        for (uint32_t c = graph->functions.at[f].last_call; leads_to_site[f] && c != NONE;
+             c = graph->calls.at[c].previous) {
+            any |= mark_loops_around(marks, cfg, cfg->calls.at[c].block);
+            leads_to_site[cfg->calls.at[c].caller] = true;
+        }
+    }
+    return any ? marks : NULL;
 }
 
 void executions_count(struct executions *executions, const struct solution *solution,
@@ -421,10 +431,9 @@ void executions_count(struct executions *executions, const struct solution *solu
                                 .of_variants = solution->has_foreign_edges,
                                 .search = search,
                                 .exit_search = search,
-                                .ranges = &ranges,
-                                .needs_ranges = options.uses_ranges && has_loops
-                                                    ? find_loops_that_matter(graph, scratch)
-                                                    : NULL,
+                                .ranges = options.uses_ranges ? &ranges : NULL,
+                                .matters =
+                                    has_loops ? find_loops_that_matter(graph, scratch) : NULL,
                                 .nesting = ARENA_ARRAY(scratch, struct nesting, most_blocks)};
     for (uint32_t f = 0; f < cfg->functions.count; f++)
         if (solution_reaches(solution, graph->functions.at[f].predicate))
