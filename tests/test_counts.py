@@ -18,7 +18,7 @@ layout(push_constant) uniform Params {
     int n, m; uint u; float f; bool fast; ivec2 size; int64_t wide; Light sun;
 } params;
 layout(set = 1, binding = 2) uniform Anonymous { int bare; Light lights[4]; mat2 turn; };
-buffer Work { int items; } work;
+buffer Work { int items; vec4 queue[]; } work;
 vec4 sum;
 #define TAP sum += textureLod(map, sum.xy, 0.0)
 #define TIMES(bound) for (int k = 0; k < (bound); k++) TAP
@@ -114,6 +114,7 @@ CAUSES = [
     ("for (int i = 0; i < bare; i++) { TAP; if (sum.a > 0.9) break; }", ["bare"]),
     ("TIMES(given);", ["the input given"]),
     ("TIMES(work.items);", ["the buffer member work.items"]),
+    ("TIMES(work.queue.length());", ["the length of an array in a buffer"]),
     ("TIMES(int(texture(depth, sum.xy).r));", ["a texel of depth"]),
     ("for (int i; i < 4; i++) TAP;", ["an uninitialized variable"]),
     ("TIMES(4);", []),

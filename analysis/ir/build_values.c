@@ -114,11 +114,18 @@ static bool check_operands(struct builder *builder, const struct inst *inst)
     return (!inst->id || check_operand(builder, inst->words, inst->type)) && sound;
 }
 
+/* The grammar files these under memory, though their results follow from the pointers alone. */
+static bool examines_pointers(uint32_t op)
+{
+    return op == SpvOpArrayLength || op == SpvOpPtrEqual || op == SpvOpPtrNotEqual ||
+           op == SpvOpPtrDiff;
+}
+
 static bool has_effects(const struct inst *inst)
 {
     enum family family = grammar_of(inst->op)->family;
     return family != FAMILY_PURE && family != FAMILY_SUBGROUP && !is_texel_pointer(inst->op) &&
-           inst->op != SpvOpImageSparseTexelsResident;
+           inst->op != SpvOpImageSparseTexelsResident && !examines_pointers(inst->op);
 }
 
 uint32_t build_opaque(struct builder *builder, const struct inst *inst)
@@ -130,11 +137,15 @@ uint32_t build_opaque(struct builder *builder, const struct inst *inst)
     if (has_effects(inst))
         graph->nodes.at[inputs].op =
             inst->op == SpvOpDemoteToHelperInvocation ? OP_DEMOTE : OP_BARRIER;
-    if (has_effects(inst) || !inst->components || !sound)
+    /* -O1 keeps its answers, for which they are effects. */
+    bool is_formula = examines_pointers(inst->op) && graph->is_detailed;
+    if (has_effects(inst) || (examines_pointers(inst->op) && !is_formula) || !inst->components ||
+        !sound)
         graph_effect(graph, inputs, builder->predicate);
     if (!inst->id)
         return NO_NODE;
-    uint32_t first = graph_components(graph, inputs, FROM_OTHER, inst->components);
+    uint32_t first =
+        graph_components(graph, inputs, is_formula ? FROM_FORMULA : FROM_OTHER, inst->components);
     define_run(builder, inst->id, first, inst->components);
     if (!sound)
         graph->values[inst->id].kind = DEFINES_BROKEN;

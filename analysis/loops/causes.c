@@ -142,6 +142,8 @@ static bool name_source(const struct finder *finder, uint32_t index, const char 
         *name = "an argument of the entry point";
     else if (source->kind == NODE_ACCESS_CHAIN)
         *name = "a value in memory";
+    else if (source->kind == NODE_OPAQUE && source->op == SpvOpArrayLength)
+        *name = "the length of an array in a buffer";
     else if (source->kind == NODE_OPAQUE && source->op == OP_BARRIER)
         *name = "the result of an atomic or another side effect";
     return *name || variable;

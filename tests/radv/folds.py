@@ -29,6 +29,7 @@ layout(binding = 18) uniform imageBuffer any_buffer;
 layout(binding = 19, r32f) uniform imageBuffer r32f_buffer;
 layout(binding = 20) readonly buffer In { uvec4 u; f16vec4 h; i16vec4 i16; u16vec4 u16; };
 layout(binding = 21) buffer Out { vec4 o, o2; f16vec4 oh; uvec4 ou; u16vec4 ou16; };
+layout(binding = 22) buffer Lights { vec4 lights[]; };
 layout(location = 0) in vec4 c;
 layout(location = 1) flat in ivec4 p;
 layout(push_constant) uniform Constants { vec4 k; int n; };
@@ -164,6 +165,7 @@ RULES = {
         o = imageLoad(any_format, p.xy); o2 = imageLoad(any_format, p.xy);
         o = imageLoad(r32f, p.xy); imageStore(r32f, p.zw, c); o2 = imageLoad(r32f, p.xy);
         o = imageLoad(changing, p.xy) + imageLoad(changing, p.xy);
+        o = texture(t, c.xy / lights.length()); o2 = texture(t, c.xy / lights.length());
         o = textureGather(t, c.xy, 0) + textureGather(t, c.xy, 0);
         o = textureGather(t, c.xy, 0) + textureGather(t, c.xy, 1);
         o.x = texture(t, c.xy).x; if (p.x > 0) o2.y = texture(t, c.xy).y;
