@@ -133,29 +133,34 @@ static inline void pass_demand_on(struct slicer *slicer, uint32_t index)
 }
 
 /* With two operands, an identity drops only a constant, or makes the result one. */
-static inline bool may_ignore_operand(const struct node *node)
+static inline bool may_ignore_operand(const uint32_t *state, const struct node *node)
 {
-    return node->simplifies && node->operand[2];
+    const uint32_t *operand = node->operand;
+    return operand[2] && node->kind != NODE_OPAQUE &&
+           (state[operand[0]] | state[operand[1]] | state[operand[2]]) >= STATE_FALSE;
 }
 
 /* One sweep from the end, as only phis lead forward. A work list alone would miss the cache. */
 static void slice(struct slicer *slicer)
 {
-    enum { PLAIN_KINDS = 1 << NODE_ACCESS_CHAIN | 1 << NODE_COMPUTE | 1 << NODE_OPAQUE };
+    enum {
+        PLAIN_KINDS =
+            1 << NODE_ACCESS_CHAIN | 1 << NODE_COMPUTE | 1 << NODE_OPAQUE | 1 << NODE_SELECT
+    };
     const struct node *nodes = slicer->graph->nodes.at;
     const uint32_t *state = slicer->solution->state;
     uint8_t *demand = slicer->demand;
     for (uint32_t n = slicer->graph->nodes.count; n-- > 0;) {
         const struct node *node = &nodes[n];
         uint8_t use = demand[n];
-        if (!use || (state[n] >= STATE_FALSE && !(use & DEMAND_CONTROL)))
+        if (!use || state[n] >= STATE_FALSE)
             continue;
         /* Most nodes. Their inputs are all still to come, and marking NO_NODE does no harm. */
         if (node->kind == NODE_COMPONENT) {
             demand[node->component.source] |= use;
             continue;
         }
-        if (1U << node->kind & PLAIN_KINDS && !may_ignore_operand(node)) {
+        if (1U << node->kind & PLAIN_KINDS && !may_ignore_operand(state, node)) {
             for (unsigned i = 0; i < 3; i++)
                 demand[node->inputs[i]] |= use;
             continue;
@@ -285,8 +290,8 @@ const uint8_t *demand_find(const struct solution *solution, struct arena *scratc
             continue;
         add_demand(&slicer, effect.value, DEMAND_ANY | DEMAND_BY_EVERY_CALLER);
         demand_control(&slicer, effect.predicate);
-        /* An output's global would be swept last, and most of the graph hangs from it. */
-        if (graph->nodes.at[effect.value].kind == NODE_GLOBAL)
+        /* An output's phi would be swept last, and most of the graph hangs from it. */
+        if (node_is_phi(graph_node(graph, effect.value)))
             pass_demand_on(&slicer, effect.value);
     }
     demand_endings(&slicer);

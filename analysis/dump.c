@@ -93,6 +93,27 @@ static void put_op(struct dumper *dumper, uint32_t op)
         put(dumper, " %s", grammar_name(op) + (*grammar_name(op) ? strlen("Op") : 0));
 }
 
+static bool is_predicate(const struct graph *graph, const struct node *node)
+{
+    return node->kind == NODE_EDGE ||
+           (node->kind == NODE_PHI &&
+            node == graph_node(graph, graph->cfg.blocks.at[node->phi.block].predicate));
+}
+
+static void put_ways_in(struct dumper *dumper, const struct node *node)
+{
+    put(dumper, " entry to b%u", node->phi.block);
+    const char *separator = ":";
+    FOR_EACH_PHI_INPUT(input, dumper->graph, node) {
+        put(dumper, "%s", separator);
+        separator = " or";
+        if (input->phi_input.predicate == UNKNOWN_NODE)
+            put(dumper, " always");
+        else
+            put_operand(dumper, input->phi_input.predicate);
+    }
+}
+
 static void put_phi(struct dumper *dumper, const struct node *node)
 {
     put(dumper, " %s", kinds[node->kind]);
@@ -112,7 +133,10 @@ static void put_definition(struct dumper *dumper, const struct node *node)
 {
     const struct module *module = dumper->graph->module;
     if (node_is_phi(node)) {
-        put_phi(dumper, node);
+        if (is_predicate(dumper->graph, node))
+            put_ways_in(dumper, node);
+        else
+            put_phi(dumper, node);
         return;
     }
     if (node->kind == NODE_COMPONENT)
@@ -139,7 +163,10 @@ static void put_node(struct dumper *dumper, uint32_t index)
         return;
     put(dumper, "  n%u =", index);
     put_definition(dumper, node);
-    if (solution_is_constant(&view->solution, index)) {
+    if (is_predicate(dumper->graph, node)) {
+        start_comment(dumper);
+        put(dumper, solution_reaches(&view->solution, index) ? " reached" : " not reached");
+    } else if (solution_is_constant(&view->solution, index)) {
         start_comment(dumper);
         put(dumper, " = 0x%" PRIx64, solution_value(&view->solution, index));
     } else if (!solution_reaches(&view->solution, index)) {

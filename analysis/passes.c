@@ -30,6 +30,7 @@ static void count_in_view(const struct view_maker *maker, struct view *view,
     if (maker->assumed) {
         struct solution *assumed = ARENA_ARRAY(maker->graph->module->arena, struct solution, 1);
         options.assumed = maker->assumed;
+        options.narrower = NULL;
         propagate_constants(assumed, maker->graph, emptied(maker->scratch), options);
         counted = assumed;
     }
@@ -63,13 +64,15 @@ static void make_views(struct program *program, enum level level, struct arena *
         return;
 
     options.any_spec = true;
+    options.narrower = &chosen->solution;
     propagate_constants(&generic->solution, graph, emptied(scratch), options);
     count_in_view(&maker, generic, &written->generic, options);
     if (take_same_edges(&chosen->solution, &generic->solution) &&
         take_same_edges(chosen->executions.solution, generic->executions.solution))
         return;
-    propagate_constants(&program->variant.solution, graph, emptied(scratch),
-                        (struct propagation_options){.edges = &generic->solution});
+    propagate_constants(
+        &program->variant.solution, graph, emptied(scratch),
+        (struct propagation_options){.edges = &generic->solution, .narrower = &chosen->solution});
     count_in_view(&maker, &program->variant, &written->chosen,
                   (struct propagation_options){.edges = generic->executions.solution});
 }

@@ -10,20 +10,28 @@
 #include "analysis/ir/graph.h"
 #include "analysis/ir/identities.h"
 
-/* STATE_NONE, no value so far, is 0, so that a state can be tested as a bool. */
+/*
+ * STATE_NONE, no value so far, is 0, so that a state can be tested as a bool. A predicate that is
+ * reached has STATE_VARIES: that is final, so nothing needs to watch it.
+ */
 enum { STATE_NONE, STATE_VARIES, STATE_FALSE, STATE_TRUE };
 
 struct solution {
     const struct graph *graph;
     uint32_t *state; /* by node; from STATE_FALSE on, an index into constants */
     VECTOR(uint64_t) constants;
+    /* For `narrower`, if the graph has specialization constants: the nodes that had no value or
+     * one, before undefined values were settled. */
+    index_vector undecided;
     bool has_foreign_edges; /* see propagation_options.edges */
 };
 
 struct propagation_options {
-    bool any_spec;                  /* specialization constants may have any value */
-    bool every_branch;              /* no constant rules out a branch */
-    const struct solution *edges;   /* if set, the edges that it reaches are the ones reached */
+    bool any_spec;                /* specialization constants may have any value */
+    bool every_branch;            /* no constant rules out a branch */
+    const struct solution *edges; /* if set, the edges that it reaches are the ones reached */
+    /* If set, a solution that allowed fewer values and edges. What varies there varies here. */
+    const struct solution *narrower;
     const uint64_t *const *assumed; /* if set, by node: the value that a load gives, or NULL */
 };
 

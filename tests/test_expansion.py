@@ -105,6 +105,15 @@ DATA = {
         for (int i = 0; i < 3; i++) o += w[i] * TAP(i);""", {"sample_lz f": 3}),
     "a table of weights": ("const float w[4] = float[](0, 1, 0, 2);",
                            "for (int i = 0; i < 4; i++) o += w[i] * TAP(i);", {"sample_lz f": 2}),
+    "a variable that is filled member by member": ("", """vec2 v = vec2(1);
+        for (int i = 0; i < 40; i++) { v.x = 0; v.y = 0; if (n > i) o += TAP(i) * v.y; v.y = 1; }
+        o += TAP(-1).x * v.y;""", {"sample_lz 1": 1}),
+    "a member that is left from the iteration before": ("", """vec2 v = vec2(0);
+        for (int i = 0; i < 40; i++) { v.x = 0; o += TAP(i) * (v.x + v.y); v.y = 1; }""",
+                                                        {"sample_lz f": 40}),
+    "a member that is read before it is filled": ("", """vec2 v;
+        for (int i = 0; i < 40; i++) { v.x = 0; if (i > 0) o.x += v.y; v.y = TAP(i).z; }""",
+                                                  {"sample_lz 4": 40}),
     "a precise zero factor": ("", "precise vec4 c = TAP(0) * vec4(1, 0, 0, 0); o = c;",
                               {"sample_lz f": 1}),
     "a zero factor where NaNs are kept": (
@@ -141,6 +150,9 @@ MERGING = {
         o += imageLoad(a, p);""", {"load f": 1}),
     "a barrier, and a later store": ("", """o = imageLoad(a, p); memoryBarrierImage(); barrier();
         o += imageLoad(a, p); imageStore(a, p + n, o);""", {"load f": 2, "store f": 1}),
+    "an array's length": ("", """o = imageLoad(a, p) * TAP(results.length());
+        o += imageLoad(a, p) * TAP(results.length()); imageStore(a, p + n, o);""",
+                          {"load f": 1, "sample_lz f": 1, "store f": 1}),
     "volatile loads": ("", "o = imageLoad(changing, p) * imageLoad(changing, p);", {"load f": 2}),
     "coherent loads around a fence": ("", """o = imageLoad(shared_image, p); memoryBarrierImage();
         o += imageLoad(shared_image, p);""", {"load f": 2}),
@@ -205,7 +217,38 @@ NEAR_MISSES = {
         o.y = textureLod(t, TAP(1).zw, 0).y;""", {"sample_lz d": 1, "sample_lz 2": 1}),
 }
 
-CASES = {**CONTROL, **DATA, **MERGING, **NEAR_MISSES}
+# Loops that add up, of which the analysis copies only the ends.
+LIGHTS = "layout(binding = 8) uniform Lights { vec4 lights[8]; };"
+SUMS = {
+    "a sum over lights": (LIGHTS, """vec4 c = TAP(0);
+        for (int i = 0; i < 8; i++) o.xy += c.zw * lights[i].x;""", {"sample_lz c": 1}),
+    "a sum that starts from a texel": (LIGHTS, """o.x = TAP(0).y;
+        for (int i = 0; i < 8; i++) o.x += lights[i].x;""", {"sample_lz 2": 1}),
+    "a sum that nothing reads": (LIGHTS, """vec4 c = TAP(0); float s = 0;
+        for (int i = 0; i < 8; i++) { s += c.x * lights[i].x; o.x += c.y * lights[i].y; }""",
+                                 {"sample_lz 2": 1}),
+    "a sum of other components each time": (LIGHTS, """vec4 c = TAP(0);
+        for (int i = 0; i < 3; i++) o.x += c[i] * lights[i].x;""", {"sample_lz 7": 1}),
+    "a sum whose ends have no weight": (LIGHTS + "const float w[4] = float[](0, 1, 1, 0);", """
+        vec4 c = TAP(0); for (int i = 0; i < 4; i++) o.x += w[i] * c.z * lights[i].x;""",
+                                        {"sample_lz 4": 1}),
+    "a sum that feeds another": (LIGHTS, """vec4 c = TAP(0); float s = 0;
+        for (int i = 0; i < 4; i++) { o.x += s * c.y; s += c.x * lights[i].x; }""",
+                                 {"sample_lz 3": 1}),
+    "equal sums as coordinates": (LIGHTS, """vec2 x = uv;
+        for (int i = 0; i < 4; i++) x += lights[i].xy;
+        o = textureLod(t, x, 0) * textureLod(t, uv + lights[0].xy + lights[1].xy + lights[2].xy
+            + lights[3].xy, 0) * textureLod(t, uv + lights[0].xy + lights[3].xy, 0);""",
+                                  {"sample_lz f": 2}),
+    "a sum of constants": ("", """float w = -4; for (int i = 0; i < 4; i++) w += 1;
+        o = TAP(0) * vec4(1, w, w, w);""", {"sample_lz 1": 1}),
+    "the counter after a sum": (LIGHTS, """int i = 0; for (; i < 5; i++) o += lights[i];
+        o += AT(i - 5);""", {"sample_lz f": 1}),
+    "the counter after a sum with its test at the end": (LIGHTS, """int i = 0;
+        do o += lights[i]; while (++i < 5); o += AT(i - 5);""", {"sample_lz f": 1}),
+}
+
+CASES = {**CONTROL, **DATA, **MERGING, **NEAR_MISSES, **SUMS}
 
 PASSES = {"as written": [],
           "in SSA form": ["--private-to-local", "--scalar-replacement", "--ssa-rewrite"],
@@ -246,6 +289,16 @@ def test_a_merged_use_at_32_bits_loses_d16(tmp_path):
             tmp_path, extension, f"o = vec4(f16vec4(TAP(1)) * 2.hf); o += {second};"))
         assert [one["d16"] for operation in module["operations"]
                 for instance in operation["instances"] for one in instance["instructions"]] == [d16]
+
+
+@pytest.mark.parametrize("trips, d16", [(1, True), (2, False), (3, False), (8, False)])
+def test_a_sum_of_several_terms_is_not_its_term(trips, d16, tmp_path):
+    [module] = support.translate(compiled(
+        tmp_path, "#extension GL_EXT_shader_explicit_arithmetic_types : require\n",
+        f"""float texel = TAP(1).x, sum = 0; for (int i = 0; i < {trips}; i++) sum += texel;
+            o.x = float16_t(sum) * 2.hf;"""))
+    [operation] = module["operations"]
+    assert [one["d16"] for one in operation["instructions"]] == [d16]
 
 
 def test_hlsl_with_resources_in_a_struct(tmp_path):

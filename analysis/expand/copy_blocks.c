@@ -60,8 +60,7 @@ static void merge_edges(struct expander *expander, uint32_t arrivals)
     open_block(expander, predicate);
     FOR_EACH_ARRIVAL(arrival, expander, arrivals) {
         graph->cfg.edges.at[arrival->edge].to = expander->block;
-        graph_add_phi_input(graph, predicate, TRUE_NODE,
-                            graph->cfg.edges.at[arrival->edge].predicate, false);
+        graph_add_way_in(graph, predicate, graph->cfg.edges.at[arrival->edge].predicate);
     }
 }
 
@@ -90,6 +89,12 @@ static uint32_t common_value(const struct expander *expander, uint32_t arrivals,
                                                                                    : common;
 }
 
+static bool surely_arrives(const struct expander *expander, const struct arrival *arrival)
+{
+    const struct graph *graph = expander->graph;
+    return graph_node(graph, graph->cfg.edges.at[arrival->edge].predicate)->varies;
+}
+
 static uint32_t merge_value(struct expander *expander, uint32_t arrivals, uint32_t i)
 {
     struct graph *graph = expander->graph;
@@ -100,7 +105,7 @@ static uint32_t merge_value(struct expander *expander, uint32_t arrivals, uint32
     const struct arrival *last = &expander->arrivals.at[arrivals],
                          *other = &expander->arrivals.at[last->previous];
     graph->nodes.at[phi].varies =
-        !expander->has_open_branches &&
+        surely_arrives(expander, last) && surely_arrives(expander, other) &&
         surely_differ(graph_node(graph, expander->values.at[last->first_value + i]),
                       graph_node(graph, expander->values.at[other->first_value + i]));
     FOR_EACH_ARRIVAL(arrival, expander, arrivals) {
@@ -151,7 +156,7 @@ static void close_rolled_loop(struct expander *expander, uint32_t source_edge, u
     uint32_t copy = graph->cfg.edges.at[edge].to = expander->blocks[header].rolled_copy;
     uint32_t predicate = graph->cfg.edges.at[edge].predicate,
              header_predicate = graph->cfg.blocks.at[copy].predicate;
-    graph_add_phi_input(graph, header_predicate, TRUE_NODE, predicate, false);
+    graph_add_way_in(graph, header_predicate, predicate);
     /* open_rolled_loop put the phis right after the predicate. */
     for (uint32_t i = 0; i < expander->outline.blocks[header].phis.count; i++)
         graph_add_phi_input(graph, header_predicate + 1 + i,
@@ -233,7 +238,6 @@ static uint32_t add_branch(struct expander *expander, uint32_t source_edge, enum
     bool taken_if;
     uint32_t condition = condition_of(expander, source_edge, &taken_if);
     graph->cfg.blocks.at[expander->block].end = end;
-    expander->has_open_branches |= !graph_node(graph, condition)->varies;
     uint32_t edge = add_edge(expander, graph_edge(graph, graph->cfg.edges.count,
                                                   open_predicate(expander), condition, taken_if));
     graph->cfg.edges.at[edge].shortens_loop = shortens_loop(expander, source_edge);
@@ -266,7 +270,8 @@ static void copy_ending(struct expander *expander, uint32_t block)
     }
 }
 
-void copy_block(struct expander *expander, uint32_t block)
+/* False if a call does not return. */
+static bool copy_instructions(struct expander *expander, uint32_t block)
 {
     const struct graph *source = expander->source;
     const struct cfg *cfg = &source->cfg;
@@ -280,11 +285,23 @@ void copy_block(struct expander *expander, uint32_t block)
         rest.begin = source->calls.at[c].position;
         copy_call(expander, c);
         if (expander->block == NONE)
-            return;
+            return false;
     }
     copy_span(expander, rest);
-    copy_ending(expander, block);
+    return true;
+}
+
+uint32_t copy_block(struct expander *expander, uint32_t block)
+{
+    while (copy_instructions(expander, block)) {
+        if (expander->outline.blocks[block].goes_on_in == NONE) {
+            copy_ending(expander, block);
+            break;
+        }
+        block = expander->outline.blocks[block].goes_on_in;
+    }
     expander->block = NONE;
+    return expander->source->cfg.blocks.at[block].rank + 1;
 }
 
 static bool heads_loop(const struct expander *expander, uint32_t block)
@@ -315,8 +332,7 @@ static uint32_t copy_from(struct expander *expander, uint32_t block)
                                                     : cfg->blocks.at[block].last_rank + 1;
         open_rolled_loop(expander, block);
     }
-    copy_block(expander, block);
-    return cfg->blocks.at[block].rank + 1;
+    return copy_block(expander, block);
 }
 
 void copy_blocks(struct expander *expander, uint32_t first_rank, uint32_t last_rank, uint32_t stop)

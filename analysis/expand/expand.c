@@ -9,6 +9,9 @@ enum { ALLOWANCE_AT_LEAST = 1 << 20, ALLOWANCE_PER_WORD = 32, ALLOWANCE_AT_MOST 
 /* What failed attempts and the later passes may add to it. */
 enum { BUDGET_PER_ALLOWANCE = 12 };
 
+/* Room for this many times the source saves most modules from moving their vectors. */
+enum { USUAL_GROWTH = 2 };
+
 /* By source function, the calls that were kept, in order. */
 struct call_list {
     uint32_t first, last;
@@ -87,8 +90,8 @@ static void copy_root(struct expander *expander, uint32_t index)
     nodes.end.effect = nodes.begin.effect;
     effects.begin.node = effects.end.node;
 
-    graph_add_phi_input(expander->graph, open_function(expander, index, original->root)->predicate,
-                        TRUE_NODE, TRUE_NODE, false);
+    graph_add_way_in(expander->graph, open_function(expander, index, original->root)->predicate,
+                     UNKNOWN_NODE);
     copy_span(expander, nodes);
     /* The argument from outside came before those of any call. */
     for (uint32_t n = original->first_parameter; n < original->first_output; n++) {
@@ -108,7 +111,7 @@ static void link_call(struct expander *expander, struct graph_function *callee, 
     graph->cfg.calls.at[index].callee = graph->functions.count - 1;
     call->previous = callee->last_call;
     callee->last_call = index;
-    graph_add_phi_input(graph, callee->predicate, TRUE_NODE, predicate, false);
+    graph_add_way_in(graph, callee->predicate, predicate);
     call->first_argument = graph->nodes.count;
     for (uint32_t i = 0; i < callee->parameter_count; i++)
         graph_add_phi_input(graph, callee->first_parameter + i,
@@ -206,7 +209,11 @@ void graph_expand(struct graph *expanded, const struct solution *solution, struc
         .allowance = allowance,
         .spent_on_function = ARENA_ZEROED(scratch, uint64_t, source->functions.count)};
     VECTOR_PUSH(scratch, expander.arrivals, (struct arrival){0});
-    graph_start(expanded, source->nodes.count);
+    graph_start(expanded, source->nodes.count * USUAL_GROWTH);
+    VECTOR_RESERVE(source->module->arena, expanded->cfg.blocks,
+                   source->cfg.blocks.count * USUAL_GROWTH);
+    VECTOR_RESERVE(source->module->arena, expanded->cfg.edges,
+                   source->cfg.edges.count * USUAL_GROWTH);
     copy_constants(&expander);
     copy_span(&expander,
               (struct span){.begin.node = FIRST_FREE_NODE, .end.node = source->global_count});

@@ -27,6 +27,7 @@ struct block_state {
     struct unrolling *unrolling;
     uint32_t rolled_copy;
     struct loop_shape *shape;
+    uint32_t reduction_test; /* the test with which it had a reduction's shape; or NO_NODE */
     bool too_large;
 };
 
@@ -57,7 +58,8 @@ struct expander {
     struct graph *graph;
     struct arena *scratch;
 
-    uint32_t *copy_of; /* by source node, its latest copy */
+    uint32_t *copy_of;  /* by source node, its latest copy */
+    const bool *steers; /* by source node, once reductions.c needs it */
     struct block_state *blocks;
     VECTOR(struct arrival) arrivals;
     index_vector values;
@@ -69,7 +71,6 @@ struct expander {
     uint32_t depth, unrolled_loops;
     uint32_t iteration; /* of the innermost of them */
     bool in_summary;
-    bool has_open_branches; /* constant propagation may yet rule out an edge of the copy */
 
     uint64_t allowance;
     uint64_t spent;  /* on what is in the copy */
@@ -90,8 +91,9 @@ uint32_t add_jump(struct expander *expander);
 /* Opens the block that the arrivals lead to, and gives the phis and live-outs their values. */
 void take_arrivals(struct expander *expander, uint32_t *arrivals, struct node_list phis,
                    struct node_list live_outs);
-/* Copies a source block, from the open block on. */
-void copy_block(struct expander *expander, uint32_t block);
+/* Copies a source block, from the open block on, with those that it goes on in. Returns the next
+ * rank. */
+uint32_t copy_block(struct expander *expander, uint32_t block);
 /* Copies the blocks in a range of ranks that have arrivals, but not those that `stop` dominates. */
 void copy_blocks(struct expander *expander, uint32_t first_rank, uint32_t last_rank, uint32_t stop);
 

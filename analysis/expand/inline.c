@@ -8,8 +8,7 @@ void copy_body(struct expander *expander, struct inlined_call frame)
     struct inlined_call *caller = expander->frame;
     expander->frame = &frame;
     expander->depth++;
-    copy_block(expander, entry);
-    copy_blocks(expander, cfg->blocks.at[entry].rank + 1, cfg->blocks.at[entry].last_rank, NONE);
+    copy_blocks(expander, copy_block(expander, entry), cfg->blocks.at[entry].last_rank, NONE);
     if (frame.returns)
         take_arrivals(expander, &frame.returns, expander->outline.functions[frame.function].outputs,
                       (struct node_list){0});

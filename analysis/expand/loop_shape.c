@@ -158,6 +158,7 @@ struct trial {
     uint32_t counter; /* the one phi of the header that it follows */
     uint64_t value;
     bool rests_on_spec;
+    uint32_t trips; /* until the test changed its outcome; or 0 */
 };
 
 static bool precedes_loop(const struct trial *trial, uint32_t index)
@@ -208,8 +209,7 @@ static enum knowledge evaluate(struct trial *trial, uint32_t index, unsigned dep
     return worst == KNOWN && !fold(node, operands, value) ? VARYING : worst;
 }
 
-/* NO_NODE if there are several back edges. */
-static uint32_t next_value_of(const struct graph *source, uint32_t phi)
+uint32_t next_value_of(const struct graph *source, uint32_t phi)
 {
     uint32_t next = NO_NODE;
     FOR_EACH_PHI_INPUT(input, source, graph_node(source, phi)) {
@@ -232,8 +232,12 @@ static bool may_end_loop(struct trial *trial, uint32_t test)
         if (knowledge != KNOWN)
             return knowledge == UNSURE;
         trial->value = value;
-        if (evaluate(trial, test, 0, &outcome) != KNOWN || outcome != first)
+        if (evaluate(trial, test, 0, &outcome) != KNOWN)
             return true;
+        if (outcome != first) {
+            trial->trips = trips;
+            return true;
+        }
     }
     return !next;
 }
@@ -254,6 +258,9 @@ struct unroll_candidate find_unroll_candidate(struct expander *expander, uint32_
             continue;
         candidate.tests[candidate.test_count++] = shape->tests[i];
         candidate.rests_on_spec |= trial.rests_on_spec;
+        candidate.counter = trial.counter;
+        candidate.trips = trial.trips;
+        candidate.last_value = trial.value;
     }
     if (candidate.test_count && !shape->body_scanned) {
         shape->body_scanned = true;

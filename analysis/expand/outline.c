@@ -116,6 +116,18 @@ static void pair_merges(const struct indexer *indexer)
     }
 }
 
+static uint32_t continuation_of(const struct indexer *indexer, uint32_t block)
+{
+    const struct cfg *cfg = &indexer->graph->cfg;
+    if (cfg->blocks.at[block].end != ENDS_IN_JUMP)
+        return NONE;
+    uint32_t to = cfg->edges.at[cfg->blocks.at[block].first_out].to;
+    const struct block_outline *target = &indexer->outline.blocks[to];
+    return cfg->blocks.at[to].in_count == 1 && !target->phis.count && target->merge_of == NONE
+               ? to
+               : NONE;
+}
+
 static void list_exits(const struct indexer *indexer)
 {
     const struct cfg *cfg = &indexer->graph->cfg;
@@ -190,6 +202,8 @@ struct outline outline_make(const struct solution *solution, uint64_t allowance,
     for (uint32_t f = 0; f < cfg->functions.count; f++)
         index_returns(&indexer, f);
     pair_merges(&indexer);
+    for (uint32_t b = 0; b < cfg->blocks.count; b++)
+        indexer.outline.blocks[b].goes_on_in = continuation_of(&indexer, b);
     list_exits(&indexer);
     weigh_functions(&indexer, allowance);
     return indexer.outline;

@@ -15,9 +15,10 @@ struct node_list {
 struct block_outline {
     struct node_list phis;    /* but for its predicate, and those that are constant */
     const uint32_t *returned; /* if it returns, what it gives each output of its function */
-    uint32_t first_exit;      /* of a loop's header, an edge out of it plus 1, or 0 */
-    uint32_t merge;           /* of a loop's header, the block after the loop; or NONE */
-    uint32_t merge_of;        /* the other way round; NONE, or the block itself for several */
+    uint32_t goes_on_in; /* the block that it jumps to, if nothing happens on the way; or NONE */
+    uint32_t first_exit; /* of a loop's header, an edge out of it plus 1, or 0 */
+    uint32_t merge;      /* of a loop's header, the block after the loop; or NONE */
+    uint32_t merge_of;   /* the other way round; NONE, or the block itself for several */
 };
 
 struct function_outline {

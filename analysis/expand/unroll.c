@@ -2,7 +2,7 @@
  * Loops. One is unrolled by copying its body until constants rule out the back edge, whatever its
  * counters look like. If that does not happen in time, the copies are taken back.
  */
-#include "analysis/expand/loop_shape.h"
+#include "analysis/expand/reductions.h"
 
 /* When failed attempts have cost this many allowances, only small loops get theirs. */
 enum { MOST_WASTE = 2, SMALL_LOOP_STEPS = 1 << 14 };
@@ -80,8 +80,7 @@ static bool copy_iterations(struct expander *expander, uint32_t header,
     uint64_t before = expander->spent;
     for (struct unrolling *unrolling = state->unrolling;; unrolling->iteration++) {
         expander->iteration = unrolling->iteration;
-        copy_block(expander, header);
-        copy_blocks(expander, ranks->rank + 1, ranks->last_rank, outline->merge);
+        copy_blocks(expander, copy_block(expander, header), ranks->last_rank, outline->merge);
         if (!state->arrivals || unrolling->abandoned)
             return !unrolling->abandoned;
         if (unrolling->iteration == MAX_TRIPS || !has_decided_a_test(expander, candidate))
@@ -92,6 +91,8 @@ static bool copy_iterations(struct expander *expander, uint32_t header,
         if (state->too_large)
             return false;
         take_arrivals(expander, &state->arrivals, outline->phis, (struct node_list){0});
+        if (unrolling->iteration == 0)
+            skip_to_end_of_reduction(expander, header, candidate);
     }
 }
 
@@ -162,7 +163,7 @@ void open_rolled_loop(struct expander *expander, uint32_t header)
     uint32_t block = graph->cfg.edges.at[edge].to = open_block(expander, predicate);
     graph->cfg.blocks.at[block].kept_rolled = expander->blocks[header].too_large;
     expander->blocks[header].rolled_copy = block;
-    graph_add_phi_input(graph, predicate, TRUE_NODE, entered, false);
+    graph_add_way_in(graph, predicate, entered);
     for (uint32_t i = 0; i < phis.count; i++) {
         graph->nodes.at[predicate + 1 + i].varies =
             graph_node(graph, copy_of(expander, phis.at[i]))->varies;

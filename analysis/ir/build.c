@@ -178,7 +178,7 @@ static void pass_predicates(struct builder *builder)
         }
         if (!*predicate)
             *predicate = graph_phis(graph, NODE_PHI, to, 1);
-        graph_add_phi_input(graph, *predicate, TRUE_NODE, graph->cfg.edges.at[e].predicate, false);
+        graph_add_way_in(graph, *predicate, graph->cfg.edges.at[e].predicate);
     }
 }
 

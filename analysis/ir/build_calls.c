@@ -134,7 +134,7 @@ void build_interface(struct builder *builder)
     facts->shared = graph->cfg.functions.at[builder->function].caller_count + !!facts->root > 1;
     facts->predicate = graph_phis(graph, NODE_PHI, function->first_block, 1);
     if (facts->root)
-        graph_add_phi_input(graph, facts->predicate, TRUE_NODE, TRUE_NODE, false);
+        graph_add_way_in(graph, facts->predicate, UNKNOWN_NODE);
 
     facts->first_parameter = graph->nodes.count;
     add_parameters(builder, function);
@@ -224,7 +224,7 @@ bool build_call(struct builder *builder, const struct inst *inst)
     ssa_publish(&builder->ssa, builder->predicate);
     call->previous = facts->last_call;
     facts->last_call = index;
-    graph_add_phi_input(graph, facts->predicate, TRUE_NODE, builder->predicate, false);
+    graph_add_way_in(graph, facts->predicate, builder->predicate);
 
     gather_arguments(builder, inst, &builder->module->functions.at[callee]);
     gather_imports(builder, callee);

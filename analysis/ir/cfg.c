@@ -24,7 +24,9 @@ static void number_in_postorder(struct finder *finder)
             depth--;
             continue;
         }
-        uint32_t to = cfg->edges.at[facts->first_out + finder->cursor[block]++].to;
+        /* The last edge first, so that the order has a loop's body before what follows it. */
+        uint32_t to =
+            cfg->edges.at[facts->first_out + facts->out_count - ++finder->cursor[block]].to;
         if (finder->number[to] == NONE && finder->cursor[to] == 0)
             finder->stack[depth++] = to;
     }

@@ -78,6 +78,7 @@ uint32_t graph_edge(struct graph *graph, uint32_t edge, uint32_t predicate, uint
                     bool taken_if)
 {
     struct node *node = graph_new(graph, NODE_EDGE);
+    node->varies = graph->nodes.at[predicate].varies && graph->nodes.at[condition].varies;
     node->edge.predicate = predicate;
     node->edge.condition = condition;
     node->edge.index = edge & INT32_MAX;
@@ -113,6 +114,12 @@ void graph_add_phi_input(struct graph *graph, uint32_t phi, uint32_t value, uint
     input->phi_input.value = value;
     input->phi_input.predicate = predicate;
     head->phi.last_input = graph_last(graph);
+}
+
+void graph_add_way_in(struct graph *graph, uint32_t phi, uint32_t predicate)
+{
+    graph->nodes.at[phi].varies |= graph->nodes.at[predicate].varies;
+    graph_add_phi_input(graph, phi, UNKNOWN_NODE, predicate, false);
 }
 
 void graph_effect(struct graph *graph, uint32_t value, uint32_t predicate)

@@ -183,6 +183,8 @@ uint32_t graph_components(struct graph *graph, uint32_t source, enum component_o
 uint32_t graph_phis(struct graph *graph, enum node_kind kind, uint32_t owner, uint32_t count);
 void graph_add_phi_input(struct graph *graph, uint32_t phi, uint32_t value, uint32_t predicate,
                          bool back_edge);
+/* Lets the phi that is a block's predicate be reached when the other predicate is. */
+void graph_add_way_in(struct graph *graph, uint32_t phi, uint32_t predicate);
 void graph_effect(struct graph *graph, uint32_t value, uint32_t predicate);
 /* Appends nodes to the lists, and returns where they start. */
 uint32_t graph_list(struct graph *graph, const uint32_t *nodes, uint32_t count);

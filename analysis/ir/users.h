@@ -31,6 +31,10 @@ static inline void users_add(struct users *users, uint32_t input, uint32_t user)
     users->latest[input] = users->all.count - 1;
 }
 
+#define FOR_EACH_USER(user, users, input)                                                          \
+    for (const struct user *(user) = (users)->all.at + (users)->latest[input];                     \
+         (user) != (users)->all.at; (user) = (users)->all.at + (user)->next)
+
 /* Appends the users of a node. */
 static inline void users_queue(const struct users *users, uint32_t input, index_vector *work)
 {
