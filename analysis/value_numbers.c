@@ -137,6 +137,44 @@ static uint32_t negated(struct value_numbers *numbers, uint32_t negate, unsigned
     return intern(numbers, arithmetic(negate, bits, a, 0));
 }
 
+/* In the form `base * factor + constant`, so that 2 * (p + 1) equals 2 * p + 2. */
+static uint32_t scaled(struct value_numbers *numbers, unsigned bits, uint32_t a, uint64_t factor)
+{
+    uint64_t added, inner_factor, mask = number_mask(bits);
+    uint32_t base = number_split_sum(numbers, a, &added);
+    uint32_t constant = constant_number(numbers, added * factor & mask);
+    struct term inner = numbers->terms.at[base];
+    if (computes(&inner, SpvOpIMul) && is_constant(numbers, inner.operand[1], &inner_factor)) {
+        base = inner.operand[0];
+        factor *= inner_factor;
+    }
+    factor &= mask;
+    if (!base || !factor)
+        return constant;
+    if (factor == mask)
+        base = negated(numbers, SpvOpSNegate, bits, base);
+    else if (factor != 1)
+        base = intern(numbers, arithmetic(SpvOpIMul, bits, base, constant_number(numbers, factor)));
+    return number_of_integer_sum(numbers, bits, base, constant);
+}
+
+static uint32_t integer_product(struct value_numbers *numbers, struct term term)
+{
+    uint64_t factor;
+    for (unsigned i = 0; i < 2; i++)
+        if (is_constant(numbers, term.operand[i], &factor))
+            return scaled(numbers, term.bits, term.operand[!i], factor);
+    return commutative(numbers, term);
+}
+
+static uint32_t shifted_left(struct value_numbers *numbers, struct term term)
+{
+    uint64_t shift;
+    if (is_constant(numbers, term.operand[1], &shift) && shift < term.bits)
+        return scaled(numbers, term.bits, term.operand[0], UINT64_C(1) << shift);
+    return intern(numbers, term);
+}
+
 /* Signs move out of a product. */
 static uint32_t float_product(struct value_numbers *numbers, unsigned bits, uint32_t a, uint32_t b)
 {
@@ -204,6 +242,10 @@ static uint32_t canonical(struct value_numbers *numbers, struct term term)
     case SpvOpISub:
         return number_of_integer_sum(numbers, term.bits, a,
                                      negated(numbers, SpvOpSNegate, term.bits, b));
+    case SpvOpIMul:
+        return integer_product(numbers, term);
+    case SpvOpShiftLeftLogical:
+        return shifted_left(numbers, term);
     case SpvOpFAdd:
         return float_sum(numbers, term.bits, a, b);
     case SpvOpFSub:
@@ -212,7 +254,6 @@ static uint32_t canonical(struct value_numbers *numbers, struct term term)
         return float_product(numbers, term.bits, a, b);
     case SpvOpFDiv:
         return float_quotient(numbers, term.bits, a, b);
-    case SpvOpIMul:
     case SpvOpBitwiseAnd:
     case SpvOpBitwiseOr:
     case SpvOpBitwiseXor:

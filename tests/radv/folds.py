@@ -183,6 +183,16 @@ RULES = {
         o = texture(t, texture(t2, c.xy).xy) + texture(t, texture(t2, c.xy).xy);
         o = texture(t, c.xy + k.xy - k.xy) + texture(t, c.xy); // reassociation
         o = texelFetch(t, p.xy + 1 + 1, 0) + texelFetch(t, p.xy + 2, 0);
+        o = texelFetch(t, 2 * (p.xy - 1) + 2, 0) + texelFetch(t, 2 * p.xy, 0);
+        o = texelFetch(t, 3 * (p.xy + 1), 0) + texelFetch(t, 3 * p.xy + 3, 0);
+        o = texelFetch(t, 3 * (p.xy + 1), 0) + texelFetch(t, 3 * p.xy + 1, 0);
+        o = texelFetch(t, (p.xy + 1) << 1, 0) + texelFetch(t, p.xy * 2 + 2, 0);
+        o = texelFetch(t, p.xy * 3 * 5, 0) + texelFetch(t, p.xy * 15, 0);
+        o = texelFetch(t, p.xy << 1 << 2, 0) + texelFetch(t, p.xy << 2, 0);
+        o = texelFetch(t, ivec2(1) << p.xy, 0) + texelFetch(t, p.xy << 1, 0);
+        o = texelFetch(t, p.xy * -1, 0) + texelFetch(t, -p.xy, 0);
+        o = texelFetch(t, p.xy - p.zw + p.zw, 0) + texelFetch(t, p.xy, 0); // integer-algebra
+        o = texelFetch(t, (p.xy + 1) * -2, 0) + texelFetch(t, p.xy * -2 - 2, 0); // integer-algebra
         if (n > 0) o = texture(t, c.xy); if (n > 0) o2 = texture(t, c.xy); // adjacent-branches
         o = texture(t, warp(c.xy)); o2 = texture(t, warp(c.xy)); // equal-branches
         o = texture(t, fma(vec2(-1), k.xy, c.xy)) + texture(t, c.xy - k.xy);
@@ -207,6 +217,7 @@ RULES = {
         precise vec4 r; r = texture(t, c.xy) * 0.0; o = r; // algebra
         o = pow(texture(t, c.xy), vec4(0)); // algebra
         vec4 r = texture(t, c.xy); if (r.a > 0.5) r.g = 1.0; o.r = r.r;
+        int mode = c.x > 0.0 ? 2 : 3; if (mode == 0) o = texture(t, c.xy); // chosen-constant
         ou = texture(integers, c.xy) * uvec4(0, 1, 0, 2);
         ou = texture(integers, c.xy) & uvec4(0, 1, 0, 2);""",
     "unrolling": """
