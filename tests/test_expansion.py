@@ -423,6 +423,16 @@ def test_a_merge_that_rests_on_a_specialization_constant_says_so(tmp_path):
     assert [operation["specialized"] for operation in module["operations"]][1:] == [True, False]
 
 
+def test_taps_that_a_specialization_constant_weighs_by_zero_count_only_in_variants(tmp_path):
+    [module] = support.translate(compiled(
+        tmp_path, "", "for (int i = -N; i <= N; i++) o += float(N - abs(i)) * TAP(i);"))
+    [operation] = module["operations"]
+    assert operation["executions"] == 7 and tally(module) == {"sample_lz f": 5}
+    assert [(instance["use"], counts["executions"], counts["variant_executions"])
+            for instance in operation["instances"] for counts in (instance, *instance["resources"])
+            ] == [("specialized-out", 0, 2)] * 2 + [("used", 5, 5)] * 2
+
+
 class CallPaths(support.TestCase):
     def test_the_calls_on_one_line_are_one_path(self):
         source = self.write("x.comp", HEAD + """vec4 tap(int i) { return TAP(i); }

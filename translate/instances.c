@@ -122,6 +122,16 @@ add_instances(const struct request *request, struct spv2mimg_operation *operatio
     return instances;
 }
 
+/* The instances of a used operation must add up to what a driver compiles. */
+static void count_only_in_variants(struct facts *facts)
+{
+    facts->runs = runs_of(0);
+    for (uint32_t i = 0; i < facts->images.count; i++)
+        facts->images.at[i].runs = runs_of(0);
+    for (uint32_t i = 0; i < facts->samplers.count; i++)
+        facts->samplers.at[i].runs = runs_of(0);
+}
+
 /* The usual case, in which the operation and its instance have the same instructions. */
 static void translate_only_instance(const struct request *request, const struct facts *facts,
                                     struct spv2mimg_operation *operation)
@@ -164,6 +174,8 @@ void translate_instances(const struct request *request, uint32_t index,
     for (uint32_t i = 0; i < groups.count; i++) {
         struct facts_union *members = &groups.at[i]->members;
         facts_finish(members);
+        if (all.facts.use == SITE_USED && members->facts.use != SITE_USED)
+            count_only_in_variants(&members->facts);
         operation_describe(request, &members->facts, &instances[i]);
         describe_calls(request, &members->facts, &instances[i]);
     }
