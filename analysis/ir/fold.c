@@ -73,6 +73,43 @@ static bool fold_bit_field(const struct node *node, const uint64_t in[3], uint64
     return give(result, is_signed ? (uint64_t)number_signed(field, (unsigned)in[2]) : field);
 }
 
+/* All ones for 0, which has no such bit. */
+static uint64_t highest_set_bit(uint64_t value)
+{
+    uint64_t position = UINT64_MAX;
+    for (; value; value >>= 1)
+        position++;
+    return position;
+}
+
+static bool fold_bit_function(const struct node *node, uint64_t a, uint64_t *result)
+{
+    unsigned bits = node->input_bits;
+    *result = 0;
+    switch (node->op) {
+    case SpvOpBitCount:
+        for (; a; a &= a - 1)
+            ++*result;
+        return true;
+    case SpvOpBitReverse:
+        for (unsigned i = 0; i < bits; i++)
+            *result = *result << 1 | (a >> i & 1);
+        return true;
+    case GLSL_OP(FindILsb):
+        return give(result, highest_set_bit(a & -a));
+    case GLSL_OP(FindUMsb):
+        return give(result, highest_set_bit(a));
+    default: /* FindSMsb: the highest bit that differs from the sign */
+        return give(result, highest_set_bit(a >> (bits - 1) ? a ^ number_mask(bits) : a));
+    }
+}
+
+static bool is_bit_function(uint32_t op)
+{
+    return op == SpvOpBitCount || op == SpvOpBitReverse || op == GLSL_OP(FindILsb) ||
+           op == GLSL_OP(FindUMsb) || op == GLSL_OP(FindSMsb);
+}
+
 static bool fold_integers(const struct node *node, const uint64_t in[3], uint64_t *result)
 {
     unsigned bits = node->input_bits;
@@ -139,6 +176,8 @@ static bool fold_integers(const struct node *node, const uint64_t in[3], uint64_
     case GLSL_OP(SClamp):
         return give(result, (uint64_t)MIN(MAX(x, y), z));
     default:
+        if (is_bit_function(node->op))
+            return node->simplifies && fold_bit_function(node, a, result);
         return op_compares_integers(node->op) &&
                give(result, (comparisons[node->op].holds_if &
                              (comparisons[node->op].order == ORDER_SIGNED ? RELATION(x, y)
@@ -235,7 +274,7 @@ static bool fold_square_root(const struct node *node, double x, uint64_t *result
 bool op_folds_when_simplified(uint32_t op)
 {
     return op == SpvOpFMod || op == GLSL_OP(Sqrt) || op == GLSL_OP(SmoothStep) ||
-           op == GLSL_OP(Sin) || op == GLSL_OP(Cos) || op == GLSL_OP(Exp);
+           op == GLSL_OP(Sin) || op == GLSL_OP(Cos) || op == GLSL_OP(Exp) || is_bit_function(op);
 }
 
 /* These are folded only in a node that simplifies, and only where the result is beyond doubt. */

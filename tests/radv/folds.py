@@ -32,6 +32,7 @@ layout(binding = 21) buffer Out { vec4 o, o2; f16vec4 oh; uvec4 ou; u16vec4 ou16
 layout(binding = 22) buffer Lights { vec4 lights[]; };
 layout(location = 0) in vec4 c;
 layout(location = 1) flat in ivec4 p;
+layout(constant_id = 0) const int SIZE = 2;
 layout(push_constant) uniform Constants { vec4 k; int n; };
 vec2 warp(vec2 a) { if (k.x > 0.0) a = sin(a) * cos(a) + pow(a, k.yz) / sqrt(a.yx); return a; }
 """
@@ -175,6 +176,7 @@ RULES = {
         o = texture(t, c.xy) + texture(t, c.xy, 0.0) + textureOffset(t, c.xy, ivec2(0));
         o = texture(t, c.xy) + textureLod(t, c.xy, 0.0) + textureOffset(t, c.xy, ivec2(1));
         o = texture(t, c.xy + k.xy) + texture(t, k.xy + c.xy);
+        o = texture(t, c.xy) + textureProj(t, vec3(c.xy, 1)); // set-up-arithmetic
         o = texture(t, c.xy - k.xy) + texture(t, k.xy - c.xy);
         o = texture(t, c.xy + 0.0 * k.xy) + texture(t, c.xy * 1.0) + texture(t, c.xy / 1.0);
         o = texture(t, c.xy - k.xy) + texture(t, c.xy + -1.0 * k.xy);
@@ -216,10 +218,25 @@ RULES = {
         o = texture(t, c.xy) * mat4(1, 0, 3, 0, 2, 0, 1, 0, 1, 0, 1, 0, 5, 0, 0, 0);
         precise vec4 r; r = texture(t, c.xy) * 0.0; o = r; // algebra
         o = pow(texture(t, c.xy), vec4(0)); // algebra
+        o.x = reflect(texture(t, c.xy).xyz, vec3(0, 0, 1)).x; // algebra
         vec4 r = texture(t, c.xy); if (r.a > 0.5) r.g = 1.0; o.r = r.r;
-        int mode = c.x > 0.0 ? 2 : 3; if (mode == 0) o = texture(t, c.xy); // chosen-constant
         ou = texture(integers, c.xy) * uvec4(0, 1, 0, 2);
         ou = texture(integers, c.xy) & uvec4(0, 1, 0, 2);""",
+    "constants": """
+        for (int i = 0; i < 8; i++) if (bitCount(i) == 1) o += texture(t, c.xy + i);
+        for (int i = 0; i < 8; i++) if (bitfieldReverse(i) < 0) o += texture(t, c.xy + i);
+        for (int i = 0; i < 8; i++) o += textureLod(t, c.xy + i, findLSB(i));
+        for (uint i = 0; i < 8; i++) o += textureLod(t, c.xy + i, findMSB(i) - 2);
+        for (int i = -4; i < 4; i++) o += textureLod(t, c.xy + i, findMSB(i) + 1);
+        float x = 3; if (exp(-x) > 0.05) o = texture(t, c.xy); // other-constants
+        vec2 up = vec2(0, 2); o = texture(t, c.xy) * normalize(up).x; // other-constants
+        uint zero = 0; o = textureLod(t, c.xy, unpackUnorm4x8(zero).x); // other-constants
+        int mode = c.x > 0.0 ? 2 : 3; if (mode == 0) o = texture(t, c.xy); // chosen-constant
+        if (clamp(c.x, 0.0, 1.0) < 0.0) o = texture(t, c.xy); // chosen-constant
+        float w[SIZE]; w[0] = 0; w[1] = 1; o = texture(t, c.xy) * w[0] + w[1]; // specialized-array""",
+    "effects": """
+        o = texture(t, c.xy); o = texture(t2, c.xy); // dead-store
+        vec4 r = c; if (c.x > 0) { r = texture(t, c.xy); discard; } o = r; // discarded""",
     "unrolling": """
         for (int i = 0; i < 32; i++) o += textureLod(t, c.xy, i);
         for (int i = 0; i < 4; i++) { o += textureLod(t, c.xy, i); if (o.x > 1.0) break; }
