@@ -20,7 +20,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-#define MIMG_VERSION "1.0.0"
+#define MIMG_VERSION "1.1.0"
 
 enum mimg_status {
     MIMG_OK,
