@@ -18,6 +18,8 @@ enum {
     USUAL_MMAP_MAX = 65536,
     KEPT_BYTES = 8 << 20,
     GROWTH = 1 << 20,
+    PAGE = 4 << 10,
+    USUAL_HEAP = 640 << 10, /* what a folder of small shaders touches */
 };
 
 /* By default, glibc gives memory back after one module, only to fault it in again for the next. */
@@ -26,6 +28,17 @@ void os_expect_many_modules(void)
     mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
     mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 2);
     mallopt(M_TOP_PAD, GROWTH);
+}
+
+/* One system call for these pages takes a third of the time of a fault for each. */
+void os_prefault_heap(void)
+{
+#ifdef MADV_POPULATE_WRITE
+    char *block = malloc(USUAL_HEAP);
+    if (block)
+        madvise(block + -(uintptr_t)block % PAGE, USUAL_HEAP - PAGE, MADV_POPULATE_WRITE);
+    free(block);
+#endif
 }
 
 /*
@@ -54,6 +67,10 @@ void os_expect_threads(void)
 }
 #else
 void os_expect_many_modules(void)
+{
+}
+
+void os_prefault_heap(void)
 {
 }
 

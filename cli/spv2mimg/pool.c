@@ -146,6 +146,8 @@ static struct batch *claim(struct pool *pool)
     struct batch *batch = &pool->ring[pool->next_ticket % pool->ring_size];
     if (!pool->stopped && fill(pool, batch)) {
         batch->ticket = pool->next_ticket++;
+        if (batch->ticket == 0 && walk_may_continue(pool->walk))
+            os_prefault_heap();
         if (pool->started < pool->jobs && walk_may_continue(pool->walk))
             start_worker(pool);
     } else {
