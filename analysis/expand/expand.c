@@ -211,9 +211,9 @@ void graph_expand(struct graph *expanded, const struct solution *solution, struc
     VECTOR_PUSH(scratch, expander.arrivals, (struct arrival){0});
     graph_start(expanded, source->nodes.count * USUAL_GROWTH);
     VECTOR_RESERVE(source->module->arena, expanded->cfg.blocks,
-                   source->cfg.blocks.count * USUAL_GROWTH);
+                   (size_t)source->cfg.blocks.count * USUAL_GROWTH);
     VECTOR_RESERVE(source->module->arena, expanded->cfg.edges,
-                   source->cfg.edges.count * USUAL_GROWTH);
+                   (size_t)source->cfg.edges.count * USUAL_GROWTH);
     copy_constants(&expander);
     copy_span(&expander,
               (struct span){.begin.node = FIRST_FREE_NODE, .end.node = source->global_count});

@@ -233,7 +233,7 @@ RULES = {
         uint zero = 0; o = textureLod(t, c.xy, unpackUnorm4x8(zero).x); // other-constants
         int mode = c.x > 0.0 ? 2 : 3; if (mode == 0) o = texture(t, c.xy); // chosen-constant
         if (clamp(c.x, 0.0, 1.0) < 0.0) o = texture(t, c.xy); // chosen-constant
-        float w[SIZE]; w[0] = 0; w[1] = 1; o = texture(t, c.xy) * w[0] + w[1]; // specialized-array""",
+        float w[SIZE]; w[0] = 0; w[1] = 1; o = texture(t, c.xy) * w[0]; // specialized-array""",
     "effects": """
         o = texture(t, c.xy); o = texture(t2, c.xy); // dead-store
         vec4 r = c; if (c.x > 0) { r = texture(t, c.xy); discard; } o = r; // discarded""",
