@@ -46,8 +46,14 @@ static const struct site_weight *weigh_instances(const struct request *request)
 static const struct spv2mimg_path *path_of(const struct spv2mimg_total *totals, struct arena *arena)
 {
     struct spv2mimg_path *path = ARENA_ARRAY(arena, struct spv2mimg_path, 1);
-    *path = (struct spv2mimg_path){&totals[INSTRUCTIONS], &totals[ADDRESS_DWORDS],
-                                   &totals[DATA_DWORDS], &totals[WATERFALL_LOOPS]};
+    static const struct spv2mimg_total nothing = {0};
+    *path = (struct spv2mimg_path){&totals[INSTRUCTIONS],
+                                   &totals[ADDRESS_DWORDS],
+                                   &totals[DATA_DWORDS],
+                                   &totals[WATERFALL_LOOPS],
+                                   &nothing,
+                                   &nothing,
+                                   &nothing};
     return path;
 }
 
@@ -76,5 +82,6 @@ void cost_find(const struct request *request, struct spv2mimg_cost *cost)
     cost->shortest = shortest_of(&paths.chosen, request->arena);
     cost->longest = longest_of(&paths.chosen, request->arena);
     cost->variant_shortest = shortest_of(&paths.variant, request->arena);
+    cost->variant_shortest_if_once = cost->variant_shortest_kept = cost->variant_shortest;
     cost->variant_longest = longest_of(&paths.variant, request->arena);
 }

@@ -77,12 +77,12 @@ static void add_remark(struct plan *plan, struct spv2mimg_remark remark)
 
 void plan_remark(struct plan *plan, const char *name, const char *text)
 {
-    add_remark(plan, (struct spv2mimg_remark){name, text, false});
+    add_remark(plan, (struct spv2mimg_remark){name, text, false, NULL, NULL});
 }
 
 void plan_warn(struct plan *plan, const char *name, const char *text)
 {
-    add_remark(plan, (struct spv2mimg_remark){name, text, true});
+    add_remark(plan, (struct spv2mimg_remark){name, text, true, NULL, NULL});
 }
 
 uint32_t plan_packed_offset(const struct operand *offset)

@@ -20,37 +20,37 @@ static const struct {
      {"nonuniform-missing",
       "the image's index differs between lanes, but lacks NonUniform, so all lanes may use one "
       "lane's image: wrap the index in nonuniformEXT() or NonUniformResourceIndex()",
-      true}},
+      true, NULL, NULL}},
     {ADVICE_SAMPLER_DIFFERS,
      {"nonuniform-missing",
       "the sampler's index differs between lanes, but lacks NonUniform, so all lanes may use one "
       "lane's sampler: wrap the index in nonuniformEXT() or NonUniformResourceIndex()",
-      true}},
+      true, NULL, NULL}},
     {ADVICE_DIVERGENT_DERIVATIVES,
      {"divergent-derivatives",
       "the coordinates are computed under a per-pixel branch, so the implicit lod is undefined: "
       "use textureLod, or textureGrad with derivatives from before the branch",
-      false}},
+      false, NULL, NULL}},
     {ADVICE_NEEDLESS_GRADIENTS,
      {"needless-gradients",
       "the gradients are the coordinates' own derivatives: texture() selects the same lod with "
       "fewer address dwords",
-      false}},
+      false, NULL, NULL}},
     {ADVICE_GATHER_POSSIBLE,
      {"gather-possible",
       "this and three more fetches read one channel of a 2x2 footprint: one textureGather at "
       "(texel + 1) / size gives all four, as .wzxy",
-      false}},
+      false, NULL, NULL}},
     {ADVICE_LOOP_INVARIANT,
      {"loop-invariant",
       "every iteration of the loop around it reads the same texel: read it once, before the loop, "
       "since not every driver moves it there",
-      false}},
+      false, NULL, NULL}},
     {ADVICE_MERGED_INVARIANT,
      {"loop-invariant",
       "every iteration of the loop around it reads the same texel. A driver that unrolls the loop "
       "reads it once: move it before the loop, so as not to depend on that",
-      false}},
+      false, NULL, NULL}},
 };
 
 static void remark_on_advice(struct plan *plan, unsigned advice)

@@ -182,9 +182,17 @@ const struct spv2mimg_cost *spv2mimg_find_cost(struct spv2mimg *translator,
                                                const struct mimg_target *target)
 {
     static const struct spv2mimg_total nothing = {0};
-    static const struct spv2mimg_path empty = {&nothing, &nothing, &nothing, &nothing};
-    translator->cost = (struct spv2mimg_cost){target ? SPV2MIMG_OK : SPV2MIMG_BAD_ARGUMENT, &empty,
-                                              &empty, &empty, &empty};
+    static const struct spv2mimg_path empty = {&nothing, &nothing, &nothing, &nothing,
+                                               &nothing, &nothing, &nothing};
+    translator->cost = (struct spv2mimg_cost){target ? SPV2MIMG_OK : SPV2MIMG_BAD_ARGUMENT,
+                                              &empty,
+                                              &empty,
+                                              &empty,
+                                              &empty,
+                                              &empty,
+                                              &empty,
+                                              NULL,
+                                              0};
     if (!target || !translator->module.operation_count)
         return &translator->cost;
     if (setjmp(translator->on_failure)) {

@@ -76,6 +76,7 @@ struct spv2mimg_module {
     const bool *specs_used; /* for each of the options' specs, whether the module has that id */
     const bool *assumptions_used; /* likewise, whether it has a member of that name */
     bool limited; /* some analysis passed its budget: see the remark "analysis-limited" */
+    uint32_t workgroup_size[3]; /* as specialized; all 0 without one */
 };
 
 /* A variable that an image or sampler comes from. */
@@ -115,10 +116,17 @@ struct spv2mimg_instruction {
     const char *purpose; /* of a helper or one of several ("gather 2 of 4"); else NULL */
 };
 
+/* What one invocation is spared, if each loop of unknown count runs once. Below 0, it is a cost. */
+struct spv2mimg_saving {
+    int64_t instructions, address_dwords, data_dwords;
+};
+
 struct spv2mimg_remark {
     const char *name; /* stable: "a16-lost" */
     const char *text;
-    bool warning; /* the shader is probably wrong, not just slow */
+    bool warning;                        /* the shader is probably wrong, not just slow */
+    const char *fix;                     /* what to write instead */
+    const struct spv2mimg_saving *saves; /* by the fix; NULL if that cannot be counted */
 };
 
 enum spv2mimg_kind {
@@ -227,6 +235,21 @@ struct spv2mimg_total {
 /* What the instances on one way through the shader add up to. */
 struct spv2mimg_path {
     const struct spv2mimg_total *instructions, *address_dwords, *data_dwords, *waterfall_loops;
+    /* The longest chain of instructions in which each takes an operand from the one before. */
+    const struct spv2mimg_total *depth;
+    /* Read and written through storage images whose format is declared. */
+    const struct spv2mimg_total *texel_bytes;
+    /* Loads, stores and atomics on buffers, at addresses that differ between lanes. */
+    const struct spv2mimg_total *buffer_accesses;
+};
+
+/* A branch or a discard by which a lane can skip image instructions. Its place is as a call's. */
+struct spv2mimg_early_out {
+    const char *function, *file;
+    uint32_t line;
+    const char *source;
+    size_t word;
+    bool discards;
 };
 
 /*
@@ -238,6 +261,13 @@ struct spv2mimg_cost {
     const struct spv2mimg_path *shortest, *longest;
     /* The same, if no specialization constant ruled out any branch. */
     const struct spv2mimg_path *variant_shortest, *variant_longest;
+    /* variant_shortest if each loop of unknown count ran at least once; `open` is 0. */
+    const struct spv2mimg_path *variant_shortest_if_once;
+    /* The same, for a lane that is not discarded, if there can be one. */
+    const struct spv2mimg_path *variant_shortest_kept;
+    /* Among the variants, in the module's order. */
+    const struct spv2mimg_early_out *const *early_outs;
+    size_t early_out_count;
 };
 
 /* A source file whose text the module holds. The lines are the module's bytes, without newlines. */
