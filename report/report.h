@@ -28,19 +28,34 @@ struct report {
     bool expanded;         /* it has SPV2MIMG_EXPAND */
     size_t top;            /* rows in each ranking; 0 for the default */
     bool records_refusals; /* an operation that a target lacks is no trouble */
+    const char *name;      /* in a comparison; NULL if nothing is compared */
+    bool has_two_sides;    /* the old side is compiled too: --diff and --since */
+    uint64_t file_hash;    /* of the input file's bytes, which tells whether it was edited */
+    double weight;         /* --weight; 0 without one: read it with report_weight */
+    bool has_budget;
+    uint64_t budget;
+    bool from_archive;
+    size_t pipelines; /* of that archive, which use the shader */
 
     const char *error; /* why the module, or part of it, could not be read */
     size_t operation_count;
     bool limited; /* some analysis passed its budget */
     bool failed;  /* the input is unreadable or damaged, or memory ran out */
     bool refused; /* a target lacks an operation, and that is trouble */
+    bool over_budget;
+    uint32_t workgroup_size[3];
 
     /* What the outputs have seen, which usually spares report_finish a pass. */
     size_t targets_seen;
     bool has_diagnostics;
 };
 
-/* Reads a module, whose bytes must outlive the report. */
+static inline double report_weight(const struct report *report)
+{
+    return report->weight > 0 ? report->weight : 1;
+}
+
+/* Reads a module, whose bytes must outlive the report, and checks its budget. */
 const struct spv2mimg_module *report_read(struct report *report, const void *bytes, size_t size);
 /* Instead of report_read, for an input that gave no module. The cause may have several lines. */
 void report_fail(struct report *report, const char *cause);

@@ -120,7 +120,7 @@ bool compare(struct comparison *comparison, const struct settings *settings, str
     for (size_t i = 0; whole && i < count; i++)
         whole = compare_pair(comparison, &pairs[i]);
     free(pairs);
-    comparison->fails = policy.worse_only ? comparison->worse > 0 : comparison->count > 0;
+    comparison->fails = policy.fail_on != FAIL_ON_ANY ? comparison->worse > 0 : comparison->count > 0;
     return whole;
 }
 

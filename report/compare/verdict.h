@@ -4,8 +4,10 @@
 
 #include "report/compare/changes.h"
 
+enum fail_on { FAIL_ON_ANY, FAIL_ON_UNCLEAR, FAIL_ON_WORSE };
+
 struct policy {
-    bool worse_only;  /* only a change for the worse fails */
+    enum fail_on fail_on;
     bool allow_new;   /* a new shader is not worse */
     double tolerance; /* the percentage by which totals may rise */
 };

@@ -44,7 +44,7 @@ static void add_at(struct annotator *a, struct annotation annotation, struct sou
         text_free(command);
         return;
     }
-    annotation.fails = annotation.worse || !a->comparison->policy.worse_only;
+    annotation.fails = annotation.worse || a->comparison->policy.fail_on == FAIL_ON_ANY;
     annotation.order = a->count;
     items[a->count++] = annotation;
 }

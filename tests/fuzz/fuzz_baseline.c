@@ -66,8 +66,8 @@ static bool fails(const struct settings *settings, struct policy policy, const s
 static void check_comparisons(const struct settings *settings, const struct tally *tally,
                               const struct tally *same)
 {
-    const struct policy any = {0}, strict = {.worse_only = true};
-    const struct policy lenient = {.worse_only = true, .allow_new = true, .tolerance = 12.5};
+    const struct policy any = {0}, strict = {.fail_on = FAIL_ON_WORSE};
+    const struct policy lenient = {.fail_on = FAIL_ON_WORSE, .allow_new = true, .tolerance = 12.5};
     CHECK(!fails(settings, any, tally, same));
     CHECK(!fails(settings, strict, tally, &(struct tally){0}));
     CHECK(!fails(settings, lenient, &(struct tally){0}, tally));
