@@ -35,7 +35,7 @@ _spv2mimg() {
         _mimg_offer "vert tesc tese geom frag comp mesh task rgen rint rahit rchit rmiss rcall"
         ;;
     *)
-        [[ $word != -* ]] || _mimg_offer "--target --list-targets -O0 -O1 -O2 --spec --assume --entry
+        [[ $word != -* ]] || _mimg_offer "--target --list-targets -O0 -O1 -O2 --spec --assume --weight --budget --entry
             --relaxed-precision --emit --top --routines --output --out-dir --color --jobs --inputs
             --include --exclude --lang --stage --compiler --compiler-option --compiler-timeout
             --validate --save-baseline --baseline --diff --fail-on --allow-new --tolerance --help

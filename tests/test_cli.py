@@ -88,7 +88,7 @@ class Options(sketch.TestCase):
             ("--diff a.spv --emit csv", "with --diff, --emit takes json, markdown or html"),
             ("--diff a.spv --out-dir x", "--diff cannot be used with"),
             ("--fail-on worse", "--fail-on needs"),
-            ("--fail-on better", "--fail-on takes any|worse"),
+            ("--fail-on better", "--fail-on takes any|unclear|worse"),
             ("--baseline b --emit csv", "standard output holds the comparison"),
         ]:
             with self.subTest(arguments):

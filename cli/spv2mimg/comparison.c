@@ -134,8 +134,7 @@ enum exit_status write_comparison(const struct options *options, const struct ta
                                   const struct outcome *after, struct text *page)
 {
     struct settings settings = options_settings(options);
-    struct policy policy = {options->worse_only ? FAIL_ON_WORSE : FAIL_ON_ANY, options->allow_new,
-                            options->tolerance};
+    struct policy policy = {options->fail_on, options->allow_new, options->tolerance};
     struct comparison comparison;
     enum exit_status status = EXIT_TROUBLE;
     if (!compare(&comparison, &settings, policy, before, &after->tally))

@@ -122,6 +122,7 @@ void convert(struct converter *converter, const struct input *input, struct text
 {
     const struct options *options = converter->options;
     struct outcome *outcome = &converter->outcome;
+    const struct shader_options *own = &input->argument->own, *common = &options->shader;
     struct report report = {
         .targets = options->targets,
         .path = input->path,
@@ -132,6 +133,11 @@ void convert(struct converter *converter, const struct input *input, struct text
         .routines = options->library.flags & SPV2MIMG_ROUTINES,
         .expanded = options->library.flags & SPV2MIMG_EXPAND,
         .top = options->top,
+        .name = options_compare(options) ? input->name : NULL,
+        .has_two_sides = options->diff,
+        .weight = own->weight > 0 ? own->weight : common->weight,
+        .has_budget = own->has_budget || common->has_budget,
+        .budget = own->has_budget ? own->budget : common->budget,
         .records_refusals = options_tally(options) || options->format->records_refusals,
     };
     read_module(converter, input, &report);

@@ -16,6 +16,8 @@ static const char help[] =
     "      --spec ID=VALUE     set a specialization constant\n"
     "      --assume NAME=VALUE count with this value of a uniform or push constant\n"
     "  -e, --entry NAME        take this entry point or HLSL function; repeatable\n"
+    "      --weight W          invocations for each pixel, for rankings\n"
+    "      --budget N          fail if the longest path has more instructions\n"
     "      --relaxed-precision allow d16 for RelaxedPrecision results\n"
     "\n"
     "Output:\n"

@@ -48,6 +48,8 @@ static const struct option long_options[] = {
     {"color", required_argument, NULL, COLOR},
     {"top", required_argument, NULL, TOP},
     {"spec", required_argument, NULL, OPTION_SPEC},
+    {"weight", required_argument, NULL, OPTION_WEIGHT},
+    {"budget", required_argument, NULL, OPTION_BUDGET},
     {"assume", required_argument, NULL, ASSUME},
     {"entry", required_argument, NULL, 'e'},
     {"relaxed-precision", no_argument, NULL, RELAXED_PRECISION},
@@ -222,8 +224,8 @@ static bool apply_choice(struct options *options, int option, const char *value)
         choice = choose("--color", "auto|always|never", value);
         options->colour = (enum colour)choice;
     } else {
-        choice = choose("--fail-on", "any|worse", value);
-        options->worse_only = choice == 1;
+        choice = choose("--fail-on", "any|unclear|worse", value);
+        options->fail_on = (enum fail_on)choice;
         options->has_fail_on = true;
     }
     return choice >= 0;
@@ -266,6 +268,8 @@ static bool apply_value(struct options *options, int option, char *value)
     case OPTION_ENTRY:
     case OPTION_STAGE:
     case OPTION_SPEC:
+    case OPTION_WEIGHT:
+    case OPTION_BUDGET:
     case COMPILER:
         return apply_parsed(options, option, value);
     case COMPILER_TIMEOUT:

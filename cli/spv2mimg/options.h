@@ -5,7 +5,7 @@
 #include "cli/spv2mimg/inputs/arguments.h"
 #include "cli/spv2mimg/inputs/shader_name.h"
 #include "cli/spv2mimg/load/template.h"
-#include "report/compare/settings.h"
+#include "report/compare/verdict.h"
 
 enum { MAX_JOBS = 256 };
 
@@ -41,7 +41,8 @@ struct options {
     enum colour colour;
 
     const char *save_baseline, *baseline;
-    bool diff, worse_only, has_fail_on, allow_new, has_tolerance;
+    enum fail_on fail_on;
+    bool diff, has_fail_on, allow_new, has_tolerance;
     double tolerance; /* in percent */
 
     enum { RUN, SHOW_HELP, SHOW_VERSION, SHOW_TARGETS } action;

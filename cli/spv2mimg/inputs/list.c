@@ -11,7 +11,7 @@ static const struct spelling {
 } spellings[] = {
     {"-D", "", OPTION_DEFINE},    {"-I", "", OPTION_INCLUDE_FOLDER}, {"-e", "", OPTION_ENTRY},
     {"-S", "", OPTION_STAGE},     {"--entry", "=", OPTION_ENTRY},    {"--stage", "=", OPTION_STAGE},
-    {"--spec", "=", OPTION_SPEC},
+    {"--spec", "=", OPTION_SPEC}, {"--weight", "=", OPTION_WEIGHT},   {"--budget", "=", OPTION_BUDGET},
 };
 
 /* Reads the option at *at, and moves on to its value if that is the next word. */

@@ -66,6 +66,14 @@ bool shader_options_set(struct shader_options *options, enum shader_option optio
         options->stage = find_stage(value, strlen(value));
         return options->stage ||
                fail(cause, "--stage takes vert, frag, comp or the like, not '%s'", value);
+    case OPTION_WEIGHT:
+        options->weight = value[strspn(value, "0123456789.")] ? 0 : strtod(value, NULL);
+        return options->weight > 0 ||
+               fail(cause, "--weight takes a number above 0, such as 0.25, not '%s'", value);
+    case OPTION_BUDGET:
+        options->has_budget = true;
+        return read_decimal(value, '\0', &options->budget) ||
+               fail(cause, "--budget takes a number of image instructions, not '%s'", value);
     default:
         return add_spec(options, value, cause);
     }

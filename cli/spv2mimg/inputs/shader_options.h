@@ -13,7 +13,9 @@ enum shader_option {
     OPTION_INCLUDE_FOLDER = 'I',
     OPTION_ENTRY = 'e',
     OPTION_STAGE = 'S',
-    OPTION_SPEC = 256,
+    OPTION_WEIGHT = 256,
+    OPTION_BUDGET,
+    OPTION_SPEC,
 };
 
 /* Start from {0}. The strings belong to someone else. */
@@ -22,6 +24,9 @@ struct shader_options {
     const char *stage;
     struct spv2mimg_spec *specs; /* sorted by id */
     size_t spec_count, spec_capacity;
+    double weight; /* 0: not given */
+    bool has_budget;
+    uint32_t budget;
 };
 
 /* On failure, writes why to `cause`. */
