@@ -110,13 +110,15 @@ const struct mimg_target *mimg_find_target(const char *name);
 const struct mimg_target *mimg_target_at(size_t index);
 /*
  * As mimg_find_target, for a name that a person typed: letter case, spaces, `_` and `-` do not
- * matter, and a chip ("navi21") or an architecture ("rdna2") will do.
+ * matter, and a chip ("navi21"), an architecture ("rdna2") or an id ("gfx906:xnack-") will do.
  */
 const struct mimg_target *mimg_lookup_target(const char *name);
 /* The names that mimg_lookup_target takes besides LLVM's; NULL past the last. */
 const char *mimg_target_alias_at(size_t index);
 /* The name or alias that a misspelt one most likely means; NULL if none is near. */
 const char *mimg_suggest_target(const char *name);
+/* Whether an unknown name is that of a generation whose encodings this version does not have. */
+bool mimg_is_later_generation(const char *name);
 /* The target that an AMDGPU ELF header's e_flags name; NULL if they name none that is known. */
 const struct mimg_target *mimg_elf_target(uint32_t e_flags);
 

@@ -1,4 +1,4 @@
-/* The processors that LLVM 22 knows, and what each can do. */
+/* The processors that LLVM knows, and what each can do. */
 #include "internal.h"
 
 #include <string.h>
@@ -87,6 +87,10 @@ static const struct processor processors[] = {
     {{"gfx1151", MIMG_GFX11, RDNA3}, 0x4a},
     {{"gfx1152", MIMG_GFX11, RDNA3}, 0x55},
     {{"gfx1153", MIMG_GFX11, RDNA3}, 0x58},
+    {{"gfx1154", MIMG_GFX11, RDNA3}, 0x57},
+    {{"gfx1170", MIMG_GFX11, RDNA3}, 0x5d},
+    {{"gfx1171", MIMG_GFX11, RDNA3}, 0x5e},
+    {{"gfx1172", MIMG_GFX11, RDNA3}, 0x5c},
     {{"gfx1200", MIMG_GFX12, RDNA3}, 0x48},
     {{"gfx1201", MIMG_GFX12, RDNA3}, 0x4e},
     {{"gfx1250", MIMG_GFX12, NO_IMAGES}, 0x49},
@@ -97,6 +101,7 @@ static const struct processor processors[] = {
     {{"gfx10-1-generic", MIMG_GFX10, RDNA1}, 0x52},
     {{"gfx10-3-generic", MIMG_GFX10, RDNA2}, 0x53},
     {{"gfx11-generic", MIMG_GFX11, RDNA3 | MIMG_HAS_TRANS_USE_HAZARD}, 0x54},
+    {{"gfx11-7-generic", MIMG_GFX11, RDNA3}, 0x62},
     {{"gfx12-generic", MIMG_GFX12, RDNA3}, 0x59},
     {{"generic", MIMG_GFX6, NO_IMAGES}, 0},
     {{"generic-hsa", MIMG_GFX7, NO_IMAGES}, 0},

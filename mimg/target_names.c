@@ -64,13 +64,35 @@ static char lower_case(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+/* A target id ends in features such as ":xnack-", on which no image instruction depends. */
+static bool is_feature_list(const char *text)
+{
+    while (strncmp(text, ":xnack", strlen(":xnack")) == 0 ||
+           strncmp(text, ":sramecc", strlen(":sramecc")) == 0) {
+        text += strlen(text[1] == 'x' ? ":xnack" : ":sramecc");
+        if (*text != '+' && *text != '-')
+            return false;
+        text++;
+    }
+    return !*text;
+}
+
 static struct key key_of(const char *name)
 {
     struct key key = {0};
-    for (; *name && key.length < KEY_SIZE - 1; name++)
+    const char *features = strchr(name, ':');
+    const char *end = features && is_feature_list(features) ? features : NULL;
+    for (; *name && name != end && key.length < KEY_SIZE - 1; name++)
         if (!strchr(" _-", *name))
             key.text[key.length++] = lower_case(*name);
     return key;
+}
+
+bool mimg_is_later_generation(const char *name)
+{
+    _Static_assert(MIMG_LATEST_GENERATION == 12, "name the next generation here");
+    struct key key = key_of(name);
+    return strncmp(key.text, "gfx13", strlen("gfx13")) == 0 && key.length >= strlen("gfx1310");
 }
 
 const struct mimg_target *mimg_lookup_target(const char *name)
@@ -124,6 +146,8 @@ static size_t common_prefix(const struct key *a, const struct key *b)
 const char *mimg_suggest_target(const char *name)
 {
     enum { CHARACTERS_PER_EDIT = 3, MAX_EDITS = 3, LEAST_PART = 4 };
+    if (mimg_is_later_generation(name))
+        return NULL;
     struct key wanted = key_of(name);
     size_t allowed = least(wanted.length / CHARACTERS_PER_EDIT, MAX_EDITS);
     size_t best_distance = allowed + 1, best_prefix = KEY_SIZE;

@@ -8,6 +8,7 @@ import pytest
 
 from mimg import dumps
 from mimg.dumps import END, SAMPLE, SAMPLE_WORDS, WAIT, column, packed, scan
+from mimg.mnemonics import NEWER_TARGETS
 from mimg.tools import assemble, code_of, llvm_encode, objdump
 from support import MIMG, ROOT, run
 
@@ -147,7 +148,9 @@ def test_an_old_kernel_s_header_is_not_code():
 def test_the_header_names_each_target():
     with_images = run(MIMG, "scan", "--list-targets").stdout.split()
     for target in re.findall(r'"(gfx[\w-]+)"', (ROOT / "mimg/target.c").read_text()):
-        data = assemble(target, "s_nop 0")
+        data = assemble("gfx1100" if target in NEWER_TARGETS else target, "s_nop 0")
+        if target in NEWER_TARGETS:
+            data = patched(data, 48, "B", NEWER_TARGETS[target])
         if target in with_images:
             assert scan(data)[0]["target"] == target
         else:
@@ -160,6 +163,14 @@ def test_the_header_counts_before_the_option_unless_it_names_no_target(elf):
     assert scan(elf, "-t", "navi22")[1] == ""
     result, messages = scan(patched(elf, 48, "<I", 0), "-t", "gfx1031")
     assert result["target"] == "gfx1031" and "warning: the ELF names no known target" in messages
+
+
+def test_a_processor_that_is_not_known_is_not_guessed(elf):
+    result, messages = scan(patched(elf, 48, "B", 0x7e), status=2)
+    assert result is None and "unknown processor (EF_AMDGPU_MACH 0x7e)" in messages
+    assert scan(patched(elf, 48, "B", 0x7e), "-t", "gfx1030")[0]["totals"]["image"] == 3
+    for options in [], ["-t", "gfx1200"]:
+        assert "is for gfx1310" in scan(patched(elf, 48, "B", 0x50), *options, status=2)[1]
 
 
 def test_a_header_that_names_the_wrong_target(elf):

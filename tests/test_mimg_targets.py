@@ -4,7 +4,7 @@ import re
 import unittest
 
 from mimg.generator import Generator
-from mimg.mnemonics import all_mnemonics, llvm_targets, mnemonics_of
+from mimg.mnemonics import NEWER_TARGETS, all_mnemonics, llvm_targets, mnemonics_of
 from mimg.tools import (LLVM_MC, assert_same, bracketed, code_of, feed, llvm_decode, llvm_encode,
                         messages, mimg_decode, mimg_encode)
 from support import MIMG, run
@@ -48,11 +48,22 @@ class Targets(unittest.TestCase):
                     self.assertIn(f"no image instructions on '{target}'",
                                   run(MIMG, "encode", "-t", target, status=2).stderr)
         self.assertGreater(len(with_images), 60)
-        self.assertCountEqual(run(MIMG, "--list-targets").stdout.split(), with_images)
+        self.assertCountEqual(run(MIMG, "--list-targets").stdout.split(),
+                              [*with_images, *NEWER_TARGETS])
+
+    def test_newer_processors_of_gfx11_encode_as_gfx1153_does(self):
+        expected = llvm_encode("gfx1153", PROBES)
+        for target in NEWER_TARGETS:
+            assert_same(PROBES, expected, mimg_encode(target, PROBES))
+
+    def test_a_later_generation_is_refused_by_name(self):
+        self.assertIn("after GFX12 are not supported yet: 'gfx1310'",
+                      run(MIMG, "encode", "-t", "gfx1310", status=2).stderr)
 
     def test_a_misspelt_name_is_unknown_and_gets_a_suggestion_if_one_is_near(self):
         for name, guess in [("gfx103", "gfx1030"), ("gfx10300", "gfx1030"), ("gxf1100", "gfx1100"),
                             ("1200", "gfx1200"), ("rnda2", "rdna2"), ("Navi 211", "navi21"),
+                            ("gfx906:xnack", None), ("gfx906:banana-", None),
                             ("banana", None), ("x" * 60, None), ("", None)]:
             hint = f"; did you mean '{guess}'?" if guess else ""
             self.assertIn(f"unknown target '{name}'{hint}\n",
@@ -61,7 +72,8 @@ class Targets(unittest.TestCase):
     def test_names_that_people_know(self):
         for name, target in [("GFX1030", "gfx1030"), ("navi21", "gfx1030"), ("Vega10", "gfx900"),
                              ("RDNA 2", "gfx1030"), ("rdna3.5", "gfx1150"), ("rdna4", "gfx1200"),
-                             ("gcn5", "gfx900"), ("sienna_cichlid", "gfx1030")]:
+                             ("gcn5", "gfx900"), ("sienna_cichlid", "gfx1030"),
+                             ("gfx906:xnack-", "gfx906"), ("gfx90a:sramecc+:xnack-", "gfx90a")]:
             totals = run(MIMG, "scan", "-t", name, input="7e000280").stdout
             self.assertIn(f" for {target}\n", totals)
 

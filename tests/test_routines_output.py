@@ -6,6 +6,7 @@ import machine
 import matrix
 import shaders
 import support
+from mimg.mnemonics import NEWER_TARGETS
 from machine.text import parse_instruction, registers
 
 DOC = support.ROOT / "docs/routines.md"
@@ -47,7 +48,7 @@ class Output(support.TestCase):
     def test_every_other_target_has_the_spellings_of_its_generation(self):
         matrix.write(matrix.cases("nonuniform") + matrix.cases("converted")[::8], self.folder)
         listed = support.run(support.SPV2MIMG, "--list-targets").stdout
-        names = set(re.findall(r"\bgfx[\w-]+", listed)) - set(machine.TARGETS)
+        names = set(re.findall(r"\bgfx[\w-]+", listed)) - {*machine.TARGETS, *NEWER_TARGETS}
         self.assertGreater(len(names), 30)
         for target in sorted(names):
             with self.subTest(target):

@@ -11,7 +11,9 @@ enum { WORD_BYTES = 4 };
 
 struct job {
     const struct mimg_target *target;
-    const char *path; /* of the input, for messages */
+    const char *path;  /* of the input, for messages */
+    bool in_container; /* the ELF at hand is not the whole input, and starts at: */
+    size_t elf_offset;
     bool target_was_given;
     bool fields, roles, json; /* what to print */
     bool failed, shape_noted;

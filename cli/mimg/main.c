@@ -19,11 +19,11 @@ static const char usage[] =
     "\n"
     "  encode               reads assembly, one instruction a line\n"
     "  decode               reads hex bytes (0x08,0x0f,...) or dwords (f0800f08 00400000)\n"
-    "  scan                 reads a whole shader: raw code, an ELF, a hex dump, a\n"
-    "                       disassembler's listing or a log\n"
+    "  scan                 reads a whole shader: raw code, an ELF, a bundle or program with\n"
+    "                       ELFs in it, a hex dump, a disassembler's listing or a log\n"
     "\n"
     "  -t, --target TARGET  the processor: gfx1100, navi31, rdna3 (default: an ELF's own,\n"
-    "                       or gfx1030)\n"
+    "                       or gfx1030); of several ELFs, the ones to read\n"
     "      --fields         also show each bit field and each register's role\n"
     "      --json           with scan: print JSON\n"
     "      --list-targets   list the targets that have image instructions\n"
@@ -181,6 +181,8 @@ static int run(const struct options *options)
     if (options->json && options->fields)
         return misuse("--json and --fields cannot be combined", NULL);
     const struct mimg_target *target = mimg_lookup_target(options->target);
+    if (mimg_is_later_generation(options->target))
+        return misuse("generations after GFX12 are not supported yet:", options->target);
     if (!target)
         return misuse_with_guess("unknown target", options->target,
                                  mimg_suggest_target(options->target));

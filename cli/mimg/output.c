@@ -37,6 +37,11 @@ static void write_message(struct job *job, struct input_place place, enum severi
         text_number(out, place.line);
     }
     text_put(out, names[severity]);
+    if (job->in_container) {
+        text_put(out, "ELF at ");
+        write_offset(out, job->elf_offset);
+        text_put(out, ": ");
+    }
     if (place.has_offset) {
         text_put(out, "offset ");
         write_offset(out, place.offset);

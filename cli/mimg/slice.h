@@ -31,6 +31,15 @@ static inline bool text_equals(struct slice text, const char *whole)
     return length_of(text) == strlen(whole) && text_begins(text, whole);
 }
 
+/* Where the string first starts in the text, or else the text's end. */
+static inline const char *find_text(struct slice text, const char *string)
+{
+    for (const char *at; (at = memchr(text.at, string[0], length_of(text))); text.at = at + 1)
+        if (text_begins((struct slice){at, text.end}, string))
+            return at;
+    return text.end;
+}
+
 static inline bool drop_0x(struct slice *token)
 {
     bool prefixed = length_of(*token) > 2 && token->at[0] == '0' && (token->at[1] | 0x20) == 'x';

@@ -41,6 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct job job = {
         .target = choose_target(data[0]),
         .path = "file",
+        .target_was_given = data[1] / COMMAND_COUNT % 2,
         .fields = command == SCAN_FIELDS,
         .roles = true,
         .json = command == SCAN_JSON,

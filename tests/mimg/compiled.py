@@ -50,7 +50,8 @@ def check_every_kind_of_file(target, emitted, code, elf, listings=()):
         listing = objdump(elf)
         files += [listing, *restyled(listing)]
     for index, file in enumerate(files):
-        result, _ = scan(file, *([] if file is elf else ["-t", target]))
+        result, messages = scan(file, *([] if file is elf else ["-t", target]))
+        assert "skipped as data" not in messages, f"file {index}: {messages}"
         assert column(result, "offset", "encoding") == emitted, f"file {index}: {file[:300]}"
 
 

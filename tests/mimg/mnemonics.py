@@ -7,6 +7,10 @@ import re
 from mimg.tools import LLVM_MC, llvm_errors
 from support import run
 
+# LLVM 22 lacks these. The numbers are EF_AMDGPU_MACH in its main branch.
+NEWER_TARGETS = {"gfx1154": 0x57, "gfx1170": 0x5d, "gfx1171": 0x5e, "gfx1172": 0x5c,
+                 "gfx11-7-generic": 0x62}
+
 
 def spell(*parts):
     """Every choice of one alternative from each part, where `|` divides the alternatives."""

@@ -54,12 +54,17 @@ void add_bytes(struct code *code, struct slice bytes)
         memcpy(room, bytes.at, length_of(bytes));
 }
 
-void finish_code(struct code *code)
+bool finish_code(struct job *job, struct code *code)
 {
+    if (code->too_large)
+        return refuse(job, "the code is larger than %d MiB", MAX_SCAN_BYTES >> 20);
+    if (code->out_of_memory)
+        return refuse(job, "out of memory");
     for (size_t at = 0; at + WORD_BYTES <= code->bytes.size; at += WORD_BYTES) {
         uint32_t word = (uint32_t)little_endian(code->bytes.bytes + at, WORD_BYTES);
         memcpy(code->bytes.bytes + at, &word, WORD_BYTES);
     }
+    return true;
 }
 
 const uint32_t *words_of(const struct code *code, const struct block *block)

@@ -10,6 +10,7 @@ struct block {
     uint64_t address;
     struct slice function; /* its name, or empty; points into the input */
     bool is_excerpt;       /* quoted in a log or a sentence, so it may end anywhere */
+    bool is_data;          /* see set_data_apart */
 };
 
 /* Where a line of text begins in the code's bytes. */
@@ -42,8 +43,8 @@ void start_line(struct code *code, size_t line);
 /* Makes the last block longer, and returns the new bytes for the caller to fill; or NULL. */
 uint8_t *extend_block(struct code *code, size_t size);
 void add_bytes(struct code *code, struct slice bytes);
-/* Puts the words in the host's byte order. After it, only the calls below are allowed. */
-void finish_code(struct code *code);
+/* Puts the words in the host's byte order, or reports a failure. Nothing is added after it. */
+bool finish_code(struct job *job, struct code *code);
 
 const uint32_t *words_of(const struct code *code, const struct block *block);
 /* 0 if the input is not text. */
@@ -53,10 +54,20 @@ void free_code(struct code *code);
 
 /* The readers. False means that there is nothing to scan, and that they have said why. */
 
-/* identify.c: tells the kind of file, and finishes the code. It may rewrite `input`. */
-bool read_code(struct job *job, struct text *input, struct code *code);
+/* identify.c: tells the kind of file, and may rewrite it. ELFs are left in it, and give no code. */
+bool read_input(struct job *job, struct text *input, struct code *code, bool *has_elf);
 bool read_elf(struct job *job, struct slice file, struct code *code);
 bool read_dump(struct job *job, struct slice text, struct code *code);
+
+/* elf.c: AMDGPU ELFs at any place in a file */
+
+/* The first in `rest`, with all that follows it up to the next. Empty if there is none. */
+struct slice find_elf(struct slice rest);
+/* NULL if its header names none that is known. */
+const struct mimg_target *elf_target(struct slice elf);
+
+/* data.c: gives what follows an s_endpgm, and does not read as code, blocks of its own. */
+void set_data_apart(struct code *code, const struct mimg_target *target);
 
 /* Targets: fit.c */
 

@@ -7,6 +7,7 @@
 
 /* ELF64, from the System V ABI. */
 enum { HEADER_SIZE = 64, SECTION_SIZE = 64, SYMBOL_SIZE = 24 };
+enum { MACHINE = 18, PROCESSOR = 48 }; /* in the header; the second is the low byte of e_flags */
 #define FIELD(record, offset, size) little_endian((record) + (offset), size)
 
 enum { ELFCLASS64 = 2, ELFDATA2LSB = 1, ET_REL = 1, EM_AMDGPU = 224 };
@@ -47,14 +48,62 @@ static bool refuse_missing(const struct elf *elf, const char *part)
                   length_of(elf->file));
 }
 
+static const char *find_header(struct slice rest)
+{
+    for (; rest.at = find_text(rest, "\177ELF"), length_of(rest) >= MACHINE + 2; rest.at++)
+        if (FIELD(rest.at, MACHINE, 2) == EM_AMDGPU)
+            return rest.at;
+    return rest.end;
+}
+
+struct slice find_elf(struct slice rest)
+{
+    rest.at = find_header(rest);
+    /* The section table comes last, so a header before it is only data of this ELF. */
+    if (length_of(rest) < HEADER_SIZE ||
+        FIELD(rest.at, 40, 8) + FIELD(rest.at, 60, 2) * SECTION_SIZE == length_of(rest))
+        return rest;
+    return (struct slice){rest.at, find_header((struct slice){rest.at + 1, rest.end})};
+}
+
+const struct mimg_target *elf_target(struct slice elf)
+{
+    return length_of(elf) < HEADER_SIZE ? NULL
+                                        : mimg_elf_target((uint32_t)FIELD(elf.at, PROCESSOR, 1));
+}
+
+static bool read_target(const struct elf *elf, struct code *code)
+{
+    enum { NONE = 0, GFX1310 = 0x50, GFX13_GENERIC = 0x63 };
+    struct job *job = elf->job;
+    unsigned number = (unsigned)FIELD(elf->file.at, PROCESSOR, 1);
+    code->target = elf_target(elf->file);
+    if (code->target)
+        return true;
+    if (number == GFX1310 || number == GFX13_GENERIC)
+        return refuse(job, "the ELF is for %s, and generations after GFX12 are not supported yet",
+                      number == GFX1310 ? "gfx1310" : "gfx13-generic");
+    if (number != NONE && !job->target_was_given)
+        return refuse(job,
+                      "the ELF is for an unknown processor (EF_AMDGPU_MACH 0x%x); if one "
+                      "that is known has the same encodings, give it with -t",
+                      number);
+    report(job, 0, SEVERITY_WARNING,
+           "the ELF names no known target (EF_AMDGPU_MACH 0x%x); reading it as %s", number,
+           job->target->name);
+    return true;
+}
+
 static bool read_header(struct elf *elf, struct code *code)
 {
     const char *header = elf->file.at;
     if (!lies_within(elf->file, 0, HEADER_SIZE))
         return refuse_missing(elf, "the header");
-    uint64_t machine = FIELD(header, 18, 2), table = FIELD(header, 40, 8);
+    uint64_t machine = FIELD(header, MACHINE, 2), table = FIELD(header, 40, 8);
     if (machine != EM_AMDGPU)
-        return refuse(elf->job, "the ELF is for machine %" PRIu64 ", not for an AMD GPU (%d)",
+        return refuse(elf->job,
+                      "the ELF is for machine %" PRIu64
+                      ", not for an AMD GPU (%d), and holds none that is",
                       machine, EM_AMDGPU);
     if (header[4] != ELFCLASS64 || header[5] != ELFDATA2LSB)
         return refuse(elf->job, "the ELF is not 64-bit little-endian, as those of GFX6 on are");
@@ -68,14 +117,7 @@ static bool read_header(struct elf *elf, struct code *code)
     if (!lies_within(elf->file, table, elf->section_count * SECTION_SIZE))
         return refuse_missing(elf, "the section table");
     elf->sections = header + table;
-
-    uint32_t flags = (uint32_t)FIELD(header, 48, 4);
-    code->target = mimg_elf_target(flags);
-    if (!code->target)
-        report(elf->job, 0, SEVERITY_WARNING,
-               "the ELF names no known target (e_flags 0x%" PRIx32 "); reading it as %s", flags,
-               elf->job->target->name);
-    return true;
+    return read_target(elf, code);
 }
 
 /* Past the table, a section of no type. */

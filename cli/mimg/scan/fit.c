@@ -39,7 +39,7 @@ static struct sample sample_code(const struct code *code, const struct mimg_targ
 {
     struct sample sample = {0};
     for (size_t i = 0; i < code->block_count && sample.words < SAMPLED_WORDS; i++) {
-        size_t count = code->blocks[i].size / WORD_BYTES;
+        size_t count = code->blocks[i].is_data ? 0 : code->blocks[i].size / WORD_BYTES;
         if (count > SAMPLED_WORDS)
             count = SAMPLED_WORDS;
         sample.words += count;

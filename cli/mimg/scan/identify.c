@@ -1,7 +1,7 @@
 /* Tells an ELF, a dump in text and raw code apart, by their content. */
 #include "code.h"
 
-static const char elf_magic[] = "\177ELF";
+static const char elf_magic[] = "\177ELF", bundle_magic[] = "__CLANG_OFFLOAD_BUNDLE__";
 
 /* Files that people may take for machine code. Read as raw code, they would give nonsense. */
 static const struct {
@@ -10,9 +10,6 @@ static const struct {
     {"\x03\x02\x23\x07", "this is a SPIR-V module, not machine code; give it to spv2mimg"},
     {"DXBC", "this is DirectX bytecode, not machine code"},
     {"BC\xc0\xde", "this is LLVM bitcode, not machine code; compile it with llc"},
-    {"__CLANG_OFFLOAD_BUNDLE__", "this is an offload bundle; unpack it with clang-offload-bundler"},
-    {"CCOB", "this is a compressed offload bundle; unpack it with clang-offload-bundler"},
-    {"!<arch>\n", "this is an archive; unpack it first"},
     {"PK\x03\x04", "this is a zip archive; unpack it first"},
     {"\x1f\x8b\x08\x08", "this is compressed with gzip; unpack it first"},
     {"version https://git-lfs", "this is a Git LFS pointer; run 'git lfs pull'"},
@@ -84,45 +81,59 @@ static const char *reason_to_refuse(struct slice file)
     return is_utf16(file) ? "the file is in UTF-16; save it as UTF-8" : NULL;
 }
 
-static bool read_text(struct job *job, struct text *input, struct code *code)
+/* "CCOB", and then a version and a method of 16 bits each. */
+static void refuse_compressed_bundle(struct job *job, struct slice file)
 {
-    clean_text(input);
-    if (!read_dump(job, contents(input), code))
-        return false;
-    if (code_failed(code) || !text_begins(contents(&code->bytes), elf_magic))
-        return true;
-
-    /* A dump of a whole ELF: its bytes take the place of the input. */
-    text_free(input);
-    *input = code->bytes;
-    code->bytes = (struct text){0};
-    free_code(code);
-    return read_elf(job, contents(input), code);
+    enum { HEADER_SIZE = 8, MOST_VERSIONS = 15, ZSTD = 1 };
+    for (struct slice rest = file;
+         rest.at = find_text(rest, "CCOB"), length_of(rest) >= HEADER_SIZE; rest.at++) {
+        if (little_endian(rest.at + 4, 2) - 1 < MOST_VERSIONS &&
+            little_endian(rest.at + 6, 2) <= ZSTD) {
+            refuse(job,
+                   "the offload bundle at offset 0x%zx is compressed; unpack it with "
+                   "clang-offload-bundler, or build with --no-offload-compress",
+                   (size_t)(rest.at - file.at));
+            return;
+        }
+    }
 }
 
-static bool read_any(struct job *job, struct text *input, struct code *code)
+static bool is_container(struct slice file)
+{
+    return text_begins(file, elf_magic) || text_begins(file, bundle_magic) ||
+           text_begins(file, "!<arch>\n");
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): once at most, since a container is no dump */
+bool read_input(struct job *job, struct text *input, struct code *code, bool *has_elf)
 {
     struct slice file = contents(input);
     const char *reason = reason_to_refuse(file);
     if (reason)
         return refuse(job, "%s", reason);
+    refuse_compressed_bundle(job, file);
+    *has_elf = length_of(find_elf(file)) > 0;
+    if (*has_elf || job->failed)
+        return *has_elf;
     if (text_begins(file, elf_magic))
-        return read_elf(job, file, code);
-    if (is_text(file))
-        return read_text(job, input, code);
-    start_block(code, (struct block){0});
-    add_bytes(code, file);
-    return true;
-}
-
-bool read_code(struct job *job, struct text *input, struct code *code)
-{
-    if (!read_any(job, input, code))
+        return read_elf(job, file, code); /* which tells what is wrong */
+    if (is_container(file) || (!is_text(file) && find_text(file, bundle_magic) < file.end))
+        return refuse(job, "this bundle or archive holds no AMDGPU ELF, so no machine code");
+    if (!is_text(file)) {
+        start_block(code, (struct block){0});
+        add_bytes(code, file);
+        return true;
+    }
+    clean_text(input);
+    if (!read_dump(job, contents(input), code))
         return false;
-    if (code->too_large)
-        return refuse(job, "the code is larger than %zu MiB", code->limit >> 20);
-    if (code->out_of_memory)
-        return refuse(job, "out of memory");
-    finish_code(code);
-    return true;
+    if (code_failed(code) || !is_container(contents(&code->bytes)))
+        return true;
+
+    /* A dump of a whole file: its bytes take the place of the input. */
+    text_free(input);
+    *input = code->bytes;
+    code->bytes = (struct text){0};
+    free_code(code);
+    return read_input(job, input, code, has_elf);
 }

@@ -104,8 +104,14 @@ static void write_finding(const struct scan *scan, const struct finding *finding
     size_t length;
     mimg_print(target, inst, text, sizeof text, &length); /* what has words has a text */
 
-    text_put(out, scan->totals.images + scan->totals.buffers ? ",\n  {" : "\n  {");
+    const struct totals *now = &scan->totals, *earlier = &scan->earlier;
+    bool is_first = now->images + now->buffers + earlier->images + earlier->buffers == 0;
+    text_put(out, is_first ? "\n  {" : ",\n  {");
     write_place(out, finding);
+    if (scan->job->in_container) {
+        write_number(out, "elf_offset", scan->job->elf_offset);
+        write_string(out, "target", target->name);
+    }
     write_string(out, "mnemonic", mimg_mnemonic(target, inst->opcode));
     write_string(out, "text", text);
     write_encoding(out, finding);
@@ -122,22 +128,25 @@ static void write_finding(const struct scan *scan, const struct finding *finding
 static void write_start(const struct scan *scan)
 {
     struct text *out = &scan->job->output;
+    if (scan->parts > 0)
+        return;
     text_put(out, "{\"schema\": 1");
     write_string(out, "file", scan->job->path);
-    write_string(out, "target", scan->job->target->name);
+    text_put(out, ", \"instructions\": [");
+}
+
+static void write_end(const struct scan *scan)
+{
+    const struct totals *totals = &scan->earlier;
+    struct text *out = &scan->job->output;
+    text_put(out, "],\n \"target\": ");
+    text_json(out, scan->target ? scan->target->name : NULL);
     write_key(out, "better_targets");
     text_char(out, '[');
     for (size_t i = 0; i < scan->better_targets.count; i++) {
         write_separator(out, i);
         text_json(out, scan->better_targets.targets[i]->name);
     }
-    text_put(out, "],\n \"instructions\": [");
-}
-
-static void write_totals(const struct scan *scan)
-{
-    const struct totals *totals = &scan->totals;
-    struct text *out = &scan->job->output;
     text_put(out, "],\n \"totals\": {\"instructions\": ");
     text_number(out, totals->instructions);
     write_number(out, "image", totals->images);
@@ -148,4 +157,4 @@ static void write_totals(const struct scan *scan)
     text_put(out, "}}\n");
 }
 
-const struct scan_format json_format = {write_start, write_finding, write_totals};
+const struct scan_format json_format = {write_start, write_finding, NULL, write_end};

@@ -3,7 +3,10 @@
 
 static void write_start(const struct scan *scan)
 {
-    (void)scan;
+    const struct job *job = scan->job;
+    if (job->in_container)
+        text_format(&scan->job->output, "%s; ELF at 0x%zx, for %s\n\n", scan->parts ? "\n" : "",
+                    job->elf_offset, job->target->name);
 }
 
 static void write_finding(const struct scan *scan, const struct finding *finding)
@@ -58,4 +61,4 @@ static void write_totals(const struct scan *scan)
     text_char(out, '\n');
 }
 
-const struct scan_format listing_format = {write_start, write_finding, write_totals};
+const struct scan_format listing_format = {write_start, write_finding, write_totals, NULL};

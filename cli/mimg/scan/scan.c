@@ -100,10 +100,9 @@ static void report_cut(struct scan *scan, const struct block *block, size_t word
                   needed * WORD_BYTES);
 }
 
-static void add_finding(struct scan *scan, const struct scan_format *format,
-                        const struct finding *finding)
+static void add_finding(struct scan *scan, const struct finding *finding)
 {
-    format->finding(scan, finding);
+    scan->format->finding(scan, finding);
     scan->function = finding->function;
     scan->totals.kinds[kind_of(finding->inst.opcode)]++;
     if (mimg_opcode_is_buffer(finding->inst.opcode))
@@ -112,8 +111,7 @@ static void add_finding(struct scan *scan, const struct scan_format *format,
         scan->totals.images++;
 }
 
-static void scan_block(struct scan *scan, const struct scan_format *format,
-                       const struct block *block)
+static void scan_block(struct scan *scan, const struct block *block)
 {
     const struct mimg_target *target = scan->job->target;
     const uint32_t *words = words_of(scan->code, block);
@@ -131,7 +129,7 @@ static void scan_block(struct scan *scan, const struct scan_format *format,
             continue;
         is_cut = status == MIMG_TRUNCATED;
         if (status == MIMG_OK)
-            add_finding(scan, format, &finding);
+            add_finding(scan, &finding);
         else if (status == MIMG_UNKNOWN_ENCODING)
             report_unknown_words(scan, block, &walk);
         else if (is_cut)
@@ -177,39 +175,136 @@ static void note_equal_targets(const struct scan *scan)
     text_free(&names);
 }
 
-static bool take_file_target(struct job *job, const struct mimg_target *target)
+static bool is_alike(const struct mimg_target *a, const struct mimg_target *b)
 {
-    if (!(target->features & MIMG_HAS_IMAGES))
-        return refuse(job, "the ELF is for %s, which has no image instructions", target->name);
-    if (job->target_was_given && (target->generation != job->target->generation ||
-                                  target->features != job->target->features))
-        report(job, 0, SEVERITY_WARNING, "the ELF is for %s, so it is read as that, not as %s",
-               target->name, job->target->name);
-    job->target = target;
-    return true;
+    return a && b && a->generation == b->generation && a->features == b->features;
 }
 
-static void scan_code(struct job *job, const struct code *code)
+static void note_data(struct scan *scan, const struct block *block, size_t earlier)
 {
-    const struct scan_format *format = job->json ? &json_format : &listing_format;
-    struct scan scan = {.job = job, .code = code};
-    if (code->target && !take_file_target(job, code->target))
+    enum { MOST_NOTES = 100 };
+    if (earlier < MOST_NOTES)
+        report_at(scan->job, place_of(scan, block, 0), SEVERITY_NOTE,
+                  "%zu bytes after an s_endpgm do not read as code, and are skipped as data",
+                  block->size);
+    else if (earlier == MOST_NOTES)
+        report(scan->job, 0, SEVERITY_NOTE, "further data is skipped without a note");
+}
+
+static void add_totals(struct totals *sum, const struct totals *part)
+{
+    sum->instructions += part->instructions;
+    sum->images += part->images;
+    sum->buffers += part->buffers;
+    sum->errors += part->errors;
+    for (size_t kind = 0; kind < KIND_COUNT; kind++)
+        sum->kinds[kind] += part->kinds[kind];
+}
+
+static void scan_part(struct scan *scan, struct code *code)
+{
+    struct job *job = scan->job;
+    if (!finish_code(job, code))
         return;
-    scan.better_targets = find_better_targets(code, job->target);
-    if (scan.better_targets.count)
-        report_better_targets(&scan);
-    format->start(&scan);
-    for (size_t i = 0; i < code->block_count; i++)
-        scan_block(&scan, format, &code->blocks[i]);
-    format->end(&scan);
-    if (!job->target_was_given && !code->target && scan.totals.images + scan.totals.buffers > 0)
-        note_equal_targets(&scan);
+    set_data_apart(code, job->target);
+    if (code->out_of_memory) {
+        refuse(job, "out of memory");
+        return;
+    }
+    scan->code = code;
+    scan->totals = (struct totals){0};
+    scan->function = (struct slice){0};
+    scan->better_targets = find_better_targets(code, job->target);
+    if (scan->better_targets.count)
+        report_better_targets(scan);
+    scan->format->start_part(scan);
+    for (size_t i = 0, notes = 0; i < code->block_count; i++) {
+        if (code->blocks[i].is_data)
+            note_data(scan, &code->blocks[i], notes++);
+        else
+            scan_block(scan, &code->blocks[i]);
+    }
+    if (scan->format->end_part)
+        scan->format->end_part(scan);
+    if (!job->target_was_given && !code->target && scan->totals.images + scan->totals.buffers > 0)
+        note_equal_targets(scan);
+    add_totals(&scan->earlier, &scan->totals);
+    scan->target = scan->parts++ == 0 || scan->target == job->target ? job->target : NULL;
+}
+
+/* ELFs */
+
+static void scan_elf(struct scan *scan, struct slice elf, struct code *code)
+{
+    struct job *job = scan->job;
+    const struct mimg_target *given = job->target, *own = elf_target(elf);
+    if (own && !(own->features & MIMG_HAS_IMAGES)) {
+        report(job, 0, job->in_container ? SEVERITY_NOTE : SEVERITY_ERROR,
+               "the ELF is for %s, which has no image instructions", own->name);
+    } else if (read_elf(job, elf, code)) {
+        if (own && job->target_was_given && !is_alike(own, given))
+            report(job, 0, SEVERITY_WARNING, "the ELF is for %s, so it is read as that, not as %s",
+                   own->name, given->name);
+        job->target = own ? own : given;
+        scan_part(scan, code);
+        job->target = given;
+    }
+}
+
+static struct slice next_elf(struct slice elf, struct slice file)
+{
+    return find_elf((struct slice){elf.end, file.end});
+}
+
+/* The target itself, or else the first that is alike, as its family is. NULL if there is none. */
+static const struct mimg_target *pick_target(struct job *job, struct slice file)
+{
+    const struct mimg_target *picked = NULL;
+    for (struct slice elf = find_elf(file); length_of(elf); elf = next_elf(elf, file)) {
+        const struct mimg_target *own = elf_target(elf);
+        if (own == job->target || (!picked && is_alike(own, job->target)))
+            picked = own;
+    }
+    if (!picked)
+        refuse(job, "no ELF in it is for %s; without -t, each is read for its own processor",
+               job->target->name);
+    return picked;
+}
+
+static void scan_each_elf(struct scan *scan, struct slice file, struct code *code)
+{
+    struct job *job = scan->job;
+    bool is_container = length_of(find_elf(file)) < length_of(file);
+    const struct mimg_target *picked = NULL;
+    if (is_container && job->target_was_given && !(picked = pick_target(job, file)))
+        return;
+    job->in_container = is_container;
+    for (struct slice elf = find_elf(file); length_of(elf) && !code_failed(code);
+         elf = next_elf(elf, file)) {
+        code->limit -= code->bytes.size < code->limit ? code->bytes.size
+                                                      : code->limit; /* it holds for all together */
+        free_code(code);
+        job->elf_offset = (size_t)(elf.at - file.at);
+        if (!picked || elf_target(elf) == picked)
+            scan_elf(scan, elf, code);
+    }
+    job->in_container = false;
+    if (scan->parts == 0 && !job->failed)
+        refuse(job, "no ELF in it is for a processor with image instructions");
 }
 
 void scan_input(struct job *job, struct text *input, size_t limit)
 {
+    struct scan scan = {.job = job, .format = job->json ? &json_format : &listing_format};
     struct code code = {.limit = limit};
-    if (read_code(job, input, &code))
-        scan_code(job, &code);
+    bool has_elf = false;
+    if (read_input(job, input, &code, &has_elf)) {
+        if (has_elf)
+            scan_each_elf(&scan, (struct slice){input->bytes, input->bytes + input->size}, &code);
+        else
+            scan_part(&scan, &code);
+    }
+    if (scan.parts > 0 && scan.format->end)
+        scan.format->end(&scan);
     free_code(&code);
 }

@@ -26,18 +26,25 @@ struct kind_name {
 
 extern const struct kind_name kind_names[KIND_COUNT];
 
+/* Of a whole input. Each ELF in it, or else all its code, is a part. */
 struct scan {
     struct job *job;
-    const struct code *code;
+    const struct scan_format *format;
+    size_t parts;                     /* that are done */
+    const struct mimg_target *target; /* theirs; NULL if they differ */
+    struct totals earlier;            /* theirs */
+
+    const struct code *code; /* of the part at hand */
     struct fitting_targets better_targets;
     struct totals totals;  /* before the finding that is being printed */
     struct slice function; /* of the finding before */
 };
 
 struct scan_format {
-    void (*start)(const struct scan *scan);
+    void (*start_part)(const struct scan *scan);
     void (*finding)(const struct scan *scan, const struct finding *finding);
-    void (*end)(const struct scan *scan);
+    void (*end_part)(const struct scan *scan); /* may be NULL */
+    void (*end)(const struct scan *scan);      /* likewise */
 };
 
 extern const struct scan_format listing_format, json_format;
