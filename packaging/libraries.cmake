@@ -17,8 +17,11 @@ endfunction()
 # The library spv2mimg::NAME, of the files that match the patterns, in subfolders too.
 function(spv2mimg_add_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+    # Xcode may not build a library that holds only objects, so it compiles one source itself.
+    set(anchor "${generated}/${name}_anchor.c")
+    file(GENERATE OUTPUT "${anchor}" CONTENT "typedef int anchor;\n")
     add_library(${name}_objects OBJECT ${sources})
-    add_library(${name} $<TARGET_OBJECTS:${name}_objects>)
+    add_library(${name} $<TARGET_OBJECTS:${name}_objects> "${anchor}")
     add_library(spv2mimg::${name} ALIAS ${name})
     target_include_directories(${name} INTERFACE "${public}")
     set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${abi})

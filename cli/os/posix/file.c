@@ -13,7 +13,8 @@
 
 static int describe(const struct stat *file, struct os_status *status)
 {
-    *status = (struct os_status){OS_SPECIAL, {file->st_dev, file->st_ino}, (uint64_t)file->st_size};
+    *status = (struct os_status){
+        OS_SPECIAL, {(uint64_t)file->st_dev, file->st_ino}, (uint64_t)file->st_size};
     if (S_ISREG(file->st_mode))
         status->kind = OS_REGULAR;
     else if (S_ISDIR(file->st_mode))

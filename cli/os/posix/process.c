@@ -21,6 +21,9 @@
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 extern char **environ;
 
@@ -59,10 +62,20 @@ int os_find_program(const char *name, char **path)
     return search_folders(folders ? folders : "/bin:/usr/bin", ':', name, path);
 }
 
+static bool find_self(char path[PATH_MAX])
+{
+#ifdef __APPLE__
+    char link[PATH_MAX];
+    return _NSGetExecutablePath(link, &(uint32_t){sizeof link}) == 0 && realpath(link, path);
+#else
+    return readlink("/proc/self/exe", path, PATH_MAX - 1) >= 0;
+#endif
+}
+
 int os_find_companion(const char *name, char **path)
 {
     char self[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
+    if (!find_self(self))
         return os_find_program(name, path);
     return side_find_program(self, folder_size_of(self), name, path);
 }
@@ -87,7 +100,9 @@ static int start_watchdog(struct group *group, int milliseconds)
     group->watchdog = fork();
     if (group->watchdog == 0) {
         close(lifeline[1]);
-        poll(&(struct pollfd){.fd = lifeline[0], .events = POLLIN}, 1, milliseconds);
+        struct pollfd parent = {.fd = lifeline[0], .events = POLLIN};
+        while (poll(&parent, 1, milliseconds) < 0 && errno == EAGAIN) /* as macOS may give */
+            continue;
         kill(-getpid(), SIGKILL);
         _exit(EXIT_FAILURE);
     }
@@ -174,6 +189,9 @@ static int connect_server(struct os_server *server, const char *const *arguments
     struct timeval limit = {.tv_sec = seconds};
     setsockopt(server->socket, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
     setsockopt(server->socket, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
+#ifdef SO_NOSIGPIPE /* macOS documents only this, and not MSG_NOSIGNAL */
+    setsockopt(server->socket, SOL_SOCKET, SO_NOSIGPIPE, &(int){1}, sizeof(int));
+#endif
     int error = start_program(&server->group, arguments, pair[1], pair[1]);
     close(pair[1]);
     return error;
