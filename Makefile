@@ -1,6 +1,7 @@
 # make            builds the programs and libraries in build/
 # make install    installs them; also uninstall and deb. See packaging/install.mk.
 # make windows    cross-builds the programs. See packaging/windows.mk.
+# make macos      checks that CMake builds for macOS. See packaging/conda.mk.
 # make test       runs the tests; also check, lint, fuzz, coverage and bench. See tests/checks.mk.
 #
 # CC, CFLAGS, CPPFLAGS and LDFLAGS are the user's. SPIRV_HEADERS is the folder that holds
@@ -17,7 +18,8 @@ VERSION := $(shell sed -n 's/^.define SPV2MIMG_VERSION "\(.*\)"/\1/p' translate/
 ABI = 1
 
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-ALL_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I. -Imimg -Itranslate -I$(BUILD)/generated \
+ALL_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 \
+	-I. -Imimg -Itranslate -I$(BUILD)/generated $(ARCHIVE_CPPFLAGS) \
 	$(addprefix -isystem ,$(filter-out /usr/include,$(SPIRV_HEADERS))) $(CPPFLAGS)
 # The programs and both kinds of library share their objects. With these flags, PIC costs nothing.
 ALL_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden -fno-semantic-interposition \
@@ -35,6 +37,15 @@ OS_LAYER = $(call objects,cli/os/*.c cli/os/$(SYSTEM)/*.c)
 GRAMMAR = $(BUILD)/generated/grammar.inc
 GRAMMAR_SOURCE = $(SPIRV_HEADERS)/spirv/unified1/spirv.core.grammar.json
 
+# Fossilize archives need zlib and cJSON. An empty ARCHIVE_LIBS leaves them out.
+ifeq ($(origin ARCHIVE_LIBS),undefined)
+ARCHIVE_LIBS := $(shell pkg-config --libs zlib libcjson 2>/dev/null)
+ARCHIVE_CPPFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags zlib libcjson 2>/dev/null))
+endif
+NO_ARCHIVES = $(call objects,cli/spv2mimg/containers/no_archives.c)
+ARCHIVES = $(if $(ARCHIVE_LIBS),$(call tree,cli/spv2mimg/containers/fossilize),$(NO_ARCHIVES))
+PROGRAM = $(filter-out $(NO_ARCHIVES),$(call tree,cli/spv2mimg)) $(ARCHIVES)
+
 PROGRAMS = $(BUILD)/spv2mimg $(BUILD)/mimg
 LIBRARIES = $(foreach name,libmimg libspv2mimg,$(BUILD)/$(name).a $(BUILD)/$(name).so.$(VERSION))
 
@@ -45,8 +56,8 @@ LIBRARIES = $(foreach name,libmimg libspv2mimg,$(BUILD)/$(name).a $(BUILD)/$(nam
 all: $(PROGRAMS) $(LIBRARIES)
 programs: $(PROGRAMS)
 
-$(BUILD)/spv2mimg: $(call tree,cli/spv2mimg) $(OS_LAYER) $(REPORT) $(LIBRARY) $(MIMG)
-	$(LINK)
+$(BUILD)/spv2mimg: $(PROGRAM) $(OS_LAYER) $(REPORT) $(LIBRARY) $(MIMG)
+	$(LINK) $(ARCHIVE_LIBS)
 
 $(BUILD)/mimg: $(call tree,cli/mimg) $(call objects,report/text.c report/escape.c) $(OS_LAYER) \
 		$(MIMG)

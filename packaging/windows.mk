@@ -16,7 +16,7 @@ windows:
 	ln -sfn $(abspath $(SPIRV_HEADERS))/spirv $(WINDOWS_BUILD)/include/spirv
 	+$(MAKE) programs BUILD=$(WINDOWS_BUILD) SYSTEM=windows SPIRV_HEADERS=$(WINDOWS_BUILD)/include \
 		CC="$(WINDOWS_CC)" CFLAGS="$(WINDOWS_CFLAGS) $(WINDOWS_QUIET)" CPPFLAGS= LDFLAGS="-static -s" \
-		LDLIBS=-lshlwapi GLSLANG_LIBS=
+		LDLIBS=-lshlwapi GLSLANG_LIBS= ARCHIVE_LIBS=
 	rm -rf $(WINDOWS_TREE) $(BUILD)/$(WINDOWS_NAME).zip
 	mkdir $(WINDOWS_TREE)
 	cp -R $(WINDOWS_BUILD)/spv2mimg.exe $(WINDOWS_BUILD)/mimg.exe README.md LICENSE docs $(WINDOWS_TREE)

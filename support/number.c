@@ -94,7 +94,8 @@ static bool parse_float(const char *text, unsigned bits, uint64_t *value)
     snprintf(local, sizeof local, "%.*s%.*s%s", (int)whole, text, has_point ? point_size : 0,
              half + 1, text + whole + has_point);
     *value = number_from_double(strtod(local, &end), bits);
-    return !*end && isfinite(number_to_double(*value, bits));
+    bool is_word = isalpha((unsigned char)text[*text == '-']); /* "inf" is no overflow */
+    return !*end && (is_word || isfinite(number_to_double(*value, bits)));
 }
 
 /* Takes the signed and the unsigned range alike, as SPIR-V does. */

@@ -3,8 +3,9 @@
 # make lint        runs the linters; ONLY chooses as it does for the tests
 # make fuzz        runs each fuzzer for FUZZ_SECONDS; ONLY=words runs tests/fuzz/fuzz_words.c alone
 # make coverage    shows the lines of the libraries that no test runs, and fails under 95%
-# make bench       prints the figures of docs/measurements.md; CORPUS and SAMPLES are folders of
-#                  modules, and ONLY is any of: engine samples large files scaling sources mimg
+# make bench       prints the figures of docs/measurements.md. CORPUS lists folders of modules,
+#                  SAMPLES is one of small ones, RELEASE is another spv2mimg to compare with, and
+#                  ONLY is any of: corpus samples large files scaling sources mimg archive
 
 FUZZ_SECONDS ?= 600
 CLANG ?= clang
@@ -83,5 +84,6 @@ coverage:
 	$(PYTHON) scripts/coverage $(patsubst $(BUILD)/%,$(BUILD)/$@/%,$(MIMG) $(LIBRARY))
 
 bench: programs $(BUILD)/stopwatch
-	$(PYTHON) scripts/bench --build $(BUILD) $(if $(CORPUS),--corpus "$(CORPUS)") \
-		$(if $(SAMPLES),--samples "$(SAMPLES)") $(BENCH_FLAGS) $(ONLY)
+	$(PYTHON) scripts/bench --build $(BUILD) $(addprefix --corpus=,$(CORPUS)) \
+		$(if $(RELEASE),--release "$(RELEASE)") $(if $(SAMPLES),--samples "$(SAMPLES)") \
+		$(BENCH_FLAGS) $(ONLY)

@@ -18,7 +18,8 @@ class Package(installed.TestCase):
         architecture = run("dpkg", "--print-architecture").stdout.strip()
         package = support.BUILD / f"spv2mimg_{installed.VERSION}_{architecture}.deb"
         self.assertRegex(run("dpkg-deb", "--field", package, "Depends").stdout,
-                         r"^libc6 \(>= 2\.[\d.]+\)(, libgcc-s1, libstdc\+\+6)?$")
+                         r"^libc6 \(>= 2\.[\d.]+\)(, libgcc-s1, libstdc\+\+6)?, "
+                         r"libcjson1 \(>= [\d.]+\), zlib1g$")
 
         root = self.folder / "root"
         self.write("root/var/lib/dpkg/status", "")

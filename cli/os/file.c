@@ -24,6 +24,15 @@ int os_read(int fd, void *bytes, size_t size, size_t *count)
     return got < 0 ? errno : 0;
 }
 
+int os_read_at(int fd, uint64_t offset, void *bytes, size_t size, size_t *count)
+{
+    int error = lseek(fd, (off_t)offset, SEEK_SET) < 0 ? errno : 0;
+    *count = 0;
+    for (size_t got = 1; !error && got > 0 && *count < size; *count += got)
+        error = os_read(fd, (char *)bytes + *count, size - *count, &got);
+    return error;
+}
+
 int os_write(int fd, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {

@@ -41,6 +41,8 @@ int os_open(const char *path, int *fd);
 FILE *os_open_stream(const char *path);
 /* Waits for some bytes, not for all. *count is 0 at the end of the file. */
 int os_read(int fd, void *bytes, size_t size, size_t *count);
+/* Of a regular file. *count is less than `size` only at its end. */
+int os_read_at(int fd, uint64_t offset, void *bytes, size_t size, size_t *count);
 /* Writes all the bytes. */
 int os_write(int fd, const void *bytes, size_t size);
 void os_rewind(int fd);
