@@ -6,11 +6,11 @@ static struct amount amount_from(uint64_t executions, uint64_t never, uint64_t o
                                  uint32_t unknown_loops)
 {
     if (executions != SPV2MIMG_UNKNOWN)
-        return (struct amount){.known = executions};
+        return (struct amount){.known = (double)executions};
     struct amount amount = {.open = 1, .nesting = unknown_loops ? unknown_loops : 1};
     if (never < once && once != SPV2MIMG_UNKNOWN) {
-        amount.known = never;
-        amount.open = once - never;
+        amount.known = (double)never;
+        amount.open = (double)(once - never);
     }
     return amount;
 }
@@ -31,23 +31,24 @@ struct amount amount_as_specialized(const struct spv2mimg_operation *op)
                        op->unknown_loops);
 }
 
-void amount_add(struct amount *sum, struct amount amount, uint64_t times)
+struct amount amount_on_resource(const struct spv2mimg_operation *op,
+                                 const struct spv2mimg_resource *resource)
 {
-    sum->known = spv2mimg_count_add(sum->known, spv2mimg_count_multiply(amount.known, times));
-    sum->open = spv2mimg_count_add(sum->open, spv2mimg_count_multiply(amount.open, times));
+    return amount_from(resource->executions, resource->executions_if_never,
+                       resource->executions_if_once, op->unknown_loops);
+}
+
+static double saturate(double count)
+{
+    return count < (double)SPV2MIMG_SATURATED ? count : (double)SPV2MIMG_SATURATED;
+}
+
+void amount_add(struct amount *sum, struct amount amount, double times)
+{
+    sum->known = saturate(sum->known + amount.known * times);
+    sum->open = saturate(sum->open + amount.open * times);
     if (times > 0 && amount.nesting > sum->nesting)
         sum->nesting = amount.nesting;
-}
-
-static uint64_t excess(uint64_t count, uint64_t other)
-{
-    return count > other ? count - other : 0;
-}
-
-struct amount amount_excess(struct amount amount, struct amount other)
-{
-    uint64_t open = excess(amount.open, other.open);
-    return (struct amount){excess(amount.known, other.known), open, open ? amount.nesting : 0};
 }
 
 int order_amounts(struct amount a, struct amount b)
@@ -59,18 +60,26 @@ int order_amounts(struct amount a, struct amount b)
 
 void amount_write(struct text *out, struct amount amount)
 {
-    if (amount.known || !amount.open)
-        text_number(out, amount.known);
-    if (amount.known && amount.open)
+    if (amount.known > 0 || amount.open == 0)
+        text_real(out, amount.known);
+    if (amount.known > 0 && amount.open > 0)
         text_char(out, '+');
-    if (amount.open) {
-        text_number(out, amount.open);
+    if (amount.open > 0) {
+        text_real(out, amount.open);
         text_char(out, '?');
     }
     if (amount.nesting > 1) {
         text_char(out, '^');
         text_number(out, amount.nesting);
     }
+}
+
+uint64_t hash_amount(uint64_t hash, struct amount amount)
+{
+    double parts[] = {amount.known, amount.open, amount.nesting};
+    for (size_t i = 0; i < sizeof parts; i++)
+        hash = hash_number(hash, ((const uint8_t *)parts)[i]);
+    return hash;
 }
 
 static const struct {
@@ -80,11 +89,15 @@ static const struct {
     [ADDRESS_DWORDS] = {"address dwords", "address_dwords"},
     [DATA_DWORDS] = {"data dwords", "data_dwords"},
     [WATERFALL_LOOPS] = {"waterfall loops", "waterfall_loops"},
+    [DEPTH] = {"dependent-read depth", "depth"},
+    [TEXEL_BYTES] = {"texel bytes", "texel_bytes"},
+    [BUFFER_ACCESSES] = {"buffer accesses", "buffer_accesses"},
 };
 
 const char *path_name(enum path path)
 {
-    return path == SHORTEST ? "shortest" : "longest";
+    static const char *const names[] = {"shortest", "longest", "looped", "kept"};
+    return names[path];
 }
 
 const char *measure_name(enum measure measure)
@@ -97,32 +110,47 @@ const char *measure_key(enum measure measure)
     return measures[measure].key;
 }
 
-static struct amount amount_of_total(const struct spv2mimg_total *total)
-{
-    return (struct amount){total->known, total->open, total->nesting};
-}
-
 struct cost cost_of_path(const struct spv2mimg_path *path)
 {
-    return (struct cost){{
-        [INSTRUCTIONS] = amount_of_total(path->instructions),
-        [ADDRESS_DWORDS] = amount_of_total(path->address_dwords),
-        [DATA_DWORDS] = amount_of_total(path->data_dwords),
-        [WATERFALL_LOOPS] = amount_of_total(path->waterfall_loops),
-    }};
+    const struct spv2mimg_total *totals[MEASURE_COUNT] = {
+        path->instructions, path->address_dwords, path->data_dwords,    path->waterfall_loops,
+        path->depth,        path->texel_bytes,    path->buffer_accesses};
+    struct cost cost = {.is_whole = path->depth != NULL};
+    for (enum measure i = 0; i < measure_count(&cost); i++)
+        cost.of[i] =
+            (struct amount){(double)totals[i]->known, (double)totals[i]->open, totals[i]->nesting};
+    return cost;
 }
 
 void cost_add(struct cost *sum, const struct cost *more)
 {
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
+    for (enum measure i = 0; i < measure_count(more); i++)
         amount_add(&sum->of[i], more->of[i], 1);
+    sum->is_whole |= more->is_whole;
+}
+
+struct cost cost_weighted(const struct cost *cost, double weight)
+{
+    struct cost weighted = {.is_whole = cost->is_whole};
+    for (enum measure i = 0; i < measure_count(cost); i++)
+        amount_add(&weighted.of[i], cost->of[i], i == DEPTH ? 1 : weight);
+    return weighted;
+}
+
+uint64_t hash_cost(uint64_t hash, const struct cost *cost)
+{
+    for (enum measure i = 0; i < measure_count(cost); i++)
+        hash = hash_amount(hash, cost->of[i]);
+    return hash;
 }
 
 struct cost cost_excess(const struct cost *cost, const struct cost *other)
 {
     struct cost more = {0};
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
-        more.of[i].known = excess(amount_size(cost->of[i]), amount_size(other->of[i]));
+    for (size_t i = 0; i < MEASURE_COUNT; i++) {
+        double excess = amount_size(cost->of[i]) - amount_size(other->of[i]);
+        more.of[i].known = excess > 0 ? excess : 0;
+    }
     return more;
 }
 
@@ -146,7 +174,7 @@ void cost_add_instruction(struct cost *cost, struct amount weight, uint64_t addr
                           uint64_t data_dwords, bool opens_waterfall)
 {
     amount_add(&cost->of[INSTRUCTIONS], weight, 1);
-    amount_add(&cost->of[ADDRESS_DWORDS], weight, address_dwords);
-    amount_add(&cost->of[DATA_DWORDS], weight, data_dwords);
+    amount_add(&cost->of[ADDRESS_DWORDS], weight, (double)address_dwords);
+    amount_add(&cost->of[DATA_DWORDS], weight, (double)data_dwords);
     amount_add(&cost->of[WATERFALL_LOOPS], weight, opens_waterfall);
 }

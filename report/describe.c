@@ -4,6 +4,8 @@
 
 /* A longer call path is shown as these, and its outermost call. */
 enum { MOST_INNER_CALLS = 5 };
+/* Of an unknown count. */
+enum { MOST_CAUSES = 3, CAUSE_CAP = 64 };
 
 const char *kind_name(enum spv2mimg_kind kind)
 {
@@ -30,6 +32,11 @@ const char *use_name(enum spv2mimg_use use)
         [SPV2MIMG_SPECIALIZED_OUT] = "specialized-out",
     };
     return names[use];
+}
+
+bool is_warning(const struct spv2mimg_remark *remark)
+{
+    return remark->warning || strcmp(remark->name, "divergent-derivatives") == 0;
 }
 
 const char *dim_name(const struct spv2mimg_instruction *instruction)
@@ -163,10 +170,27 @@ void describe_count(struct text *out, const struct report *report,
     describe_executions(out, op->executions);
     size_t count =
         report->expanded && op->executions == SPV2MIMG_UNKNOWN ? op->count_dependency_count : 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && i < MOST_CAUSES; i++) {
         text_put(out, i == 0 ? ", set by " : " and ");
         text_plain(out, op->count_depends_on[i]);
     }
+    if (count > MOST_CAUSES)
+        text_format(out, " and %zu more", count - MOST_CAUSES);
+}
+
+bool describe_assumptions(struct text *out, const struct spv2mimg_operation *op)
+{
+    size_t count = op->count_dependency_count;
+    for (size_t i = 0; i < count; i++)
+        if (strchr(op->count_depends_on[i], ' ')) /* "a texel of depth" */
+            return false;
+    for (size_t i = 0; i < count && i < MOST_CAUSES; i++) {
+        char brief[CAUSE_CAP];
+        text_put(out, i ? " --assume " : "give --assume ");
+        text_plain(out, text_abridge(op->count_depends_on[i], brief, sizeof brief));
+        text_put(out, "=...");
+    }
+    return count > 0;
 }
 
 void describe_opcode(struct text *out, const struct spv2mimg_operation *op)

@@ -7,6 +7,8 @@
 /* The stable names of JSON and CSV. */
 const char *kind_name(enum spv2mimg_kind kind);
 const char *use_name(enum spv2mimg_use use);
+/* Whether the shader is probably wrong, as statistics and verdicts take it. */
+bool is_warning(const struct spv2mimg_remark *remark);
 /* NULL for a texel buffer. */
 const char *dim_name(const struct spv2mimg_instruction *instruction);
 
@@ -36,6 +38,9 @@ void describe_executions(struct text *out, uint64_t executions);
 /* The same, with "x?, set by params.taps" at -O2. */
 void describe_count(struct text *out, const struct report *report,
                     const struct spv2mimg_operation *op);
+/* "give --assume p.n=...". Writes nothing and returns false if that would not give it a count. */
+bool describe_assumptions(struct text *out, const struct spv2mimg_operation *op);
+#define BOUND_THE_LOOP "bound the loop with min(), or give --assume if a uniform sets its count"
 /* "OpImageFetch Lod|ConstOffset, 2D array" */
 void describe_opcode(struct text *out, const struct spv2mimg_operation *op);
 /* "v0 bias  v1.lo s  v1.hi t" */

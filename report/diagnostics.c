@@ -1,6 +1,7 @@
 /* Errors and warnings. Those of operations are a pass of their own, over every target. */
 #include "report/diagnostics.h"
 
+#include "report/cost.h"
 #include "report/describe.h"
 
 void report_severity(struct text *out, bool error)
@@ -56,6 +57,45 @@ void report_message(const struct report *report, const struct spv2mimg_operation
         text_plain(out, op->function);
     }
     text_put(out, ")\n");
+}
+
+static void write_remedy(struct text *out, struct report *report, size_t target)
+{
+    text_put(out, ", which a loop of unknown count may pass: ");
+    for (size_t index = 0; index < report->operation_count; index++) {
+        const struct spv2mimg_operation *op = report_translate(report, target, index);
+        if (op->use == SPV2MIMG_USED && describe_assumptions(out, op))
+            return;
+    }
+    text_put(out, BOUND_THE_LOOP);
+}
+
+void check_budget(struct report *report)
+{
+    struct text *out = report->messages;
+    for (size_t i = 0; i < report->targets.count && !report->over_budget; i++) {
+        const struct mimg_target *target = report->targets.items[i];
+        const struct spv2mimg_cost *cost = spv2mimg_find_cost(report->translator, target);
+        if (cost->status != SPV2MIMG_OK) {
+            report_fail(report, "out of memory");
+            return;
+        }
+        struct amount longest = cost_of_path(cost->longest).of[INSTRUCTIONS];
+        bool is_over = amount_size(longest) > (double)report->budget;
+        report->over_budget = is_over || longest.open > 0;
+        if (!report->over_budget)
+            continue;
+        describe_module(out, report);
+        report_severity(out, true);
+        text_put(out, "the longest path has ");
+        amount_write(out, longest);
+        text_format(out, " image instructions on %s, %s --budget ", target->name,
+                    is_over ? "over" : "with");
+        text_number(out, report->budget);
+        if (!is_over)
+            write_remedy(out, report, i);
+        text_char(out, '\n');
+    }
 }
 
 /* One operation's messages so far, each with its NUL, since targets and instances repeat them. */

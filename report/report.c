@@ -4,13 +4,17 @@
 
 const struct spv2mimg_module *report_read(struct report *report, const void *bytes, size_t size)
 {
-    const struct spv2mimg_module *module = spv2mimg_read(report->translator, bytes, size);
+    const struct spv2mimg_module *module =
+        report->known ? report->known : spv2mimg_read(report->translator, bytes, size);
     report->operation_count = module->operation_count;
     report->limited = module->limited;
     if (module->status != SPV2MIMG_OK)
         report_fail(report, module->error);
     if (!origin_index(&report->origin))
         report_fail(report, "out of memory");
+    memcpy(report->workgroup_size, module->workgroup_size, sizeof report->workgroup_size);
+    if (report->has_budget && !report->failed)
+        check_budget(report);
     return module;
 }
 

@@ -34,6 +34,7 @@ struct report {
     double weight;         /* --weight; 0 without one: read it with report_weight */
     bool has_budget;
     uint64_t budget;
+    const struct spv2mimg_module *known; /* what the translator read from equal bytes, or NULL */
     bool from_archive;
     size_t pipelines; /* of that archive, which use the shader */
 

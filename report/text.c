@@ -41,6 +41,14 @@ void text_number(struct text *text, uint64_t number)
     digits_before(room + digits, number, 10, digits);
 }
 
+void text_real(struct text *text, double number)
+{
+    if (number >= 0 && number < (double)INT64_MAX && number == (double)(uint64_t)number)
+        text_number(text, (uint64_t)number);
+    else
+        text_format(text, "%.12g", number);
+}
+
 void text_hex(struct text *text, uint32_t number, unsigned digits)
 {
     char *room = text_room(text, digits);

@@ -89,6 +89,8 @@ static inline void text_char(struct text *text, char c)
 }
 
 void text_number(struct text *text, uint64_t number);
+/* A whole number exactly, and another to 12 digits. */
+void text_real(struct text *text, double number);
 /* Exactly `digits` lower-case digits, without a prefix. */
 void text_hex(struct text *text, uint32_t number, unsigned digits);
 /* "1 loop", "3 loops" */

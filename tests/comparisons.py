@@ -56,7 +56,7 @@ class TestCase(sketch.TestCase):
                 done = self.spv2mimg(self.LEVEL, *arguments, "--fail-on", mode, *options, *policy,
                                      status=status)
                 self.assertEqual([line for line in done.stderr.splitlines()
-                                  if "NonUniform" not in line], [])
+                                  if ": warning: " not in line], [])
                 self.assertEqual(done.stdout == "", verdict == SAME, done.stdout)
                 outputs.append(done.stdout)
         return outputs[0]

@@ -1,8 +1,10 @@
 """Baselines: what is written, what is read, and what is refused."""
 
+import re
 import shutil
 
 import comparisons
+import support
 from comparisons import SAMPLE
 from sketch import UNKNOWN, Call
 
@@ -32,6 +34,12 @@ shader "sub/b.spv"
 end
 """
 
+RELEASE = support.run(support.SPV2MIMG, "--version").stdout.split()[1]
+# Nothing in it is shared, so only its head and its empty shader differ.
+VERSION_3 = (VERSION_1.replace("baseline 1", f"baseline 3\nrelease {RELEASE}")
+             .replace("options", "options -O1").replace("gfx90a  ", "gfx90a ")
+             .replace('"plain.spv"', '"plain.spv"\n  no image operations'))
+
 
 class Shaders(comparisons.TestCase):
     OPTIONS = ["in", "-t", "gfx1030,gfx90a", "--spec", "7=true"]
@@ -56,13 +64,13 @@ class Version1(Shaders):
     OPTIONS = [*Shaders.OPTIONS, "-O1"]
 
     def test_what_is_written(self):
-        self.assertEqual(self.spv2mimg("--save-baseline", "-", *self.OPTIONS).stdout, VERSION_1)
+        self.assertEqual(self.spv2mimg("--save-baseline", "-", *self.OPTIONS).stdout, VERSION_3)
 
     def test_it_does_not_depend_on_where_the_tree_is(self):
         moved = shutil.copytree(self.folder / "in", self.folder / "else where")
         for spelling in (moved, "./in/", "in/sub/.."):
             done = self.spv2mimg("--save-baseline", "-", spelling, *self.OPTIONS[1:])
-            self.assertEqual(done.stdout, VERSION_1)
+            self.assertEqual(done.stdout, VERSION_3)
 
     def test_editors_change_nothing(self):
         for baseline in [VERSION_1, VERSION_1.replace("\n", "\r\n"), "\ufeff" + VERSION_1,
@@ -75,7 +83,7 @@ class Version1(Shaders):
         for old, new, message in [
             (VERSION_1, "", "base: error: the baseline is empty"),
             ("spv2mimg baseline", "shopping list", "base:1: error: not a spv2mimg baseline"),
-            ("baseline 1", "baseline 3", "version 3, newer"),
+            ("baseline 1", "baseline 4", "version 4, newer"),
             ("baseline 1", "baseline one", "damaged: its version"),
             ("targets", "tragets", "base:2: error: the baseline is damaged"),
             ("gfx90a,", "", "other targets: gfx1030; this run has gfx90a,gfx1030"),
@@ -123,28 +131,41 @@ class Version1(Shaders):
         done = self.spv2mimg("--baseline=base", "--save-baseline=base", "--emit=table", "-otable",
                              *self.OPTIONS, status=1)
         self.assertIn("image instructions: 8+1?^2 -> 9+1?^2 (+1)", done.stdout)
-        self.assertEqual((self.folder / "base").read_text(), VERSION_1)
+        self.assertEqual((self.folder / "base").read_text(), VERSION_3)
         self.assertIn("refused", (self.folder / "table").read_text())
 
 
-class Version2(Shaders):
+class Version3(Shaders):
     def saved(self, *options):
         return self.spv2mimg("--save-baseline", "-", *self.OPTIONS, *options).stdout
 
-    def test_it_adds_the_paths_to_version_1(self):
-        lines = self.saved().splitlines()
-        self.assertEqual(lines[:3], ["spv2mimg baseline 2", "targets gfx90a,gfx1030",
-                                     "options -O2 --spec 7=true"])
-        self.assertEqual([line for line in lines[3:] if "instructions=" not in line],
-                         VERSION_1.splitlines()[3:])
+    def test_it_adds_the_paths_at_level_2(self):
+        baseline = self.saved()
+        self.assertEqual(re.sub(".*instructions=.*\n", "", baseline),
+                         VERSION_3.replace("-O1", "-O2"))
         self.assertIn("  gfx1030 longest  instructions=9+1?^2 address=18+2?^2 data=36+4?^2 "
-                      "waterfalls=9+1?^2", lines)
+                      "waterfalls=9+1?^2 depth=", baseline)
+
+    def test_another_release_is_named_only_beside_changes(self):
+        older = self.saved().replace(f"release {RELEASE}", "release 0.9")
+        self.assertEqual(self.read(older), "")
+        for baseline, is_named in (older, True), (self.saved(), False):
+            self.write("base", baseline.replace(" x9 ", " x8 "))
+            for emit in [], ["--emit=markdown"]:
+                report = self.spv2mimg("--baseline=base", *self.OPTIONS, *emit, status=1).stdout
+                self.assertEqual(bool(re.search("release 0.9, so the upgrade .*--save-baseline",
+                                                report)), is_named)
+
+    def test_a_save_says_how_many_shaders_it_drops(self):
+        self.write("base", VERSION_1)
+        for input, note in [("in", ""), ("in/sub", "drops 3 shaders"), ("in/sub", "")]:
+            stderr = self.spv2mimg(input, "--save-baseline", "base").stderr
+            self.assertRegex(stderr, note or "^$")
 
     def test_a_baseline_is_compared_at_its_own_level(self):
         self.assertEqual(self.read(self.saved()), "")
         for level in "-O0", "-O1":
             baseline = self.saved(level)
-            self.assertTrue(baseline.startswith("spv2mimg baseline 1\n"))
             self.assertRegex(self.read(baseline), f"^base: note: .*{level}.*--save-baseline.*\n$")
             self.assertEqual(self.read(baseline, level), "")
         self.assertIn("other options: -O2; this run has -O1",
@@ -171,8 +192,34 @@ class Version2(Shaders):
             (path, path * 2, "a path is listed twice"),
             *[(path, path.replace(" data=4", data), "expected a path's")
               for data in ["", " data=", " data=0?", " data=0+4?", " data=4 data=4"]],
-            ("baseline 2", "baseline 1", "other options"),
+            ("release", "relapse", "expected its 'release ' line"),
+            ('"plain.spv"', '"plain{a,b.spv"', "braces"),
+            ('"plain.spv"', '"plain{a,a}"', "listed twice"),
+            ('"plain.spv"', '"' + "{0,1}" * 70 + '"', "names pass the limit"),
+            ("no image operations", "weight 0", "a weight above 0"),
+            ("no image operations", "weight nan", "a weight above 0"),
+            ("no image operations", "discards some", "a number of discards"),
+            ("gfx90a ", "gfx90a,gfx900 ", "one of its targets"),
         ]:
             with self.subTest(new):
                 self.assertIn(message, self.read(baseline.replace(old, new, 1), status=2))
         self.assertEqual(self.read(baseline.replace(path, path + "; sites damaged\n")), "")
+
+
+class EqualResults(comparisons.TestCase):
+    def test_they_are_stored_once_and_every_name_comes_back(self):
+        self.write("a.frag", comparisons.GLSL + """void main() {
+            for (int i = 0; i < N; i++) o += texture(a, uv + i); }""")
+        lines = [f"a.frag -DA={a} -DN={n} '-DB={b}'" for a in "012" for n in (4, 9)
+                 for b in ("x", "y", "f(1,2)", "{3,4}")]
+        self.write("list", "\n".join(lines[:-1]))
+        arguments = ["--inputs", "list", "-tgfx1030,gfx1100"]
+        self.spv2mimg(*arguments, "--save-baseline", "base")
+        baseline = (self.folder / "base").read_text()
+        self.assertEqual(re.findall(r"(\S+) 0.0 (x\d+) image_sample", baseline),
+                         [("gfx1030,gfx1100", "x4"), ("gfx1030,gfx1100", "x9")])
+        self.assertIn('shader "a.frag[-DA={0,1,2} -DB={x,y} -DN=4]"\n', baseline)
+        self.spv2mimg(*arguments, "--baseline", "base")
+        self.write("list", "\n".join(lines))
+        self.assertIn("0 shaders changed, 1 added, 0 removed;",
+                      self.spv2mimg(*arguments, "--baseline", "base", status=1).stdout)

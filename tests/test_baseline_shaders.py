@@ -1,45 +1,12 @@
-"""The project's own shaders against their baseline, and the manual's recipe for doing the same."""
+"""The project's own shaders against their baseline, and what the manual says is not seen."""
 
-import os
 import re
-import shutil
 
 import comparisons
 import sketch
 import support
 
-MANUAL = (support.ROOT / "docs/ci.md").read_text()
-
-
-class Recipe(sketch.TestCase):
-    def shell(self, script, status=0, **env):
-        path = f"{support.BUILD}:{os.environ['PATH']}"
-        return support.run("sh", "-e", "-c", script, cwd=self.folder, status=status,
-                           env=self.environment(PATH=path, **env)).stdout
-
-    def test_the_manual_s_commands_give_the_manual_s_output(self):
-        save, check = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)[:2]
-        [step] = re.findall(r"Compare with the baseline\n +run: \|\n(.*?)```", MANUAL, re.DOTALL)
-        summary = self.write("summary", "")
-        github = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary)}
-        shader = self.folder / "shaders/lighting.frag"
-        shader.parent.mkdir()
-        edits = support.ROOT / "shaders/edits"
-
-        shutil.copy(edits / "shadow-range.before.frag", shader)
-        self.shell(save)
-        self.assertIn((self.folder / "shaders.baseline").read_text(), MANUAL)
-        self.assertEqual(self.shell(step, **github), "")
-        self.assertIn("no change in 1 shader", summary.read_text())
-
-        shutil.copy(edits / "shadow-range.after.frag", shader)
-        report = self.shell(check, status=1)
-        self.assertIn(report, MANUAL)
-        log, annotations = re.subn(r"(?m)^::error file=shaders/lighting.frag,line=25,.*\n", "",
-                                   self.shell(step, status=1, **github))
-        self.assertEqual((log, annotations), (report, 1))
-        self.assertIn("| `lighting.frag` | gfx1030, gfx1100 | 57 -> 153 (+96) |",
-                      summary.read_text())
+MANUAL = (support.ROOT / "docs/comparisons.md").read_text()
 
 
 class NotSeen(comparisons.TestCase):
@@ -57,13 +24,8 @@ class NotSeen(comparisons.TestCase):
         self.assertUnseen("A higher bound", "for (int i = 0; i < @; i++) o += texture(a, uv * i);",
                           "p.n", "p.n * 4", "--assume=p.n=8")
 
-    def test_an_early_out_before_a_loop_that_may_not_run(self):
-        self.assertUnseen("An early-out",
-                          "@ for (int i = 0; i < p.n; i++) o += texture(a, uv * i);",
-                          "if (id > 0)", "", "--assume=p.n=8")
-
     def test_another_variant(self):
-        self.assertUnseen("A dmask, flag", "for (int i = 0; i < @; i++) o += texture(a, uv * i);",
+        self.assertUnseen("What only another value", "for (int i = 0; i < @; i++) o += texture(a, uv * i);",
                           "TAPS + 2", "TAPS * TAPS", "--spec=0=5")
 
     def test_a_middle_path(self):
@@ -77,14 +39,6 @@ class NotSeen(comparisons.TestCase):
 
     def test_other_coordinates(self):
         self.assertUnseen("Other coordinates", "o = texture(a, @);", "uv", "sin(uv * 9999.0)")
-
-    def test_a_stale_module(self):
-        for side, more in ("old", ""), ("new", "+ texture(b, uv)"):
-            text = comparisons.GLSL + "void main() { o = texture(a, uv) @; }"
-            self.compile_glsl(text.replace("@", ""), f"{side}/x.frag")
-            self.write(f"{side}/x.frag", text.replace("@", more))
-        self.spv2mimg("--diff", "old", "new")
-        self.spv2mimg("--diff", "old", "new", "--exclude=*.spv", status=1)
 
 
 class Guard(sketch.TestCase):

@@ -3,16 +3,11 @@
 import re
 from dataclasses import replace
 
-import pytest
-
 import comparisons
 import sketch
 import support
 from comparisons import NO_WORSE, SAME, SAMPLE, WORSE
 from sketch import AWKWARD, UNKNOWN, Call
-
-VERDICTS = support.ROOT / "tests/verdicts"
-EDITS = sorted(path.name.removesuffix(".old.frag") for path in VERDICTS.glob("*.old.frag"))
 
 
 class NoChange(comparisons.TestCase):
@@ -96,20 +91,29 @@ changed b.spv on gfx1030: worse (more address dwords)
 
     def test_fewer_instructions_may_trade_address_dwords_for_data(self):
         two_samples = [Call(channels=1, loops=(2,))]
-        self.change(two_samples, [Call("gather")], NO_WORSE)
-        self.change(two_samples, [Call("bias")], WORSE)
+        self.assertIn(": better (", self.change(two_samples, [Call("gather")], NO_WORSE))
+        self.assertIn(": unclear (a saving is paid for with more dwords",
+                      self.change(two_samples, [Call("bias")], NO_WORSE))
 
     def test_entering_a_loop_of_unknown_count(self):
-        for before, after in [((100,), (UNKNOWN,)), ((UNKNOWN,), (UNKNOWN, UNKNOWN))]:
+        for before, after in [((), (UNKNOWN,)), ((UNKNOWN,), (UNKNOWN, UNKNOWN))]:
             self.assertIn("entered a loop of unknown count",
                           self.change([Call(loops=before)], [Call(loops=after)], WORSE))
-            self.change([Call(loops=after)], [Call(loops=before)], NO_WORSE)
+            self.assertIn(": better (",
+                          self.change([Call(loops=after)], [Call(loops=before)], NO_WORSE))
+
+    def test_a_count_that_is_known_on_one_side_only(self):
+        known, unknown = [Call(loops=(100,))], [Call(loops=(UNKNOWN,))]
+        for sides in (known, unknown), (unknown, known):
+            self.assertIn(": unclear (a count is known on one side only: bound the loop",
+                          self.change(*sides, NO_WORSE))
+        self.change(known, [*unknown, Call(binding=1, loops=(100,))], WORSE)
 
     def test_a_loop_of_unknown_count_hides_nothing(self):
         looped = Call(loops=(UNKNOWN,))
         self.change([looped], [looped, Call()], WORSE)
         self.change([looped], [replace(looped, operation="bias")], WORSE)
-        self.change([looped], [Call(loops=(4,)), Call(binding=1)], WORSE)
+        self.change([looped, Call(binding=1, loops=(9,))], [looped, looped], WORSE)
         self.change([Call(loops=(9, UNKNOWN))], [Call(loops=(25, UNKNOWN))], WORSE)
 
     def test_joining_others_in_a_second_loop_of_unknown_count(self):
@@ -121,7 +125,8 @@ changed b.spv on gfx1030: worse (more address dwords)
     def test_leaving_a_loop_of_unknown_count_does_not_hide_what_stays(self):
         thin = Call(loops=(UNKNOWN,), channels=1)
         self.change([thin, thin], [Call(channels=1), thin], NO_WORSE)
-        self.change([thin, thin], [Call(channels=1), Call("bias", loops=(UNKNOWN,))], WORSE)
+        self.assertIn(": unclear (", self.change(
+            [thin, thin], [Call(channels=1), Call("bias", loops=(UNKNOWN,))], NO_WORSE))
         self.change([Call(loops=(UNKNOWN, UNKNOWN))], [Call(loops=(4, UNKNOWN))], NO_WORSE)
 
     def test_a_loop_that_a_specialization_constant_empties_counts(self):
@@ -222,15 +227,6 @@ class ChangesWithoutInstances(Changes):
     LEVEL = "-O1"
 
 
-@pytest.mark.parametrize("name", EDITS)
-def test_an_edit_gets_the_verdict_of_its_name(name):
-    options = ["--assume", "p.n=8"] if name == "worse-assumed-bound" else []
-    done = support.run(support.SPV2MIMG, "--diff", VERDICTS / f"{name}.old.frag",
-                       VERDICTS / f"{name}.new.frag", "--fail-on", "worse", *options,
-                       status=int(name.startswith("worse-")))
-    assert (done.stdout == "") == name.startswith("same-"), done.stdout
-
-
 class Paths(comparisons.TestCase):
     TAPS = "for (int i = 0; i < 8; i++) o += textureLod(a, uv * i, 0.0);"
 
@@ -260,7 +256,7 @@ class Paths(comparisons.TestCase):
     def test_non_uniform_is_no_cost_and_its_lack_no_saving(self):
         self.edit("void main() { o = texture(maps[nonuniformEXT(id)], uv); }",
                   "void main() { o = texture(maps[id], uv); }")
-        self.assertIn("worse (nonuniform-missing", self.compare(
+        self.assertIn("worse (a new warning: nonuniform-missing)", self.compare(
             "old", "new", WORSE, policy=["--tolerance=1000"]))
         self.compare("new", "old", NO_WORSE)
         self.compare("new", "new", SAME)
@@ -327,7 +323,7 @@ class Policy(comparisons.TestCase):
     def test_no_tolerance_covers_a_refusal_or_an_unknown_count(self):
         policy = ["--tolerance=1000"]
         self.change([Call()], [Call("gather")], WORSE, "-tgfx90a", policy=policy)
-        self.change([Call(loops=(9,))], [Call(loops=(UNKNOWN,))], WORSE, policy=policy)
+        self.change([Call()], [Call(loops=(UNKNOWN,))], WORSE, policy=policy)
 
 
 class PolicyWithoutInstances(Policy):

@@ -207,7 +207,8 @@ class Json(Trees):
     def test_what_it_holds(self):
         report = json.loads(self.report("json", "-tgfx900,gfx1030", "--allow-new"))
         self.assertEqual(report["summary"], {"shaders": 4, "changed": 3, "added": 1, "removed": 1,
-                                             "renamed": 0, "worse": 2, "better": 1})
+                                             "renamed": 0, "worse": 2, "unclear": 0, "allowed": 1,
+                                             "better": 1})
         self.assertEqual([(one["name"], one["status"], one["verdict"])
                           for one in report["shaders"]],
                          [(f"{AWKWARD}.spv", "changed", "worse"), ("added.spv", "added", "allowed"),
@@ -247,7 +248,8 @@ class Markdown(Trees):
         self.assertEqual(self.spv2mimg("--diff", "old", "old", "--emit=markdown").stdout,
                          "## spv2mimg: no change in 5 shaders\n")
         self.write("new/same.spv", b"\0")
-        self.assertIn("because of an error:** `same.spv`", self.report("markdown", status=2))
+        self.assertIn("**Error:** `same.spv`: it fails on the new side: `not SPIR-V",
+                      self.report("markdown", status=2))
 
     def test_names_stay_text(self):
         name = "`|\n```<img src=x>@all"
@@ -275,7 +277,7 @@ class Limited(comparisons.TestCase):
         for level in "-O1", "-O2":
             self.spv2mimg(level, "new", "--save-baseline", "base")
             self.assertRegex((self.folder / "base").read_text(),
-                             r'(?s)^spv2mimg baseline 2.*"a.spv"\n  analysis was limited\n')
+                             r'(?s)^spv2mimg baseline 3.*"a.spv"\n  analysis was limited\n')
             done = self.spv2mimg(level, "new", "--baseline", "base")
             self.assertEqual(done.stdout, "")
             self.assertIn("a.spv: analysis was limited", done.stderr)

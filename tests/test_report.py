@@ -129,11 +129,13 @@ class Formats(comparisons.TestCase):
         self.assertEqual({key for key in keys if f"`{key}`" not in manual}, set())
 
     def test_the_manual_s_examples_are_real(self):
-        manual = (support.ROOT / "docs/output.md").read_text()
+        manual = "".join((support.ROOT / f"docs/{page}.md").read_text()
+                         for page in ("output", "comparisons"))
         examples = re.findall(r"```\n\$ spv2mimg (.*?)\n(.*?)```", manual, re.DOTALL)
         self.assertEqual(len(examples), 4)
         for command, output in examples:
-            self.assertEqual(self.spv2mimg(*command.split(), cwd=support.ROOT).stdout, output)
+            done = self.spv2mimg(*command.split(), cwd=support.ROOT, status=None)
+            self.assertEqual(done.stdout, output)
 
     def test_routines(self):
         self.assertNotIn("routine", self.operations("a.spv")[0])
@@ -153,10 +155,11 @@ x.frag:6  albedo (0.0)  SampleImplicitLod 2D      unused  sample 2+4       sampl
 """)  # noqa: E501
 
     def test_stats(self):
-        stats = self.emit("stats", "a.spv", "a.spv")
+        self.write("b.spv", (self.folder / "a.spv").read_bytes())
+        stats = self.emit("stats", "a.spv", "b.spv")
         lines = [" ".join(line.split()) for line in stats.splitlines()]
         for line in ["gfx1030: 10 image operations in 2 modules",
-                     "left out of the totals: unused 4, size queries 2, not translated 0",
+                     "left out of the totals: unused 4, size queries 2",
                      "image_gather4_lz_o 8 8? 24? 32? 2?",
                      "image_sample_o 2 54 162 54 0",
                      "total 10 54+8? 162+24? 54+32? 2?",

@@ -1,5 +1,6 @@
 #include "cli/spv2mimg/comparison.h"
 
+#include "cli/os/file.h"
 #include "cli/os/system.h"
 #include "cli/spv2mimg/console.h"
 #include "cli/spv2mimg/text_output.h"
@@ -55,18 +56,69 @@ bool begin_comparison(struct options *options, struct tally *before)
     return !options->baseline || read_baseline(options, before);
 }
 
+static FILE *open_regular_file(const char *path)
+{
+    struct os_status status;
+    bool is_regular =
+        strcmp(path, "-") != 0 && os_status(path, &status) == 0 && status.kind == OS_REGULAR;
+    return is_regular ? os_open_stream(path) : NULL;
+}
+
+bool is_baseline_file(const char *path)
+{
+    FILE *file = open_regular_file(path);
+    bool is_one = file && baseline_is_one(file);
+    if (file)
+        fclose(file);
+    return is_one;
+}
+
+/* A damaged baseline gives the names before the damage. */
+static void write_dropped(struct text *messages, const char *path, const struct tally *saved)
+{
+    FILE *file = open_regular_file(path);
+    if (!file)
+        return;
+    struct tally old = {0};
+    struct text ignored = {0};
+    baseline_read(file, path, NULL, false, &old, &ignored);
+    fclose(file);
+    size_t dropped = 0;
+    const char *example = NULL;
+    for (size_t i = old.count; i-- > 0;) {
+        if (!tally_find(saved, old.shaders[i].name)) {
+            dropped++;
+            example = old.shaders[i].name;
+        }
+    }
+    if (example) {
+        text_plain(messages, path);
+        text_put(messages, ": note: this save drops ");
+        text_plural(messages, dropped, "shader");
+        text_put(messages, " that the old baseline had: ");
+        text_plain(messages, example);
+        text_put(messages, dropped > 1 ? ", ...\n" : "\n");
+    }
+    text_free(&ignored);
+    tally_free(&old);
+}
+
 bool save_baseline(const struct options *options, const struct outcome *outcome)
 {
     const char *path = options->save_baseline;
     if (outcome->failed)
         return complain(path, "not saved, because an input failed");
     struct settings settings = options_settings(options);
+    struct text note = {0};
+    write_dropped(&note, path, &outcome->tally);
     struct output output;
     struct text out = {.drain = output_write, .owner = &output};
     if (output_open(&output, path) == 0)
         baseline_write(&out, &settings, &outcome->tally);
     finish_text(&out, &output);
-    return close_output(&output, true);
+    bool saved = close_output(&output, true);
+    note.size = saved ? note.size : 0;
+    return print_messages(&note) && saved;
 }
 
 /* Comparisons */
@@ -78,7 +130,7 @@ static bool in_github_actions(void)
 
 /* To a file, or for NULL to standard output. */
 static bool write_report(const struct options *options, const struct comparison *comparison,
-                         enum comparison_format format, const char *path, bool input_failed)
+                         enum comparison_format format, const char *path)
 {
     struct output output;
     output_open(&output, path);
@@ -88,9 +140,9 @@ static bool write_report(const struct options *options, const struct comparison 
     else if (format == COMPARISON_MARKDOWN)
         write_comparison_markdown(&out, comparison, options->top);
     else
-        write_comparison_text(&out, comparison, in_github_actions());
+        write_comparison_text(&out, comparison, options->top, in_github_actions());
     finish_text(&out, &output);
-    return close_output(&output, !(input_failed && output.exists));
+    return close_output(&output, !(comparison->has_error && output.exists));
 }
 
 static void add_to_page(struct text *page, const struct comparison *comparison)
@@ -111,23 +163,32 @@ static bool tell_of_limits(const struct comparison *comparison)
     return print_messages(&messages);
 }
 
+/* Against a baseline, each was told when it happened. */
+static bool tell_of_failures(const struct options *options, const struct comparison *comparison)
+{
+    struct text messages = {.colour = wants_colour(options, OS_STDERR)};
+    if (!options->baseline)
+        write_failures(&messages, comparison);
+    return print_messages(&messages);
+}
+
 static bool write_reports(const struct options *options, const struct comparison *comparison,
-                          bool input_failed, struct text *page)
+                          struct text *page)
 {
     enum comparison_format format = options->comparison_format;
     if (format == COMPARISON_TEXT)
-        return write_report(options, comparison, format, options->format ? NULL : options->output,
-                            input_failed) &&
+        return write_report(options, comparison, format,
+                            options->format ? NULL : options->output) &&
                tell_of_limits(comparison);
     if (page)
         add_to_page(page, comparison);
-    else if (!write_report(options, comparison, format, options->output, input_failed))
+    else if (!write_report(options, comparison, format, options->output))
         return false;
 
     /* A job's log and annotations come from standard output, if the report has left it free. */
     bool in_file = options->output && strcmp(options->output, "-") != 0;
     return !in_file || !in_github_actions() ||
-           write_report(options, comparison, COMPARISON_TEXT, NULL, input_failed);
+           write_report(options, comparison, COMPARISON_TEXT, NULL);
 }
 
 enum exit_status write_comparison(const struct options *options, const struct tally *before,
@@ -139,7 +200,8 @@ enum exit_status write_comparison(const struct options *options, const struct ta
     enum exit_status status = EXIT_TROUBLE;
     if (!compare(&comparison, &settings, policy, before, &after->tally))
         complain(PROGRAM, NO_MEMORY);
-    else if (write_reports(options, &comparison, after->failed > 0, page))
+    else if (tell_of_failures(options, &comparison) && write_reports(options, &comparison, page) &&
+             !comparison.has_error)
         status = comparison.fails ? EXIT_DIFFERENT : EXIT_FINE;
     comparison_free(&comparison);
     return status;

@@ -1,4 +1,4 @@
-/* A tally as a text file. docs/ci.md describes the format. */
+/* A tally as a text file. docs/comparisons.md describes the format. */
 #ifndef REPORT_COMPARE_BASELINE_H
 #define REPORT_COMPARE_BASELINE_H
 
@@ -6,23 +6,24 @@
 
 #include <stdio.h>
 
-enum { BASELINE_VERSION = 2, BASELINE_MAX_LINE = 1 << 16 };
+enum { BASELINE_VERSION = 3, BASELINE_MAX_LINE = 1 << 16 };
 
 #define BASELINE_MAGIC "spv2mimg baseline "
 #define BASELINE_LIMITED "analysis was limited"
+#define BASELINE_EMPTY "no image operations"
 #define BASELINE_SITES "; sites"
+#define BASELINE_ASSUMPTIONS "; give --assume "
 
-/* Writes the oldest version that can say everything. The tally must be sorted. */
+/* The tally must be sorted. */
 void baseline_write(struct text *out, const struct settings *settings, const struct tally *tally);
 /*
  * Reads a baseline made with these settings into an empty tally, which ends up sorted. With
- * `any_level`, the settings take the baseline's level. On failure it writes
- * `name[:line]: error: cause` to messages. The caller frees the tally either way.
+ * `any_level`, the settings take the baseline's level; without settings, only names are read. On
+ * failure it writes `name[:line]: error: cause` to messages. The caller frees the tally either way.
  */
 bool baseline_read(FILE *file, const char *name, struct settings *settings, bool any_level,
                    struct tally *tally, struct text *messages);
-
-/* What comes before a measure in a path's line: "address=" */
-const char *baseline_key(enum measure measure);
+/* Whether the file starts as a baseline does, of any version and however damaged. */
+bool baseline_is_one(FILE *file);
 
 #endif

@@ -1,11 +1,14 @@
 /* Each step returns false once it has set the cause. */
 #include "report/compare/baseline.h"
 
-#include <ctype.h>
+#include "report/compare/baseline_fields.h"
+#include "report/compare/baseline_names.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
-#define BLANKS " \t"
+/* What the names of a baseline may take, once their braces are expanded. */
+enum { MOST_NAME_BYTES = 256 << 20 };
 
 struct reader {
     FILE *file;
@@ -13,7 +16,10 @@ struct reader {
     bool any_level;
     struct tally *tally;
     uint64_t version;
-    struct shader *shader; /* the one being read */
+    struct result *result; /* the one being read */
+    bool has_facts;        /* a further shader does not share it */
+    bool is_conflict;      /* a merge marker was read */
+    uint64_t name_bytes;
     struct text buffer, scratch, cause;
     char *line;    /* trimmed; NULL at the end of the file */
     size_t number; /* of that line; 0 when no one line is at fault */
@@ -29,14 +35,6 @@ static bool damaged(struct reader *r, const char *cause)
 {
     text_put(&r->cause, "the baseline is damaged: ");
     return fail(r, cause);
-}
-
-static bool skip_prefix(char **text, const char *prefix)
-{
-    bool found = starts_with(*text, prefix);
-    if (found)
-        *text += strlen(prefix);
-    return found;
 }
 
 /* getc, with CRLF and a lone CR as LF. */
@@ -83,8 +81,8 @@ static void read_fingerprints(struct reader *r, char *text)
         unsigned long fingerprint = strtoul(text, &end, 16);
         if (end - text != 1 + FINGERPRINT_DIGITS)
             return;
-        fingerprints_add(&r->shader->fingerprints, (uint32_t)fingerprint);
-        r->tally->failed |= r->shader->fingerprints.failed;
+        fingerprints_add(&r->result->fingerprints, (uint32_t)fingerprint);
+        r->tally->failed |= r->result->fingerprints.failed;
     }
 }
 
@@ -101,28 +99,14 @@ static bool next_line(struct reader *r)
             return false;
         skip_prefix(&r->line, BYTE_ORDER_MARK);
         r->line += strspn(r->line, BLANKS);
-        if (r->version > 1 && r->shader && starts_with(r->line, BASELINE_SITES))
+        if (r->version > 1 && r->result && starts_with(r->line, BASELINE_SITES))
             read_fingerprints(r, r->line + strlen(BASELINE_SITES));
     } while (r->line[0] == '\0' || r->line[0] == ';');
 
     for (size_t i = 0; i < sizeof markers / sizeof *markers; i++)
-        if (skip_prefix(&r->line, markers[i]))
-            return fail(r, "the baseline holds merge conflict markers; save it again with "
-                           "--save-baseline");
-    return true;
-}
-
-static bool read_number(char **text, uint64_t most, uint64_t *number)
-{
-    if (!isdigit((unsigned char)**text))
-        return false;
-    *number = strtoull(*text, text, 10);
-    return *number <= most;
-}
-
-static bool read_count(char **text, uint64_t most, uint64_t *count)
-{
-    return read_number(text, most, count) && *count > 0;
+        r->is_conflict |= starts_with(r->line, markers[i]);
+    return !r->is_conflict ||
+           fail(r, "the baseline holds merge conflict markers; save it again with --save-baseline");
 }
 
 static bool read_version(struct reader *r)
@@ -197,192 +181,152 @@ static bool read_level(struct reader *r)
     return false;
 }
 
+static bool read_release(struct reader *r)
+{
+    const char *release = r->version == 1 ? "1.0.0 or 1.1.0" : "1.1.0";
+    if (r->version >= 3) {
+        if (!begin_setting(r, "release "))
+            return false;
+        release = strcmp(r->line, SPV2MIMG_VERSION) == 0 ? "" : r->line;
+    }
+    text_abridge(release, r->tally->release, sizeof r->tally->release);
+    return true;
+}
+
 static bool read_header(struct reader *r)
 {
-    return read_version(r) && begin_setting(r, "targets") &&
-           check_setting(r, "targets", settings_write_targets) && begin_setting(r, "options") &&
-           read_level(r) && check_setting(r, "options", settings_write_options);
-}
-
-/* Undoes text_quoted in place. The closing quote must end the text. */
-static bool unquote(char *text)
-{
-    char *out = text, *in = text;
-    if (*in++ != '"')
+    if (!read_version(r) || !read_release(r))
         return false;
-    for (; *in && *in != '"'; out++) {
-        if (*in != '\\') {
-            *out = *in++;
-        } else if (in[1] == 'x' && isxdigit((unsigned char)in[2]) &&
-                   isxdigit((unsigned char)in[3])) {
-            *out = (char)strtol((char[]){in[2], in[3], '\0'}, NULL, 16);
-            in += 4;
-        } else if (in[1] && strchr("n\"\\", in[1])) {
-            *out = (char)(in[1] == 'n' ? '\n' : in[1]);
-            in += 2;
-        } else {
-            return false;
-        }
-        if (*out == '\0')
-            return false;
-    }
-    *out = '\0';
-    return strcmp(in, "\"") == 0;
+    if (!r->settings)
+        return begin_setting(r, "targets") && begin_setting(r, "options");
+    return begin_setting(r, "targets") && check_setting(r, "targets", settings_write_targets) &&
+           begin_setting(r, "options") && read_level(r) &&
+           check_setting(r, "options", settings_write_options);
 }
 
-static char *next_word(char **rest)
-{
-    char *word = *rest + strspn(*rest, BLANKS), *end = word + strcspn(word, BLANKS);
-    *rest = end + (*end != '\0');
-    *end = '\0';
-    return word;
-}
-
-static bool is_slot(char *word)
-{
-    uint64_t number;
-    do {
-        if (!(skip_prefix(&word, "-") || read_number(&word, UINT32_MAX, &number)) ||
-            !skip_prefix(&word, ".") ||
-            !(skip_prefix(&word, "-") || read_number(&word, UINT32_MAX, &number)))
-            return false;
-    } while (skip_prefix(&word, "|"));
-    return word[0] == '\0';
-}
-
-/* The key, then what amount_write wrote. */
-static bool read_amount(char *word, const char *key, struct amount *amount)
-{
-    uint64_t number, nesting = 1;
-    if (!skip_prefix(&word, key) || !read_number(&word, SPV2MIMG_SATURATED, &number))
-        return false;
-    if (word[0] == '\0') {
-        amount->known = number;
-        return true;
-    }
-    if (number > 0 && skip_prefix(&word, "+")) {
-        amount->known = number;
-        if (!read_number(&word, SPV2MIMG_SATURATED, &number))
-            return false;
-    }
-    if (number == 0 || !skip_prefix(&word, "?") ||
-        (skip_prefix(&word, "^") && !read_count(&word, UINT32_MAX, &nesting)))
-        return false;
-    amount->open = number;
-    amount->nesting = (uint32_t)nesting;
-    return word[0] == '\0';
-}
-
-static bool read_dwords(char *word, const char *key, uint32_t *dwords)
-{
-    uint64_t number;
-    if (!skip_prefix(&word, key) || !read_count(&word, UINT8_MAX, &number))
-        return false;
-    *dwords = (uint32_t)number;
-    return word[0] == '\0';
-}
+/* Results */
 
 static bool is_expanded(const struct reader *r)
 {
     return level_of(r->settings->library.flags) == LEVEL_EXPANDED;
 }
 
-/* The rest of what entry_write wrote, after the weight. */
-static bool read_variant(struct reader *r, struct entry *entry)
+/* A comma parts several. NULL after a fault. */
+static const struct mimg_target *next_target(struct reader *r, char **names, size_t *index)
 {
-    char *word = next_word(&r->line);
-    for (enum entry_class class = REFUSED; class < CLASS_COUNT; class ++)
-        if (strcmp(word, class_name(class)) == 0)
-            entry->class = class;
-    if (entry->class != COUNTED)
-        word = next_word(&r->line);
-    entry->nonuniform_missing = is_expanded(r) && strcmp(word, NONUNIFORM_MISSING) == 0;
-    if (entry->nonuniform_missing)
-        word = next_word(&r->line);
-
-    r->scratch.size = 0;
-    for (; word[0] && !strchr(word, '='); word = next_word(&r->line))
-        text_format(&r->scratch, "%s%s", r->scratch.size ? " " : "", word);
-    entry->variant = text_string(&r->scratch);
-    for (const char *c = entry->variant; *c; c++)
-        if (!isprint((unsigned char)*c) || *c == '#') /* text_plain would change it */
-            return false;
-    if (starts_with(entry->variant, "Op"))
-        return word[0] == '\0';
-
-    bool instruction =
-        starts_with(entry->variant, "image_") || starts_with(entry->variant, "buffer_");
-    if (!instruction || !read_dwords(word, "address=", &entry->address_dwords) ||
-        !read_dwords(next_word(&r->line), "data=", &entry->data_dwords))
-        return false;
-    word = next_word(&r->line);
-    entry->waterfall = strcmp(word, "waterfall") == 0;
-    return (entry->waterfall ? next_word(&r->line) : word)[0] == '\0';
+    char *name = *names, *comma = strchr(name, ',');
+    *names = comma ? comma + 1 : NULL;
+    if (comma)
+        *comma = '\0';
+    *index = settings_find_target(r->settings, name);
+    if (*index < r->settings->targets.count)
+        return r->settings->targets.items[*index];
+    damaged(r, "expected 'shader', 'end' or one of its targets");
+    return NULL;
 }
 
-static bool read_entry(struct reader *r, struct entry *entry, char *slot)
+static bool read_entry(struct reader *r, char *targets, char *slot, char *comment)
 {
-    entry->slot = slot;
+    struct entry entry = {.slot = slot, .order = r->number, .label = comment, .assumptions = ""};
+    char *assumptions = strstr(comment, BASELINE_ASSUMPTIONS);
+    if (assumptions) {
+        *assumptions = '\0';
+        entry.assumptions = assumptions + strlen("; ");
+    }
+    entry.label += strspn(comment, BLANKS);
     if (!is_slot(slot))
         return damaged(r, "expected a set and binding, such as 0.1");
-    if (!read_amount(next_word(&r->line), "x", &entry->weight) || amount_size(entry->weight) == 0)
+    if (!read_amount(next_word(&r->line), "x", &entry.weight) || amount_size(entry.weight) == 0)
         return damaged(r, "expected a count of executions, such as x9");
-    if (!read_variant(r, entry))
+    if (!read_variant(r->line, &entry, &r->scratch) || (entry.class == WARNING && r->version < 3))
         return damaged(r, "expected an instruction with its address= and data=");
-    tally_add_entry(r->tally, r->shader, entry);
+    for (size_t index; targets;) {
+        if (!(entry.target = next_target(r, &targets, &index)))
+            return false;
+        tally_add_entry(r->tally, r->result, &entry);
+    }
     return true;
 }
 
-static bool read_path(struct reader *r, size_t target, enum path path)
+static bool read_path(struct reader *r, char *targets, enum path path)
 {
-    if (!tally_add_paths(r->tally, r->shader, r->settings->targets.count))
-        return false;
-    struct paths *paths = &r->shader->paths[target];
-    if (paths->known[path])
-        return damaged(r, "a path is listed twice");
-    paths->known[path] = true;
-    bool read = true;
-    for (enum measure i = 0; i < MEASURE_COUNT; i++)
-        read &= read_amount(next_word(&r->line), baseline_key(i), &paths->of[path].of[i]);
-    return (read && next_word(&r->line)[0] == '\0') ||
-           damaged(r, "expected a path's instructions=, address=, data= and waterfalls=");
+    struct cost cost = {0};
+    if (!read_measures(r->line, &cost))
+        return damaged(r, "expected a path's instructions=, address=, data= and waterfalls=");
+    for (size_t index; targets;) {
+        if (!next_target(r, &targets, &index) ||
+            !tally_add_paths(r->tally, r->result, r->settings->targets.count))
+            return false;
+        struct paths *paths = &r->result->paths[index];
+        if (paths->known[path])
+            return damaged(r, "a path is listed twice");
+        paths->known[path] = true;
+        paths->of[path] = cost;
+    }
+    return true;
 }
 
-/* A line that starts with a target. */
 static bool read_fact(struct reader *r)
 {
-    struct entry entry = {.order = r->number, .label = ""};
-    char *comment = strchr(r->line, ';');
-    if (comment) {
+    char *comment = r->line + strcspn(r->line, ";");
+    if (*comment)
         *comment++ = '\0';
-        entry.label = comment + strspn(comment, BLANKS);
+    char *first = next_word(&r->line), *second = next_word(&r->line);
+    if (r->version >= 3 && strcmp(first, "weight") == 0) {
+        r->result->weight = strtod(second, &second);
+        return (r->result->weight > 0 && r->result->weight < 1e15 && !second[0]) ||
+               damaged(r, "expected a weight above 0");
     }
-    size_t target = settings_find_target(r->settings, next_word(&r->line));
-    if (target == r->settings->targets.count)
-        return damaged(r, "expected 'shader', 'end' or one of its targets");
-    entry.target = r->settings->targets.items[target];
-
-    char *word = next_word(&r->line);
+    if (r->version >= 3 && strcmp(first, "discards") == 0)
+        return (read_count(&second, UINT32_MAX, &r->result->discards) && !second[0]) ||
+               damaged(r, "expected a number of discards");
     for (enum path path = 0; path < PATH_COUNT && is_expanded(r); path++)
-        if (strcmp(word, path_name(path)) == 0)
-            return read_path(r, target, path);
-    return read_entry(r, &entry, word);
+        if (strcmp(second, path_name(path)) == 0)
+            return read_path(r, first, path);
+    return read_entry(r, first, second, comment);
+}
+
+/* Before version 3, each shader has a result of its own, and braces are part of its name. */
+static bool read_names(struct reader *r)
+{
+    bool has_patterns = r->version >= 3;
+    if (r->has_facts || !has_patterns)
+        r->result = NULL;
+    r->has_facts = false;
+    uint64_t count = has_patterns ? pattern_count(r->line) : 1;
+    if (count == 0)
+        return damaged(r, "the braces in the shader's name do not match");
+    r->name_bytes += count * (strlen(r->line) + sizeof(struct shader));
+    if (r->name_bytes > MOST_NAME_BYTES)
+        return fail(r, "the baseline's names pass the limit of 256 MiB");
+    for (uint64_t i = 0; i < count; i++) {
+        r->scratch.size = 0;
+        if (has_patterns)
+            pattern_expand(&r->scratch, r->line, i);
+        else
+            text_put(&r->scratch, r->line);
+        text_char(&r->scratch, '\0');
+        if (r->scratch.failed || !unquote(r->scratch.bytes))
+            return damaged(r, "the shader's name is not in proper quotes");
+        struct shader *shader = tally_add_shader(r->tally, r->scratch.bytes, r->result);
+        if (!shader)
+            return false;
+        r->result = shader->result;
+        r->result->is_old = !has_patterns;
+    }
+    return true;
 }
 
 static bool read_line(struct reader *r)
 {
-    if (skip_prefix(&r->line, "shader ")) {
-        if (!unquote(r->line))
-            return damaged(r, "the shader's name is not in proper quotes");
-        r->shader = tally_add_shader(r->tally, r->line, NULL);
-    } else if (!r->shader) {
+    if (skip_prefix(&r->line, "shader "))
+        return read_names(r);
+    if (!r->result)
         return damaged(r, "expected 'shader' or 'end'");
-    } else if (r->version > 1 && strcmp(r->line, BASELINE_LIMITED) == 0) {
-        r->shader->limited = true;
-    } else {
-        return read_fact(r);
-    }
-    return true;
+    r->has_facts = true;
+    if (r->version > 1 && strcmp(r->line, BASELINE_LIMITED) == 0)
+        return r->result->limited = true;
+    return !r->settings || strcmp(r->line, BASELINE_EMPTY) == 0 || read_fact(r);
 }
 
 static bool read_shaders(struct reader *r)
@@ -396,41 +340,53 @@ static bool read_shaders(struct reader *r)
     return false;
 }
 
-static bool has_lone_path(const struct reader *r, const struct shader *shader)
+/* Returns the fault, or NULL. Sorting folds what is there twice, as a bad merge leaves it. */
+static const char *finish_result(const struct reader *r, struct result *result)
 {
-    for (size_t i = 0; shader->paths && i < r->settings->targets.count; i++)
-        if (shader->paths[i].known[SHORTEST] != shader->paths[i].known[LONGEST])
-            return true;
-    return false;
+    size_t count = result->count;
+    result_sort(result);
+    fingerprints_sort(&result->fingerprints);
+    for (size_t i = 0; result->paths && i < r->settings->targets.count; i++) {
+        struct paths *paths = &result->paths[i];
+        if (paths->known[SHORTEST] != paths->known[LONGEST])
+            return "a path is missing under ";
+        for (enum path path = LONGEST + 1; path < PATH_COUNT; path++)
+            if (!paths->known[path])
+                paths->of[path] = paths->of[usual_path(path)];
+    }
+    return result->count != count ? "an instruction is listed twice under " : NULL;
 }
 
-/* Sorting folds what is there twice, as a bad merge leaves it. */
-static bool sort_and_check(struct reader *r)
+static bool finish(struct reader *r)
 {
     size_t count = r->tally->count;
     r->number = 0;
     tally_sort(r->tally);
     if (r->tally->count != count)
         return damaged(r, "a shader is listed twice");
-    for (size_t i = 0; i < r->tally->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         struct shader *shader = &r->tally->shaders[i];
-        count = shader->count;
-        shader_sort(shader);
-        fingerprints_sort(&shader->fingerprints);
-        if (shader->count != count || has_lone_path(r, shader)) {
-            damaged(r, shader->count != count ? "an instruction is listed twice under "
-                                              : "a path is missing under ");
+        const char *fault = shader->owns_result ? finish_result(r, shader->result) : NULL;
+        if (fault) {
+            damaged(r, fault);
             return fail(r, shader->name);
         }
     }
     return true;
 }
 
+static void free_reader(struct reader *r)
+{
+    text_free(&r->buffer);
+    text_free(&r->scratch);
+    text_free(&r->cause);
+}
+
 bool baseline_read(FILE *file, const char *name, struct settings *settings, bool any_level,
                    struct tally *tally, struct text *messages)
 {
     struct reader r = {file, settings, any_level, .tally = tally};
-    bool read = read_header(&r) && read_shaders(&r) && sort_and_check(&r);
+    bool read = read_header(&r) && read_shaders(&r) && finish(&r);
     bool no_memory = tally->failed || r.buffer.failed || r.scratch.failed || r.cause.failed;
     if (!read || no_memory) {
         text_plain(messages, name);
@@ -440,8 +396,19 @@ bool baseline_read(FILE *file, const char *name, struct settings *settings, bool
         text_plain(messages, no_memory ? "out of memory" : text_string(&r.cause));
         text_char(messages, '\n');
     }
-    text_free(&r.buffer);
-    text_free(&r.scratch);
-    text_free(&r.cause);
+    free_reader(&r);
     return read && !no_memory;
+}
+
+bool baseline_is_one(FILE *file)
+{
+    struct reader r = {.file = file};
+    bool read = next_line(&r);
+    if (r.is_conflict) {
+        r.is_conflict = false;
+        read = next_line(&r);
+    }
+    bool is_one = read && r.line && starts_with(r.line, BASELINE_MAGIC);
+    free_reader(&r);
+    return is_one;
 }

@@ -18,14 +18,23 @@ static void skip(struct span *span, const struct entry *taken)
         span->next++;
 }
 
-static struct span span_of(const struct shader *shader, const struct mimg_target *target)
+static const struct result *result_of(const struct shader *shader)
 {
-    if (!shader || shader->count == 0)
+    static const struct result none;
+    return shader ? shader->result : &none;
+}
+
+/* Warnings are left out if the other side could not record them. */
+static struct span span_of(const struct result *result, const struct mimg_target *target,
+                           const struct result *other)
+{
+    if (result->count == 0)
         return (struct span){0};
-    struct span span = {shader->entries, shader->entries + shader->count};
+    struct span span = {result->entries, result->entries + result->count};
     while (peek(span) && peek(span)->target != target)
         span.next++;
-    while (peek(span) && span.end[-1]->target != target)
+    while (peek(span) &&
+           (span.end[-1]->target != target || (other->is_old && span.end[-1]->class == WARNING)))
         span.end--;
     return span;
 }
@@ -35,15 +44,9 @@ void totals_add(struct totals *totals, const struct entry *entry)
     if (!entry)
         return;
     amount_add(&totals->classes[entry->class], entry->weight, 1);
-    amount_add(&totals->nonuniform_missing, entry->weight, entry->nonuniform_missing);
-    if (entry->class != COUNTED)
-        return;
-    struct amount nested = {0};
-    amount_add(&nested, entry->weight, amount_inner_loops(entry->weight));
-    cost_add_instruction(&totals->cost, entry->weight, entry->address_dwords, entry->data_dwords,
-                         entry->waterfall);
-    cost_add_instruction(&totals->nested, nested, entry->address_dwords, entry->data_dwords,
-                         entry->waterfall);
+    if (entry->class == COUNTED)
+        cost_add_instruction(&totals->cost, entry->weight, entry->address_dwords,
+                             entry->data_dwords, entry->waterfall);
 }
 
 const struct cost *side_cost(const struct side *side)
@@ -51,10 +54,24 @@ const struct cost *side_cost(const struct side *side)
     return side->has_paths ? &side->paths[LONGEST] : &side->totals.cost;
 }
 
+struct amount side_instructions(const struct side *side)
+{
+    return cost_weighted(side_cost(side), side->weight).of[INSTRUCTIONS];
+}
+
+static struct cost weighted_rise(const struct cost *before, double old_weight,
+                                 const struct cost *after, double weight)
+{
+    struct cost old = cost_weighted(before, old_weight), new = cost_weighted(after, weight);
+    return cost_excess(&new, &old);
+}
+
 struct cost side_rise(const struct side *before, const struct side *after)
 {
-    struct cost longest = cost_excess(side_cost(after), side_cost(before));
-    struct cost shortest = cost_excess(&after->paths[SHORTEST], &before->paths[SHORTEST]);
+    struct cost longest =
+        weighted_rise(side_cost(before), before->weight, side_cost(after), after->weight);
+    struct cost shortest = weighted_rise(&before->paths[SHORTEST], before->weight,
+                                         &after->paths[SHORTEST], after->weight);
     return order_by_size(&longest, &shortest) >= 0 ? longest : shortest;
 }
 
@@ -121,8 +138,7 @@ static void pair_up(struct changes *changes)
 
 static const struct fingerprints *fingerprints_of(const struct shader *shader)
 {
-    static const struct fingerprints none;
-    return shader ? &shader->fingerprints : &none;
+    return &result_of(shader)->fingerprints;
 }
 
 static void find_places(struct change *change, const struct pair *pair)
@@ -138,33 +154,82 @@ struct source_lines changed_places(const struct pair *pair)
 {
     struct source_lines places = {0};
     const struct fingerprints *old = fingerprints_of(pair->before);
-    for (size_t i = 0; pair->after && old->count > 0 && i < pair->after->count; i++)
-        places_add(&places, pair->after->entries[i]->sites, old, true);
+    for (size_t i = 0; old->count > 0 && i < result_of(pair->after)->count; i++)
+        places_add(&places, pair->after->result->entries[i]->sites, old, true);
     return places;
 }
 
-static struct side side_with_paths(const struct shader *shader, const struct settings *settings,
-                                   size_t target)
+static struct side side_of(const struct result *result, const struct settings *settings,
+                           size_t target)
 {
-    if (!shader || shader->count == 0)
-        return (struct side){.has_paths = level_of(settings->library.flags) == LEVEL_EXPANDED};
-    if (!shader->paths)
-        return (struct side){0};
-    const struct paths *paths = &shader->paths[target];
-    return (struct side){.has_paths = paths->known[LONGEST],
-                         .paths = {paths->of[SHORTEST], paths->of[LONGEST]}};
+    struct side side = {.weight = result->weight};
+    if (result->paths) {
+        side.has_paths = result->paths[target].known[LONGEST];
+        memcpy(side.paths, result->paths[target].of, sizeof side.paths);
+    } else if (result->count == 0) {
+        side.has_paths = level_of(settings->library.flags) == LEVEL_EXPANDED;
+        for (enum path path = 0; path < PATH_COUNT; path++)
+            side.paths[path].is_whole = !result->is_old;
+    }
+    return side;
+}
+
+static void drop_newer_measures(struct side *side)
+{
+    for (enum path path = 0; path < PATH_COUNT; path++) {
+        struct cost *cost = &side->paths[path];
+        if (path > LONGEST)
+            *cost = side->paths[SHORTEST];
+        memset(&cost->of[DEPTH], 0, (MEASURE_COUNT - DEPTH) * sizeof *cost->of);
+        cost->is_whole = false;
+    }
+}
+
+static void find_early_outs(struct side *side, const struct result *result,
+                            const struct side *other_side, const struct result *other)
+{
+    bool is_shorter = false;
+    for (enum path path = SHORTEST_IF_ONCE; path <= SHORTEST_KEPT; path++)
+        is_shorter |= order_by_size(&side->paths[path], &other_side->paths[path]) < 0;
+    if (is_shorter && other->count > 0 && !other->is_old)
+        early_outs_add_new(&side->early_outs, &result->early_outs, &other->fingerprints);
+}
+
+static void find_sides(struct changes *changes, const struct pair *pair,
+                       const struct settings *settings, size_t target)
+{
+    const struct result *old = result_of(pair->before), *new = result_of(pair->after);
+    struct side *before = &changes->before, *after = &changes->after;
+    *before = side_of(old, settings, target);
+    *after = side_of(new, settings, target);
+
+    /* A baseline rounds the weight. */
+    bool same_weight = old->weight < new->weight *(1 + 10 * ROUNDING_ERROR) &&
+                       new->weight < old->weight *(1 + 10 * ROUNDING_ERROR);
+    if (!pair->after)
+        after->weight = before->weight;
+    else if (!pair->before || old->is_old || same_weight)
+        before->weight = after->weight;
+    if (!before->paths[LONGEST].is_whole || !after->paths[LONGEST].is_whole) {
+        drop_newer_measures(before);
+        drop_newer_measures(after);
+    }
+    /* With other discards, the pixels that are kept are not the same ones. */
+    if (old->discards != new->discards) {
+        before->paths[SHORTEST_KEPT] = before->paths[SHORTEST_IF_ONCE];
+        after->paths[SHORTEST_KEPT] = after->paths[SHORTEST_IF_ONCE];
+    }
+    find_early_outs(before, old, after, new);
+    find_early_outs(after, new, before, old);
 }
 
 bool changes_find(struct changes *changes, const struct pair *pair, const struct settings *settings,
                   size_t target)
 {
-    *changes = (struct changes){
-        .target = settings->targets.items[target],
-        .before = side_with_paths(pair->before, settings, target),
-        .after = side_with_paths(pair->after, settings, target),
-    };
-    struct span old = span_of(pair->before, changes->target);
-    struct span new = span_of(pair->after, changes->target);
+    *changes = (struct changes){.target = settings->targets.items[target]};
+    find_sides(changes, pair, settings, target);
+    struct span old = span_of(result_of(pair->before), changes->target, result_of(pair->after));
+    struct span new = span_of(result_of(pair->after), changes->target, result_of(pair->before));
     while (peek(old) || peek(new)) {
         struct change change = {.before = peek(old), .after = peek(new)};
         int order = change.before && change.after ? order_keys(change.before, change.after) : 0;
@@ -187,20 +252,17 @@ bool changes_find(struct changes *changes, const struct pair *pair, const struct
     return true;
 }
 
-static bool paths_agree(const struct side *a, const struct side *b)
-{
-    return order_costs(&a->paths[SHORTEST], &b->paths[SHORTEST]) == 0 &&
-           order_costs(&a->paths[LONGEST], &b->paths[LONGEST]) == 0;
-}
-
 bool changes_exist(const struct changes *changes)
 {
     const struct side *before = &changes->before, *after = &changes->after;
-    return changes->count > 0 ||
-           (before->has_paths && after->has_paths && !paths_agree(before, after));
+    bool differs = changes->count > 0 || before->weight != after->weight;
+    for (enum path path = 0; path < PATH_COUNT && before->has_paths && after->has_paths; path++)
+        for (enum measure i = 0; i < BUFFER_ACCESSES; i++)
+            differs |= order_amounts(before->paths[path].of[i], after->paths[path].of[i]) != 0;
+    return differs;
 }
 
-/* Likeness between targets */
+/* Likeness between targets and permutations */
 
 /* Passes over the modifiers in which generations differ for the same image. */
 static const char *skip_shape(const char *at)
@@ -210,38 +272,30 @@ static const char *skip_shape(const char *at)
     return at;
 }
 
-static bool variants_are_alike(const char *a, const char *b)
+static uint64_t hash_entry(uint64_t hash, const struct entry *entry)
 {
-    for (;; a++, b++) {
-        a = skip_shape(a);
-        b = skip_shape(b);
-        if (*a != *b || !*a)
-            return *a == *b;
-    }
+    if (!entry)
+        return hash_number(hash, 0);
+    for (const char *c = entry->variant; *(c = skip_shape(c)); c++)
+        hash = hash_number(hash, (uint8_t)*c);
+    uint64_t numbers[] = {entry->class, entry->address_dwords, entry->data_dwords, entry->waterfall,
+                          entry->nonuniform_missing};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        hash = hash_number(hash, numbers[i]);
+    return hash_amount(hash_string(hash, entry->slot), entry->weight);
 }
 
-static bool entries_are_alike(const struct entry *a, const struct entry *b)
+static uint64_t hash_side(uint64_t hash, const struct side *side)
 {
-    if (!a || !b)
-        return a == b;
-    struct entry moved = *b;
-    moved.target = a->target;
-    moved.variant = a->variant;
-    return order_keys(a, &moved) == 0 && order_amounts(a->weight, b->weight) == 0 &&
-           variants_are_alike(a->variant, b->variant);
+    for (enum path path = 0; path < PATH_COUNT; path++)
+        hash = hash_cost(hash, &side->paths[path]);
+    return hash_amount(hash_cost(hash, &side->totals.cost), (struct amount){.known = side->weight});
 }
 
-static bool sides_are_alike(const struct side *a, const struct side *b)
+uint64_t hash_changes(const struct changes *changes)
 {
-    return order_costs(&a->totals.cost, &b->totals.cost) == 0 && paths_agree(a, b);
-}
-
-bool changes_are_alike(const struct changes *a, const struct changes *b)
-{
-    bool alike = a->count == b->count && sides_are_alike(&a->before, &b->before) &&
-                 sides_are_alike(&a->after, &b->after);
-    for (size_t i = 0; alike && i < a->count; i++)
-        alike = entries_are_alike(a->items[i].before, b->items[i].before) &&
-                entries_are_alike(a->items[i].after, b->items[i].after);
-    return alike;
+    uint64_t hash = hash_side(hash_side(HASH_START, &changes->before), &changes->after);
+    for (size_t i = 0; i < changes->count; i++)
+        hash = hash_entry(hash_entry(hash, changes->items[i].before), changes->items[i].after);
+    return hash;
 }

@@ -12,16 +12,16 @@ struct change {
 
 struct totals {
     struct cost cost;                   /* of the COUNTED entries */
-    struct cost nested;                 /* the same, each times its amount_inner_loops */
     struct amount classes[CLASS_COUNT]; /* their weights */
-    struct amount nonuniform_missing;
 };
 
-/* The shader before or after. */
+/* The shader before or after, as far as it can be compared with the other side. */
 struct side {
     struct totals totals;
     bool has_paths;
     struct cost paths[PATH_COUNT];
+    double weight;
+    struct source_lines early_outs; /* that only this side has, if its shortest path is shorter */
 };
 
 struct changes {
@@ -34,10 +34,10 @@ struct changes {
 /* For the target with that index. Returns false without memory. Free the items either way. */
 bool changes_find(struct changes *changes, const struct pair *pair, const struct settings *settings,
                   size_t target);
-/* Whether an entry or a path differs. */
+/* Whether an entry, a path or the weight differs. Buffer accesses alone are no change. */
 bool changes_exist(const struct changes *changes);
-/* Whether two targets have the same changes, but for how they spell an image's shape. */
-bool changes_are_alike(const struct changes *a, const struct changes *b);
+/* Equal for the same changes, whatever the target and however it spells an image's shape. */
+uint64_t hash_changes(const struct changes *changes);
 /* The lines that are new in a pair, for when only a path changed. */
 struct source_lines changed_places(const struct pair *pair);
 
@@ -52,7 +52,9 @@ size_t count_in_slot(const struct change *items, size_t count);
 void totals_add(struct totals *totals, const struct entry *entry);
 /* The longest path, or without paths the total. */
 const struct cost *side_cost(const struct side *side);
-/* The larger of the two paths' rises, as cost_excess has them. */
+/* Those of side_cost, times the weight. */
+struct amount side_instructions(const struct side *side);
+/* The larger of the two paths' weighted rises, as cost_excess has them. */
 struct cost side_rise(const struct side *before, const struct side *after);
 
 #endif

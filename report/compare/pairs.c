@@ -40,15 +40,31 @@ static const char *last_parts(const char *name, size_t parts)
     return start;
 }
 
-static int order_entries(const struct shader *a, const struct shader *b)
+/* The index of the next entry that a baseline of any version has. */
+static size_t skip_warnings(const struct result *result, size_t index)
 {
-    int order = THREE_WAY(a->count, b->count);
-    for (size_t i = 0; i < a->count && order == 0; i++) {
-        order = order_keys(a->entries[i], b->entries[i]);
-        if (order == 0)
-            order = order_amounts(a->entries[i]->weight, b->entries[i]->weight);
+    while (index < result->count && result->entries[index]->class == WARNING)
+        index++;
+    return index;
+}
+
+/* A shader that failed has only its file to go by. */
+static int order_entries(const struct shader *left, const struct shader *right)
+{
+    if (left->error || right->error)
+        return left->error && right->error ? THREE_WAY(left->file_hash, right->file_hash)
+                                           : THREE_WAY(!left->error, !right->error);
+    const struct result *a = left->result, *b = right->result;
+    for (size_t i = 0, j = 0;; i++, j++) {
+        i = skip_warnings(a, i);
+        j = skip_warnings(b, j);
+        if (i == a->count || j == b->count)
+            return THREE_WAY(i < a->count, j < b->count);
+        int order = order_keys(a->entries[i], b->entries[j]);
+        order = order ? order : order_amounts(a->entries[i]->weight, b->entries[j]->weight);
+        if (order)
+            return order;
     }
-    return order;
 }
 
 /* By suffix, or without one by entries. */
@@ -102,14 +118,6 @@ static void apply(struct rule rule, struct pair *pairs, size_t pair_count, struc
     }
 }
 
-static bool is_worth_comparing(const struct pair *pair)
-{
-    const struct shader *before = pair->before, *after = pair->after;
-    if ((before && before->failed) || (after && after->failed))
-        return false;
-    return (before && before->count > 0) || (after && after->count > 0);
-}
-
 struct pair *pair_shaders(const struct tally *before, const struct tally *after, size_t *count)
 {
     *count = 0;
@@ -128,7 +136,7 @@ struct pair *pair_shaders(const struct tally *before, const struct tally *after,
     free(singles);
 
     for (size_t i = 0; i < all; i++)
-        if (is_worth_comparing(&pairs[i]))
+        if (pair_shader(&pairs[i]))
             pairs[(*count)++] = pairs[i];
     return pairs;
 }

@@ -12,8 +12,7 @@ struct pair {
 /*
  * Pairs the shaders of two sorted tallies by name. The rest were moved or renamed: they are paired
  * by a file name or an end of their path that no other has, then by their entries, then by any file
- * name. Those that failed or have no entries are left out. Returns an array to free, in order of
- * name, or NULL without memory.
+ * name. Returns an array to free, in order of name, or NULL without memory.
  */
 struct pair *pair_shaders(const struct tally *before, const struct tally *after, size_t *count);
 

@@ -35,9 +35,10 @@ size_t settings_find_target(const struct settings *settings, const char *name)
     return index;
 }
 
-/* The first in order after `last`, which may be NULL. */
-static const struct mimg_target *next_target(struct targets targets, const struct mimg_target *last)
+const struct mimg_target *settings_next_target(const struct settings *settings,
+                                               const struct mimg_target *last)
 {
+    struct targets targets = settings->targets;
     const struct mimg_target *next = NULL;
     for (size_t i = 0; i < targets.count; i++) {
         const struct mimg_target *target = targets.items[i];
@@ -51,7 +52,7 @@ static const struct mimg_target *next_target(struct targets targets, const struc
 void settings_write_targets(struct text *out, const struct settings *settings)
 {
     const struct mimg_target *last = NULL;
-    for (const struct mimg_target *next; (next = next_target(settings->targets, last)); last = next)
+    for (const struct mimg_target *next; (next = settings_next_target(settings, last)); last = next)
         text_format(out, "%c%s", last ? ',' : ' ', next->name);
 }
 

@@ -29,6 +29,9 @@ uint32_t with_level(uint32_t flags, enum baseline_level level);
 
 /* The index of the target with that name; the number of targets if there is none. */
 size_t settings_find_target(const struct settings *settings, const char *name);
+/* The first in order after `last`, which may be NULL. NULL after the last. */
+const struct mimg_target *settings_next_target(const struct settings *settings,
+                                               const struct mimg_target *last);
 /* " gfx900,gfx1030", whatever their order. */
 void settings_write_targets(struct text *out, const struct settings *settings);
 /* The rest but the level, as options with a space before each. */

@@ -4,6 +4,8 @@
 
 /* The innermost of a longer call path. */
 enum { MOST_FRAMES = 8 };
+/* The first lines of a shader's. */
+enum { MOST_EARLY_OUTS = 256 };
 
 /* Fingerprints */
 
@@ -147,12 +149,15 @@ static const struct site_frame *common_cause(const struct instance_site *site,
     return NULL;
 }
 
-static void add_place(struct source_lines *places, struct source_line place)
+void places_add_one(struct source_lines *places, struct source_line place)
 {
     for (size_t i = 0; i < places->count; i++)
         if (same_place(places->items[i], place))
             return;
-    places->items[places->count++] = place;
+    if (places->count < MOST_PLACES)
+        places->items[places->count++] = place;
+    else
+        places->has_more = true;
 }
 
 void places_add(struct source_lines *places, const struct instance_site *sites,
@@ -160,8 +165,7 @@ void places_add(struct source_lines *places, const struct instance_site *sites,
 {
     const struct site_frame *common = NULL;
     bool first = true;
-    for (const struct instance_site *site = sites; site && places->count < MOST_PLACES;
-         site = site->next) {
+    for (const struct instance_site *site = sites; site && !places->has_more; site = site->next) {
         if (site->frame_count == 0 || (only_new && has(other, site->fingerprint)))
             continue;
         if (first)
@@ -173,6 +177,63 @@ void places_add(struct source_lines *places, const struct instance_site *sites,
             frame = &site->frames[site->frame_count > 1 ? site->frame_count - 2 : 0];
         if (places->count == 0)
             places->label = site->label;
-        add_place(places, frame->place);
+        places_add_one(places, frame->place);
     }
+}
+
+/* Early-outs */
+
+static bool has_place(const struct early_outs *list, struct source_line place)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (same_place(list->items[i].place, place))
+            return true;
+    return false;
+}
+
+bool early_outs_find(struct early_outs *list, struct report *report,
+                     const struct spv2mimg_cost *cost, struct fingerprints *set)
+{
+    size_t most = cost->early_out_count < MOST_EARLY_OUTS ? cost->early_out_count : MOST_EARLY_OUTS;
+    list->items = calloc(most + 1, sizeof *list->items);
+    if (!list->items)
+        return false;
+    uint64_t texts[MOST_EARLY_OUTS];
+    for (size_t i = 0; i < cost->early_out_count && list->count < most; i++) {
+        const struct spv2mimg_early_out *out = cost->early_outs[i];
+        const struct spv2mimg_call *at =
+            report_call(report, &(struct spv2mimg_call){out->function, out->file, out->line,
+                                                        out->source, .word = out->word});
+        if (!at->line || has_place(list, (struct source_line){at->file, at->line}))
+            continue;
+        texts[list->count] = hash_string(hash_string(HASH_START, at->function ? at->function : ""),
+                                         at->source ? at->source : "");
+        list->items[list->count].place = (struct source_line){strdup(at->file), at->line};
+        if (!list->items[list->count++].place.file)
+            return false;
+    }
+    /* Lines with the same text cannot be told apart, so all are new when their number changes. */
+    for (size_t i = 0; i < list->count; i++) {
+        size_t alike = 0;
+        for (size_t j = 0; j < list->count; j++)
+            alike += texts[j] == texts[i];
+        list->items[i].fingerprint = fingerprint_of(hash_number(texts[i], alike));
+        fingerprints_add(set, list->items[i].fingerprint);
+    }
+    return true;
+}
+
+void early_outs_add_new(struct source_lines *places, const struct early_outs *list,
+                        const struct fingerprints *other)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (!has(other, list->items[i].fingerprint))
+            places_add_one(places, list->items[i].place);
+}
+
+void early_outs_free(struct early_outs *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free((void *)list->items[i].place.file);
+    free(list->items);
 }

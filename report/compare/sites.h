@@ -57,11 +57,28 @@ enum { MOST_PLACES = 4 };
 struct source_lines {
     struct source_line items[MOST_PLACES];
     size_t count;
+    bool has_more;
     const char *label; /* of the first site */
 };
 
+/* Unless it is there already. */
+void places_add_one(struct source_lines *places, struct source_line place);
 /* Adds the places of the sites in a list; with `only_new`, of those that `other` lacks. */
 void places_add(struct source_lines *places, const struct instance_site *sites,
                 const struct fingerprints *other, bool only_new);
+
+/* The lines of a shader's branches and discards that let a lane skip instructions. */
+struct early_outs {
+    struct site_frame *items;
+    size_t count;
+};
+
+/* Adds their fingerprints to the set. Returns false without memory. Free them either way. */
+bool early_outs_find(struct early_outs *list, struct report *report,
+                     const struct spv2mimg_cost *cost, struct fingerprints *set);
+/* Adds the places of those that `other` lacks. */
+void early_outs_add_new(struct source_lines *places, const struct early_outs *list,
+                        const struct fingerprints *other);
+void early_outs_free(struct early_outs *list);
 
 #endif

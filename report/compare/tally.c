@@ -26,6 +26,7 @@ static int order_naturally(const char *a, const char *b)
 int order_slots(const struct entry *a, const struct entry *b)
 {
     int order = order_targets(a->target, b->target);
+    order = order ? order : THREE_WAY(a->class == WARNING, b->class == WARNING);
     return order ? order : order_naturally(a->slot, b->slot);
 }
 
@@ -70,27 +71,28 @@ static void free_entry(struct entry *entry)
     free(entry);
 }
 
-void shader_sort(struct shader *shader)
+void result_sort(struct result *result)
 {
-    array_sort(shader->entries, shader->count, sizeof *shader->entries, order_entries);
+    array_sort(result->entries, result->count, sizeof *result->entries, order_entries);
     size_t kept = 0;
-    for (size_t i = 0; i < shader->count; i++) {
-        struct entry *entry = shader->entries[i], *last = kept ? shader->entries[kept - 1] : NULL;
+    for (size_t i = 0; i < result->count; i++) {
+        struct entry *entry = result->entries[i], *last = kept ? result->entries[kept - 1] : NULL;
         if (!last || order_keys(last, entry) != 0) {
-            shader->entries[kept++] = entry;
+            result->entries[kept++] = entry;
             continue;
         }
         amount_add(&last->weight, entry->weight, 1);
         move_sites(last, entry);
         free_entry(entry);
     }
-    shader->count = kept;
+    result->count = kept;
 }
 
 /* One block holds the entry and its strings. */
 static struct entry *copy_entry(const struct entry *entry)
 {
-    size_t size = strlen(entry->slot) + strlen(entry->variant) + strlen(entry->label) + 3;
+    size_t size = strlen(entry->slot) + strlen(entry->variant) + strlen(entry->label) +
+                  strlen(entry->assumptions) + 4;
     struct entry *copy = malloc(sizeof *entry + size);
     if (!copy)
         return NULL;
@@ -99,20 +101,21 @@ static struct entry *copy_entry(const struct entry *entry)
     copy->slot = pack_string(&strings, entry->slot);
     copy->variant = pack_string(&strings, entry->variant);
     copy->label = pack_string(&strings, entry->label);
+    copy->assumptions = pack_string(&strings, entry->assumptions);
     copy->last_site = entry->sites;
     copy->site_count = entry->sites != NULL;
     return copy;
 }
 
-static void append_entry(struct tally *tally, struct shader *shader, const struct entry *entry)
+static void append_entry(struct tally *tally, struct result *result, const struct entry *entry)
 {
     struct entry **entries =
-        array_grow(shader->entries, shader->count, &shader->capacity, sizeof *entries);
+        array_grow(result->entries, result->count, &result->capacity, sizeof *entries);
     if (entries)
-        shader->entries = entries;
+        result->entries = entries;
     struct entry *copy = entries ? copy_entry(entry) : NULL;
     if (copy) {
-        entries[shader->count++] = copy;
+        entries[result->count++] = copy;
     } else {
         tally->failed = true;
         free(entry->sites);
@@ -120,28 +123,38 @@ static void append_entry(struct tally *tally, struct shader *shader, const struc
 }
 
 /* What is in several unknown loops is kept apart, or more could move there unnoticed. */
-void tally_add_entry(struct tally *tally, struct shader *shader, const struct entry *entry)
+void tally_add_entry(struct tally *tally, struct result *result, const struct entry *entry)
 {
     struct entry part = *entry;
-    if (entry->weight.known && amount_inner_loops(entry->weight)) {
+    if (entry->weight.known > 0 && amount_inner_loops(entry->weight)) {
         struct entry outside = *entry;
         outside.weight = (struct amount){.known = entry->weight.known};
         outside.sites = NULL;
-        append_entry(tally, shader, &outside);
+        append_entry(tally, result, &outside);
         part.weight = (struct amount){0, entry->weight.open, entry->weight.nesting};
     }
-    append_entry(tally, shader, &part);
+    append_entry(tally, result, &part);
+}
+
+static void free_result(struct result *result)
+{
+    for (size_t i = 0; i < result->count; i++)
+        free_entry(result->entries[i]);
+    free(result->entries);
+    free(result->paths);
+    early_outs_free(&result->early_outs);
+    free(result->fingerprints.items);
+    free(result);
 }
 
 static void free_shader(struct shader *shader)
 {
-    for (size_t i = 0; i < shader->count; i++)
-        free_entry(shader->entries[i]);
-    free(shader->entries);
+    if (shader->owns_result && shader->result)
+        free_result(shader->result);
     free(shader->name);
     free(shader->path);
-    free(shader->paths);
-    free(shader->fingerprints.items);
+    free(shader->permutation);
+    free(shader->error);
 }
 
 /* Takes the shader over, also when it fails. */
@@ -151,7 +164,7 @@ static struct shader *append_shader(struct tally *tally, struct shader *shader)
         array_grow(tally->shaders, tally->count, &tally->capacity, sizeof *shaders);
     if (shaders)
         tally->shaders = shaders;
-    if (!shaders || !shader->name) {
+    if (!shaders || !shader->name || !shader->result) {
         tally->failed = true;
         free_shader(shader);
         return NULL;
@@ -160,19 +173,39 @@ static struct shader *append_shader(struct tally *tally, struct shader *shader)
     return &shaders[tally->count++];
 }
 
-struct shader *tally_add_shader(struct tally *tally, const char *name, const char *path)
+struct shader *tally_add_shader(struct tally *tally, const char *name, struct result *result)
 {
-    struct shader shader = {.name = strdup(name), .path = path ? strdup(path) : NULL};
-    tally->failed |= path && !shader.path;
+    struct shader shader = {.name = strdup(name), .result = result, .owns_result = !result};
+    if (!result && (shader.result = malloc(sizeof *shader.result)))
+        *shader.result = (struct result){.weight = 1};
     return append_shader(tally, &shader);
 }
 
-struct paths *tally_add_paths(struct tally *tally, struct shader *shader, size_t target_count)
+char *tally_copy_string(struct tally *tally, const char *string)
 {
-    if (!shader->paths)
-        shader->paths = calloc(target_count, sizeof *shader->paths);
-    tally->failed |= !shader->paths;
-    return shader->paths;
+    char *copy = string ? strdup(string) : NULL;
+    tally->failed |= string && !copy;
+    return copy;
+}
+
+void tally_copy_shader(struct tally *tally, const struct shader *shader)
+{
+    struct shader *copy = tally_add_shader(tally, shader->name, shader->result);
+    if (!copy)
+        return;
+    copy->path = tally_copy_string(tally, shader->path);
+    copy->permutation = tally_copy_string(tally, shader->permutation);
+    copy->error = tally_copy_string(tally, shader->error);
+    copy->ordinal = shader->ordinal;
+    copy->file_hash = shader->file_hash;
+}
+
+struct paths *tally_add_paths(struct tally *tally, struct result *result, size_t target_count)
+{
+    if (!result->paths)
+        result->paths = calloc(target_count, sizeof *result->paths);
+    tally->failed |= !result->paths;
+    return result->paths;
 }
 
 void tally_merge(struct tally *into, struct tally *from)
@@ -204,18 +237,37 @@ void tally_sort(struct tally *tally)
     tally->count = kept;
 }
 
+static int order_name(const void *name, const void *shader)
+{
+    return strcmp(name, ((const struct shader *)shader)->name);
+}
+
+const struct shader *tally_find(const struct tally *tally, const char *name)
+{
+    if (tally->count == 0)
+        return NULL;
+    return bsearch(name, tally->shaders, tally->count, sizeof *tally->shaders, order_name);
+}
+
+size_t name_stem(const char *name)
+{
+    size_t size = strlen(name);
+    const char *last = file_name_of(name), *options = strstr(last, "[-");
+    const char *bracket = options ? options : strrchr(last, '[');
+    return bracket && name[size - 1] == ']' ? (size_t)(bracket - name) : size;
+}
+
 void tally_rename_file(struct tally *tally, const struct tally *other)
 {
     for (size_t i = 0; i < tally->count && other->count > 0; i++) {
         struct shader *shader = &tally->shaders[i];
         struct text name = {0};
-        text_bytes(&name, other->shaders[0].name, other->shaders[0].stem);
-        text_put(&name, shader->name + shader->stem);
+        text_bytes(&name, other->shaders[0].name, name_stem(other->shaders[0].name));
+        text_put(&name, shader->name + name_stem(shader->name));
         text_char(&name, '\0');
         tally->failed |= name.failed;
         free(shader->name);
         shader->name = name.bytes;
-        shader->stem = other->shaders[0].stem;
     }
 }
 
@@ -227,10 +279,20 @@ void tally_free(struct tally *tally)
     *tally = (struct tally){0};
 }
 
+const char *entry_warning(const struct entry *entry)
+{
+    if (entry->class == WARNING)
+        return entry->variant;
+    return entry->nonuniform_missing ? NONUNIFORM_MISSING : NULL;
+}
+
 const char *class_name(enum entry_class class)
 {
-    static const char *const names[] = {
-        [COUNTED] = "counted", [REFUSED] = "refused", [QUERY] = "query", [UNUSED] = "unused"};
+    static const char *const names[] = {[COUNTED] = "counted",
+                                        [REFUSED] = "refused",
+                                        [QUERY] = "query",
+                                        [UNUSED] = "unused",
+                                        [WARNING] = "warning"};
     return names[class];
 }
 

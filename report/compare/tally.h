@@ -9,8 +9,8 @@
 #include "report/compare/sites.h"
 #include "report/cost.h"
 
-/* Only the first two can make a change worse. */
-enum entry_class { COUNTED, REFUSED, QUERY, UNUSED, CLASS_COUNT };
+/* A WARNING stands beside its operation's entries, with the remark's name as its variant. */
+enum entry_class { COUNTED, REFUSED, QUERY, UNUSED, WARNING, CLASS_COUNT };
 
 struct entry {
     /* The key. */
@@ -20,13 +20,14 @@ struct entry {
     const char *variant; /* the instruction without operands; without one, the SPIR-V operation */
     uint32_t address_dwords, data_dwords; /* 0 without an instruction */
     bool waterfall;                       /* it opens a waterfall loop */
-    bool nonuniform_missing;              /* it has the remark of that name */
+    bool nonuniform_missing;              /* it has that warning, which has no entry of its own */
 
     struct amount weight; /* its amount_inner_loops is part of the key too */
 
     /* For people, of the first operations with this key. */
     size_t order;
     const char *label;                       /* "function: resource" */
+    const char *assumptions;                 /* "give --assume p.n=...", or "" */
     struct instance_site *sites, *last_site; /* a baseline has none */
     size_t site_count;
 };
@@ -39,25 +40,47 @@ struct paths {
     struct cost of[PATH_COUNT];
 };
 
-struct shader {
-    char *name;     /* relative to the inputs; it pairs the two sides of a comparison */
-    size_t stem;    /* the length of the name without its permutation */
-    char *path;     /* as given; NULL in a baseline */
-    size_t ordinal; /* of the input */
-    bool failed;    /* its entries may be incomplete */
-    bool limited;   /* some analysis passed its budget */
+/* The path that one after LONGEST most often equals. A baseline then leaves it out. */
+static inline enum path usual_path(enum path path)
+{
+    return path == SHORTEST_KEPT ? SHORTEST_IF_ONCE : SHORTEST;
+}
+
+/* What the analysis found. Equal shaders of a baseline share one. */
+struct result {
+    bool limited; /* some analysis passed its budget */
+    bool is_old;  /* from a baseline of version 1 or 2: it has no weight and no WARNING */
+    double weight;
     struct entry **entries;
     size_t count, capacity;
     struct paths *paths; /* for each of the settings' targets; NULL below -O2 */
+    uint64_t discards;
+    struct early_outs early_outs; /* a baseline has none */
     struct fingerprints fingerprints;
+};
+
+struct shader {
+    char *name;               /* relative to the inputs; it pairs the two sides of a comparison */
+    char *path, *permutation; /* as given; NULL in a baseline */
+    size_t ordinal;           /* of the input */
+    char *error;              /* NULL unless it failed; then its result may be incomplete */
+    uint64_t file_hash;
+    bool has_budget, over_budget;
+    uint64_t budget;
+    struct result *result;
+    bool owns_result;
 };
 
 /* Start from {0}. */
 struct tally {
     struct shader *shaders;
     size_t count, capacity;
-    bool failed; /* memory ran out */
+    char release[32]; /* that wrote the baseline, if it was not this one */
+    bool failed;      /* memory ran out */
 };
+
+/* The length of a shader's name without its permutation. */
+size_t name_stem(const char *name);
 
 /* Adds the report's module as a shader. */
 void tally_add_report(struct tally *tally, struct report *report, const char *name);
@@ -67,21 +90,30 @@ void tally_merge(struct tally *into, struct tally *from);
 void tally_sort(struct tally *tally);
 /* For tallies of one file each: gives the shaders of the first the file name of the second. */
 void tally_rename_file(struct tally *tally, const struct tally *other);
+/* In a sorted tally; NULL if there is none. */
+const struct shader *tally_find(const struct tally *tally, const char *name);
+/* Adds a shader of another tally, which must outlive any comparison, without its budget. */
+void tally_copy_shader(struct tally *tally, const struct shader *shader);
 void tally_free(struct tally *tally);
 
 /* These copy their strings. Without memory they set tally->failed, and return NULL. */
-struct shader *tally_add_shader(struct tally *tally, const char *name, const char *path);
+/* It shares the result, or without one gets its own. */
+struct shader *tally_add_shader(struct tally *tally, const char *name, struct result *result);
+/* NULL for NULL. */
+char *tally_copy_string(struct tally *tally, const char *string);
 /* Takes over the entry's site, which may be NULL. */
-void tally_add_entry(struct tally *tally, struct shader *shader, const struct entry *entry);
-/* The shader's paths, made if it has none yet. */
-struct paths *tally_add_paths(struct tally *tally, struct shader *shader, size_t target_count);
+void tally_add_entry(struct tally *tally, struct result *result, const struct entry *entry);
+/* The result's paths, made if it has none yet. */
+struct paths *tally_add_paths(struct tally *tally, struct result *result, size_t target_count);
 /* Sorts the entries, and sums those with the same key. */
-void shader_sort(struct shader *shader);
+void result_sort(struct result *result);
 
-/* By target and slot alone, and by the whole key. */
+/* By target and slot alone, with the warnings last, and by the whole key. */
 int order_slots(const struct entry *a, const struct entry *b);
 int order_keys(const struct entry *a, const struct entry *b);
 
+/* The name of its warning, or NULL. */
+const char *entry_warning(const struct entry *entry);
 /* "refused" */
 const char *class_name(enum entry_class class);
 /* "x9 image_sample dmask:0xf address=2 data=4" */

@@ -9,12 +9,13 @@ enum { UNSORTED_ENTRIES = 1024 };
 
 struct tallier {
     struct tally *tally;
-    struct shader *shader;
+    struct result *result;
     struct report *report;
     const struct mimg_target *target;
     const struct spv2mimg_operation *op; /* whose instances are being added */
     size_t added, sort_at;
-    struct text slot, variant, label, cost;
+    struct text slot, variant, label, assumptions, cost;
+    struct text error; /* of the first damaged operation */
 };
 
 /* Some of an operation's resources, which share its entries. */
@@ -116,14 +117,25 @@ static void add_entry(struct tallier *t, const struct spv2mimg_operation *instan
     entry->variant = text_string(&t->variant);
     entry->order = t->added++;
     entry->sites = site_create(t->report, t->op, instance, entry->label, text_string(&t->cost),
-                               &t->shader->fingerprints);
+                               &t->result->fingerprints);
     t->tally->failed |= !entry->sites;
-    tally_add_entry(t->tally, t->shader, entry);
+    tally_add_entry(t->tally, t->result, entry);
     t->variant.size = 0;
     /* Memory follows the number of keys, not of operations. */
-    if (t->shader->count >= t->sort_at) {
-        shader_sort(t->shader);
-        t->sort_at = t->shader->count * 2 + UNSORTED_ENTRIES;
+    if (t->result->count >= t->sort_at) {
+        result_sort(t->result);
+        t->sort_at = t->result->count * 2 + UNSORTED_ENTRIES;
+    }
+}
+
+static void add_warnings(struct tallier *t, const struct spv2mimg_operation *op, struct entry entry)
+{
+    entry.class = WARNING;
+    for (size_t i = 0; i < op->remark_count; i++) {
+        if (!is_warning(op->remarks[i]) || strcmp(op->remarks[i]->name, NONUNIFORM_MISSING) == 0)
+            continue;
+        text_put(&t->variant, op->remarks[i]->name);
+        add_entry(t, op, &entry);
     }
 }
 
@@ -132,14 +144,20 @@ static void add_entries(struct tallier *t, const struct spv2mimg_operation *op,
 {
     write_slot(&t->slot, choice);
     write_label(&t->label, t->op->function, choice);
+    t->assumptions.size = 0;
+    if (weight.open > 0)
+        describe_assumptions(&t->assumptions, op);
     struct entry entry = {
         .target = t->target,
         .slot = text_string(&t->slot),
         .class = class_of(op, t->report->expanded),
         .weight = amount_is_zero(weight) ? (struct amount){.known = 1} : weight,
         .label = text_string(&t->label),
+        .assumptions = text_string(&t->assumptions),
     };
     write_cost(&t->cost, op, &entry);
+    if (entry.class != UNUSED)
+        add_warnings(t, op, entry);
     /* Baselines of the lower levels do not know of this remark. */
     entry.nonuniform_missing =
         t->report->expanded && entry.class != UNUSED && has_remark(op, NONUNIFORM_MISSING);
@@ -182,6 +200,10 @@ static void add_instance(struct tallier *t, const struct spv2mimg_operation *op)
 static void add_operation(struct tallier *t, const struct spv2mimg_operation *op)
 {
     t->op = op;
+    if (op->status != SPV2MIMG_OK && op->status != SPV2MIMG_UNSUPPORTED && !t->error.size) {
+        describe_place(&t->error, op);
+        text_format(&t->error, ": %s", op->error);
+    }
     for (size_t i = 0; i < instance_count(op); i++) {
         const struct spv2mimg_operation *instance = instance_at(op, i);
         if (!instance->merged &&
@@ -193,41 +215,62 @@ static void add_operation(struct tallier *t, const struct spv2mimg_operation *op
 static void add_paths(struct tallier *t, size_t target)
 {
     const struct spv2mimg_cost *cost = report_cost(t->report, target);
-    if (!cost || !tally_add_paths(t->tally, t->shader, t->report->targets.count))
+    if (!cost)
         return;
-    t->shader->paths[target] = (struct paths){
-        .known = {true, true},
-        .of = {[SHORTEST] = cost_of_path(cost->variant_shortest),
-               [LONGEST] = cost_of_path(cost->variant_longest)},
+    struct paths paths = {.known = {true, true, true, true}};
+    const struct spv2mimg_path *found[PATH_COUNT] = {
+        [SHORTEST] = cost->variant_shortest,
+        [LONGEST] = cost->variant_longest,
+        [SHORTEST_IF_ONCE] = cost->variant_shortest_if_once,
+        [SHORTEST_KEPT] = cost->variant_shortest_kept,
     };
+    for (enum path path = 0; path < PATH_COUNT; path++)
+        paths.of[path] = found[path] ? cost_of_path(found[path]) : paths.of[usual_path(path)];
+    if (t->result->count == 0 && amount_is_zero(paths.of[LONGEST].of[BUFFER_ACCESSES]))
+        return;
+    if (tally_add_paths(t->tally, t->result, t->report->targets.count))
+        t->result->paths[target] = paths;
+    if (target > 0)
+        return;
+    for (size_t i = 0; i < cost->early_out_count; i++)
+        t->result->discards += cost->early_outs[i]->discards;
+    t->tally->failed |=
+        !early_outs_find(&t->result->early_outs, t->report, cost, &t->result->fingerprints);
 }
 
 void tally_add_report(struct tally *tally, struct report *report, const char *name)
 {
-    struct shader *shader = tally_add_shader(tally, name, report->path);
+    struct shader *shader = tally_add_shader(tally, name, NULL);
     if (!shader)
         return;
-    struct tallier t = {tally, shader, report, .sort_at = UNSORTED_ENTRIES};
+    struct result *result = shader->result;
+    struct tallier t = {tally, result, report, .sort_at = UNSORTED_ENTRIES};
     for (size_t target = 0; target < report->targets.count; target++) {
         t.target = report->targets.items[target];
         for (size_t index = 0; index < report->operation_count; index++)
             add_operation(&t, report_translate(report, target, index));
-        fingerprints_sort(&shader->fingerprints);
-        if (shader->count > 0)
-            add_paths(&t, target);
+        add_paths(&t, target);
+        fingerprints_sort(&result->fingerprints);
     }
-    shader_sort(shader);
-    shader->limited = report->limited;
-    shader->stem = strlen(name);
-    if (report->permutation)
-        shader->stem -= strlen(report->permutation) + strlen("[]");
-    shader->ordinal = report->ordinal;
-    shader->failed = report->failed;
+    result_sort(result);
+    result->limited = report->limited;
+    result->weight = report_weight(report);
 
-    tally->failed |= t.slot.failed || t.variant.failed || t.label.failed || t.cost.failed ||
-                     shader->fingerprints.failed;
-    text_free(&t.slot);
-    text_free(&t.variant);
-    text_free(&t.label);
-    text_free(&t.cost);
+    shader->path = tally_copy_string(tally, report->path);
+    shader->permutation = tally_copy_string(tally, report->permutation);
+    shader->ordinal = report->ordinal;
+    if (report->failed)
+        shader->error =
+            tally_copy_string(tally, report->error ? report->error : text_string(&t.error));
+    shader->file_hash = report->file_hash;
+    shader->has_budget = report->has_budget;
+    shader->over_budget = report->over_budget;
+    shader->budget = report->budget;
+
+    tally->failed |= result->fingerprints.failed;
+    struct text *texts[] = {&t.slot, &t.variant, &t.label, &t.assumptions, &t.cost, &t.error};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        tally->failed |= texts[i]->failed;
+        text_free(texts[i]);
+    }
 }

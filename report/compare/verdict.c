@@ -1,243 +1,361 @@
 #include "report/compare/verdict.h"
 
-static bool is_more(struct amount before, struct amount after)
-{
-    return after.open > before.open || after.known + after.open > before.known + before.open;
-}
+#include "report/describe.h"
 
-/* What the changed entries say, whatever the paths are. */
-struct evidence {
-    bool new_refusal, entered_loop;
-    struct amount missing_before, missing_after; /* executions that lack NonUniform */
-    struct cost before, after;                   /* as far as they can be compared */
-    struct cost allowance[PATH_COUNT];           /* what a path may gain that has no old figure */
+#include <stdio.h>
+
+enum finding {
+    NEW_REFUSAL,
+    NEW_WARNING,
+    ENTERED_LOOP,
+    COUNT_ON_ONE_SIDE,
+    RISE_WITH_LIFTED_REFUSAL,
+    RISE_WITH_FIXED_WARNING,
+    LONGEST_ROSE,
+    SHORTEST_ROSE,
+    DISCARDED_ROSE,
+    SAVING_PAID_FOR,
+    LIFTED_REFUSAL,
+    FIXED_WARNING,
+    COST_FELL,
+    FINDING_COUNT,
 };
 
-static bool is_new_refusal(const struct change *change)
+/* The table of docs/comparisons.md. The first row that applies decides; @ is what was found. */
+static const struct {
+    enum grade grade;
+    const char *reason;
+} rules[FINDING_COUNT] = {
+    [NEW_REFUSAL] = {WORSE, "a new refusal"},
+    [NEW_WARNING] = {WORSE, "a new warning: @"},
+    [ENTERED_LOOP] = {WORSE, "an operation entered a loop of unknown count"},
+    [COUNT_ON_ONE_SIDE] = {UNCLEAR, "a count is known on one side only: @"},
+    [RISE_WITH_LIFTED_REFUSAL] = {UNCLEAR, "more @ in place of a refusal: see another target"},
+    [RISE_WITH_FIXED_WARNING] = {UNCLEAR, "fixing a warning costs more @: profile on a GPU"},
+    [LONGEST_ROSE] = {WORSE, "more @"},
+    [SHORTEST_ROSE] = {WORSE, "more @ on the shortest path"},
+    [DISCARDED_ROSE] = {UNCLEAR, "only a discarded pixel has more @: see how many are discarded"},
+    [SAVING_PAID_FOR] = {UNCLEAR, "a saving is paid for with more @: profile on a GPU"},
+    [LIFTED_REFUSAL] = {BETTER, "a refusal is gone"},
+    [FIXED_WARNING] = {BETTER, "a warning is gone: @"},
+    [COST_FELL] = {BETTER, "saves @"},
+};
+
+struct findings {
+    const char *of[FINDING_COUNT]; /* NULL for a row that does not apply */
+    bool left_loop;
+};
+
+/* For some count of the unknown loops, from 1 up. */
+static bool may_be_more(struct amount before, struct amount after)
 {
-    const struct entry *before = change->before, *after = change->after;
-    return after && after->class == REFUSED &&
-           (!before || order_keys(before, after) != 0 || is_more(before->weight, after->weight));
+    return after.nesting > before.nesting || after.open > before.open ||
+           amount_size(after) > amount_size(before);
 }
 
-/*
- * Whether some of a slot's instructions moved into one more loop of unknown count: x9 became x1?,
- * or x1? and x1?^2 became x2?^2. When x1?^2 becomes x2?^2, there is only more of the same.
- */
-static bool entered_loop(const struct totals *old, const struct totals *new)
+static bool is_always_more(struct amount before, struct amount after)
 {
-    struct amount before = old->cost.of[INSTRUCTIONS], after = new->cost.of[INSTRUCTIONS];
-    double was_nested = (double)old->nested.of[INSTRUCTIONS].open;
-    double is_nested = (double)new->nested.of[INSTRUCTIONS].open;
-    bool deeper_on_average = is_nested * (double)before.open > was_nested * (double)after.open;
-    return (after.open > before.open && after.known < before.known) ||
-           (is_nested > was_nested && deeper_on_average);
+    return may_be_more(before, after) && !may_be_more(after, before);
 }
 
-static bool left_loop(const struct totals *old, const struct totals *new, enum measure measure)
+/* What the entries show */
+
+static void find_refusals(struct findings *f, const struct changes *changes)
 {
-    return new->nested.of[measure].open < old->nested.of[measure].open ||
-           new->cost.of[measure].open < old->cost.of[measure].open;
+    for (const struct change *c = changes->items; c < changes->items + changes->count; c++) {
+        bool same_key = c->before && c->after && order_keys(c->before, c->after) == 0;
+        if (c->after && c->after->class == REFUSED &&
+            (!same_key || may_be_more(c->before->weight, c->after->weight)))
+            f->of[NEW_REFUSAL] = "";
+    }
+    if (may_be_more(changes->after.totals.classes[REFUSED],
+                    changes->before.totals.classes[REFUSED]))
+        f->of[LIFTED_REFUSAL] = "";
 }
 
-/*
- * What left a loop of unknown count may have had any size there: 2? becoming 8+1? shows no more
- * work, and is compared as 1+1?. Becoming 8+3? does.
- */
-static struct amount capped(struct amount before, struct amount after)
+enum { MOST_WARNINGS = 16 }; /* kinds; any others count as the last */
+
+struct warning {
+    const char *name;
+    struct amount before, after;
+};
+
+static struct warning *find_warning(struct warning *warnings, const char *name)
 {
-    if (after.open > before.open)
-        after.open = before.open;
-    if (after.known + after.open > before.known + before.open)
-        after.known = before.known + before.open - after.open;
-    return after;
+    size_t at = 0;
+    while (at + 1 < MOST_WARNINGS && warnings[at].name && strcmp(warnings[at].name, name) != 0)
+        at++;
+    warnings[at].name = name;
+    return &warnings[at];
 }
 
-static void add_slot(struct evidence *e, const struct totals *old, const struct totals *new)
+static void find_warnings(struct findings *f, const struct changes *changes)
 {
-    e->entered_loop |= entered_loop(old, new);
-    amount_add(&e->missing_before, old->nonuniform_missing, 1);
-    amount_add(&e->missing_after, new->nonuniform_missing, 1);
+    struct warning warnings[MOST_WARNINGS] = {0};
+    for (const struct change *c = changes->items; c < changes->items + changes->count; c++) {
+        if (c->before && entry_warning(c->before))
+            amount_add(&find_warning(warnings, entry_warning(c->before))->before, c->before->weight,
+                       1);
+        if (c->after && entry_warning(c->after))
+            amount_add(&find_warning(warnings, entry_warning(c->after))->after, c->after->weight,
+                       1);
+    }
+    for (const struct warning *w = warnings; w < warnings + MOST_WARNINGS; w++) {
+        if (is_always_more(w->before, w->after))
+            f->of[NEW_WARNING] = w->name;
+        else if (is_always_more(w->after, w->before))
+            f->of[FIXED_WARNING] = w->name;
+    }
+}
 
-    /* A lifted refusal leaves the old cost unknown. */
-    if (is_more(new->classes[REFUSED], old->classes[REFUSED])) {
-        cost_add(&e->allowance[SHORTEST], &new->cost);
-        cost_add(&e->allowance[LONGEST], &new->cost);
+enum { LEVELS = 8 }; /* of nesting; any deeper counts as the last */
+
+/* How a binding's executions changed, by the number of unknown loops around them. */
+struct movement {
+    double gain[LEVELS], total;
+    const char *remedy;
+};
+
+static void add_movement(struct movement *m, const struct entry *entry, double sign)
+{
+    if (!entry || entry->class != COUNTED)
         return;
+    struct amount count = entry->weight;
+    m->gain[0] += sign * count.known;
+    m->gain[count.nesting < LEVELS ? count.nesting : LEVELS - 1] += sign * count.open;
+    m->total += sign * amount_size(count);
+    if (entry->assumptions[0])
+        m->remedy = entry->assumptions;
+}
+
+/* Whether a level lost executions and a deeper one gained; with a sign of -1, the reverse. */
+static bool moved_inward(const struct movement *m, double sign)
+{
+    bool lost = false;
+    for (size_t level = 0; level < LEVELS; level++) {
+        if (lost && sign * m->gain[level] > 0)
+            return true;
+        lost |= sign * m->gain[level] < 0;
     }
-    cost_add(&e->before, &old->cost);
-    for (enum measure i = 0; i < MEASURE_COUNT; i++) {
-        struct amount whole = new->cost.of[i], compared = whole;
-        if (left_loop(old, new, i)) {
-            compared = capped(old->cost.of[i], whole);
-            amount_add(&e->allowance[LONGEST].of[i], amount_excess(whole, compared), 1);
-            /* The shortest path may have skipped that loop. */
-            amount_add(&e->allowance[SHORTEST].of[i], whole, 1);
+    return false;
+}
+
+/* x1 to x1? costs more if the loop repeats at all. With x9 to x1?, or back, its count decides. */
+static void find_movements(struct findings *f, const struct changes *changes)
+{
+    for (size_t i = 0; i < changes->count;) {
+        struct movement m = {.remedy = BOUND_THE_LOOP};
+        for (size_t end = i + count_in_slot(changes->items + i, changes->count - i); i < end; i++) {
+            add_movement(&m, changes->items[i].before, -1);
+            add_movement(&m, changes->items[i].after, 1);
         }
-        amount_add(&e->after.of[i], compared, 1);
+        bool entered = moved_inward(&m, 1), left = moved_inward(&m, -1);
+        f->left_loop |= left;
+        if (entered && m.total >= 0)
+            f->of[ENTERED_LOOP] = "";
+        else if (entered || (left && m.total > 0))
+            f->of[COUNT_ON_ONE_SIDE] = m.remedy;
     }
 }
 
-static struct evidence gather_evidence(const struct change *items, size_t count)
+/* What the paths show */
+
+/* One path on both sides, with the weights. */
+struct step {
+    struct cost before, after;
+    double tolerance;
+    bool is_exact; /* no weight or tolerance has brought in a rounding error */
+};
+
+static bool exceeds(const struct step *step, struct amount limit, struct amount amount,
+                    double percent)
 {
-    struct evidence e = {0};
-    for (size_t i = 0; i < count;) {
-        struct totals old = {0}, new = {0};
-        for (size_t end = i + count_in_slot(items + i, count - i); i < end; i++) {
-            e.new_refusal |= is_new_refusal(&items[i]);
-            totals_add(&old, items[i].before);
-            totals_add(&new, items[i].after);
-        }
-        add_slot(&e, &old, &new);
-    }
+    double factor = 1 + percent / 100 + (step->is_exact ? 0 : ROUNDING_ERROR);
+    limit.known *= factor;
+    limit.open *= factor;
+    return may_be_more(limit, amount);
+}
+
+static bool rose(const struct step *step, enum measure measure)
+{
+    return exceeds(step, step->before.of[measure], step->after.of[measure], step->tolerance);
+}
+
+static bool fell(const struct step *step, enum measure measure)
+{
+    return exceeds(step, step->after.of[measure], step->before.of[measure], 0);
+}
+
+static bool saves_instructions(const struct step *step)
+{
+    return fell(step, INSTRUCTIONS) && !rose(step, INSTRUCTIONS);
+}
+
+static const enum measure judged[] = {INSTRUCTIONS, WATERFALL_LOOPS, ADDRESS_DWORDS,
+                                      DATA_DWORDS,  DEPTH,           TEXEL_BYTES};
+
+/* The name of the first measure that moved so, or NULL. */
+static const char *first_that(bool (*moved)(const struct step *, enum measure),
+                              const struct step *step)
+{
+    for (size_t i = 0; i < sizeof judged / sizeof *judged; i++)
+        if (moved(step, judged[i]))
+            return measure_name(judged[i]);
+    return NULL;
+}
+
+static void sum_dwords(struct cost *cost)
+{
+    amount_add(&cost->of[ADDRESS_DWORDS], cost->of[DATA_DWORDS], 1);
+    cost->of[DATA_DWORDS] = cost->of[ADDRESS_DWORDS];
+}
+
+/* What rose on a path. If it rose beside a saving of instructions, that is found instead. */
+static const char *unpaid_rise(struct findings *f, struct step step, const struct step *longest)
+{
     /* An index that gains its NonUniform needed the waterfall loop all along. */
-    struct amount mended = amount_excess(e.missing_before, e.missing_after);
-    amount_add(&e.before.of[WATERFALL_LOOPS], mended, 1);
-    for (enum path path = 0; path < PATH_COUNT; path++)
-        amount_add(&e.allowance[path].of[WATERFALL_LOOPS], mended, 1);
-    return e;
-}
+    if (f->of[FIXED_WARNING] && starts_with(f->of[FIXED_WARNING], "nonuniform-"))
+        step.after.of[WATERFALL_LOOPS] = step.before.of[WATERFALL_LOOPS];
+    if (rose(&step, INSTRUCTIONS) || !(saves_instructions(&step) || saves_instructions(longest)))
+        return first_that(rose, &step);
 
-/* Costs */
-
-static struct amount all_dwords(const struct cost *cost)
-{
-    struct amount sum = cost->of[ADDRESS_DWORDS];
-    amount_add(&sum, cost->of[DATA_DWORDS], 1);
-    return sum;
-}
-
-/* The first measure that rose by more than the slack, or MEASURE_COUNT. */
-static enum measure find_rise(const struct cost *before, const struct cost *after,
-                              const struct cost *slack)
-{
-    struct cost limit = *before;
-    cost_add(&limit, slack);
-    if (is_more(limit.of[INSTRUCTIONS], after->of[INSTRUCTIONS]))
-        return INSTRUCTIONS;
-    if (is_more(limit.of[WATERFALL_LOOPS], after->of[WATERFALL_LOOPS]))
-        return WATERFALL_LOOPS;
     /* Fewer instructions may trade one kind of dword for the other, as 9 gathers for 25 samples. */
-    if (is_more(after->of[INSTRUCTIONS], before->of[INSTRUCTIONS]) &&
-        !is_more(all_dwords(&limit), all_dwords(after)))
-        return MEASURE_COUNT;
-    if (is_more(limit.of[ADDRESS_DWORDS], after->of[ADDRESS_DWORDS]))
-        return ADDRESS_DWORDS;
-    return is_more(limit.of[DATA_DWORDS], after->of[DATA_DWORDS]) ? DATA_DWORDS : MEASURE_COUNT;
+    sum_dwords(&step.before);
+    sum_dwords(&step.after);
+    if (first_that(rose, &step))
+        f->of[SAVING_PAID_FOR] = rose(&step, ADDRESS_DWORDS) ? "dwords" : first_that(rose, &step);
+    return NULL;
 }
 
-static uint64_t percent_of(uint64_t count, double percent)
+static struct step step_of(const struct changes *changes, enum path path, double tolerance)
 {
-    const double rounding_error = 1e-9; /* 0.7% of 1000 is 7, not 6.999... */
-    double part = (double)count * percent / 100 + rounding_error;
-    return part < (double)SPV2MIMG_SATURATED ? (uint64_t)part : SPV2MIMG_SATURATED;
-}
-
-static struct cost tolerated(const struct cost *cost, double percent)
-{
-    struct cost slack = {0};
-    for (enum measure i = 0; i < MEASURE_COUNT; i++) {
-        struct amount whole = cost->of[i];
-        slack.of[i].open = percent_of(whole.open, percent);
-        slack.of[i].known = percent_of(whole.known + whole.open, percent) - slack.of[i].open;
+    const struct side *before = &changes->before, *after = &changes->after;
+    struct step step = {before->paths[path], after->paths[path], tolerance, tolerance == 0};
+    bool saturated = false;
+    for (enum measure i = 0; i < MEASURE_COUNT; i++)
+        saturated |= amount_size(side_cost(before)->of[i]) >= (double)SPV2MIMG_SATURATED;
+    if (saturated) { /* it cannot rise, so the entries that changed must tell */
+        struct totals old = {0}, new = {0};
+        for (size_t i = 0; i < changes->count; i++) {
+            totals_add(&old, changes->items[i].before);
+            totals_add(&new, changes->items[i].after);
+        }
+        step.before = old.cost;
+        step.after = new.cost;
+    } else if (!before->has_paths || !after->has_paths) {
+        step.before = before->totals.cost;
+        step.after = after->totals.cost;
     }
-    return slack;
-}
-
-/* A saturated path cannot rise, so its entries must tell. */
-static bool paths_can_tell(const struct changes *changes)
-{
-    for (enum measure i = 0; i < MEASURE_COUNT; i++) {
-        struct amount longest = changes->before.paths[LONGEST].of[i];
-        if (longest.known + longest.open >= SPV2MIMG_SATURATED)
-            return false;
+    if (before->weight != after->weight) {
+        step.before = cost_weighted(&step.before, before->weight);
+        step.after = cost_weighted(&step.after, after->weight);
+        step.is_exact = false;
     }
-    return changes->before.has_paths && changes->after.has_paths;
+    return step;
 }
 
-static const char *why_more_expensive(const struct changes *changes, const struct evidence *e,
-                                      double tolerance)
+static void find_costs(struct findings *f, const struct changes *changes, double tolerance)
 {
-    /* Each row ends in NULL, for no rise. */
-    static const char *const reasons[PATH_COUNT][MEASURE_COUNT + 1] = {
-        [LONGEST] = {"more image instructions", "more address dwords", "more data dwords",
-                     "more waterfall loops"},
-        [SHORTEST] = {"more image instructions on the shortest path",
-                      "more address dwords on the shortest path",
-                      "more data dwords on the shortest path",
-                      "more waterfall loops on the shortest path"},
-    };
-    if (!paths_can_tell(changes)) {
-        struct cost slack = tolerated(&changes->before.totals.cost, tolerance);
-        return reasons[LONGEST][find_rise(&e->before, &e->after, &slack)];
+    struct step longest = step_of(changes, LONGEST, tolerance);
+    struct step shortest = step_of(changes, SHORTEST_IF_ONCE, tolerance);
+    struct step kept = step_of(changes, SHORTEST_KEPT, tolerance);
+    f->of[LONGEST_ROSE] = unpaid_rise(f, longest, &longest);
+    /* The shortest path may skip the loop that the work has left. */
+    if (!f->left_loop) {
+        f->of[SHORTEST_ROSE] = unpaid_rise(f, kept, &longest);
+        f->of[DISCARDED_ROSE] = unpaid_rise(f, shortest, &longest);
     }
-    const char *reason = NULL;
-    for (enum path path = SHORTEST; path <= LONGEST; path++) {
-        const struct cost *before = &changes->before.paths[path];
-        struct cost slack = tolerated(before, tolerance);
-        cost_add(&slack, &e->allowance[path]);
-        enum measure rise = find_rise(before, &changes->after.paths[path], &slack);
-        if (rise != MEASURE_COUNT)
-            reason = reasons[path][rise];
-    }
-    return reason;
-}
 
-static bool has_fallen(const struct cost *before, const struct cost *after)
-{
-    return find_rise(after, before, &(struct cost){0}) != MEASURE_COUNT;
-}
+    const char *rise = NULL;
+    for (enum finding i = DISCARDED_ROSE; i >= LONGEST_ROSE; i--)
+        rise = f->of[i] ? f->of[i] : rise;
+    if (f->of[LIFTED_REFUSAL])
+        f->of[RISE_WITH_LIFTED_REFUSAL] = rise;
+    if (f->of[FIXED_WARNING] && !rose(&longest, INSTRUCTIONS))
+        f->of[RISE_WITH_FIXED_WARNING] = rise;
+    if (is_always_more(longest.before.of[INSTRUCTIONS], longest.after.of[INSTRUCTIONS]))
+        f->of[COUNT_ON_ONE_SIDE] = NULL;
 
-static bool is_better(const struct side *before, const struct side *after)
-{
-    return is_more(after->totals.classes[REFUSED], before->totals.classes[REFUSED]) ||
-           is_more(after->totals.nonuniform_missing, before->totals.nonuniform_missing) ||
-           has_fallen(side_cost(before), side_cost(after)) ||
-           has_fallen(&before->paths[SHORTEST], &after->paths[SHORTEST]);
+    const struct step *steps[] = {&longest, &shortest, &kept};
+    for (size_t i = 0; i < 3 && !f->of[COST_FELL]; i++)
+        f->of[COST_FELL] = first_that(fell, steps[i]);
+    bool gains = f->of[COST_FELL] || f->of[FIXED_WARNING] || f->of[LIFTED_REFUSAL];
+    if (gains && rose(&longest, BUFFER_ACCESSES))
+        f->of[SAVING_PAID_FOR] = measure_name(BUFFER_ACCESSES);
 }
 
 /* Verdicts */
 
-/* No gain elsewhere in the shader makes up for these, and no tolerance. */
-static struct verdict find_fault(const struct evidence *e)
+static struct verdict apply_rules(const struct changes *changes, double tolerance)
 {
-    if (e->new_refusal)
-        return (struct verdict){WORSE, "a new refusal", .broken = true};
-    if (is_more(e->missing_before, e->missing_after))
-        return (struct verdict){WORSE, NONUNIFORM_MISSING ": an index lacks NonUniform",
-                                .broken = true};
-    if (e->entered_loop)
-        return (struct verdict){WORSE, .reason = "an operation entered a loop of unknown count"};
-    return (struct verdict){.grade = NEUTRAL};
+    struct findings f = {0};
+    find_refusals(&f, changes);
+    find_warnings(&f, changes);
+    find_movements(&f, changes);
+    find_costs(&f, changes, tolerance);
+
+    enum finding row = 0;
+    while (row < FINDING_COUNT && !f.of[row])
+        row++;
+    if (row == FINDING_COUNT)
+        return (struct verdict){.grade = NEUTRAL};
+    struct verdict verdict = {rules[row].grade, .broken = row <= NEW_WARNING};
+    const char *reason = rules[row].reason, *mark = reason + strcspn(reason, "@");
+    snprintf(verdict.reason, REASON_CAP, "%.*s%s%s", (int)(mark - reason), reason,
+             *mark ? f.of[row] : "", mark + (*mark != '\0'));
+    return verdict;
 }
 
-struct verdict find_verdict(const struct changes *changes, bool is_new, const struct policy *policy)
+static bool is_within_budget(const struct side *side, const struct shader *shader)
 {
-    struct evidence e = gather_evidence(changes->items, changes->count);
-    struct verdict verdict = find_fault(&e);
-    if (!verdict.reason) {
-        verdict.reason = why_more_expensive(changes, &e, policy->tolerance);
-        verdict.grade = verdict.reason ? WORSE : ALLOWED;
-    }
-    if (!verdict.reason)
-        verdict.reason = why_more_expensive(changes, &e, 0);
-    if (!verdict.reason)
-        verdict.grade = is_better(&changes->before, &changes->after) ? BETTER : NEUTRAL;
-    else if (is_new && policy->allow_new)
-        verdict.grade = ALLOWED;
+    struct amount longest = side_cost(side)->of[INSTRUCTIONS];
+    return shader->has_budget && longest.open == 0 && longest.known <= (double)shader->budget;
+}
+
+struct verdict find_verdict(const struct changes *changes, const struct pair *pair,
+                            const struct policy *policy)
+{
+    if (!pair->after)
+        return (struct verdict){.grade = NEUTRAL};
+    struct verdict verdict = apply_rules(changes, 0);
+    if (verdict.grade < UNCLEAR)
+        return verdict;
+    struct verdict tolerant =
+        policy->tolerance > 0 ? apply_rules(changes, policy->tolerance) : verdict;
+    if (!pair->before && policy->allow_new)
+        verdict.allowed_by = "--allow-new";
+    else if (!verdict.broken && is_within_budget(&changes->after, pair->after))
+        verdict.allowed_by = "--budget";
+    else if (tolerant.grade < UNCLEAR)
+        verdict.allowed_by = "--tolerance";
+    else
+        return tolerant;
+    verdict.grade = ALLOWED;
     return verdict;
 }
 
 bool is_worse_alone(const struct change *change)
 {
-    struct evidence e = gather_evidence(change, 1);
-    return find_fault(&e).reason ||
-           find_rise(&e.before, &e.after, &(struct cost){0}) != MEASURE_COUNT;
+    struct change copy = *change;
+    struct changes alone = {.items = &copy, .count = 1};
+    totals_add(&alone.before.totals, change->before);
+    totals_add(&alone.after.totals, change->after);
+    return apply_rules(&alone, 0).grade == WORSE;
+}
+
+bool grade_fails(enum grade grade, const struct policy *policy)
+{
+    static const enum grade lowest[] = {
+        [FAIL_ON_ANY] = NEUTRAL, [FAIL_ON_UNCLEAR] = UNCLEAR, [FAIL_ON_WORSE] = WORSE};
+    return grade >= lowest[policy->fail_on];
 }
 
 const char *grade_name(enum grade grade)
 {
-    static const char *const names[] = {
-        [NEUTRAL] = "neutral", [BETTER] = "better", [ALLOWED] = "allowed", [WORSE] = "worse"};
+    static const char *const names[] = {[NEUTRAL] = "neutral",
+                                        [BETTER] = "better",
+                                        [ALLOWED] = "allowed",
+                                        [UNCLEAR] = "unclear",
+                                        [WORSE] = "worse"};
     return names[grade];
 }

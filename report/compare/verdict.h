@@ -1,8 +1,11 @@
-/* Whether a shader's changes on one target are for the worse. docs/ci.md gives the rules. */
+/* Whether a shader's changes on one target are for the worse. */
 #ifndef REPORT_COMPARE_VERDICT_H
 #define REPORT_COMPARE_VERDICT_H
 
 #include "report/compare/changes.h"
+
+/* In rising order. ALLOWED is worse or unclear but for the policy or a budget. */
+enum grade { NEUTRAL, BETTER, ALLOWED, UNCLEAR, WORSE, GRADE_COUNT };
 
 enum fail_on { FAIL_ON_ANY, FAIL_ON_UNCLEAR, FAIL_ON_WORSE };
 
@@ -12,19 +15,21 @@ struct policy {
     double tolerance; /* the percentage by which totals may rise */
 };
 
-/* In rising order. ALLOWED is worse but for the policy. */
-enum grade { NEUTRAL, BETTER, ALLOWED, WORSE };
+enum { REASON_CAP = 320 };
 
 struct verdict {
     enum grade grade;
-    const char *reason; /* why it is WORSE or ALLOWED; else NULL */
-    bool broken;        /* the reason is no cost: the shader does not work as it did */
+    bool broken;             /* the reason is no cost: the shader does not work as it did */
+    const char *allowed_by;  /* "--budget"; NULL unless it is ALLOWED */
+    char reason[REASON_CAP]; /* empty if it is NEUTRAL; it may hold users' text */
 };
 
-struct verdict find_verdict(const struct changes *changes, bool is_new,
+struct verdict find_verdict(const struct changes *changes, const struct pair *pair,
                             const struct policy *policy);
 /* Whether the change would be worse in a shader that had nothing else. */
 bool is_worse_alone(const struct change *change);
+/* Whether a shader that differs with this grade fails the comparison. */
+bool grade_fails(enum grade grade, const struct policy *policy);
 /* "worse" */
 const char *grade_name(enum grade grade);
 

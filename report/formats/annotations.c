@@ -4,7 +4,8 @@
 #include "report/path.h"
 
 struct annotation {
-    bool fails, worse, broken;
+    enum grade grade; /* NEUTRAL for a change that is not to blame */
+    bool broken;
     struct cost rise;
     size_t order;
     struct text command; /* all but its level */
@@ -44,7 +45,6 @@ static void add_at(struct annotator *a, struct annotation annotation, struct sou
         text_free(command);
         return;
     }
-    annotation.fails = annotation.worse || a->comparison->policy.fail_on == FAIL_ON_ANY;
     annotation.order = a->count;
     items[a->count++] = annotation;
 }
@@ -84,14 +84,16 @@ static void annotate_paths(struct annotator *a, const struct difference *differe
                            const struct target_difference *target)
 {
     struct annotation annotation = {
-        .worse = target->verdict.grade == WORSE,
+        .grade = target->verdict.grade,
         .rise = side_rise(&target->changes.before, &target->changes.after),
     };
     begin_message(a, "changed", difference, target);
-    text_put(&a->message, target->verdict.reason ? target->verdict.reason : "other branches");
+    text_plain(&a->message, target->verdict.reason[0] ? target->verdict.reason : "other paths");
     text_char(&a->message, '\n');
     describe_paths(&a->message, &target->changes, "");
-    struct source_lines places = changed_places(&difference->pair);
+    struct source_lines places = target->changes.after.early_outs;
+    if (places.count == 0)
+        places = changed_places(&difference->pair);
     add(a, annotation, &difference->pair, &places);
 }
 
@@ -102,17 +104,18 @@ static void annotate_target(struct annotator *a, const struct difference *differ
     const struct changes *changes = changes_to_show(difference, target);
     for (size_t i = 0; i < changes->count; i++) {
         const struct change *change = &changes->items[i];
-        struct annotation annotation = {.worse = worse && is_worse_alone(change),
+        bool is_to_blame = worse && is_worse_alone(change);
+        struct annotation annotation = {is_to_blame ? WORSE : NEUTRAL,
+                                        is_to_blame && target->verdict.broken,
                                         .rise = rise_of(change)};
-        annotation.broken = annotation.worse && target->verdict.broken;
-        explained |= annotation.worse;
+        explained |= is_to_blame;
         begin_message(a, status_name(change->before, change->after), difference, target);
         describe_change(&a->message, change, "");
         /* What was removed has no line in the new source. */
         add(a, annotation, &difference->pair,
             change->after ? &change->places : &(struct source_lines){0});
     }
-    if (changes->count == 0 || (worse && !explained))
+    if (changes->count == 0 || (target->verdict.grade >= UNCLEAR && !explained))
         annotate_paths(a, difference, target);
 }
 
@@ -120,22 +123,18 @@ static void annotate_target(struct annotator *a, const struct difference *differ
 static void annotate_shader(struct annotator *a, const struct difference *difference)
 {
     if (difference->renamed) {
-        describe_renaming(&a->message, &difference->pair);
+        describe_renaming(&a->message, difference);
         text_char(&a->message, '\n');
         add(a, (struct annotation){0}, &difference->pair, &(struct source_lines){0});
     }
-    for (size_t i = 0; i < difference->target_count; i++) {
-        if (difference->targets[i].verdict.grade == difference->verdict.grade) {
-            annotate_target(a, difference, &difference->targets[i]);
-            return;
-        }
-    }
+    if (difference->worst)
+        annotate_target(a, difference, difference->worst);
 }
 
 static int order_worst_first(const void *left, const void *right)
 {
     const struct annotation *a = left, *b = right;
-    int order = THREE_WAY(b->worse, a->worse);
+    int order = THREE_WAY(b->grade, a->grade);
     order = order ? order : THREE_WAY(b->broken, a->broken);
     order = order ? order : order_by_size(&b->rise, &a->rise);
     return order ? order : THREE_WAY(a->order, b->order);
@@ -166,11 +165,14 @@ void write_annotations(struct text *out, const struct comparison *comparison)
 {
     struct annotator a = {.comparison = comparison};
     for (size_t i = 0; i < comparison->count; i++)
-        annotate_shader(&a, &comparison->differences[i]);
+        if (comparison->differences[i].group->label)
+            annotate_shader(&a, &comparison->differences[i]);
     drop_repeats(&a);
     array_sort(a.items, a.count, sizeof *a.items, order_worst_first);
     for (size_t i = 0; i < a.count; i++) {
-        text_format(out, "::%s %s\n", a.items[i].fails ? "error" : "notice",
+        enum grade grade = a.items[i].grade;
+        const char *level = grade == UNCLEAR ? "warning" : "notice";
+        text_format(out, "::%s %s\n", grade_fails(grade, &comparison->policy) ? "error" : level,
                     a.items[i].command.bytes);
         text_free(&a.items[i].command);
     }

@@ -6,7 +6,7 @@ static void write_costs(struct text *out, const char *key, const struct side *si
 {
     text_put(out, key);
     json_cost(out, "{\"total\": ", &side->totals.cost, as_amounts);
-    for (enum path path = 0; path < PATH_COUNT; path++) {
+    for (enum path path = 0; path <= LONGEST; path++) {
         json_string(out, ", ", path_name(path));
         if (side->has_paths)
             json_cost(out, ": ", &side->paths[path], as_amounts);
@@ -31,7 +31,7 @@ static void write_entry(struct text *out, const char *key, const struct entry *e
         text_put(out, "null");
         return;
     }
-    json_number(out, "{\"executions\": ", known_if(!entry->weight.open, entry->weight.known));
+    json_count(out, "{\"executions\": ", entry->weight);
     json_amount(out, KEY("executions_terms"), entry->weight);
     json_string(out, KEY("class"), class_name(entry->class));
     json_string(out, KEY("instruction"), entry->variant);
@@ -42,27 +42,34 @@ static void write_entry(struct text *out, const char *key, const struct entry *e
     text_char(out, '}');
 }
 
+static void write_places(struct text *out, const char *key, const struct source_lines *places)
+{
+    text_format(out, "%s[", key);
+    for (size_t i = 0; i < places->count; i++) {
+        json_string(out, i ? ", {\"file\": " : "{\"file\": ", places->items[i].file);
+        json_number(out, KEY("line"), places->items[i].line);
+        text_char(out, '}');
+    }
+    text_char(out, ']');
+}
+
 static void write_change(struct text *out, const struct change *change)
 {
     json_string(out, "\n    {\"status\": ", status_name(change->before, change->after));
     json_string(out, KEY("slot"), change_entry(change)->slot);
     json_string(out, KEY("label"), change_label(change));
-    text_put(out, KEY("places") "[");
-    for (size_t i = 0; i < change->places.count; i++) {
-        json_string(out, i ? ", {\"file\": " : "{\"file\": ", change->places.items[i].file);
-        json_number(out, KEY("line"), change->places.items[i].line);
-        text_char(out, '}');
-    }
-    text_char(out, ']');
+    write_places(out, KEY("places"), &change->places);
+    json_bool(out, KEY("more_places"), change->places.has_more);
     write_entry(out, KEY("before"), change->before);
     write_entry(out, KEY("after"), change->after);
     text_char(out, '}');
 }
 
-static void write_verdict(struct text *out, struct verdict verdict)
+static void write_verdict(struct text *out, const struct verdict *verdict)
 {
-    json_string(out, KEY("verdict"), grade_name(verdict.grade));
-    json_string(out, KEY("reason"), verdict.reason);
+    json_string(out, KEY("verdict"), grade_name(verdict->grade));
+    json_string(out, KEY("reason"), verdict->reason[0] ? verdict->reason : NULL);
+    json_string(out, KEY("allowed_by"), verdict->allowed_by);
 }
 
 static void write_target(struct text *out, const struct target_difference *target)
@@ -71,9 +78,11 @@ static void write_target(struct text *out, const struct target_difference *targe
     json_string(out, "\n  {\"target\": ", changes->target->name);
     json_string(out, KEY("same_as"),
                 target->same_as ? target->same_as->changes.target->name : NULL);
-    write_verdict(out, target->verdict);
+    write_verdict(out, &target->verdict);
     write_side(out, KEY("before"), &changes->before);
     write_side(out, KEY("after"), &changes->after);
+    write_places(out, KEY("early_outs_removed"), &changes->before.early_outs);
+    write_places(out, KEY("early_outs_added"), &changes->after.early_outs);
     text_put(out, KEY("changes") "[");
     for (size_t i = 0; i < changes->count; i++) {
         text_put(out, i ? "," : "");
@@ -82,17 +91,41 @@ static void write_target(struct text *out, const struct target_difference *targe
     text_put(out, "]}");
 }
 
-static void write_difference(struct text *out, const struct difference *difference)
+static void write_weight(struct text *out, const char *key, const struct shader *shader)
+{
+    if (shader && !shader->result->is_old)
+        json_real(out, key, shader->result->weight);
+    else
+        json_string(out, key, NULL);
+}
+
+static void write_group(struct text *out, const struct comparison *comparison,
+                        const struct permutation *group)
+{
+    const struct shader *first = pair_shader(&comparison->pairs[group->first]);
+    json_string(out, KEY("label"), comparison->permutations[group->first].label);
+    json_string(out, KEY("same_as"), group->label ? NULL : first->name);
+}
+
+static void write_difference(struct text *out, const struct comparison *comparison,
+                             const struct difference *difference)
 {
     const struct shader *before = difference->pair.before, *after = difference->pair.after;
     json_string(out, "\n{\"name\": ", after ? after->name : NULL);
     json_string(out, KEY("old_name"), before ? before->name : NULL);
     json_string(out, KEY("path"), after ? after->path : NULL);
     json_string(out, KEY("old_path"), before ? before->path : NULL);
+    json_string(out, KEY("permutation"), after ? after->permutation : NULL);
+    json_string(out, KEY("old_permutation"), before ? before->permutation : NULL);
+    write_group(out, comparison, difference->group);
+    write_weight(out, KEY("weight"), after);
+    write_weight(out, KEY("old_weight"), before);
+    json_number(out, KEY("budget"), after && after->has_budget ? after->budget : SPV2MIMG_UNKNOWN);
     json_string(out, KEY("status"),
                 difference->target_count ? status_name(before, after) : "renamed");
-    write_verdict(out, difference->verdict);
-    json_bool(out, KEY("limited"), (before && before->limited) || (after && after->limited));
+    write_verdict(out, &difference->verdict);
+    json_bool(out, KEY("limited"),
+              (before && before->result->limited) || (after && after->result->limited));
     text_put(out, KEY("targets") "[");
     for (size_t i = 0; i < difference->target_count; i++) {
         text_put(out, i ? "," : "");
@@ -110,6 +143,30 @@ static void write_names(struct text *out, const char *key, const struct shader_l
     text_char(out, ']');
 }
 
+static void write_errors(struct text *out, const struct comparison *comparison)
+{
+    static const char *const kinds[] = {
+        [BROKEN] = "broken", [STILL_BROKEN] = "still-broken", [REPAIRED] = "repaired"};
+    const struct failure *failures = comparison->failures;
+    text_put(out, KEY("failed") "[");
+    for (size_t i = 0, count = 0; i < comparison->failure_count; i++)
+        if (failures[i].kind != REPAIRED)
+            json_string(out, count++ ? ", " : "", failures[i].pair.after->name);
+    text_put(out, "]" KEY("errors") "[");
+    for (size_t i = 0; i < comparison->failure_count; i++) {
+        const struct shader *shader = failures[i].pair.after;
+        json_string(out, i ? ",\n{\"name\": " : "\n{\"name\": ", shader->name);
+        json_string(out, KEY("path"), shader->path);
+        json_string(out, KEY("permutation"), shader->permutation);
+        write_group(out, comparison, failures[i].group);
+        json_string(out, KEY("side"), failed_side(&failures[i]));
+        json_string(out, KEY("kind"), kinds[failures[i].kind]);
+        json_string(out, KEY("message"), failed_shader(&failures[i])->error);
+        text_char(out, '}');
+    }
+    json_bool(out, "]" KEY("nothing_compared"), comparison->nothing_compared);
+}
+
 static void write_summary(struct text *out, const struct comparison *comparison)
 {
     json_number(out, KEY("summary") "{\"shaders\": ", comparison->shared);
@@ -117,8 +174,10 @@ static void write_summary(struct text *out, const struct comparison *comparison)
     json_number(out, KEY("added"), comparison->added);
     json_number(out, KEY("removed"), comparison->removed);
     json_number(out, KEY("renamed"), comparison->renamed);
-    json_number(out, KEY("worse"), comparison->worse);
-    json_number(out, KEY("better"), comparison->better);
+    for (enum grade grade = WORSE; grade > NEUTRAL; grade--) {
+        json_string(out, ", ", grade_name(grade));
+        json_number(out, ": ", comparison->grades[grade]);
+    }
     text_char(out, '}');
 }
 
@@ -132,7 +191,9 @@ void write_comparison_json(struct text *out, const struct comparison *comparison
     json_bool(out, "]" KEY("fails"), comparison->fails);
     write_summary(out, comparison);
     write_names(out, KEY("limited"), &comparison->limited);
-    write_names(out, KEY("failed"), &comparison->failed);
+    write_names(out, KEY("over_budget"), &comparison->over_budget);
+    json_string(out, KEY("other_release"), comparison->other_release);
+    write_errors(out, comparison);
 
     text_put(out, KEY("totals") "[");
     for (size_t i = 0; i < targets.count; i++) {
@@ -144,7 +205,7 @@ void write_comparison_json(struct text *out, const struct comparison *comparison
     text_put(out, "\n]" KEY("shaders") "[");
     for (size_t i = 0; i < comparison->count; i++) {
         text_put(out, i ? "," : "");
-        write_difference(out, &comparison->differences[i]);
+        write_difference(out, comparison, &comparison->differences[i]);
     }
     text_put(out, "\n]}\n");
 }

@@ -8,19 +8,18 @@
  */
 enum {
     TOTALS_SIZE = 12000,
-    TABLE_SIZE = 12000,
+    TABLE_SIZE = 9000,
     LIST_SIZE = 2000,
     MOST_BYTES = 64000,
-    NAME_CAP = 160,
+    NAME_CAP = 320,
     DEFAULT_ROWS = 20,
     MOST_DETAIL_LINES = 60, /* of one shader */
 };
 
-/* A shader, by the target that has its verdict. */
+/* A shader and its equal permutations, by the target that has their verdict. */
 struct row {
     const struct difference *difference;
-    const struct target_difference *target; /* NULL if it was only renamed */
-    enum section { HURT, HELPED, OTHER } section;
+    enum section { HURT, UNDECIDED, HELPED, OTHER } section;
     struct cost size; /* of its change */
 };
 
@@ -29,7 +28,7 @@ struct writer {
     struct text page; /* undrained, so that it can be measured */
     struct text scratch;
     struct row *rows;
-    size_t most_rows;
+    size_t count, most_rows;
 };
 
 static void write_name(struct text *out, const char *name)
@@ -51,20 +50,15 @@ static void write_step(struct text *out, struct amount before, struct amount aft
 
 /* Totals */
 
-static void write_percentage(struct text *out, struct amount before, struct amount after)
-{
-    double old = (double)amount_size(before), new = (double)amount_size(after);
-    if (old > 0 && old != new)
-        text_format(out, "%+.2f%%", (new - old) * 100 / old);
-}
-
+/* A loop of unknown count leaves no base for a percentage, not even on the shortest path. */
 static void write_total(struct text *out, const char *name, struct amount before,
-                        struct amount after)
+                        struct amount after, bool is_known)
 {
     text_format(out, "| %s", name);
     write_step(out, before, after);
     text_put(out, " | ");
-    write_percentage(out, before, after);
+    if (is_known && before.known > 0 && before.known != after.known)
+        text_format(out, "%+.2f%%", (after.known - before.known) * 100 / before.known);
     text_put(out, " |\n");
 }
 
@@ -90,20 +84,25 @@ static void write_totals_on(struct text *out, const struct comparison *c, size_t
         if (sums_agree(&c->sums[i], sums))
             text_format(out, "%s%s", i > first ? ", " : "", c->settings->targets.items[i]->name);
     text_put(out, " | total | change |\n|---|--:|--:|\n");
+    const struct amount *before = side_cost(&sums->before)->of,
+                        *after = side_cost(&sums->after)->of;
     for (enum measure i = 0; i < MEASURE_COUNT; i++)
-        write_total(out, measure_name(i), side_cost(&sums->before)->of[i],
-                    side_cost(&sums->after)->of[i]);
+        if (i < DEPTH || order_amounts(before[i], after[i]) != 0)
+            write_total(out, measure_name(i), before[i], after[i],
+                        before[i].open + after[i].open == 0);
     if (sums->after.has_paths)
         write_total(out, "image instructions, shortest paths",
                     sums->before.paths[SHORTEST].of[INSTRUCTIONS],
-                    sums->after.paths[SHORTEST].of[INSTRUCTIONS]);
+                    sums->after.paths[SHORTEST].of[INSTRUCTIONS],
+                    before[INSTRUCTIONS].open + after[INSTRUCTIONS].open == 0);
 }
 
 static void write_totals(struct text *out, const struct comparison *c)
 {
     text_put(out, "\nTotals over the ");
     text_plural(out, c->shared, "shader");
-    text_put(out, " that both sides have");
+    text_put(out, c->is_weighted ? " that both sides have, each times its weight"
+                                 : " that both sides have");
     text_put(out, c->sums[0].after.has_paths ? ", on the longest paths:\n" : ":\n");
     size_t end = out->size + TOTALS_SIZE, target = 0;
     for (; target < c->settings->targets.count && out->size < end; target++)
@@ -116,30 +115,26 @@ static void write_totals(struct text *out, const struct comparison *c)
 
 static struct row row_of(const struct difference *difference)
 {
-    struct row row = {difference, .section = OTHER};
-    for (size_t i = difference->target_count; i-- > 0;)
-        if (difference->targets[i].verdict.grade == difference->verdict.grade)
-            row.target = &difference->targets[i];
-    if (!row.target)
-        return row;
-
-    enum grade grade = difference->verdict.grade;
-    if (grade == WORSE || (grade == ALLOWED && difference->pair.before))
-        row.section = HURT;
-    else if (grade == BETTER)
-        row.section = HELPED;
-    const struct side *before = &row.target->changes.before, *after = &row.target->changes.after;
-    row.size = row.section == HELPED ? side_rise(after, before) : side_rise(before, after);
+    static const enum section sections[GRADE_COUNT] = {[NEUTRAL] = OTHER,
+                                                       [BETTER] = HELPED,
+                                                       [ALLOWED] = HURT,
+                                                       [UNCLEAR] = UNDECIDED,
+                                                       [WORSE] = HURT};
+    struct row row = {difference, .section = sections[difference->verdict.grade]};
+    if (difference->verdict.grade == ALLOWED && !difference->pair.before)
+        row.section = OTHER;
+    if (difference->worst)
+        row.size = difference_size(difference);
     return row;
 }
 
 static int order_rows(const void *left, const void *right)
 {
     const struct row *a = left, *b = right;
-    struct verdict first = a->difference->verdict, second = b->difference->verdict;
+    const struct verdict *first = &a->difference->verdict, *second = &b->difference->verdict;
     int order = THREE_WAY(a->section, b->section);
-    order = order ? order : THREE_WAY(second.grade, first.grade);
-    order = order ? order : THREE_WAY(second.broken, first.broken);
+    order = order ? order : THREE_WAY(second->grade, first->grade);
+    order = order ? order : THREE_WAY(second->broken, first->broken);
     order = order ? order : order_by_size(&b->size, &a->size);
     return order ? order : THREE_WAY(a->difference, b->difference);
 }
@@ -147,63 +142,81 @@ static int order_rows(const void *left, const void *right)
 static void write_note(struct text *out, const struct difference *difference)
 {
     const struct pair *pair = &difference->pair;
-    struct verdict verdict = difference->verdict;
-    const char *separator = "";
-    if (verdict.grade >= ALLOWED) {
-        text_format(out, verdict.grade == WORSE ? "**worse**: %s" : "allowed: %s",
-                    pair->before || verdict.broken ? verdict.reason : "added");
-        separator = "; ";
-    } else if (!pair->before || !pair->after) {
+    const struct verdict *verdict = &difference->verdict;
+    size_t start = out->size;
+    if (verdict->grade != NEUTRAL) {
+        text_format(out, verdict->grade == WORSE ? "**%s**" : "%s", grade_name(verdict->grade));
+        if (verdict->allowed_by)
+            text_format(out, " by %s", verdict->allowed_by);
+        text_put(out, ": ");
+    }
+    if (!verdict->broken && (!pair->before || !pair->after))
         text_put(out, status_name(pair->before, pair->after));
+    else if (verdict->broken || strchr(verdict->reason, '=')) /* it may hold users' text */
+        write_name(out, verdict->reason);
+    else
+        text_markdown(out, verdict->reason, true);
+    if (pair_shader(pair)->result->weight != 1) {
+        text_put(out, out->size > start ? "; times the weight " : "times the weight ");
+        text_real(out, pair_shader(pair)->result->weight);
     }
     if (pair->before && difference->renamed) {
-        text_format(out, "%srenamed from ", separator);
+        text_put(out, out->size > start ? "; renamed from " : "renamed from ");
         write_name(out, pair->before->name);
     }
 }
 
-static void write_row(struct text *out, const struct row *row)
+static void write_costs(struct text *out, const struct side *before, const struct side *after)
+{
+    struct cost old = cost_weighted(side_cost(before), before->weight);
+    struct cost new = cost_weighted(side_cost(after), after->weight);
+    for (enum measure i = INSTRUCTIONS; i <= DATA_DWORDS; i++)
+        write_step(out, old.of[i], new.of[i]);
+    if (before->has_paths && after->has_paths)
+        write_step(out, cost_weighted(&before->paths[SHORTEST], before->weight).of[INSTRUCTIONS],
+                   cost_weighted(&after->paths[SHORTEST], after->weight).of[INSTRUCTIONS]);
+    else
+        text_put(out, " |");
+}
+
+static void write_row(struct text *out, const struct difference *difference)
 {
     text_put(out, "| ");
-    write_name(out, pair_shader(&row->difference->pair)->name);
+    write_name(out, difference->group->label);
     text_put(out, " | ");
-    if (row->target) {
-        const struct side *before = &row->target->changes.before;
-        const struct side *after = &row->target->changes.after;
-        describe_targets(out, row->difference, row->target);
-        for (enum measure i = INSTRUCTIONS; i <= DATA_DWORDS; i++)
-            write_step(out, side_cost(before)->of[i], side_cost(after)->of[i]);
-        if (before->has_paths && after->has_paths)
-            write_step(out, before->paths[SHORTEST].of[INSTRUCTIONS],
-                       after->paths[SHORTEST].of[INSTRUCTIONS]);
-        else
-            text_put(out, " |");
+    if (difference->worst) {
+        describe_targets(out, difference, difference->worst);
+        write_costs(out, &difference->worst->changes.before, &difference->worst->changes.after);
     } else {
         text_put(out, "| | | |");
     }
     text_put(out, " | ");
-    write_note(out, row->difference);
+    write_note(out, difference);
     text_put(out, " |\n");
 }
 
 static void write_table(struct writer *w, const struct row *rows, size_t count)
 {
-    static const char *const titles[] = {[HURT] = "Hurt", [HELPED] = "Helped", [OTHER] = "Other"};
+    static const char *const titles[] = {
+        [HURT] = "Hurt", [UNDECIDED] = "Unclear", [HELPED] = "Helped", [OTHER] = "Other"};
     struct text *out = &w->page;
     text_format(out, "\n### %s: ", titles[rows->section]);
-    text_plural(out, count, "shader");
+    size_t shaders = 0;
+    for (size_t i = 0; i < count; i++)
+        shaders += rows[i].difference->group->count;
+    text_plural(out, shaders, "shader");
     text_put(out, "\n\n| shader | targets | image instructions | address dwords | data dwords "
                   "| shortest path | |\n|---|---|--:|--:|--:|--:|---|\n");
     size_t end = out->size + TABLE_SIZE, shown = 0;
     for (; shown < count && shown < w->most_rows && out->size < end; shown++)
-        write_row(out, &rows[shown]);
+        write_row(out, rows[shown].difference);
     if (shown < count)
         text_format(out, "\nAnd %zu more.\n", count - shown);
 }
 
 static void write_tables(struct writer *w)
 {
-    size_t count = w->comparison->count;
+    size_t count = w->count;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && w->rows[end].section == w->rows[first].section)
             end++;
@@ -238,12 +251,12 @@ static void write_details(struct writer *w)
     struct text *out = &w->page;
     size_t left_out = 0;
     text_put(out, "\n<details><summary>Details</summary>\n\n```text\n");
-    for (size_t i = 0; i < w->comparison->count; i++) {
+    for (size_t i = 0; i < w->count; i++) {
         size_t start = out->size;
         write_detail(w, w->rows[i].difference);
         if (out->size > MOST_BYTES) {
             out->size = start;
-            left_out = w->comparison->count - i;
+            left_out = w->count - i;
             break;
         }
     }
@@ -269,6 +282,30 @@ static void write_list(struct text *out, const char *lead, const struct shader_l
     text_put(out, shown ? ".\n" : "");
 }
 
+static void write_failures_of_kind(struct text *out, const struct comparison *c,
+                                   enum failure_kind kind)
+{
+    static const char *const leads[] = {
+        [BROKEN] = "**Error:**", [STILL_BROKEN] = "Warning:", [REPAIRED] = "Repaired:"};
+    size_t end = out->size + LIST_SIZE, left_out = 0;
+    for (size_t i = 0; i < c->failure_count; i++) {
+        const struct failure *failure = &c->failures[i];
+        if (failure->kind != kind || !failure->group->label)
+            continue;
+        if (out->size > end) {
+            left_out += failure->group->count;
+            continue;
+        }
+        text_format(out, "\n%s ", leads[kind]);
+        write_name(out, failure->group->label);
+        text_format(out, ": %s: ", failure_summary(failure));
+        write_name(out, failed_shader(failure)->error);
+        text_char(out, '\n');
+    }
+    if (left_out)
+        text_format(out, "\nAnd %zu more.\n", left_out);
+}
+
 static void write_head(struct text *out, const struct comparison *c)
 {
     text_put(out, "## spv2mimg: ");
@@ -278,12 +315,21 @@ static void write_head(struct text *out, const struct comparison *c)
         text_put(out, "no change in ");
         text_plural(out, c->shared, "shader");
     }
-    if (c->failed.count > 0)
-        text_format(out, "; %zu failed", c->failed.count);
-    text_char(out, '\n');
-    write_list(out, "\n**Not compared, because of an error:** ", &c->failed);
+    size_t failed = 0;
+    for (size_t i = 0; i < c->failure_count; i++)
+        failed += c->failures[i].kind != REPAIRED;
+    if (failed > 0)
+        text_format(out, "; %zu failed", failed);
+    if (c->over_budget.count > 0)
+        text_format(out, "; %zu over budget", c->over_budget.count);
+    text_put(out, c->nothing_compared ? "\n\n**Error: nothing could be compared.**\n" : "\n");
+    for (enum failure_kind kind = BROKEN; kind <= REPAIRED; kind++)
+        write_failures_of_kind(out, c, kind);
+    write_list(out, "\n**Over budget:** ", &c->over_budget);
     write_list(out, "\nThe analysis was limited, so a change may be missed or overstated, in ",
                &c->limited);
+    text_put(out, c->other_release && c->count > 0 ? "\n" : "");
+    describe_upgrade(out, c);
 }
 
 void write_comparison_markdown(struct text *out, const struct comparison *comparison, size_t top)
@@ -293,8 +339,9 @@ void write_comparison_markdown(struct text *out, const struct comparison *compar
     write_head(&w.page, comparison);
     if (w.rows && comparison->count > 0) {
         for (size_t i = 0; i < comparison->count; i++)
-            w.rows[i] = row_of(&comparison->differences[i]);
-        array_sort(w.rows, comparison->count, sizeof *w.rows, order_rows);
+            if (comparison->differences[i].group->label)
+                w.rows[w.count++] = row_of(&comparison->differences[i]);
+        array_sort(w.rows, w.count, sizeof *w.rows, order_rows);
         if (comparison->shared > 0)
             write_totals(&w.page, comparison);
         write_tables(&w);

@@ -1,6 +1,12 @@
 /* A comparison for a terminal or a log. */
 #include "report/formats/comparison.h"
 
+#include "report/array.h"
+
+/* With more shaders than this, those that the same lines changed get a line each, after the first.
+ */
+enum { MOST_IN_FULL = 4, DEFAULT_ROWS = 8 };
+
 const char *status_name(const void *before, const void *after)
 {
     if (!before)
@@ -59,6 +65,7 @@ static void write_places(struct text *out, const struct source_lines *places)
         text_char(out, same_file ? ',' : ':');
         text_number(out, place->line);
     }
+    text_put(out, places->has_more ? " and more" : "");
 }
 
 static void write_changes(struct text *out, const struct pair *pair, const struct changes *changes)
@@ -70,10 +77,10 @@ static void write_changes(struct text *out, const struct pair *pair, const struc
         text_put(out, change->places.count ? "  " : "");
         describe_change(out, change, "    ");
     }
-    if (changes->count == 0) {
+    if (changes->count == 0 && changes->before.weight == changes->after.weight) {
         struct source_lines places = changed_places(pair);
-        text_put(out, "  the same instructions, under other branches");
-        text_put(out, places.count ? ": " : "");
+        text_put(out, "  the same instructions");
+        text_put(out, places.count ? ", but see " : "");
         write_places(out, &places);
         text_char(out, '\n');
     }
@@ -86,10 +93,11 @@ void describe_step(struct text *out, struct amount before, struct amount after)
     amount_write(out, before);
     text_put(out, " -> ");
     amount_write(out, after);
-    if (before.open == after.open && before.nesting == after.nesting) {
+    if (before.open == after.open && before.nesting == after.nesting &&
+        before.known != after.known) {
         bool rose = after.known > before.known;
         text_put(out, rose ? " (+" : " (-");
-        text_number(out, rose ? after.known - before.known : before.known - after.known);
+        text_real(out, rose ? after.known - before.known : before.known - after.known);
         text_char(out, ')');
     }
 }
@@ -106,40 +114,86 @@ static void write_total(struct text *out, const char *name, struct amount before
 
 static void write_totals(struct text *out, const struct totals *before, const struct totals *after)
 {
-    static const char *const apart[] = {
-        [REFUSED] = "refused", [QUERY] = "size queries", [UNUSED] = "unused"};
+    static const char *const apart[] = {[REFUSED] = "refused",
+                                        [QUERY] = "size queries",
+                                        [UNUSED] = "unused",
+                                        [WARNING] = "executions with a warning"};
     for (enum measure i = 0; i < MEASURE_COUNT; i++)
         write_total(out, measure_name(i), before->cost.of[i], after->cost.of[i]);
     for (size_t i = REFUSED; i < CLASS_COUNT; i++)
         write_total(out, apart[i], before->classes[i], after->classes[i]);
 }
 
-static void write_path(struct text *out, const struct cost *before, const struct cost *after)
+static void write_weighted(struct text *out, const struct side *before, const struct side *after)
 {
-    const char *separator = "";
-    for (enum measure i = 0; i < MEASURE_COUNT; i++) {
+    if (before->weight == 1 && after->weight == 1)
+        return;
+    write_total(out, "weight", (struct amount){.known = before->weight},
+                (struct amount){.known = after->weight});
+    write_total(out, "image instructions, times the weight", side_instructions(before),
+                side_instructions(after));
+}
+
+/* Writes the measures from `first` on that differ, and returns whether there were any. */
+static bool write_path(struct text *out, const char *indent, const char *name,
+                       const struct cost *before, const struct cost *after, enum measure first)
+{
+    bool any = false;
+    for (enum measure i = first; i < MEASURE_COUNT; i++) {
         if (order_amounts(before->of[i], after->of[i]) == 0)
             continue;
-        text_format(out, "%s%s ", separator, measure_name(i));
+        text_format(out, "%s%s%s%s ", any ? "" : indent, any ? "" : name, any ? ", " : ": ",
+                    measure_name(i));
         describe_step(out, before->of[i], after->of[i]);
-        separator = ", ";
+        any = true;
     }
-    text_put(out, separator[0] ? "\n" : "no change\n");
+    text_put(out, any ? "\n" : "");
+    return any;
+}
+
+static bool says_more(const struct changes *changes, enum path path)
+{
+    const struct side *before = &changes->before, *after = &changes->after;
+    for (enum measure i = 0; i < DEPTH; i++)
+        if (order_amounts(before->paths[path].of[i], before->totals.cost.of[i]) != 0 ||
+            order_amounts(after->paths[path].of[i], after->totals.cost.of[i]) != 0)
+            return true;
+    return false;
+}
+
+static void write_early_outs(struct text *out, const char *indent, const char *lead,
+                             const struct source_lines *places)
+{
+    if (places->count == 0)
+        return;
+    text_format(out, "%s%s ", indent, lead);
+    write_places(out, places);
+    text_char(out, '\n');
 }
 
 void describe_paths(struct text *out, const struct changes *changes, const char *indent)
 {
-    const struct side *before = &changes->before, *after = &changes->after;
-    for (enum path path = 0; path < PATH_COUNT && before->has_paths && after->has_paths; path++) {
-        bool as_totals = order_costs(&before->paths[path], &before->totals.cost) == 0 &&
-                         order_costs(&after->paths[path], &after->totals.cost) == 0;
-        /* An unchanged longest path explains why higher totals pass. */
-        bool unchanged = order_costs(&before->paths[path], &after->paths[path]) == 0;
-        if (as_totals || (unchanged && path == SHORTEST))
-            continue;
-        text_format(out, "%s%s path: ", indent, path_name(path));
-        write_path(out, &before->paths[path], &after->paths[path]);
-    }
+    static const char *const names[PATH_COUNT] = {
+        [SHORTEST] = "shortest path",
+        [LONGEST] = "longest path",
+        [SHORTEST_IF_ONCE] = "shortest path, if each loop of unknown count runs once",
+        [SHORTEST_KEPT] = "shortest path of a pixel that is not discarded",
+    };
+    const struct cost *before = changes->before.paths, *after = changes->after.paths;
+    if (!changes->before.has_paths || !changes->after.has_paths)
+        return;
+    bool told = false;
+    for (enum path path = 0; path < PATH_COUNT && !told; path++)
+        if (path != LONGEST && says_more(changes, path))
+            told = write_path(out, indent, names[path], &before[path], &after[path], INSTRUCTIONS);
+    /* An unchanged longest path explains why higher totals pass. */
+    bool differs = says_more(changes, LONGEST);
+    if (!write_path(out, indent, names[LONGEST], &before[LONGEST], &after[LONGEST],
+                    differs ? INSTRUCTIONS : DEPTH) &&
+        differs)
+        text_format(out, "%s%s: no change\n", indent, names[LONGEST]);
+    write_early_outs(out, indent, "early-out removed: the old", &changes->before.early_outs);
+    write_early_outs(out, indent, "early-out added:", &changes->after.early_outs);
 }
 
 /* Shaders */
@@ -165,40 +219,53 @@ const struct changes *changes_to_show(const struct difference *difference,
     return newest;
 }
 
+void describe_verdict(struct text *out, const struct verdict *verdict)
+{
+    if (verdict->grade == NEUTRAL)
+        return;
+    text_put(out, grade_name(verdict->grade));
+    if (verdict->allowed_by)
+        text_format(out, " by %s", verdict->allowed_by);
+    text_put(out, " (");
+    text_plain(out, verdict->reason);
+    text_char(out, ')');
+}
+
 static void write_heading(struct text *out, const struct difference *difference,
                           const struct target_difference *target)
 {
-    const struct pair *pair = &difference->pair;
+    static const enum style styles[GRADE_COUNT] = {[NEUTRAL] = STYLE_BOLD,
+                                                   [BETTER] = STYLE_GREEN,
+                                                   [ALLOWED] = STYLE_YELLOW,
+                                                   [UNCLEAR] = STYLE_YELLOW,
+                                                   [WORSE] = STYLE_RED};
     text_style(out, STYLE_BOLD);
-    text_format(out, "%s ", status_name(pair->before, pair->after));
-    text_plain(out, pair_shader(pair)->name);
+    text_format(out, "%s ", status_name(difference->pair.before, difference->pair.after));
+    text_plain(out, difference->group->label);
     text_put(out, " on ");
     describe_targets(out, difference, target);
-    if (target->verdict.grade == WORSE) {
-        text_style(out, STYLE_RED);
-        text_format(out, ": worse (%s)", target->verdict.reason);
-    } else if (target->verdict.grade == ALLOWED) {
-        text_style(out, STYLE_YELLOW);
-        text_format(out, ": allowed by %s (%s)", pair->before ? "--tolerance" : "--allow-new",
-                    target->verdict.reason);
-    }
+    text_style(out, styles[target->verdict.grade]);
+    text_put(out, target->verdict.grade == NEUTRAL ? "" : ": ");
+    describe_verdict(out, &target->verdict);
     text_style(out, STYLE_NONE);
     text_char(out, '\n');
 }
 
-void describe_renaming(struct text *out, const struct pair *pair)
+void describe_renaming(struct text *out, const struct difference *difference)
 {
     text_put(out, "renamed ");
-    text_plain(out, pair->before->name);
+    text_plain(out, difference->pair.before->name);
     text_put(out, " to ");
-    text_plain(out, pair->after->name);
+    text_plain(out, difference->pair.after->name);
+    if (difference->group->count > 1)
+        text_format(out, " and %zu more", difference->group->count - 1);
 }
 
 void describe_difference(struct text *out, const struct difference *difference)
 {
     if (difference->renamed) {
         text_style(out, STYLE_BOLD);
-        describe_renaming(out, &difference->pair);
+        describe_renaming(out, difference);
         text_style(out, STYLE_NONE);
         text_put(out, difference->target_count ? "\n\n" : ": the same instructions\n\n");
     }
@@ -211,37 +278,114 @@ void describe_difference(struct text *out, const struct difference *difference)
         write_changes(out, &difference->pair, changes);
         write_totals(out, &changes->before.totals, &changes->after.totals);
         describe_paths(out, changes, "  ");
+        write_weighted(out, &changes->before, &changes->after);
         text_char(out, '\n');
     }
 }
 
-void describe_limited(struct text *out, const struct comparison *comparison)
+/* The report */
+
+struct block {
+    const struct difference *difference;
+    uint64_t cause; /* equal for shaders that the same lines changed, with the same grade */
+    const struct difference *first; /* with that cause */
+    double rise;
+};
+
+/* 0 if the changes have no lines. */
+static uint64_t cause_of(const struct difference *difference)
 {
-    for (size_t i = 0; i < comparison->limited.count; i++) {
-        text_plain(out, comparison->limited.items[i]->name);
-        text_put(out, ": analysis was limited, so a change may be missed or overstated\n");
+    if (!difference->worst || difference->renamed || !difference->pair.before ||
+        !difference->pair.after)
+        return 0;
+    const struct changes *changes = &difference->worst->changes;
+    struct source_lines places = changes->before.early_outs;
+    for (size_t i = 0; i < changes->count; i++)
+        for (size_t j = 0; j < changes->items[i].places.count; j++)
+            places_add_one(&places, changes->items[i].places.items[j]);
+    uint64_t cause = 0;
+    for (size_t i = 0; i < places.count && !places.has_more; i++)
+        cause += hash_number(hash_string(hash_number(HASH_START, difference->verdict.grade),
+                                         file_name_of(places.items[i].file)),
+                             places.items[i].line);
+    return cause;
+}
+
+static int order_causes(const void *left, const void *right)
+{
+    const struct block *a = left, *b = right;
+    return a->cause != b->cause ? THREE_WAY(a->cause, b->cause)
+                                : THREE_WAY(a->difference, b->difference);
+}
+
+static int order_blocks(const void *left, const void *right)
+{
+    const struct block *a = left, *b = right;
+    int order = THREE_WAY(a->first, b->first);
+    order = order ? order : THREE_WAY(b->rise, a->rise);
+    return order ? order : THREE_WAY(a->difference, b->difference);
+}
+
+static size_t find_blocks(struct block *blocks, const struct comparison *comparison)
+{
+    size_t count = 0;
+    for (const struct difference *d = comparison->differences;
+         d < comparison->differences + comparison->count; d++) {
+        if (!d->group->label)
+            continue;
+        struct cost rise = d->worst ? difference_size(d) : (struct cost){0};
+        blocks[count++] = (struct block){d, cause_of(d), d, rise.of[INSTRUCTIONS].known};
     }
+    array_sort(blocks, count, sizeof *blocks, order_causes);
+    for (size_t i = 1; i < count && count > MOST_IN_FULL; i++)
+        if (blocks[i].cause && blocks[i].cause == blocks[i - 1].cause)
+            blocks[i].first = blocks[i - 1].first;
+    array_sort(blocks, count, sizeof *blocks, order_blocks);
+    return count;
 }
 
-void describe_summary(struct text *out, const struct comparison *comparison)
+static void write_followers(struct text *out, const struct block *blocks, size_t count, size_t rows)
 {
-    text_plural(out, comparison->changed, "shader");
-    text_format(out, " changed, %zu added, %zu removed", comparison->added, comparison->removed);
-    if (comparison->renamed)
-        text_format(out, ", %zu renamed", comparison->renamed);
-    if (comparison->worse)
-        text_format(out, "; %zu worse", comparison->worse);
+    text_put(out, "the same lines also change these, in image instructions:\n");
+    size_t left_out = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct difference *difference = blocks[i].difference;
+        if (i >= rows) {
+            left_out += difference->group->count;
+            continue;
+        }
+        text_put(out, "  also ");
+        text_plain(out, difference->group->label);
+        text_put(out, ": ");
+        describe_step(out, side_instructions(&difference->worst->changes.before),
+                      side_instructions(&difference->worst->changes.after));
+        text_format(out, ", %s\n", grade_name(difference->verdict.grade));
+    }
+    if (left_out)
+        text_format(out, "  and %zu more; --top N shows more rows\n", left_out);
+    text_char(out, '\n');
 }
 
-void write_comparison_text(struct text *out, const struct comparison *comparison, bool annotate)
+void write_comparison_text(struct text *out, const struct comparison *comparison, size_t top,
+                           bool annotate)
 {
     if (comparison->count == 0)
         return;
-    for (size_t i = 0; i < comparison->count; i++)
-        describe_difference(out, &comparison->differences[i]);
+    struct block *blocks = calloc(comparison->count, sizeof *blocks);
+    out->failed |= !blocks;
+    size_t count = blocks ? find_blocks(blocks, comparison) : 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && blocks[end].first == blocks[first].first)
+            end++;
+        describe_difference(out, blocks[first].difference);
+        if (end - first > 1)
+            write_followers(out, blocks + first + 1, end - first - 1, top ? top : DEFAULT_ROWS);
+    }
+    free(blocks);
     if (annotate)
         write_annotations(out, comparison);
     describe_limited(out, comparison);
+    describe_upgrade(out, comparison);
     describe_summary(out, comparison);
     text_char(out, '\n');
 }

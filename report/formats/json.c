@@ -3,24 +3,34 @@
 
 #include "report/formats/format.h"
 
+#include <inttypes.h>
+
 void json_amount(struct text *out, const char *key, struct amount amount)
 {
     text_put(out, key);
-    json_number(out, "{\"known\": ", amount.known);
-    json_number(out, KEY("open"), amount.open);
+    json_real(out, "{\"known\": ", amount.known);
+    json_real(out, KEY("open"), amount.open);
     json_number(out, KEY("nesting"), amount.nesting);
     text_char(out, '}');
+}
+
+void json_count(struct text *out, const char *key, struct amount amount)
+{
+    if (amount.open > 0)
+        json_string(out, key, NULL);
+    else
+        json_real(out, key, amount.known);
 }
 
 void json_cost(struct text *out, const char *key, const struct cost *cost, bool as_amounts)
 {
     text_put(out, key);
-    for (enum measure i = 0; i < MEASURE_COUNT; i++) {
+    for (enum measure i = 0; i < measure_count(cost); i++) {
         json_string(out, i ? ", " : "{", measure_key(i));
         if (as_amounts)
             json_amount(out, ": ", cost->of[i]);
         else
-            json_number(out, ": ", known_if(!cost->of[i].open, cost->of[i].known));
+            json_count(out, ": ", cost->of[i]);
     }
     text_char(out, '}');
 }
@@ -103,6 +113,22 @@ static void write_origin(struct text *out, const struct spv2mimg_operation *op)
     json_string(out, KEY("source"), op->source);
 }
 
+static void write_remark(struct text *out, const struct spv2mimg_remark *remark)
+{
+    json_string(out, "{\"name\": ", remark->name);
+    json_string(out, KEY("text"), remark->text);
+    json_bool(out, KEY("warning"), remark->warning);
+    json_string(out, KEY("fix"), remark->fix);
+    const struct spv2mimg_saving *saves = remark->saves;
+    if (saves)
+        text_format(out,
+                    KEY("saves") "{\"instructions\": %" PRId64 KEY("address_dwords") "%" PRId64 KEY(
+                        "data_dwords") "%" PRId64 "}}",
+                    saves->instructions, saves->address_dwords, saves->data_dwords);
+    else
+        text_put(out, KEY("saves") "null}");
+}
+
 static void write_analysis(struct text *out, const struct spv2mimg_operation *op)
 {
     json_bool(out, KEY("unused"), op->use != SPV2MIMG_USED);
@@ -117,10 +143,8 @@ static void write_analysis(struct text *out, const struct spv2mimg_operation *op
 
     text_put(out, KEY("remarks") "[");
     for (size_t i = 0; i < op->remark_count; i++) {
-        json_string(out, i ? ", {\"name\": " : "{\"name\": ", op->remarks[i]->name);
-        json_string(out, KEY("text"), op->remarks[i]->text);
-        json_bool(out, KEY("warning"), op->remarks[i]->warning);
-        text_char(out, '}');
+        text_put(out, i ? ", " : "");
+        write_remark(out, op->remarks[i]);
     }
     text_char(out, ']');
 }
@@ -226,6 +250,9 @@ void write_json(struct text *out, struct report *report, size_t target)
         json_string(out, KEY("permutation"), report->permutation);
     json_string(out, KEY("target"), report->targets.items[target]->name);
     json_string(out, KEY("error"), report->error);
+    json_real(out, KEY("weight"), report_weight(report));
+    json_number(out, KEY("budget"), known_if(report->has_budget, report->budget));
+    json_number(out, KEY("pipelines"), known_if(report->from_archive, report->pipelines));
     if (report->expanded) {
         json_bool(out, KEY("limited"), report->limited);
         write_paths(out, KEY("cost"), cost, false);

@@ -29,6 +29,12 @@ static inline void json_number(struct text *out, const char *key, uint64_t value
         text_number(out, value);
 }
 
+static inline void json_real(struct text *out, const char *key, double value)
+{
+    text_put(out, key);
+    text_real(out, value);
+}
+
 static inline uint64_t known_if(bool known, uint64_t value)
 {
     return known ? value : SPV2MIMG_UNKNOWN;
@@ -36,7 +42,9 @@ static inline uint64_t known_if(bool known, uint64_t value)
 
 /* {"known": 2, "open": 9, "nesting": 1} */
 void json_amount(struct text *out, const char *key, struct amount amount);
-/* An object with each measure: as an amount, or else as a number, which is null if unknown. */
+/* A number, or null if it is unknown. */
+void json_count(struct text *out, const char *key, struct amount amount);
+/* An object with each measure that the cost has: as an amount, or else as a count. */
 void json_cost(struct text *out, const char *key, const struct cost *cost, bool as_amounts);
 
 #endif

@@ -2,29 +2,59 @@
 
 #include "report/array.h"
 
+static int order_by_cost(const struct ranked *a, const struct ranked *b)
+{
+    int order = order_by_size(&b->cost, &a->cost);
+    order = order ? order : order_costs(&b->cost, &a->cost);
+    order = order ? order : THREE_WAY(a->line, b->line);
+    order = order ? order : THREE_WAY(a->index, b->index);
+    order = order ? order : THREE_WAY(a->instance, b->instance);
+    return order ? order : THREE_WAY(a->shader, b->shader);
+}
+
+static int order_sites(const struct ranked *a, const struct ranked *b)
+{
+    int order = order_by_cost(a, b);
+    order = order ? order : strcmp(a->mnemonic, b->mnemonic);
+    order = order ? order : THREE_WAY(a->description.size, b->description.size);
+    return order || !a->description.size
+               ? order
+               : memcmp(a->description.bytes, b->description.bytes, a->description.size);
+}
+
 static int order_ranked(const void *left, const void *right)
 {
     const struct ranked *a = left, *b = right;
-    int order = order_by_size(&b->cost, &a->cost);
-    order = order ? order : order_costs(&b->cost, &a->cost);
-    order = order ? order : THREE_WAY(a->ordinal, b->ordinal);
-    order = order ? order : THREE_WAY(a->index, b->index);
-    return order ? order : THREE_WAY(a->instance, b->instance);
+    int order = order_sites(a, b);
+    return order ? order : THREE_WAY(a->ordinal, b->ordinal);
 }
 
-static void truncate_to(struct ranking *ranking, size_t count)
+static void free_item(struct ranking *ranking, struct ranked *item)
 {
-    while (ranking->count > count)
-        text_free(&ranking->items[--ranking->count].description);
+    ranking->failed |= item->description.failed || item->ordinals.failed;
+    text_free(&item->description);
+    text_free(&item->ordinals);
 }
 
 void ranking_sort(struct ranking *ranking, size_t top)
 {
-    for (size_t i = 0; i < ranking->count; i++)
-        ranking->failed |= ranking->items[i].description.failed;
     array_sort(ranking->items, ranking->count, sizeof *ranking->items, order_ranked);
-    truncate_to(ranking, top);
-    ranking->full = ranking->count == top;
+    size_t kept = 0;
+    for (struct ranked *item = ranking->items; ranking->count > 0; item++, ranking->count--) {
+        struct ranked *last = kept ? &ranking->items[kept - 1] : NULL;
+        if (last && order_sites(last, item) == 0) {
+            text_bytes(&last->ordinals, &item->ordinal, sizeof item->ordinal);
+            text_bytes(&last->ordinals, item->ordinals.bytes, item->ordinals.size);
+            ranking->failed |= last->ordinals.failed;
+        } else if (kept < top) {
+            ranking->failed |= item->description.failed;
+            ranking->items[kept++] = *item;
+            continue;
+        }
+        free_item(ranking, item);
+    }
+    ranking->count = kept;
+    ranking->full = kept > 0 && kept == top;
 }
 
 struct text *ranking_add(struct ranking *ranking, size_t top, const struct ranked *item)
@@ -32,7 +62,7 @@ struct text *ranking_add(struct ranking *ranking, size_t top, const struct ranke
     ranking->seen++;
     if (ranking->count / 2 >= top)
         ranking_sort(ranking, top);
-    if (ranking->full && order_ranked(item, &ranking->items[top - 1]) > 0)
+    if (ranking->full && order_by_cost(item, &ranking->items[top - 1]) > 0)
         return NULL;
     struct ranked *items =
         array_grow(ranking->items, ranking->count, &ranking->capacity, sizeof *items);
@@ -49,17 +79,17 @@ void ranking_merge(struct ranking *into, struct ranking *from, size_t top)
 {
     into->seen += from->seen - from->count;
     for (size_t i = 0; i < from->count; i++) {
-        from->failed |= from->items[i].description.failed;
-        if (ranking_add(into, top, &from->items[i]))
-            from->items[i].description = (struct text){0};
+        if (!ranking_add(into, top, &from->items[i]))
+            free_item(from, &from->items[i]);
     }
+    from->count = 0;
     into->failed |= from->failed;
     ranking_free(from);
 }
 
 void ranking_free(struct ranking *ranking)
 {
-    truncate_to(ranking, 0);
+    ranking_sort(ranking, 0);
     free(ranking->items);
     *ranking = (struct ranking){0};
 }

@@ -1,13 +1,19 @@
-/* The most expensive few of many things. The result does not depend on the order of adding. */
+/* The most expensive few call sites. The result does not depend on the order of adding. */
 #ifndef REPORT_FORMATS_RANKING_H
 #define REPORT_FORMATS_RANKING_H
 
 #include "report/cost.h"
 
+/* Items that differ only in their ordinals become one. */
 struct ranked {
-    struct cost cost;
-    size_t ordinal, index, instance; /* these break ties */
+    struct cost cost; /* weighted */
+    size_t ordinal;   /* of the first module that has it */
+    uint64_t shader;  /* equal for the permutations of one */
+    size_t line, index, instance;
+    const char *mnemonic;
+    bool names_module; /* its place alone would not tell which it is in */
     struct text description;
+    struct text ordinals; /* an array of size_t: the other modules */
 };
 
 /* Start from {0}. */

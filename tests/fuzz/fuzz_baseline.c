@@ -33,7 +33,8 @@ static void check_lines(struct text *out, bool annotated)
         size_t size = strcspn(line, "\n");
         CHECK(line[size] == '\n');
         if (annotated &&
-            (starts_with(line, "::error file=") || starts_with(line, "::notice file=")))
+            (starts_with(line, "::error file=") || starts_with(line, "::warning file=") ||
+             starts_with(line, "::notice file=")))
             continue;
         CHECK(!starts_with(line + strspn(line, " "), "::"));
         for (size_t i = 0; i < size; i++)
@@ -49,7 +50,7 @@ static bool fails(const struct settings *settings, struct policy policy, const s
     struct comparison comparison;
     struct text out = {0};
     CHECK(compare(&comparison, settings, policy, before, after));
-    write_comparison_text(&out, &comparison, true);
+    write_comparison_text(&out, &comparison, 0, true);
     CHECK((out.size == 0) == (comparison.count == 0));
     check_lines(&out, true);
     write_comparison_json(&out, &comparison);

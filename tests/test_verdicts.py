@@ -1,0 +1,107 @@
+"""The rules of the verdicts, with weights and budgets."""
+
+import json
+import re
+
+import pytest
+
+import comparisons
+import support
+from comparisons import NO_WORSE, SAME, WORSE
+from sketch import UNKNOWN, Call
+
+VERDICTS = support.ROOT / "tests/verdicts"
+WAITING = ("same-else", "unclear-above", "unclear-moved", "worse-dependent", "worse-wider",
+           "worse-early-out-before")
+EDITS = sorted(path.name for path in VERDICTS.glob("*.old.*") if not path.name.startswith(WAITING))
+
+
+def verdict_of(old, new, *options):
+    done = support.run(support.SPV2MIMG, "--diff", old, new, "--emit=json", *options, status=None)
+    assert done.returncode < 2, done.stderr
+    return "".join(one["verdict"] for one in json.loads(done.stdout)["shaders"]) or "same"
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_an_edit_gets_the_verdict_of_its_name(name):
+    options = ["--assume", "p.n=8"] if name.startswith("worse-assumed-bound") else []
+    old, new = VERDICTS / name, VERDICTS / name.replace(".old.", ".new.")
+    verdict = name.partition("-")[0]
+    assert verdict_of(old, new, *options) == verdict
+    if verdict == "worse":
+        assert verdict_of(new, old, *options) in ("better", "unclear")
+
+
+def test_the_manual_has_the_code_s_table():
+    code = (support.ROOT / "report/compare/verdict.c").read_text()
+    rules = [(grade.lower(), reason.partition(":")[0].replace("@", "…"))
+             for grade, reason in re.findall(r'\] = {(\w+),\s+"(.*)"}', code)]
+    manual = (support.ROOT / "docs/comparisons.md").read_text()
+    assert len(rules) > 10
+    assert re.findall(r"(?m)^\| `(worse|unclear|better)` \| (.*?) \|", manual) == rules
+
+
+class Unclear(comparisons.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.edit(*[f"void main() {{ for (int i = 0; i < {bound}; i++) o += texture(a, uv * i); }}"
+                    for bound in ("p.n", "1000")])
+        self.spv2mimg("old", "--save-baseline", "base")
+
+    def test_it_says_what_would_decide_it(self):
+        for sides in ["--diff", "old", "new"], ["--diff", "new", "old"], ["--baseline=base", "new"]:
+            for emit in [], ["--emit=markdown"], ["--emit=json"]:
+                report = self.spv2mimg(*sides, *emit, "--fail-on=worse").stdout
+                self.assertRegex(report, "unclear.*give --assume p.n=\\.\\.\\.")
+                self.assertNotIn("%", report)
+            self.spv2mimg(*sides, "--fail-on=unclear", status=1)
+        self.compare("old", "new", WORSE, "--assume=p.n=8")
+
+    def test_its_annotation_is_a_warning_unless_it_fails(self):
+        for mode, status, level in ("worse", 0, "warning"), ("unclear", 1, "error"):
+            done = self.spv2mimg("--diff", "old", "new", "--fail-on", mode, status=status,
+                                 env=comparisons.GITHUB)
+            self.assertEqual(comparisons.annotations(done.stdout)[0][0], level)
+
+
+class Warnings(comparisons.TestCase):
+    SUNK = "void main() { o = texture(a, uv); if (o.a > 0.5) o *= @; }"
+
+    def test_a_fix_is_never_worse_and_hides_no_new_sample(self):
+        warned = self.SUNK.replace("@", "texture(b, uv * 8.0)")
+        for fix, verdict in [("textureGrad(b, uv * 8.0, p.px, p.px)", NO_WORSE),
+                             ("textureLod(b, uv * 8.0, 0.0) + textureLod(b, -uv, 0.0)", WORSE)]:
+            self.edit(warned, self.SUNK.replace("@", fix))
+            self.compare("old", "new", verdict)
+
+    def test_no_budget_or_tolerance_covers_a_new_one(self):
+        self.edit(*[self.SUNK.replace("@", call)
+                    for call in ("textureLod(b, uv * 8.0, p.px.x)", "texture(b, uv * 8.0)")])
+        self.assertIn("worse (a new warning: divergent-derivatives)", self.compare(
+            "old", "new", WORSE, policy=["--budget=99", "--tolerance=1000"]))
+
+
+class Weights(comparisons.TestCase):
+    def judge(self, old, new, *options, status):
+        """Each side is a count of samples and a weight."""
+        for side, (count, weight) in ("old", old), ("new", new):
+            self.shader(f"{side}/a.spv", Call(loops=(count,)))
+            self.write(f"{side}/list", f"a.spv --weight {weight}\n")
+        self.spv2mimg("--inputs", "old/list", "--save-baseline", "base")
+        return self.spv2mimg("--inputs", "new/list", "--baseline", "base", *options,
+                             status=status).stdout
+
+    def test_each_side_has_its_own(self):
+        report = self.judge((8, 1), (20, 0.25), "--fail-on=worse", status=0)
+        self.assertIn(": better (", report)
+        self.assertIn("times the weight: 8 -> 5 (-3)", report)
+        self.assertIn(": worse (", self.judge((8, 0.25), (8, 1), "--fail-on=worse", status=1))
+
+    def test_rounding_is_no_change(self):
+        self.judge((8, 1 / 3), (8, 1 / 3), status=0)
+        self.assertNotIn("(", self.judge((30, 0.1), (10, 0.3), "--fail-on=worse",
+                                         status=0).splitlines()[0])
+
+    def test_totals_are_weighted(self):
+        self.assertIn("| image instructions | 2 -> 2.5 (+0.5) | +25.00% |",
+                      self.judge((8, 0.25), (10, 0.25), "--emit=markdown", status=1))
