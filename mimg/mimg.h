@@ -29,20 +29,21 @@ enum mimg_status {
     MIMG_NO_FORM,       /* the modifiers call for a number of registers that LLVM cannot assemble */
     MIMG_NO_ROOM,       /* the caller's buffer is too small */
     MIMG_UNKNOWN_SHAPE, /* the address depends on a dim that is not given */
+    /* A value that does not fit its field or the opcode, or a wrong number of registers */
     MIMG_BAD_DIM,
     MIMG_BAD_DMASK,
     MIMG_BAD_CACHE_POLICY,
     MIMG_BAD_OFFSET,
     MIMG_BAD_DATA_SIZE,
     MIMG_BAD_ADDRESS_SIZE,
-    MIMG_BAD_ADDRESS_LIST,
+    MIMG_BAD_ADDRESS_LIST, /* the target cannot scatter an address in this way */
     MIMG_BAD_DESCRIPTOR_SIZE,
     MIMG_REGISTER_OUT_OF_RANGE,
     MIMG_REGISTER_MISALIGNED,
     /* Words */
     MIMG_OTHER_INSTRUCTION,
     MIMG_TRUNCATED,
-    MIMG_RESERVED_BITS,
+    MIMG_RESERVED_BITS, /* a bit is set that has no meaning */
     /* Text */
     MIMG_EMPTY, /* a blank line, or only labels and comments */
     MIMG_UNKNOWN_MNEMONIC,
@@ -53,7 +54,7 @@ enum mimg_status {
     MIMG_MISSING_SAMPLER,
     MIMG_UNEXPECTED_SAMPLER,
     /* Whole shaders */
-    MIMG_UNKNOWN_ENCODING,
+    MIMG_UNKNOWN_ENCODING, /* no instruction of the target starts with this word */
     MIMG_END,
 };
 

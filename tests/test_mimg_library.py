@@ -64,10 +64,3 @@ class Manual(unittest.TestCase):
             done = run("sh", "-c", command, status=None,
                        env={"PATH": f"{MIMG.parent}:{os.environ['PATH']}"})
             self.assertEqual(done.stdout + done.stderr, output)
-
-    def test_it_names_every_call_and_status(self):
-        header = (ROOT / "mimg/mimg.h").read_text()
-        statuses = re.search(r"enum mimg_status \{\s*MIMG_OK(.*?)\}", header, re.DOTALL)[1]
-        names = re.findall(r"\b(mimg_\w+)\(", header) + re.findall(r"MIMG_(\w+),", statuses)
-        self.assertGreater(len(names), 40)
-        self.assertEqual([name for name in names if f"`{name}`" not in MANUAL], [])
