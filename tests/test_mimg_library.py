@@ -38,7 +38,7 @@ class Alone(unittest.TestCase):
         for kind, name in symbols:
             self.assertIn(kind, "UTtRr", name)
             if kind == "U":
-                self.assertRegex(name, r"^(mem|str(len|cmp|chr|str)|__stack_chk)")
+                self.assertRegex(name, r"^(mem|str(len|n?cmp|chr|str)|__stack_chk)")
             elif kind.isupper():
                 self.assertRegex(name, r"^mimg_")
 
