@@ -168,8 +168,7 @@ static bool all_failed(const struct tally *tally)
 
 static bool has_several_files(const struct tally *tally)
 {
-    const char *first = tally->shaders[0].name, *last = tally->shaders[tally->count - 1].name;
-    return name_stem(first) != name_stem(last) || strncmp(first, last, name_stem(first)) != 0;
+    return !same_stem(tally->shaders[0].name, tally->shaders[tally->count - 1].name);
 }
 
 /* The comparison */

@@ -257,6 +257,12 @@ size_t name_stem(const char *name)
     return bracket && name[size - 1] == ']' ? (size_t)(bracket - name) : size;
 }
 
+bool same_stem(const char *a, const char *b)
+{
+    size_t size = name_stem(a);
+    return size == name_stem(b) && strncmp(a, b, size) == 0;
+}
+
 void tally_rename_file(struct tally *tally, const struct tally *other)
 {
     for (size_t i = 0; i < tally->count && other->count > 0; i++) {

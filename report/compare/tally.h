@@ -81,6 +81,8 @@ struct tally {
 
 /* The length of a shader's name without its permutation. */
 size_t name_stem(const char *name);
+/* Whether they are permutations of one file. */
+bool same_stem(const char *a, const char *b);
 
 /* Adds the report's module as a shader. */
 void tally_add_report(struct tally *tally, struct report *report, const char *name);

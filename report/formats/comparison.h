@@ -20,7 +20,9 @@ void write_failures(struct text *out, const struct comparison *comparison);
 const char *failed_side(const struct failure *failure);
 /* "newly broken: it fails on the new side" */
 const char *failure_summary(const struct failure *failure);
-/* A line for each shader whose analysis was limited. */
+/* "blur.frag and 15 more", for that many permutations. */
+void describe_stem(struct text *out, const char *name, size_t count);
+/* A line for each file whose analysis was limited. */
 void describe_limited(struct text *out, const struct comparison *comparison);
 /* A line on the baseline's release, if it is another and something differs. */
 void describe_upgrade(struct text *out, const struct comparison *comparison);

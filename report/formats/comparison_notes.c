@@ -40,10 +40,24 @@ void write_failures(struct text *out, const struct comparison *comparison)
     }
 }
 
+void describe_stem(struct text *out, const char *name, size_t count)
+{
+    struct text stem = {0};
+    text_bytes(&stem, name, count > 1 ? name_stem(name) : strlen(name));
+    text_plain(out, text_string(&stem));
+    if (count > 1)
+        text_format(out, " and %zu more", count - 1);
+    out->failed |= stem.failed;
+    text_free(&stem);
+}
+
 void describe_limited(struct text *out, const struct comparison *comparison)
 {
-    for (size_t i = 0; i < comparison->limited.count; i++) {
-        text_plain(out, comparison->limited.items[i]->name);
+    const struct shader_list *list = &comparison->limited;
+    for (size_t first = 0, end = 0; first < list->count; first = end) {
+        while (end < list->count && same_stem(list->items[first]->name, list->items[end]->name))
+            end++;
+        describe_stem(out, list->items[first]->name, end - first);
         text_put(out, ": analysis was limited, so a change may be missed or overstated\n");
     }
 }

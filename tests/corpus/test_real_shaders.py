@@ -30,7 +30,9 @@ def test_tallies_and_counts_equal_those_of_radv():
 
 def test_hardly_any_module_is_worse_than_its_optimised_twin_or_the_reverse():
     pairs = [pair for folder in FOLDERS for pair in twins.pairs(folder)]
-    alarms = list(filter(None, map(twins.false_alarm, pairs)))
-    print(*alarms, f"{len(alarms)} of {len(pairs)} pairs are worse in some direction", sep="\n")
+    found = {pair[0]: twins.verdicts(pair) for pair in pairs}
     assert len(pairs) >= AT_LEAST_MODULES
-    assert len(alarms) <= 0.01 * len(pairs)
+    for verdict, share in ("worse", 0.005), ("unclear", 0.01):
+        alarms = [path for path, verdicts in found.items() if verdict in verdicts]
+        print(*alarms, f"{len(alarms)} of {len(pairs)} are {verdict} in some direction", sep="\n")
+        assert len(alarms) <= share * len(pairs)

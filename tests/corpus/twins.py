@@ -1,5 +1,7 @@
 """Modules beside what spirv-opt -O makes of them. A driver compiles much the same from both."""
 
+import json
+
 import cache
 import support
 
@@ -18,11 +20,11 @@ def pairs(folder):
             if (twins / f"{number}.spv").exists()]
 
 
-def false_alarm(pair):
-    """The report of each direction in which the comparison fails; empty if both pass."""
-    reports = ""
-    for old, new in (pair, pair[::-1]):
-        done = support.run(support.SPV2MIMG, "--diff", old, new, "--fail-on", "worse", status=None)
-        if done.returncode:
-            reports += f"--diff {old} {new}\n{done.stdout}{done.stderr}"
-    return reports
+def verdicts(pair):
+    """Of both directions. A twin that cannot be compared counts as worse."""
+    found = set()
+    for sides in pair, pair[::-1]:
+        done = support.run(support.SPV2MIMG, "--diff", *sides, "--emit=json", status=None)
+        found |= {"worse"} if done.returncode > 1 else {
+            shader["verdict"] for shader in json.loads(done.stdout)["shaders"]}
+    return found
