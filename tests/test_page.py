@@ -1,4 +1,4 @@
-"""A user's jobs on the HTML report, in headless Chromium."""
+"""A user's jobs on the HTML report, in a browser. test_page_changes.py has the comparisons."""
 
 import re
 import shutil
@@ -6,9 +6,10 @@ import shutil
 import pytest
 from selenium.webdriver.common.keys import Keys
 
-from browser import Browser
-from support import ROOT, SPV2MIMG, run
+from browser import CASES, RANKED_NAMES, make_page, section, write_tree
+from support import ROOT, run
 
+pytest_plugins = ["browser"]
 pytestmark = pytest.mark.once
 
 HEAD = """#version 450
@@ -42,19 +43,6 @@ UNBOUNDED = HEAD + """void main() {
 }
 """
 
-RANKED_NAMES = "tbody a.stop"
-
-
-def write_tree(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-
-
-def make_page(folder, name, *arguments, status=0):
-    run(SPV2MIMG, "--emit", "html", "-o", name, *arguments, cwd=folder, status=status)
-    return (folder / name).as_uri()
-
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
@@ -70,44 +58,9 @@ def report(folder):
     return make_page(folder, "report.html", "-t", "gfx803,gfx1030", "old")
 
 
-@pytest.fixture(scope="module")
-def edited(folder):
-    """A tree in which blur.frag has 25 taps, and from which two shaders are gone."""
-    write_tree(folder, {"new/tap.h": TAP, "new/blur.frag": BLUR.replace("i < 9", "i < 25"),
-                        "new/copy.frag": COPY})
-    return "new"
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with Browser() as started:
-        yield started
-
-
-@pytest.fixture
-def browser(chromium):
-    """No test may cause an error, or a request for anything but the page itself."""
-    chromium.emulate()
-    yield chromium
-    requests, console = chromium.requests(), chromium.console()
-    assert requests
-    assert [url for url in requests if not (url.startswith("file:") and url.endswith(".html"))
-            and not url.startswith(("data:", "about:"))] == []
-    assert console == []
-
-
-def line_costs(browser):
-    return dict(browser.evaluate("[...document.querySelectorAll('.cost')].map(cost => "
-                                 "[+cost.parentElement.dataset.line, cost.lastChild.textContent])"))
-
-
 def chosen_line(browser):
     text, = browser.texts(".line[aria-current] code")
     return text.strip()
-
-
-def section(name):
-    return f'section[aria-label="{name}"]'
 
 
 def test_find_the_most_expensive_shader_its_line_and_its_caller(browser, report):
@@ -115,9 +68,9 @@ def test_find_the_most_expensive_shader_its_line_and_its_caller(browser, report)
     first = browser.rows("tbody tr")[0]
     assert (first[1], first[3]) == ("blur.frag", "10")
     browser.click(RANKED_NAMES)
-    assert line_costs(browser) == {2: "10"}
+    assert browser.line_costs() == {2: "10"}
 
-    browser.click(section("Most expensive operations") + " a")
+    browser.click(section("Most expensive lines") + " a")
     assert chosen_line(browser) == "return texture(image, at);"
     assert browser.rows(".instance", ".number, .choice > :nth-child(3), .call-path") == [
         ["×9", "scene", "main blur.frag:16 › blur blur.frag:12 › tap"],
@@ -125,8 +78,8 @@ def test_find_the_most_expensive_shader_its_line_and_its_caller(browser, report)
 
     browser.click(".call-path a", "blur.frag:12")
     assert chosen_line(browser) == "sum += tap(scene, at + float(i));"
-    assert line_costs(browser) == {12: "9", 16: "9", 17: "1"}
-    assert browser.rows(section("Operations that this line calls") + " li", ".name, .number") == [
+    assert browser.line_costs() == {12: "9", 16: "9", 17: "1"}
+    assert browser.rows(section("Operations that it calls") + " li", ".name, .number") == [
         ["scene", "9"]]
 
 
@@ -143,8 +96,8 @@ def test_a_merged_operation_costs_nothing_and_leads_to_the_one_that_works(browse
     colour += texture(scene, uv).gggg;
 }"""})
     browser.open(make_page(folder, "twice.html", "twice.frag") + "#shader=twice.frag&line=10")
-    assert line_costs(browser) == {9: "1", 10: "0"}
-    browser.click(".instance a", "the operation in twice.frag:9")
+    assert browser.line_costs() == {9: "1", 10: "0"}
+    browser.click(".instance a", "the operation at twice.frag:9")
     assert browser.texts(".choice code") == ["image_sample dmask:0x3"]
 
 
@@ -189,13 +142,14 @@ def test_remarks_unused_operations_and_unknown_counts(browser, report):
     assert "a16-lost" in browser.texts(".remark .badge")
 
     browser.open(report + "#shader=old/copy.frag&line=10")
-    assert line_costs(browser) == {9: "1", 10: "unused"}
+    assert browser.line_costs() == {9: "1", 10: "unused"}
     assert "Unused: nothing reads the result" in browser.texts(".facts dd")
 
     browser.open(report + "#shader=old/unbounded.frag&line=11")
     assert browser.texts(".totals dd")[0] == "1+1? longest, 1 shortest"
-    assert line_costs(browser) == {9: "1", 11: "1?", 12: "query"}
+    assert browser.line_costs() == {9: "1", 11: "1?", 12: "query"}
     assert "params.taps" in browser.texts(".facts dd")
+    assert re.search(r"3\? is 3 for each iteration.*\^2", browser.texts(".legend")[0])
 
 
 def test_search_and_sort(browser, report):
@@ -213,7 +167,11 @@ def test_search_and_sort(browser, report):
     browser.press(Keys.BACKSPACE, "a16-lost")
     assert names() == ["halves"]
     browser.press("x")
-    assert names() == [] and browser.texts(".empty") == ["No shader matches."]
+    assert names() == [] and browser.texts(".empty") == ["Nothing matches."]
+    browser.click(".remarks a", "a16-lost")
+    assert names() == ["halves"]
+    browser.press("/", Keys.HOME, "old ")
+    assert names() == []  # the folder that they share is not shown
 
 
 def test_links_can_be_shared_and_back_works(browser, report):
@@ -245,10 +203,15 @@ def test_the_keyboard_alone_will_do(browser, report):
     assert browser.texts("h2") == ["halves.frag:25"]
     browser.press("t")
     assert browser.texts(".targets [aria-current]") == ["gfx1030"]
+    browser.press(Keys.ENTER)
+    assert browser.texts(".panel:focus h2") == ["halves.frag:25"]
     browser.press(Keys.ESCAPE)
     assert browser.texts("h2") == []
+    assert list(browser.line_costs(".line:focus-within")) == [25]
     browser.press(Keys.ESCAPE)
-    assert browser.texts("h1") == ["Shaders by cost"]
+    assert browser.texts("a:focus") == ["halves.frag"]
+    browser.press(Keys.ENTER, "/", "c")
+    assert browser.texts(RANKED_NAMES) == ["copy.frag"]
 
 
 def test_without_source_a_shader_opens_as_its_calls(browser, folder):
@@ -263,21 +226,56 @@ def test_without_source_a_shader_opens_as_its_calls(browser, folder):
     assert "glow" in browser.texts(".instance[aria-current]")[0]
 
 
-def test_functions_without_names_are_told_apart_by_their_ids(browser, folder):
-    run("glslangValidator", "-V", "old/blur.frag", "-o", "named.spv", cwd=folder)
-    listing = run("spirv-dis", "--raw-id", folder / "named.spv").stdout
-    ids = {name: number for number, name in re.findall(r'OpName (%\d+) "(\w+)', listing)}
+def test_two_images_on_one_line_keep_their_own_costs(browser, folder):
+    page = make_page(CASES, folder / "images.html", "two-images-one-line.frag")
+    browser.open(page + "#shader=two-images-one-line.frag&view=calls")
+    assert browser.rows(".tree a.row", ".name, .number") == [["a", "5"], ["b", "5"]]
+    browser.click(".tree li + li > a.row")
+    assert browser.texts(".tree [aria-current] .name") == ["b"]
+    assert browser.texts(".instance[aria-current] .choice > :nth-child(3)") == ["b"]
+
+
+def test_without_names_and_lines_ids_and_words_tell_rows_apart(browser, folder):
+    run("glslangValidator", "-V", CASES / "two-calls.frag", "-o", "named.spv", cwd=folder)
     run("spirv-opt", "--strip-debug", "named.spv", "-o", "stripped.spv", cwd=folder)
+    named, stripped = (run("spirv-dis", "--raw-id", "--offsets", folder / name).stdout
+                       for name in ("named.spv", "stripped.spv"))
+    ids = {name: number for number, name in re.findall(r'OpName (%\d+) "(\w+)', named)}
+    first, second, third = (f"word {int(offset, 16) // 4}"
+                            for offset in re.findall(r"OpFunctionCall.*; (0x\w+)", stripped))
     browser.open(make_page(folder, "stripped.html", "stripped.spv") + "#shader=stripped.spv")
-    assert browser.texts(".tree .name") == [
-        ids[name] for name in ("main", "blur", "tap", "scene", "tap", "glow")]
+    assert browser.rows(".tree .row", ".name, .number") == [[ids[name], cost] for name, cost in [
+        ("main", "18"), ("pcf", "8"), ("shadow", "8"), ("blur", "5"), ("albedo", "5"),
+        ("blur", "5"), ("normals", "5")]]
+    assert browser.rows(section("Most expensive calls") + " li", ".place, .number") == [
+        [third, "8"], [first, "5"], [second, "5"]]
+    browser.click(section("Most expensive calls") + " a", second)
+    assert browser.texts("h2") == browser.texts("[aria-current] > details > summary a") == [second]
+    assert browser.texts(".panel .name") == [ids["normals"]]
+
+
+def test_the_panel_ranks_lines_and_a_choice_opens_the_tree(browser, folder):
+    taps = " + ".join(f"texture(scene, uv * {i}.)" for i in range(2, 70))
+    write_tree(folder, {"lines.frag": HEAD + f"""vec4 one() {{ return texture(glow, uv); }}
+void main() {{
+    colour = {taps};
+    for (int i = 1; i < 6; i++) colour += texture(glow, uv + i);
+    colour += one();
+}}"""})
+    browser.open(make_page(folder, "lines.html", "lines.frag") + "#shader=lines.frag&view=calls")
+    assert browser.rows(section("Most expensive lines") + " li", ".place, .number") == [
+        ["lines.frag:10", "68"], ["lines.frag:11", "5"], ["lines.frag:8", "1"]]
+    rows = browser.texts(".tree a.row")
+    assert len(rows) == len(set(rows)) == 69
+    browser.click(section("Most expensive lines") + " a", "lines.frag:8")
+    assert browser.texts("[open] > ul > [aria-current] .where > .place") == ["lines.frag:8"]
 
 
 def test_below_o2_only_the_operations_own_lines_have_a_cost(browser, folder):
     browser.open(make_page(folder, "o1.html", "-O1", "old/blur.frag"))
     assert browser.rows("tbody tr")[0][3] == "10"
     browser.click(RANKED_NAMES)
-    assert line_costs(browser) == {2: "10"}
+    assert browser.line_costs() == {2: "10"}
 
 
 def test_errors_and_refusals_are_shown(browser, folder):
@@ -290,48 +288,6 @@ def test_errors_and_refusals_are_shown(browser, folder):
     assert "undeclared identifier" in browser.texts(".error")[0]
     browser.open(page + "#shader=old/unbounded.frag&line=9")
     assert browser.texts(".targets td")[1].startswith("Not translated: gfx90a")
-
-
-def read_regression(browser):
-    assert browser.texts("h1 .badge") == ["The check fails"]
-    assert browser.rows("tbody tr:has(a)", ".path, .badge, .number")[0] == [
-        "blur.frag", "worse", "10", "26", "+16", "+160%"]
-    assert browser.texts("tbody .badge").count("removed") == 2
-    browser.click(RANKED_NAMES, "blur.frag")
-    assert browser.texts(".entry b") == ["×9", "×25"]
-    assert "blur.frag:12" in browser.texts(".change a")
-
-
-def test_read_a_regression_between_two_trees(browser, folder, edited):
-    browser.open(make_page(folder, "diff.html", "--diff", "old", edited, status=1))
-    read_regression(browser)
-    assert [line.strip() for line in browser.texts(".edited code")] == [
-        "for (int i = 0; i < 9; i++)", "for (int i = 0; i < 25; i++)"]
-    browser.click(".change a", "blur.frag:12")
-    assert line_costs(browser)[12] == "25"
-    browser.click("#views a", "Shaders")
-    assert browser.texts(RANKED_NAMES) == ["blur.frag", "copy.frag"]
-
-
-def test_read_a_regression_against_a_baseline(browser, folder, edited):
-    run(SPV2MIMG, "--save-baseline", "baseline.txt", "old", cwd=folder)
-    browser.open(make_page(folder, "baseline.html", "--baseline", "baseline.txt", edited, status=1))
-    read_regression(browser)
-    assert line_costs(browser) == {12: "25", 16: "25", 17: "1"}
-
-
-def test_each_permutation_of_a_file_has_its_own_change(browser, folder):
-    shader = BLUR.replace("i < 9", "i < TAPS")
-    write_tree(folder, {"tap.h": TAP, "taps.frag": shader,
-                        "inputs.txt": "taps.frag -DTAPS=2\ntaps.frag -DTAPS=4\n"})
-    run(SPV2MIMG, "--save-baseline", "taps.txt", "--inputs", "inputs.txt", cwd=folder)
-    write_tree(folder, {"taps.frag": shader.replace("TAPS", "2 * TAPS")})
-    page = make_page(folder, "taps.html", "--baseline", "taps.txt", "--inputs", "inputs.txt",
-                     status=1)
-    for taps in 2, 4:
-        browser.open(page)
-        browser.click(RANKED_NAMES, f"TAPS={taps}")
-        assert line_costs(browser)[12] == str(2 * taps)
 
 
 def test_names_and_source_stay_text(browser, folder):
@@ -358,7 +314,7 @@ def test_a_file_from_windows_keeps_its_lines(browser, folder):
     browser.open(make_page(folder, "windows.html", "windows.frag") + "#shader=windows.frag")
     assert [line.lstrip(" ") for line in browser.texts(".line code")] == [
         line.lstrip() for line in COPY.splitlines()]
-    assert line_costs(browser) == {9: "1", 10: "unused"}
+    assert browser.line_costs() == {9: "1", 10: "unused"}
 
 
 def compiled(folder, source):
@@ -367,36 +323,63 @@ def compiled(folder, source):
     return (folder / "scratch.spv").read_bytes()
 
 
-def test_a_long_ranking_comes_in_pages_and_back_finds_its_place(browser, folder):
+def test_a_long_ranking_comes_in_pages_and_stays_as_it_was_left(browser, folder):
     module = compiled(folder, COPY)
     (folder / "many").mkdir()
     for number in range(150):
         (folder / f"many/{number:03}.spv").write_bytes(module)
-    browser.open(make_page(folder, "many.html", "many"))
+    browser.open(make_page(folder, "many.html", "-t", "gfx900,gfx1030", "many") +
+                 "#search=spv&sort=name&order=descending")
     assert len(browser.texts(RANKED_NAMES)) == 100
     browser.click(".more", "50 left")
-    browser.click(RANKED_NAMES, "149")
-    browser.driver.back()
-    assert browser.texts("a:focus") == ["149.spv"]
-    assert browser.evaluate("document.activeElement.getBoundingClientRect().top < innerHeight")
+    browser.click(RANKED_NAMES, "003")
+    for leave in (browser.driver.back, lambda: browser.press("t"),
+                  lambda: browser.press(Keys.ENTER, "t", Keys.ESCAPE),
+                  lambda: (browser.press(Keys.ENTER), browser.click("#views a", "Shaders"))):
+        leave()
+        assert browser.texts("tr:nth-child(147) a:focus") == ["003.spv"]
+        assert browser.evaluate("document.querySelector('input').value") == "spv"
+        assert browser.evaluate("document.activeElement.getBoundingClientRect().top < innerHeight")
 
 
 def test_a_file_that_is_cut_short_says_so(browser, folder, report):
     whole = (folder / "report.html").read_text()
-    (folder / "cut.html").write_text(whole[:whole.rindex('"unknown_counts"')])
+    (folder / "cut.html").write_text(whole[:whole.rindex('"untranslated"')])
     browser.open((folder / "cut.html").as_uri())
     assert browser.texts("h1") == ["Incomplete report"]
 
 
-@pytest.mark.parametrize("fragment", ["", "#shader=old/halves.frag&line=25",
-                                      "#shader=old/blur.frag&view=calls"])
-def test_a_narrow_window_and_both_themes(browser, report, fragment):
+def test_on_a_phone_long_names_and_large_counts_stay_readable(browser, folder):
+    name = "a_very_long_name_" * 5 + ".frag"
+    write_tree(folder, {"phone.txt": f"{name} -DQUALITY=1/2\n", name: HEAD + """
+vec4 accumulate_the_neighbourhood(int n) {
+    vec4 sum = vec4(0);
+    for (int i = 0; i < n; i++) sum += textureLod(scene, uv + sum.xy, 0);
+    return sum;
+}
+void main() {
+    colour = accumulate_the_neighbourhood(6436) + accumulate_the_neighbourhood(params.taps);
+}
+"""})
+    page = make_page(folder, "phone.html", "--inputs", "phone.txt")
+    browser.emulate(width=400)
+    browser.open(page)
+    assert browser.is_whole("td.name, td:last-child, .permutation")
+    browser.click(RANKED_NAMES)
+    assert browser.line_costs()[11] == "6,436+1?"
+    assert browser.is_whole(".cost, .permutation, .totals b, .number, .place, .row .name")
+    browser.click(".strip a", "Calls")
+    assert browser.is_whole(".tree .number, .tree summary .place, .tree .where > .place")
+    assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_both_themes(browser, report):
     def brightness(name):
         return sum(map(int, browser.evaluate(
             "getComputedStyle(document.body)[arguments[0]].match(/\\d+/g)", name)))
 
     browser.emulate(width=360, theme="dark")
-    browser.open(report + fragment)
+    browser.open(report + "#shader=old/halves.frag&line=25")
     assert browser.evaluate("document.documentElement.scrollWidth") <= 360
     assert brightness("backgroundColor") < 100 < 600 < brightness("color")
     browser.emulate(theme="light")

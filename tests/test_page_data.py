@@ -36,7 +36,7 @@ class Page(HTMLParser):
 
     def sources(self, shader):
         return {source["file"].rpartition("/")[2]: self.values[source["id"]]
-                for source in self.values["summary"][shader]["sources"]}
+                for source in self.values["details"][shader]["sources"]}
 
 
 def html(*arguments, status=0):
@@ -51,8 +51,9 @@ class PageData(support.TestCase):
 
     def test_it_holds_the_json_that_scripts_get(self):
         arguments = ("-t", "gfx900,gfx1200", *self.modules(2))
-        shaders = Page(html(*arguments)).values["modules"]
-        self.assertEqual([module for shader in shaders for module in shader], translate(*arguments))
+        shaders = Page(html(*arguments)).values["details"]
+        self.assertEqual([each["operations"] for shader in shaders for each in shader["targets"]],
+                         [module["operations"] for module in translate(*arguments)])
 
     def test_a_shared_include_is_there_once_and_one_without_operations_not_at_all(self):
         modules = self.modules(2)
@@ -60,6 +61,16 @@ class PageData(support.TestCase):
         for shader in 0, 1, 39:
             self.assertEqual(page.sources(shader)["tap.h"], [TAP])
             self.assertNotIn("constants.h", page.sources(shader))
+
+    def test_a_comparison_holds_a_header_without_operations_only_if_it_was_edited(self):
+        for side, value in ("old", 1), ("new", 2):
+            self.write(f"{side}/a.frag", SHADER % 0 + '#include "edited.h"\n')
+            self.write(f"{side}/tap.h", TAP)
+            self.write(f"{side}/constants.h", "const float PI = 3.14;\n")
+            self.write(f"{side}/edited.h", f"#define TAPS {value}\n")
+        page = html("--diff", self.folder / "old", self.folder / "new")
+        self.assertEqual([text in page for text in ("TAPS 1", "TAPS 2", "PI = 3.14")],
+                         [True, True, False])
 
     def test_the_threads_leave_no_trace(self):
         inputs = [support.ROOT / "shaders/engine/material.frag", *self.modules(2) * 20]
@@ -70,7 +81,7 @@ class PageData(support.TestCase):
         page = Page(html("-j1", *self.modules(1), self.write("bad.spv", "bad"), status=2))
         failed = page.values["summary"][1]
         self.assertTrue(failed["error"])
-        self.assertEqual(failed["sources"], [])
+        self.assertEqual(page.sources(1), {})
         self.assertNotIn("paths", failed["targets"][0])
 
     def test_each_page_of_a_folder_is_whole(self):

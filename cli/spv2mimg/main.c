@@ -90,7 +90,7 @@ static bool convert_both_sides(struct run *run, struct text *out)
         return false;
     tally_merge(&run->before, &run->outcome.tally);
     if (run->options->comparison_format == COMPARISON_HTML)
-        page_end_old_side(out);
+        page_end_old_side(out, &run->outcome.gathered);
     finish_text(out, &run->output);
     if (!convert_inputs(run, &sides[1], 1))
         return false;

@@ -8,16 +8,6 @@ static void end_stats(struct text *out, struct gathered *gathered)
     stats_write(out, &gathered->stats);
 }
 
-static void write_page(struct text *out, struct report *report)
-{
-    page_write_shader(out, report, &report->gathered->page);
-}
-
-static void end_page(struct text *out, struct gathered *gathered)
-{
-    page_end(out, &gathered->page);
-}
-
 static const struct format formats[] = {
     {"listing", "s", .one_target = true, .separator = "\n", .write_target = write_listing},
     {"asm", "s", .one_target = true, .routines = true, .separator = "\n",
@@ -28,8 +18,8 @@ static const struct format formats[] = {
     {"csv", "csv", .write_heading = write_csv_header, .write_target = write_csv},
     {"stats", "stats.txt", .write_target = gather_stats, .write_gathered = end_stats},
     {"table", "table.txt", .records_refusals = true, .separator = "\n", .write_all = write_table},
-    {"html", "html", .records_refusals = true, .head = page_head, .write_all = write_page,
-     .write_gathered = end_page},
+    {"html", "html", .records_refusals = true, .head = page_head, .write_all = page_write_shader,
+     .write_gathered = page_end},
 };
 
 const struct format *format_at(size_t index)

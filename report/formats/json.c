@@ -228,6 +228,17 @@ static void write_operation(struct text *out, struct report *report, size_t targ
     text_char(out, '}');
 }
 
+void json_operations(struct text *out, struct report *report, size_t target)
+{
+    text_char(out, '[');
+    for (size_t index = 0; index < report->operation_count; index++) {
+        if (index > 0)
+            text_char(out, ',');
+        write_operation(out, report, target, index);
+    }
+    text_char(out, ']');
+}
+
 static void write_paths(struct text *out, const char *key, const struct spv2mimg_cost *cost,
                         bool as_amounts)
 {
@@ -258,11 +269,7 @@ void write_json(struct text *out, struct report *report, size_t target)
         write_paths(out, KEY("cost"), cost, false);
         write_paths(out, KEY("cost_terms"), cost, true);
     }
-    text_put(out, KEY("operations") "[");
-    for (size_t index = 0; index < report->operation_count; index++) {
-        if (index > 0)
-            text_char(out, ',');
-        write_operation(out, report, target, index);
-    }
-    text_put(out, "]}");
+    text_put(out, KEY("operations"));
+    json_operations(out, report, target);
+    text_char(out, '}');
 }

@@ -3,6 +3,7 @@
 #define REPORT_FORMATS_JSON_H
 
 #include "report/cost.h"
+#include "report/report.h"
 
 /* The key of any member but an object's first. */
 #define KEY(name) ", \"" name "\": "
@@ -46,5 +47,8 @@ void json_amount(struct text *out, const char *key, struct amount amount);
 void json_count(struct text *out, const char *key, struct amount amount);
 /* An object with each measure that the cost has: as an amount, or else as a count. */
 void json_cost(struct text *out, const char *key, const struct cost *cost, bool as_amounts);
+
+/* The array of a module's operations, on the target with that index. */
+void json_operations(struct text *out, struct report *report, size_t target);
 
 #endif

@@ -11,10 +11,12 @@ WEB = Path(__file__).resolve().parent / "web"
 STYLESHEETS = re.compile(r'(?:<link rel="stylesheet" href="[^"]+">\s*)+')
 SCRIPT = re.compile(r'<script type="module" src="([^"]+)"></script>')
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./([^"]+)";\n', re.MULTILINE)
+PADDING = re.compile(r"^ *(?://.*\n|/\*(?:[^*]|\*(?!/))*\*/\n|\n)|^ +", re.MULTILINE)
 
 
 def read(name: str) -> str:
-    return (WEB / name).read_text(encoding="utf-8")
+    """Without indentation and whole lines of comments, which would be in every report."""
+    return PADDING.sub("", (WEB / name).read_text(encoding="utf-8"))
 
 
 def bundle(name: str, seen: set[str]) -> str:

@@ -1,72 +1,100 @@
 /* The page's elements. Each holds one JSON value, so that the browser parses only what it shows. */
 #include "report/page/page.h"
 
+#include "report/array.h"
 #include "report/formats/format.h"
-#include "report/page/summary.h"
-
-#include <stdlib.h>
+#include "report/page/parts.h"
 
 const char page_head[] = {
 #include "page_head.inc" /* from embed.py */
     0};
 
-/* JSON has "<" only in strings, where it could end the element or start a comment. */
-static void write_in_script(void *out, const char *json, size_t size)
+/* An element on its way into the page. */
+struct script {
+    struct text json, *out;
+    bool in_string, is_escaped;
+};
+
+/* Drops needless spaces. JSON has "<" only in strings, where it could end the element. */
+static void write_in_script(void *owner, const char *json, size_t size)
 {
-    const char *end = json + size;
-    for (const char *bracket; (bracket = memchr(json, '<', (size_t)(end - json)));) {
-        text_bytes(out, json, (size_t)(bracket - json));
-        text_put(out, "\\u003c");
-        json = bracket + 1;
+    struct script *s = owner;
+    for (const char *c = json; c < json + size; c++) {
+        if (*c == '<')
+            text_put(s->out, "\\u003c");
+        else if (*c != ' ' || s->in_string)
+            text_char(s->out, *c);
+        s->in_string ^= *c == '"' && !s->is_escaped;
+        s->is_escaped = *c == '\\' && !s->is_escaped;
     }
-    text_bytes(out, json, (size_t)(end - json));
 }
 
-static void begin_element(struct text *out, const char *attribute, const char *value)
+/* Returns the text to write the element's JSON to. */
+static struct text *begin_script(struct script *s, struct text *out, const char *attribute,
+                                 const char *value)
 {
     text_format(out, "<script type=\"application/json\" %s=\"%s\">", attribute, value);
+    *s = (struct script){{.drain = write_in_script, .owner = s}, .out = out};
+    return &s->json;
 }
 
-static void end_element(struct text *out)
+static void end_script(struct script *s)
 {
-    text_put(out, "</script>\n");
+    text_flush(&s->json);
+    text_put(s->out, "</script>\n");
+    s->out->failed |= s->json.failed;
+    text_free(&s->json);
 }
 
 static void write_shared(struct text *out, const char *id, const char *json)
 {
-    begin_element(out, "id", id);
-    write_in_script(out, json, strlen(json));
-    end_element(out);
+    struct script script;
+    text_put(begin_script(&script, out, "id", id), json);
+    end_script(&script);
 }
 
-static void write_modules(struct text *json, struct report *report)
+/* Most targets have the same profile as the one before, which null stands for. */
+static void write_details(struct text *json, struct report *report)
 {
-    text_char(json, '[');
+    struct page_store files = {0};
+    struct text previous = {0};
+    text_put(json, "{\"targets\": [");
     for (size_t target = 0; target < report->targets.count; target++) {
-        text_put(json, target ? ",\n" : "");
-        write_json(json, report, target);
+        struct text profile = {0};
+        page_write_profile(&profile, report, target, &files);
+        bool is_same = strcmp(text_string(&profile), text_string(&previous)) == 0;
+        text_put(json, target ? ",\n{\"profile\": " : "{\"profile\": ");
+        text_put(json, is_same ? "null" : text_string(&profile));
+        text_put(json, KEY("operations"));
+        json_operations(json, report, target);
+        text_char(json, '}');
+        json->failed |= profile.failed || files.failed;
+        text_free(&previous);
+        previous = profile;
     }
-    text_char(json, ']');
+    text_put(json, "]" KEY("sources"));
+    page_write_sources(json, report, &files);
+    text_char(json, '}');
+    text_free(&previous);
+    page_store_free(&files);
 }
 
-void page_write_shader(struct text *out, struct report *report, struct page_store *store)
+void page_write_shader(struct text *out, struct report *report)
 {
-    struct text json = {.drain = write_in_script, .owner = out};
-    begin_element(out, "class", "modules");
-    write_modules(&json, report);
-    text_flush(&json);
-    end_element(out);
-
-    begin_element(out, "class", "summary");
-    page_write_summary(&json, report, store);
-    text_flush(&json);
-    end_element(out);
-    out->failed |= json.failed;
-    text_free(&json);
+    struct script script;
+    write_details(begin_script(&script, out, "class", "details"), report);
+    end_script(&script);
+    page_write_summary(begin_script(&script, out, "class", "summary"), report);
+    end_script(&script);
+    for (size_t target = 0; target < report->targets.count; target++)
+        gather_stats(out, report, target);
 }
 
-void page_end_old_side(struct text *out)
+void page_end_old_side(struct text *out, struct gathered *gathered)
 {
+    for (size_t i = 0; i < gathered->page.count; i++)
+        gathered->page.items[i]->readers *= -1;
+    stats_free(&gathered->stats);
     text_put(out, "<template id=\"new-side\"></template>\n");
 }
 
@@ -75,12 +103,23 @@ void page_write_comparison(struct text *out, const char *json)
     write_shared(out, "comparison", json);
 }
 
-void page_end(struct text *out, const struct page_store *store)
+static int order_items(const void *left, const void *right)
 {
-    const struct page_item **items = page_store_sorted(store);
-    out->failed |= !items || store->failed;
-    for (size_t i = 0; items && i < store->count; i++)
-        write_shared(out, items[i]->key, items[i]->value);
-    free(items);
+    const struct page_item *const *a = left, *const *b = right;
+    return strcmp((*a)->key, (*b)->key);
+}
+
+void page_end(struct text *out, struct gathered *gathered)
+{
+    struct script script;
+    page_write_rankings(begin_script(&script, out, "id", "rankings"), &gathered->stats);
+    end_script(&script);
+
+    struct page_store *shared = &gathered->page;
+    array_sort(shared->items, shared->count, sizeof(struct page_item *), order_items);
+    for (size_t i = 0; i < shared->count; i++)
+        if (shared->items[i]->is_needed || shared->items[i]->readers != 0)
+            write_shared(out, shared->items[i]->key, shared->items[i]->value);
+    out->failed |= shared->failed;
     text_put(out, "<template id=\"end\"></template>\n</body>\n</html>\n");
 }

@@ -5,16 +5,15 @@
 #ifndef REPORT_PAGE_PAGE_H
 #define REPORT_PAGE_PAGE_H
 
-#include "report/page/store.h"
-#include "report/report.h"
+#include "report/formats/gathered.h"
 
 extern const char page_head[];
 
-/* Adds what shaders may share to the store, for page_end to write. */
-void page_write_shader(struct text *out, struct report *report, struct page_store *store);
+/* Adds what shaders may share to report->gathered, for page_end to write. */
+void page_write_shader(struct text *out, struct report *report);
 /* Marks the shaders so far as the old side of a comparison. */
-void page_end_old_side(struct text *out);
+void page_end_old_side(struct text *out, struct gathered *gathered);
 void page_write_comparison(struct text *out, const char *json);
-void page_end(struct text *out, const struct page_store *store);
+void page_end(struct text *out, struct gathered *gathered);
 
 #endif

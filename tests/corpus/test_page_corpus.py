@@ -1,67 +1,155 @@
-"""The HTML report of real shaders opens each of them, with the costs that the JSON gives.
+"""Every figure of the ranking, the lines and the call tree of real shaders is that of the JSON.
 
-It takes the Vulkan samples, or the folders in $SPV2MIMG_MODULES, which is a list like PATH. With
--s, pytest shows how long the page took.
+It takes shaders/engine, and the Vulkan samples or the folders in $SPV2MIMG_MODULES, which is a list
+like PATH. Each module is also checked without its names and lines.
 """
 
+import collections
 import os
-import statistics
+import re
+from pathlib import Path
 
 import pytest
 
 import corpora
 import support
-from browser import Browser
+from browser import make_page
 
+pytest_plugins = ["browser"]
 pytestmark = pytest.mark.once
 
-FOLDERS = os.environ.get("SPV2MIMG_MODULES", str(corpora.FOLDER / "samples")).split(os.pathsep)
+FOLDERS = [support.ROOT / "shaders/engine",
+           *os.environ.get("SPV2MIMG_MODULES", str(corpora.FOLDER / "samples")).split(os.pathsep)]
 
-# Gives the milliseconds until the route is on the screen, and the costs of the call tree's roots.
-VISIT = """
-const start = performance.now();
-const changed = new Promise(done => addEventListener("hashchange", done, {once: true}));
-location.hash = new URLSearchParams(arguments[0]);
-return changed.then(() => {
-  document.body.getBoundingClientRect();
-  const roots = document.querySelectorAll(".tree section > ul > li > details > summary .number");
-  return [performance.now() - start, [...roots].map(root => root.title)];
+SCRIPT = """
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const routeOf = link => Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
+function visit(route) {
+  history.replaceState(null, "", `#${new URLSearchParams(route)}`);
+  dispatchEvent(new Event("hashchange"));
+  for (let next; next = document.querySelector(
+         ".tree details:not([open]), :is(.tree, .overview) .more:not([hidden])");) {
+    if (next.matches(".more")) next.click();
+    else Object.assign(next, {open: true}).dispatchEvent(new Event("toggle"));
+  }
+}
+"""
+RANKING = SCRIPT + """
+visit({});
+const keys = all("th.number[data-key]").map(header => header.dataset.key);
+return all("tbody tr").map(row => [routeOf(row.querySelector("a")).shader,
+  Object.fromEntries(all("td[title]", row).map((cell, i) => [keys[i], cell.title]))]);
+"""
+SHADERS = SCRIPT + """
+const branches = list => [...list.children].map(item => {
+  const row = item.querySelector(".row"), below = item.querySelector("ul");
+  return {text: row.textContent, name: row.querySelector(".name").textContent,
+          place: row.querySelector(".place")?.title, cost: row.querySelector(".number").title,
+          operation: row.hash && +routeOf(row).operation, below: below && branches(below)};
+});
+return arguments[0].map(shader => {
+  visit({shader, view: "calls"});
+  const tree = all(".tree section > ul").flatMap(branches);
+  const files = all(".strip a").slice(1).map(tab => routeOf(tab).file);
+  return {tree, files, lines: files.flatMap(file => (visit({shader, file}), all(".cost").map(cost =>
+    [`${file}:${cost.parentElement.dataset.line}`, cost.lastChild.title || "0"])))};
 });
 """
 
 
-def executed_instructions(module):
-    """None if a count is unknown."""
-    instances = [instance for operation in module["operations"]
-                 if operation["kind"] != "size-query" for instance in operation["instances"]
-                 if instance["instructions"] and not instance["unused"]]
-    if any(instance["executions"] is None for instance in instances):
-        return None
-    return sum(instance["executions"] * len(instance["instructions"]) for instance in instances)
+def terms(text):
+    """Of "1,200+3?^2": (1200, 3, 2)."""
+    known, open_, nesting = re.fullmatch(r"(?:≥?([\d,]+)(?:\+|$))?(?:≥?([\d,]+)\?(?:\^(\d+))?)?",
+                                         text).groups()
+    return (*(int((part or "0").replace(",", "")) for part in (known, open_)),
+            int(nesting or bool(open_)))
 
 
-def test_every_shader_opens_with_its_cost(tmp_path):
-    page = tmp_path / "report.html"
-    support.run(support.SPV2MIMG, "--emit", "html", "-o", page, *FOLDERS, status=None)
-    modules = support.translate(*FOLDERS, status=None)
-    assert len(modules) >= 100
+def total(costs):
+    """JSON has None for an unknown count."""
+    return None if None in costs else min(sum(costs), 2 ** 53 - 1)
 
-    with Browser() as browser:
-        def visit(**route):
-            return browser.driver.execute_script(VISIT, route)
 
-        browser.open(page.as_uri())
-        opening = browser.evaluate("performance.now()")
-        sorting = [visit(sort=key)[0] for key in ("name", "data_dwords", "remarks")]
-        showing = []
-        for module in modules:
-            time, roots = visit(shader=module["path"], view="calls", operation=0)
-            showing.append(time)
-            expected = executed_instructions(module)
-            if expected is not None:
-                assert sum(int(cost.replace(",", "")) for cost in roots) == expected, module["path"]
-        assert browser.console() == []
+def number(text):
+    known, open_, _ = terms(text)
+    return None if open_ else known
 
-    print(f"\n{len(modules)} shaders, {page.stat().st_size / 1e6:.1f} MB:",
-          f"opens in {opening:.0f} ms; sorts in {max(sorting):.0f} ms;",
-          f"shows a shader in {statistics.median(showing):.0f} ms, at most {max(showing):.0f} ms")
+
+def sums(pairs):
+    costs = collections.defaultdict(list)
+    for key, cost in pairs:
+        costs[key].append(cost)
+    return {key: total(each) for key, each in costs.items()}
+
+
+def place(frame):
+    return f"{frame['file']}:{frame['line']}" if frame["line"] else ""
+
+
+def instances(module):
+    """The places on the way, the operation, the images and the cost of each."""
+    for index, operation in enumerate(module["operations"]):
+        for each in [] if operation["unused"] else operation["instances"]:
+            counts = operation["kind"] != "size-query" and not each["unused"]
+            size = len(each["instructions"]) * counts
+            images = ", ".join(dict.fromkeys(image["name"] or f"%{image['id']}"
+                                             for image in each["resources"]))
+            yield (tuple(map(place, [*each["calls"], operation])), index, images or "an image",
+                   size and each["executions"] and size * each["executions"])
+
+
+def leaves(rows, path=()):
+    """Also checks that rows can be told apart, and that each call is the sum of its rows."""
+    assert len({row["text"] for row in rows}) == len(rows)
+    for row in rows:
+        places = path + (row["place"],) * (row["place"] is not None)
+        if row["below"] is None:
+            yield (places, row["operation"], row["name"]), number(row["cost"])
+            continue
+        known, open_, nesting = zip(*(terms(each["cost"]) for each in row["below"]))
+        assert terms(row["cost"]) == (total(known), total(open_), max(nesting))
+        yield from leaves(row["below"], places)
+
+
+def check_row(module, row):
+    remarks = sum(len({remark["name"] for each in [operation, *operation["instances"]]
+                       for remark in each["remarks"]}) for operation in module["operations"])
+    assert number(row.pop("remarks", "0")) == remarks
+    paths = module["cost_terms"]
+    for key, cost in {**paths["longest"], "shortest": paths["shortest"]["instructions"]}.items():
+        assert terms(row.pop(key, "0")) == tuple(cost.values()), key
+    assert row == {}
+
+
+def check_shader(module, shown):
+    expected = list(instances(module))
+    assert sums(leaves(shown["tree"])) == sums((each[:3], each[3]) for each in expected)
+    lines = sums((line, cost) for places, *_, cost in expected for line in set(places)
+                 if line.rpartition(":")[0] in shown["files"])
+    assert {line: number(cost) for line, cost in shown["lines"] if cost != "0"} == {
+        line: cost for line, cost in lines.items() if cost != 0}
+
+
+def test_every_figure_is_that_of_the_json(browser, tmp_path):
+    binaries = [path for folder in FOLDERS for path in sorted(Path(folder).rglob("*.spv"))]
+    for index, path in enumerate(binaries):
+        support.run("spirv-opt", "--skip-validation", "--strip-debug", path, "-o",
+                    tmp_path / f"{index}.spv", status=None)
+    modules = [module for module in support.translate(*FOLDERS, tmp_path, status=None)
+               if not module["error"]]
+    assert len(modules) >= 200
+    browser.open(make_page(tmp_path, "report.html", *FOLDERS, tmp_path, status=None))
+
+    ranking = dict(browser.driver.execute_script(RANKING))
+    sizes = [sum(terms(row["instructions"])[:2]) for row in ranking.values() if row]
+    assert sizes == sorted(sizes, reverse=True)
+    line_count = 0
+    for first in range(0, len(modules), 50):
+        batch = modules[first:first + 50]
+        shown = browser.driver.execute_script(SHADERS, [module["path"] for module in batch])
+        for module, shader in zip(batch, shown):
+            print(module["path"])
+            check_row(module, ranking[module["path"]])
+            check_shader(module, shader)
+            line_count += len(shader["lines"])
+    assert line_count > 0

@@ -1,76 +1,98 @@
 // A shader as its call tree and functions, which needs no source.
 
-import {el, fillByPage, listSection, section} from "./dom.js";
-import {costCells, functionLabel, operationRow, placeLink} from "./labels.js";
+import {FIRST_PAGE, el, fill, fillByPage, listSection, section} from "./dom.js";
+import {callLink, costCells, operationRow} from "./labels.js";
+import {callsAbove} from "./profile.js";
 import {byCost, formatTotal, largestSize, sizeOf} from "./total.js";
 
-/** A tree with more instances starts with only its expensive calls open. */
+/** A tree with more calls and operations starts with only its expensive calls open. */
 const SMALL_TREE = 60;
 const EXPENSIVE_SHARE = 0.1;
 
 /**
- * @param {import("./data.js").Shader} shader
- * @param {import("./profile.js").Profile} profile
+ * For each shader, the calls that the reader has opened or closed.
+ * @type {Map<Shader, boolean[]>}
  */
-export function callsPane(shader, profile) {
-  const scale = largestSize([profile.tree.cost]);
-  const instances = profile.sites.reduce((sum, {counted}) => sum + counted.length, 0);
+const toggledCalls = new Map();
+
+/** @param {OpenShader} open */
+export function callsPane({shader, sources, calls, sites}) {
+  const scale = largestSize(calls.map(({cost}) => cost));
+  const isSmall = calls.length + sites.length <= SMALL_TREE;
+  const toggled = toggledCalls.get(shader) ?? [];
+  toggledCalls.set(shader, toggled);
+  /** @type {Map<Call | Share, HTMLElement>} */
+  const rows = new Map();
+  /** @type {(Call | Share)[]} what is chosen, and the calls above it */
+  let wanted = [];
 
   /**
-   * @param {import("./profile.js").CallNode} node
+   * @param {(Call | Share)[]} below
    * @param {number} depth
    * @returns {HTMLElement[]}
    */
-  function branches(node, depth) {
+  function branches(below, depth) {
     const list = el("ul.rows", [], {"--depth": depth});
-    const items = byCost([...node.callees.values(), ...node.shares.values()]);
-    const more = fillByPage(list, items, (item) => {
-      if ("callees" in item) return callRow(item, depth);
-      const row = operationRow(shader, item, scale, "calls");
-      row.firstElementChild?.classList.add("stop");
-      row.dataset.operation = String(item.site.index);
+    const items = byCost(below);
+    const count = Math.max(FIRST_PAGE, ...wanted.map((item) => items.indexOf(item) + 1));
+    return [list, fillByPage(list, items, (item) => {
+      const row = "below" in item ? callRow(item, depth) : operationRow(item, scale);
+      row.querySelector(".row")?.classList.add("stop");
+      rows.set(item, row);
       return row;
-    });
-    return [list, more];
+    }, count)];
   }
 
   /**
-   * @param {import("./profile.js").CallNode} node
+   * @param {Call} call
    * @param {number} depth
    */
-  function callRow(node, depth) {
-    const from = node.call && placeLink(shader, node.call);
-    const label = [el("span.name", functionLabel(node.name)),
-                   from && el("span.muted", ["called at ", from])];
-    const isOpen = instances <= SMALL_TREE || sizeOf(node.cost) >= scale * EXPENSIVE_SHARE;
-    const details = el("details", el("summary.row.calls.stop", costCells(label, node.cost, scale)),
-                       {open: isOpen});
-    const addBranches = () => details.append(...branches(node, depth + 1));
-    if (isOpen) addBranches();
-    else details.addEventListener("toggle", addBranches, {once: true});
+  function callRow(call, depth) {
+    const from = callLink(call);
+    const label = [el("span.name", call.callee.name),
+                   from && el("span.where.muted", [el("span", "called at"), " ", from])];
+    const isOpen = toggled[call.index] ?? (isSmall || sizeOf(call.cost) >= scale * EXPENSIVE_SHARE);
+    const summary = el("summary.row.calls", costCells(label, call.cost, scale),
+                       {id: `call-${call.index}`});
+    const details = el("details", summary, {open: isOpen});
+    const follow = () => {
+      toggled[call.index] = details.hasAttribute("open");
+      if (toggled[call.index] && !summary.nextSibling) {
+        details.append(...branches(call.below, depth + 1));
+      }
+    };
+    details.addEventListener("toggle", follow);
+    follow();
     return el("li", details);
   }
 
-  /** @param {import("./profile.js").FunctionCost} sums */
+  /** @param {FunctionCost} sums */
   function functionRow({name, own, cost}) {
-    const label = [el("span.name", functionLabel(name)),
-                   el("span.muted", `${formatTotal(own)} of its own`)];
+    const label = [el("span.name", name), el("span.muted", `${formatTotal(own)} of its own`)];
     return el("li", el("div.row.calls", costCells(label, cost, scale)));
   }
 
+  const tree = el("div.tree");
   const element = el("div.calls-pane", [
-    shader.sources.length === 0 && el("p.note", [
+    sources.length === 0 && el("p.note", [
       "This module has no source text. To see the cost of each line, compile it with ",
       el("code", "-g"), " and without ", el("code", "#line"), " directives."]),
-    el("div.tree", section("Call tree", branches(profile.tree, 0))),
-    listSection("Functions", byCost(profile.functions.values()), functionRow),
+    tree,
+    listSection("Functions", byCost([...new Set(calls.map(({callee}) => callee))]), functionRow),
   ]);
 
-  /** @param {number | undefined} operation */
-  function select(operation) {
-    for (const row of element.querySelectorAll("li[data-operation]")) {
-      row.ariaCurrent = row.getAttribute("data-operation") === String(operation) ? "true" : null;
+  /** @param {(Call | Share)[]} chosen */
+  function select(chosen) {
+    const above = chosen.flatMap(callsAbove);
+    if (!tree.firstChild || chosen.some((item) => !rows.has(item)) ||
+        above.some(({index}) => !toggled[index])) {
+      for (const {index} of above) toggled[index] = true;
+      wanted = [...above, ...chosen];
+      rows.clear();
+      fill(tree, section("Call tree", branches(calls.filter(({parent}) => !parent), 0)));
     }
+    for (const [item, row] of rows) row.ariaCurrent = chosen.includes(item) ? "true" : null;
+    rows.get(chosen[0])?.querySelector(".row")?.scrollIntoView({block: "nearest"});
   }
 
   return {element, select};

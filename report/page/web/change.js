@@ -1,16 +1,17 @@
 // One shader of a comparison: what changed, and its source before and after.
 
-import {changeName, totalsTable, verdictBadge} from "./comparison.js";
-import {allShaders, findSource, targetNames} from "./data.js";
-import {el, fill, listSection, section, separated} from "./dom.js";
-import {fileName, fileTab, pathLabel, placeLabel, placeLink} from "./labels.js";
+import {
+  changeBadges, changeName, failureItem, nameItem, reasonOf, totalsTable, verdictLink,
+} from "./comparison.js";
+import {allShaders, comparison, newShaders, targetNames} from "./data.js";
+import {el, listSection, messageView, separated} from "./dom.js";
+import {nameLabel, placeDestination, placeLabel, unescapeName} from "./labels.js";
+import {openShader} from "./profile.js";
 import {linkTo} from "./route.js";
-import {openShader} from "./shader.js";
-import {highestLineCost, sourceLegend, sourcePane} from "./source.js";
+import {sidesArea} from "./sides.js";
 import {formatTotal} from "./total.js";
 
-/** @typedef {import("./shader.js").OpenShader | undefined} OpenSide */
-/** @typedef {import("./source.js").SourcePane} SourcePane */
+const FIRST_EQUALS = 5;
 
 /**
  * @param {"before" | "after"} side
@@ -31,136 +32,92 @@ function entryRow(side, entry) {
 }
 
 /**
- * @param {Change} change
- * @param {import("./data.js").Shader | undefined} shader the one that its places are in
+ * @param {Position} position
+ * @param {OpenShader | undefined} open the side that it is in, unless that is a baseline
  */
-function changeItem({label, slot, places, before, after}, shader) {
-  const links = places.filter(({line}) => line).map((each) => {
-    const place = {function: null, ...each};
-    return shader ? placeLink(shader, place) : placeLabel(place);
-  });
+function placeLink(position, open) {
+  const href = open && linkTo(placeDestination(open.shader, position));
+  return position.line ? el(open ? "a" : "span", placeLabel(position), {href}) : null;
+}
+
+/**
+ * @param {Change} change
+ * @param {OpenShader | undefined} open
+ */
+function changeItem({label, slot, places, more_places: hasMore, before, after}, open) {
+  const links = [...places.map((place) => placeLink(place, open)), hasMore && "and more"];
   const bindings = slot === "-.-" ? [] :
     slot.split("|").map((each) => `set ${each.replace(".", ", binding ")}`);
   const title = [el("span.name", label || "unnamed image"),
-                 el("span.muted", bindings.join(" or ")), el("span", separated(links, ", "))];
+                 el("span.muted", bindings.join(" or ")), el("span.where", separated(links, ", "))];
   const entries = [entryRow("before", before), entryRow("after", after)];
   return el("li.change", [el("header", title), ...entries]);
 }
 
 /**
- * The old side's version of one of the new side's files.
- * @param {import("./data.js").Shader} before
- * @param {import("./data.js").Shader} after
- * @param {string} file
- */
-function oldSource(before, after, file) {
-  if (file === after.path) return findSource(before, before.path);
-  const namesakes = before.sources.filter((each) => fileName(each.file) === fileName(file));
-  return namesakes.length === 1 ? namesakes[0] : undefined;
-}
-
-/**
- * Marks the lines that the other pane lacks altogether.
- * @param {SourcePane} pane
- * @param {SourcePane} other
- * @returns {number} the first such line, or 0
- */
-function markEdits(pane, other) {
-  const kept = new Set(other.lines.map((line) => line.trim()));
-  const edited = pane.lines.map((line) => !kept.has(line.trim()));
-  pane.rows.forEach((row, i) => row.classList.toggle("edited", edited[i]));
-  return edited.indexOf(true) + 1;
-}
-
-/**
- * The old pane's line that is most like the new pane's: the nearest with the same text.
- * @param {SourcePane} before
- * @param {SourcePane} after
- * @param {number} line
- */
-function oldLine(before, after, line) {
-  const alike = before.lines.flatMap((text, i) => (text === after.lines[line - 1] ? [i + 1] : []));
-  return alike.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0] ?? line;
-}
-
-/**
- * @param {string} name of the change
- * @param {OpenSide} before
- * @param {import("./shader.js").OpenShader} after
- * @param {Change["places"]} places
- */
-function sourcesArea(name, before, after, places) {
-  const {sources} = after.shader;
-  const tabs = el("nav.tabs", [], {"aria-label": "Files"});
-  const holder = el("div.sides");
-  const scale = Math.max(...[after, before ?? after].map(({profile}) => highestLineCost(profile)));
-
-  /** @param {import("./route.js").Route} route */
-  function update(route) {
-    const source = [route.file, ...places.map(({file}) => file)]
-      .map((file) => findSource(after.shader, file)).find(Boolean) ?? sources[0];
-    const old = before && oldSource(before.shader, after.shader, source.file);
-    const newPane = sourcePane(after.shader, source, after.profile, scale);
-    const oldPane = old && sourcePane(before.shader, old, before.profile, scale);
-    fill(tabs, sources.map((each) => fileTab(each.file, {change: name}, each === source)));
-    fill(holder, [
-      oldPane && el("div.before", [el("h4", ["Before", pathLabel(old.file)]), oldPane.element]),
-      el("div.after", [el("h4", ["After", pathLabel(source.file)]), newPane.element]),
-    ]);
-
-    const firstEdits = oldPane ? [markEdits(newPane, oldPane), markEdits(oldPane, newPane)] : [];
-    const line = places.find(({file}) => file === source.file)?.line ?? firstEdits.find(Boolean);
-    newPane.reveal(line);
-    if (line) oldPane?.reveal(oldLine(oldPane, newPane, line));
-  }
-
-  const frame = el("div.frame", [el("div.strip", [tabs, sourceLegend()]), holder]);
-  return {element: section("Source", [frame]), update};
-}
-
-/**
- * @param {string | null} name
- * @param {string | null} path
- * @param {boolean} isOld
- * @param {number} target
- * @returns {OpenSide} nothing for a side that lacks the shader, or that is a baseline
- */
-function openSide(name, path, isOld, target) {
-  const ofFile = allShaders.filter((each) => each.path === path && each.isOld === isOld);
-  const shader = ofFile.find(({permutation}) => name?.endsWith(`[${permutation}]`)) ??
-    ofFile.find(({permutation}) => !permutation);
-  return shader && openShader(shader, target);
-}
-
-/**
  * @param {ChangedShader} changed
  * @param {number} target
- * @returns {import("./route.js").View}
+ * @returns {OpenSides}
  */
-export function changeView(changed, target) {
+function openSides({name, old_name: oldName, old_path: path, old_permutation: options}, target) {
+  // Two files that are compared share the new one's name, so only the path finds the old one.
+  const old = allShaders.find((each) =>
+    oldName && each.isOld && each.path === path && each.permutation === options);
+  const now = newShaders.find((each) => name && each.name === name);
+  return {before: old && openShader(old, target), after: now && openShader(now, target)};
+}
+
+/**
+ * @param {string} wanted
+ * @returns {View | undefined}
+ */
+function unchangedView(wanted) {
+  const shader = newShaders.find(({name}) => name && unescapeName(name) === wanted);
+  const failure = comparison?.errors.find(({name}) => unescapeName(name) === wanted);
+  if (failure) return {title: wanted, element: el("ul.overview", failureItem(failure))};
+  return shader && messageView("No change", [`The cost of ${wanted} is the same on both sides. `,
+    el("a.stop", "Open the shader", {href: linkTo({shader: shader.id})})]);
+}
+
+/**
+ * @param {string} wanted a shader's name in the comparison
+ * @param {number} target
+ * @returns {View | undefined}
+ */
+export function changeView(wanted, target) {
+  const title = unescapeName(wanted);
+  const shaders = comparison?.shaders ?? [];
+  const changed = shaders.find((each) => unescapeName(changeName(each)) === title);
+  if (!changed) return unchangedView(title);
   const name = changeName(changed);
+  const oldName = changed.old_name ?? name;
   const on = changed.targets.find((each) => each.target === targetNames[target]);
   const changes = on?.changes ?? [];
-  const before = openSide(changed.old_name, changed.old_path, true, target);
-  const after = openSide(changed.name, changed.path, false, target);
-  const places = changes.flatMap((change) => (change.after ? change.places : []));
-  const sources = after?.shader.sources.length ? sourcesArea(name, before, after, places) : null;
+  const earlyOuts = [...on?.early_outs_removed.map((place) => ({...place, isOld: true})) ?? [],
+                     ...on?.early_outs_added.map((place) => ({...place, isOld: false})) ?? []];
+  const {before, after} = openSides(changed, target);
+  const sources = sidesArea(wanted, {before, after}, [
+    ...changes.flatMap((each) => each.places.map((place) => ({...place, isOld: !each.after}))),
+    ...earlyOuts]);
 
-  const isRenamed = changed.old_name && changed.name && changed.old_name !== changed.name;
+  const equals = shaders.filter((each) => each.same_as === name);
   const facts = [
-    isRenamed && `Renamed from ${changed.old_name}`,
-    `${on ? "On" : "The same on"} ${targetNames[target]}${on?.reason ? `: ${on.reason}` : ""}`,
+    oldName !== name && `Renamed from ${unescapeName(oldName)}`,
+    !on && `The same on ${targetNames[target]}`,
     before && el("a", "Open the old shader", {href: linkTo({shader: before.shader.id})}),
     after && el("a.stop", "Open the new shader", {href: linkTo({shader: after.shader.id})}),
   ];
   const element = el("div.overview.comparison", [
-    el("h1.subject", [pathLabel(name), el("span.badge", changed.status), on && verdictBadge(on)]),
+    el("h1.subject", [nameLabel(name), ...changeBadges(changed)]),
+    el("ul.verdicts", changed.targets.map((each) =>
+      el("li", separated([verdictLink(changed, each), reasonOf(each)], ": ")))),
     el("p.muted", separated(facts, " \u00b7 ")),
-    on && totalsTable(on),
-    listSection("Changes", changes,
-                (change) => changeItem(change, (change.after ? after : before)?.shader)),
+    on && totalsTable(on, changed),
+    listSection("Early-outs", earlyOuts, (each) => el("li.remark.where", [
+      each.isOld ? "Removed at " : "Added at ", placeLink(each, each.isOld ? before : after)])),
+    listSection("Changes", changes, (change) => changeItem(change, change.after ? after : before)),
     sources?.element,
+    listSection("Equal permutations", equals.map(changeName), nameItem, FIRST_EQUALS),
   ]);
-  const parent = () => ({view: "changes"});
-  return {title: fileName(name), element, update: sources?.update, parent};
+  return {title, element, update: sources?.update};
 }

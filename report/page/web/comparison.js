@@ -1,30 +1,70 @@
 // The first view of a comparison: the totals before and after, and the shaders that differ.
 
-import {targetNames} from "./data.js";
-import {el, fill, fillByPage, listSection} from "./dom.js";
-import {pathLabel} from "./labels.js";
-import {matching, searchBox} from "./ranking.js";
+import {allShaders, comparison, targetNames} from "./data.js";
+import {el, listSection} from "./dom.js";
+import {nameLabel, unescapeName} from "./labels.js";
+import {headerCells, searchableList} from "./list.js";
 import {linkTo} from "./route.js";
 import {
-  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, largestSize, plural, rankingScale, sizeOf,
-  totalCell,
+  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, largestSize, legend, plural, rankingScale,
+  sizeOf, totalCell,
 } from "./total.js";
 
-/** @typedef {{before: Total, after: Total}} TotalPair */
-/** @typedef {TotalPair & {changed: ChangedShader, words: string}} ChangedRow */
+/** @typedef {{title: string, before: Total, after: Total}} TotalPair */
 
 /** In the order of the list. */
-const VERDICT_COLOURS = {worse: "bad", allowed: "advice", better: "good", neutral: null};
+const VERDICT_COLOURS =
+  {worse: "bad", unclear: "advice", allowed: "advice", better: "good", neutral: null};
+const VERDICTS = Object.keys(VERDICT_COLOURS);
+const FAILURE_SIDES = {old: "the old side", new: "the new side", both: "both sides"};
+const FAILURE_COLOURS = {"broken": "bad", "still-broken": "advice", "repaired": "good"};
 
 /** @param {ChangedShader} changed */
-export function changeName({name, old_name: oldName, status}) {
-  return (status === "removed" ? oldName : name) ?? "";
+export function changeName({name, old_name: oldName}) {
+  return name ?? oldName ?? "";
 }
 
-/** @param {{verdict: Verdict, reason: string | null}} outcome */
-export function verdictBadge({verdict, reason}) {
+/** @param {Outcome} outcome */
+export function reasonOf({reason, allowed_by: option}) {
+  return [reason, option && `allowed by ${option}`].filter(Boolean).join("; ");
+}
+
+/** @param {ChangedShader} changed */
+export function changeBadges({name, old_name: oldName, status, verdict}) {
   const colour = VERDICT_COLOURS[verdict];
-  return colour && el(`span.badge.${colour}`, verdict, {title: reason ?? undefined});
+  return [
+    status !== "changed" && el("span.badge", status),
+    status === "changed" && name !== oldName && el("span.badge", "renamed"),
+    colour && el(`span.badge.${colour}`, verdict),
+  ];
+}
+
+/**
+ * "Worse on gfx900", as a link there.
+ * @param {ChangedShader} changed
+ * @param {ChangedTarget} on
+ */
+export function verdictLink(changed, {verdict, target}) {
+  const word = verdict === "neutral" ? changed.status : verdict;
+  return el("a", `${word[0].toUpperCase()}${word.slice(1)} on ${target}`,
+            {href: linkTo({change: changeName(changed), target})});
+}
+
+/** @param {string} name */
+export function nameItem(name) {
+  return el("li.remark", el("a", nameLabel(name), {href: linkTo({change: name})}));
+}
+
+/** @param {Failure} failure */
+export function failureItem({name, label, side, kind, message}) {
+  const colour = FAILURE_COLOURS[kind];
+  const shader = allShaders.find((each) => each.name === name && each.isOld === (side === "old"));
+  return el("li.remark", [
+    el("div.subject", [
+      el("a.stop", nameLabel(label), {href: shader && linkTo({shader: shader.id})}),
+      el(`span.badge.${colour}`, kind), el("span.muted", `fails on ${FAILURE_SIDES[side]}`)]),
+    el(`pre.error.${colour}`, message),
+  ]);
 }
 
 /** @param {number} number */
@@ -33,11 +73,11 @@ function signed(number) {
 }
 
 /**
- * "+96" or "+2 -1?". Terms in different numbers of unknown loops cannot be subtracted.
+ * "+96" or "+2 +1?". Only counts with the same number of unknown loops can be subtracted.
  * @param {TotalPair} totals
  */
 function difference({before, after}) {
-  if (before.open && after.open && before.nesting !== after.nesting) return "unknown";
+  if (sizeOf(before) && sizeOf(after) && before.nesting !== after.nesting) return "unknown";
   const known = after.known - before.known;
   const open = after.open - before.open;
   return [known && signed(known), open && `${signed(open)}?`].filter(Boolean).join(" ");
@@ -51,10 +91,11 @@ function percentage({before, after}) {
 }
 
 /**
- * @param {TotalPair} totals
- * @param {number} scale
+ * @param {TotalPair} pair
+ * @param {number} [scale]
  */
-function pairCells({before, after}, scale) {
+function pairCells(pair, scale = largestSize([pair.before, pair.after])) {
+  const {before, after} = pair;
   const trends = new Set([after.known - before.known, after.open - before.open,
                           after.nesting - before.nesting].map(Math.sign));
   const colour = trends.has(1) === trends.has(-1) ? "" : trends.has(1) ? ".bad" : ".good";
@@ -62,145 +103,151 @@ function pairCells({before, after}, scale) {
     el("td.optional", el("div.pair", [costBar(before, scale), costBar(after, scale)])),
     totalCell("td.number.muted", before),
     totalCell("td.number.name", after),
-    el(`td.number${colour}`, difference({before, after}) || el("span.zero", "0")),
-    el(`td.number.optional${colour}`, percentage({before, after})),
+    el(`td.number${colour}`, difference(pair) || el("span.zero", "0")),
+    el(`td.number.optional${colour}`, percentage(pair)),
   ];
 }
 
 /**
  * @param {string} subject
  * @param {string} bars
- * @param {HTMLElement} body
  */
-function pairTable(subject, bars, body) {
-  const headers = [["th", subject], ["th.bars.optional", bars], ["th.number", "Before"],
-                   ["th.number", "After"], ["th.number", "Difference"],
-                   ["th.number.optional", "Percent"]];
-  const row = el("tr", headers.map(([selector, title]) => el(selector, title, {scope: "col"})));
-  return el("table.list.pairs", [el("thead", row), body]);
-}
-
-/** @param {Side} side */
-function mainCost({cost_terms: terms}) {
-  return terms.longest ?? terms.total;
-}
-
-/** @param {Sides} sides */
-export function totalsTable({before, after}) {
-  /** @type {[string, TotalPair][]} */
-  const totals = MEASURES.map((measure) =>
-    [MEASURE_NAMES[measure], {before: mainCost(before)[measure], after: mainCost(after)[measure]}]);
-  const [oldShortest, newShortest] = [before, after].map((side) => side.cost_terms.shortest);
-  if (oldShortest && newShortest) {
-    totals.push(["Instructions on the shortest path",
-                 {before: oldShortest.instructions, after: newShortest.instructions}]);
-  }
-  const rows = totals.map(([name, pair]) => el("tr", [
-    el("th", name, {scope: "row"}),
-    ...pairCells(pair, largestSize([pair.before, pair.after])),
-  ]));
-  return pairTable(newShortest ? "Longest path" : "All operations", "", el("tbody", rows));
+function pairHeaders(subject, bars) {
+  return headerCells([["th.wide", subject], ["th.bars.optional", bars], ["th.number", "Before"],
+                      ["th.number", "After"], ["th.number", "Change"],
+                      ["th.number.optional", "Percent"]]);
 }
 
 /**
- * The worse first, and then by how much they differ.
- * @param {Comparison} result
- * @param {string} target
- * @returns {ChangedRow[]}
+ * The longest path's instructions first. The shortest path and the sum of all operations add
+ * what changed only there.
+ * @param {Sides} sides
+ * @param {ChangedShader} [changed]
  */
-function changedRows(result, target) {
-  const rows = result.shaders.map((changed) => {
-    const on = changed.targets.find((each) => each.target === target);
-    const {old_name: oldName, status, verdict, reason} = changed;
-    return {
-      changed,
-      before: on ? mainCost(on.before).instructions : ZERO,
-      after: on ? mainCost(on.after).instructions : ZERO,
-      words: [changeName(changed), oldName, status, verdict, reason].join("\n").toLowerCase(),
-    };
+function totalPairs({before: {cost_terms: old}, after: {cost_terms: now}}, changed) {
+  /** @type {(path: keyof old, measure: Measure, ending: string) => TotalPair} */
+  const pairOf = (path, measure, ending) => {
+    const [before, after] = [old[path]?.[measure], now[path]?.[measure]];
+    const title = MEASURE_NAMES[measure] + ending;
+    return before && after ? {title, before, after} : {title, before: ZERO, after: ZERO};
+  };
+  const pairs = MEASURES.map((measure) => pairOf(now.longest ? "longest" : "total", measure, ""));
+  const others = MEASURES.flatMap((measure, i) => {
+    const both = [pairOf("shortest", measure, " on the shortest path"),
+                  pairOf("total", measure, " in all")];
+    return !difference(pairs[i]) ? both : measure === "instructions" ? both[0] : [];
   });
-  /** @param {ChangedRow} row */
-  const rank = ({changed}) => Object.keys(VERDICT_COLOURS).indexOf(changed.verdict);
-  /** @param {ChangedRow} row */
-  const distance = ({before, after}) => Math.abs(sizeOf(after) - sizeOf(before));
-  return rows.sort((a, b) => rank(a) - rank(b) || distance(b) - distance(a));
+  const weights = [changed?.old_weight, changed?.weight].flatMap((known) => known ?? []);
+  const [before, after] = [weights[0], weights.at(-1)].map((known = 1) => ({...ZERO, known}));
+  return [...pairs.filter((pair, i) => i === 0 || sizeOf(pair.before) || sizeOf(pair.after)),
+          ...others.filter(difference),
+          ...(weights.some((weight) => weight !== 1) ? [{title: "Weight", before, after}] : [])];
 }
 
 /**
- * @param {ChangedRow} row
+ * @param {Sides} sides
+ * @param {ChangedShader} [changed]
+ */
+export function totalsTable(sides, changed) {
+  const rows = totalPairs(sides, changed).map((pair) =>
+    el("tr", [el("th", pair.title, {scope: "row"}), ...pairCells(pair)]));
+  const headers = pairHeaders(sides.after.cost_terms.longest ? "Longest path" : "Measure", "");
+  return el("table.list.measures", [el("thead", el("tr", headers)), el("tbody", rows)]);
+}
+
+/**
+ * One row for equal permutations: the worse first, and then by how much they differ.
+ * @param {ChangedShader[]} shaders
+ * @param {string} target
+ */
+function changedRows(shaders, target) {
+  const names = new Map(shaders.map((each) => [changeName(each), /** @type {string[]} */ ([])]));
+  for (const each of shaders) {
+    names.get(each.same_as ?? changeName(each))?.push(unescapeName(changeName(each)));
+  }
+  return shaders.filter((each) => !each.same_as).map((changed) => {
+    const on = changed.targets.find((each) => each.target === target);
+    const pairs = on ? totalPairs(on, changed) : [];
+    const differing = pairs.filter(difference);
+    const sign = changed.verdict === "better" ? -1 : 1;
+    const pair = differing.find(({before, after}) => sign * (sizeOf(after) - sizeOf(before)) > 0) ??
+      differing[0] ?? pairs[0];
+    const isMain = pair && pair === pairs[0];
+    const distance = isMain ? Math.abs(sizeOf(pair.after) - sizeOf(pair.before)) : 0;
+    const badges = changeBadges(changed);
+    return {
+      changed, pair, isMain, badges,
+      rank: VERDICTS.indexOf(changed.verdict),
+      distance: distance * (changed.weight ?? 1),
+      words: [...names.get(changeName(changed)) ?? [], changed.old_name, changed.status,
+              reasonOf(changed), ...badges.map((badge) => badge && badge.textContent)],
+    };
+  }).sort((a, b) => a.rank - b.rank || b.distance - a.distance);
+}
+
+/**
+ * @param {ReturnType<changedRows>[0]} row
  * @param {number} scale
  * @param {string} target
  */
-function changedRow(row, scale, target) {
-  const {changed} = row;
-  const name = changeName(changed);
+function changedRow({changed, pair, isMain, badges}, scale, target) {
+  const worst = changed.targets.filter(({verdict}) => verdict === changed.verdict);
   const subject = el("div.subject", [
-    el("a.stop", pathLabel(name), {href: linkTo({change: name})}),
-    changed.status !== "changed" && el("span.badge", changed.status),
-    verdictBadge(changed),
-    el("span.reason.muted.optional", changed.reason),
+    el("a.stop", nameLabel(changed.label), {href: linkTo({change: changeName(changed)})}),
+    ...badges,
+    worst[0] && worst.every((on) => on.target !== target) && verdictLink(changed, worst[0]),
+    el("span.reason.muted", reasonOf(changed)),
+    pair && !isMain && el("span.measure", `${pair.title}:`),
   ]);
-  const differs = changed.targets.some((each) => each.target === target);
-  return el("tr", [
-    el("td", subject),
-    ...(differs ? pairCells(row, scale) :
-      [el("td.optional"), el("td.number.muted", `the same on ${target}`, {colspan: 3}),
-       el("td.optional")]),
-  ]);
+  return el("tr", [el("td", subject), ...(pair ? pairCells(pair, isMain ? scale : undefined) :
+    [el("td.optional"), el("td.muted", `the same on ${target}`, {colspan: 4})])]);
 }
 
-/** @param {Comparison["summary"]} counts */
-function summarySentence(counts) {
-  /** @param {(keyof typeof counts)[]} kinds */
-  const list = (kinds) => kinds.filter((kind) => counts[kind])
-    .map((kind) => `${formatNumber(counts[kind])} ${kind}`).join(", ");
-  const parts = [list(["changed", "added", "removed", "renamed"]), list(["worse", "better"])];
-  return parts[0] ? `Shaders: ${parts.filter(Boolean).join("; ")}.` : "No shader changed.";
+/** @param {Comparison} result */
+function summarySentence({summary, errors}) {
+  /** @param {string[]} kinds */
+  const list = (kinds) => kinds.filter((kind) => summary[kind])
+    .map((kind) => `${formatNumber(summary[kind])} ${kind}`).join(", ");
+  const text = [list(["changed", "added", "removed", "renamed"]), list(VERDICTS),
+                errors.length && `${errors.length} failing on a side`].filter(Boolean).join("; ");
+  return text ? `Shaders: ${text}.` : "No shader changed.";
+}
+
+/** @param {Comparison} result */
+function outcomeBadge({fails, errors, nothing_compared: isEmpty, over_budget: overBudget}) {
+  const trouble = (errors.some(({kind}) => kind === "broken") && "Error: a shader is broken") ||
+    (isEmpty && "Error: nothing was compared") ||
+    ((fails || overBudget.length) && "The check fails");
+  return trouble ? el("span.badge.bad", trouble) : el("span.badge.good", "The check passes");
 }
 
 /**
- * @param {Comparison} result
  * @param {number} targetIndex
- * @returns {import("./route.js").View}
+ * @returns {View}
  */
-export function comparisonView(result, targetIndex) {
+export function comparisonView(targetIndex) {
+  const result = /** @type {Comparison} */ (comparison);
   const target = targetNames[targetIndex];
-  const rows = changedRows(result, target);
+  const rows = changedRows(result.shaders, target);
   const totals = result.totals.find((each) => each.target === target);
-  const scale = rankingScale(rows.flatMap(({before, after}) => [before, after]));
-  const search = searchBox("Search paths and verdicts");
-  const body = el("tbody");
-  const below = el("div");
-  /** @type {string | null} */
-  let shownFor = null;
+  const scale = rankingScale(rows.flatMap(({pair, isMain}) => (isMain ? pair.after : [])));
+  const list = searchableList(rows, {
+    placeholder: "Search paths and verdicts",
+    headers: pairHeaders("Shader", MEASURE_NAMES.instructions),
+    key: legend({"always.before": "before", "always": "after"}),
+  }, (found) => [found, (row) => changedRow(row, scale, target)]);
 
-  /** @param {import("./route.js").Route} route */
-  function update({search: wanted = ""}) {
-    if (wanted === shownFor) return;
-    search.value = shownFor = wanted;
-    const shown = matching(rows, wanted);
-    const more = fillByPage(body, shown, (row) => changedRow(row, scale, target));
-    fill(below, shown.length ? more : el("p.empty", "No shader matches."));
-  }
-
-  /** @param {string} name */
-  const nameItem = (name) => el("li.remark", pathLabel(name));
-  const legend = el("p.legend.optional", ["before", "after"].map(
-    (side) => el("span", [el(`span.swatch.always.${side}`), side])));
-  const outcome = result.fails ? el("span.badge.bad", "The check fails") :
-    result.failed.length === 0 && el("span.badge.good", "The check passes");
   const element = el("div.overview.comparison", [
-    el("h1.subject", ["Before and after", outcome]),
-    el("p.muted", `${summarySentence(result.summary)} The totals are for ${target}, over the ` +
-       `${plural(result.summary.shaders, "shader")} that both sides have.`),
-    listSection("Not compared, because of an error", result.failed, nameItem),
+    el("h1.subject", ["Before and after", outcomeBadge(result)]),
+    el("p.muted", `${summarySentence(result)} The totals are for ${target}, over the ` +
+       `${plural(result.summary.shaders, "shader")} that both sides have, each times its weight.`),
+    result.other_release && rows.length > 0 && el("p.note", `Release ${result.other_release} ` +
+      "wrote the baseline, so the upgrade may be the cause. Save it again from the old shaders."),
+    listSection("Failures", result.errors.filter((each) => !each.same_as), failureItem),
+    listSection("Over budget", result.over_budget, nameItem),
     listSection("Compared, but their analysis was limited", result.limited, nameItem),
     totals && totalsTable(totals),
-    rows.length > 0 && el("div", [
-      el("div.toolbar", [search, legend]),
-      pairTable("Shader", MEASURE_NAMES.instructions, body),
-      below,
-    ]),
+    list.element,
   ]);
-  return {title: "Changes", element, update};
+  return {title: "Changes", element, update: list.update};
 }

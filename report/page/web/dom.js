@@ -1,9 +1,8 @@
 // Building elements. A string always becomes text, never markup.
 
-/** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 
-const FIRST_PAGE = 100;
+export const FIRST_PAGE = 100;
 const NEXT_PAGE = 300;
 
 /**
@@ -56,6 +55,7 @@ export function fillByPage(list, items, render, firstPage = FIRST_PAGE) {
     list.append(...rows);
     const left = items.length - list.childElementCount;
     more.textContent = `Show more (${left.toLocaleString("en")} left)`;
+    more.dataset.shown = String(list.childElementCount);
     more.hidden = left === 0;
     return rows;
   };
@@ -98,11 +98,19 @@ export function separated(items, separator) {
 }
 
 /**
- * @param {string} label
+ * @param {Child | Child[]} label
  * @param {string} href
  * @param {boolean} isCurrent
- * @param {string} [title]
  */
-export function tab(label, href, isCurrent, title) {
-  return el("a", label, {href, title, "aria-current": isCurrent && "page"});
+export function tab(label, href, isCurrent) {
+  return el("a", label, {href, "aria-current": isCurrent && "page"});
+}
+
+/**
+ * @param {string} title
+ * @param {Child | Child[]} text
+ * @returns {View}
+ */
+export function messageView(title, text) {
+  return {title, element: el("div.overview", [el("h1", title), el("p.muted", text)])};
 }

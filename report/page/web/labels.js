@@ -1,55 +1,108 @@
-// How places, resources and operations are named, and the rows that list them.
+// How shaders, places and operations are named, and the rows that list them.
 
-import {el, tab} from "./dom.js";
-import {linkTo} from "./route.js";
+import {el, separated} from "./dom.js";
+import {linkWithin} from "./route.js";
 import {costBar, totalCell} from "./total.js";
 
-/** @typedef {import("./data.js").Shader} Shader */
-
 /** @param {string} path */
-export function fileName(path) {
-  return path.slice(folderOf(path).length);
-}
-
-/** @param {string} path */
-export function folderOf(path) {
+function folderOf(path) {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }
 
 /**
- * A path whose folders give way first when it does not fit.
+ * The folder that holds all the shaders, with its last slash.
+ * @param {Shader[]} shaders
+ */
+export function commonFolder(shaders) {
+  const paths = shaders.map(({path}) => path);
+  let folder = folderOf(paths[0] ?? "");
+  while (!paths.every((path) => path.startsWith(folder))) folder = folderOf(folder.slice(0, -1));
+  return folder;
+}
+
+/**
+ * How many parts two paths share at their end.
+ * @param {string} a
+ * @param {string} b
+ */
+export function sharedEnd(a, b) {
+  const [parts, others] = [a, b].map((path) => path.split("/").reverse());
+  return [...parts, null].findIndex((part, i) => part !== others[i]);
+}
+
+/**
+ * The shortest end of each path that tells it from the others: "x/common.h".
+ * @param {string[]} paths
+ */
+export function shortNames(paths) {
+  const files = [...new Set(paths)];
+  return new Map(files.map((file) => {
+    const shared = Math.max(...files.map((other) => (other === file ? 0 : sharedEnd(file, other))));
+    return [file, file.split("/").slice(-shared - 1).join("/")];
+  }));
+}
+
+/**
+ * A path whose folders give way first when it does not fit, and whose permutation never does.
  * @param {string} path
+ * @param {string | null} [permutation] with its brackets
  */
-export function pathLabel(path) {
-  const folder = el("span.folder", el("bdi", folderOf(path)));
-  return el("span.path", [folder, el("span", fileName(path))], {title: path});
+export function pathLabel(path, permutation) {
+  const folder = folderOf(path);
+  const parts = [el("span.folder", el("bdi", folder)), el("span", path.slice(folder.length))];
+  return el("span.shader", [el("span.path", parts, {title: path}),
+                            permutation && el("span.permutation", permutation)]);
 }
 
 /**
- * @param {string} file
- * @param {import("./route.js").Destination} destination
- * @param {boolean} isCurrent
+ * @param {Shader} shader
+ * @param {string | null} [group] the label of the equal permutations that it stands for
  */
-export function fileTab(file, destination, isCurrent) {
-  return tab(fileName(file), linkTo({...destination, file}), isCurrent, file);
+export function shaderLabel({id, path}, folder = "", group = null) {
+  return pathLabel(path.slice(folder.length), (group ?? id).slice(path.length));
 }
 
-/** @param {string | null} name */
-export function functionLabel(name) {
-  return name ?? "unnamed function";
+/** @param {string} name in a comparison, which escapes "/" and the like in its permutation */
+export function unescapeName(name) {
+  return name.replace(/%([0-7][0-9A-F])(?=[^/]*\])/g, (_, hex) => String.fromCharCode(+`0x${hex}`));
+}
+
+/** @param {string} name likewise */
+export function nameLabel(name) {
+  const [path] = name.split(/\[(?=[^/]*\]|-)/);
+  return pathLabel(path, unescapeName(name.slice(path.length)));
 }
 
 /**
- * "blur.frag:31", or else the function.
- * @param {Place} place
+ * "blur.frag:31" or "word 80". Only the file's name gives way.
+ * @param {Position} position
  */
-export function placeLabel(place) {
-  return place.file ? `${fileName(place.file)}:${place.line}` : functionLabel(place.function);
+export function placeLabel({file, fileName, line, word}) {
+  if (!file) return el("span.place", `word ${word}`);
+  const name = el("span", fileName ?? file.slice(folderOf(file).length));
+  return el("span.place", [name, `:${line}`], {title: `${file}:${line}`});
+}
+
+/**
+ * @param {Shader} shader
+ * @param {Position} position
+ * @returns {Destination}
+ */
+export function placeDestination(shader, {file, line, word}) {
+  return {shader: shader.id, file: file === shader.path ? null : file, line, word};
+}
+
+/**
+ * Where a call is made, as a link to that call alone.
+ * @param {Call} call
+ */
+export function callLink({place, index}) {
+  return place && el("a", placeLabel(place), {href: linkWithin({call: index})});
 }
 
 /** @param {Resource[]} resources */
 export function resourceNames(resources) {
-  return resources.map(({name, id}) => name || `%${id}`).join(", ");
+  return [...new Set(resources.map(({name, id}) => name || `%${id}`))].join(", ");
 }
 
 /**
@@ -61,25 +114,7 @@ export function variantLabel({text, mnemonic}) {
 }
 
 /**
- * @param {Shader} shader
- * @param {Place} place
- * @returns {import("./route.js").Destination}
- */
-export function lineDestination(shader, {file, line}) {
-  return {shader: shader.id, file: file === shader.path ? null : file, line};
-}
-
-/**
- * @param {Shader} shader
- * @param {Place} place
- */
-export function placeLink(shader, place) {
-  return place.file &&
-    el("a", placeLabel(place), {href: linkTo(lineDestination(shader, place)), title: place.file});
-}
-
-/**
- * @param {import("./dom.js").Child[]} label
+ * @param {Child[]} label
  * @param {Total} cost
  * @param {number} scale
  */
@@ -88,28 +123,38 @@ export function costCells(label, cost, scale) {
 }
 
 /**
- * "blur.frag:31 in main"
+ * "blur.frag:31 in main", and whatever else tells a row from its neighbours.
  * @param {Place} place
+ * @param {Child[]} [more]
  */
-export function placeNote(place) {
-  const inFunction = el("span.function", `in ${functionLabel(place.function)}`);
-  return el("span.place.muted", [place.file && `${placeLabel(place)} `, inFunction]);
+export function placeNote(place, more = [`in ${place.function}`]) {
+  const parts = more.map((part) => part && el("span", part));
+  return el("span.where.muted", separated([placeLabel(place), ...parts], " "));
+}
+
+/** @param {Translation[]} translations */
+export function translationLabel(translations) {
+  const mnemonics = translations.map(({instructions}) => instructions.at(-1)?.mnemonic);
+  return [
+    el("span.name", resourceNames(translations.flatMap(({resources}) => resources)) || "an image"),
+    el("code", [...new Set(mnemonics.filter(Boolean))].join(", ") || "no instruction"),
+  ];
 }
 
 /**
  * A list's row for an operation, or for some of its instances.
- * @param {Shader} shader
- * @param {{site: import("./profile.js").Site, instance?: number, cost: Total}} share
+ * @param {Site | Share} item
  * @param {number} scale
- * @param {string} [view] the one that the link stays in
  */
-export function operationRow(shader, {site, instance, cost}, scale, view) {
-  const {resources, instructions} = instance === undefined ? site : site.counted[instance];
-  const label = [
-    el("span.name", resourceNames(resources) || site.opcode),
-    el("code", instructions[0]?.mnemonic ?? "no instruction"),
-    placeNote(site),
-  ];
-  const href = linkTo({view, shader: shader.id, operation: site.index, instance});
-  return el("li", el("a.row", costCells(label, cost, scale), {href}));
+export function operationRow(item, scale) {
+  const {site, index, share} = item.instances[0];
+  const from = item === share && share.parent.place;
+  const note = placeNote(site.place, [
+    site.place.sites.length > 1 && `word ${site.word}`,
+    `in ${site.function}`,
+    from && el("span.caller", ["from\u00a0", placeLabel(from)]),
+  ]);
+  const label = [...translationLabel(item === site ? [site] : item.instances), note];
+  const href = linkWithin({operation: site.index, instance: item === site ? null : index});
+  return el("li", el("a.row", costCells(label, item.cost, scale), {href}));
 }

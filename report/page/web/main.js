@@ -1,88 +1,74 @@
 // Shows the view that the URL names.
 
 import {changeView} from "./change.js";
-import {changeName, comparisonView} from "./comparison.js";
+import {comparisonView} from "./comparison.js";
 import {comparison, isComplete, shadersById, targetNames} from "./data.js";
-import {el, fill, tab} from "./dom.js";
+import {el, fill, messageView, tab} from "./dom.js";
 import {listenToKeys} from "./keys.js";
+import {ledgerView} from "./ledger.js";
+import {restorePosition, savePosition} from "./position.js";
 import {rankingView} from "./ranking.js";
 import {currentRoute, currentTarget, go, linkTo} from "./route.js";
 import {shaderView} from "./shader.js";
-
-/** @typedef {import("./route.js").View} View */
-/** @typedef {{key: string, view: View, scrollY: number, focused: Element | null}} KeptView */
 
 const mainElement = /** @type {HTMLElement} */ (document.querySelector("main"));
 const viewTabs = /** @type {HTMLElement} */ (document.getElementById("views"));
 const targetChoice = /** @type {HTMLSelectElement} */ (document.getElementById("target"));
 
 /**
- * The last view of each kind, so that Back finds a list as it was left.
- * @type {Map<string, KeptView>}
+ * The views that have a tab, each with the route that it was left at.
+ * @type {{name: string, title: string, create: (target: number) => View, route?: Route}[]}
  */
-const keptViews = new Map();
-/** @type {KeptView | undefined} */
-let shownView;
+const lists = [
+  {name: "shaders", title: "Shaders", create: rankingView},
+  {name: "resources", title: "Resources", create: (target) => ledgerView("resources", target)},
+  {name: "advice", title: "Advice", create: (target) => ledgerView("advice", target)},
+];
+if (comparison) lists.unshift({name: "changes", title: "Changes", create: comparisonView});
 
-/**
- * @param {string} title
- * @param {string} text
- * @returns {View}
- */
-function messageView(title, text) {
-  return {title, element: el("div.overview", [el("h1", title), el("p.muted", text)])};
+let currentList = lists[0];
+/** @type {{key: string, position: string, view: View} | undefined} */
+let shown;
+
+/** @param {typeof currentList} list */
+function listDestination({name, route}) {
+  return {view: name, ...route, target: currentRoute().target};
 }
 
 /**
- * @param {import("./route.js").Route} route
+ * @param {Route} route
  * @param {number} target
- * @returns {[kind: string, create: () => View]}
  */
-function chooseView(route, target) {
-  if (!isComplete) {
-    return ["message", () => messageView("Incomplete report", "This file is cut short.")];
-  }
-  const shader = shadersById.get(route.shader ?? "");
-  if (shader) return ["shader", () => shaderView(shader, target)];
-  const changed = comparison?.shaders.find((each) => changeName(each) === route.change);
-  if (changed) return ["change", () => changeView(changed, target)];
-  const missing = route.shader ?? route.change;
-  if (missing) {
-    return ["message", () => messageView("Not found", `This report has no shader ${missing}.`)];
-  }
-  const changes = route.view !== "shaders" && comparison;
-  if (changes) return ["changes", () => comparisonView(changes, target)];
-  return ["shaders", () => rankingView(target)];
-}
-
-/** @param {KeptView} next */
-function switchTo(next) {
-  if (shownView) Object.assign(shownView, {scrollY, focused: document.activeElement});
-  shownView = next;
-  document.title = `${next.view.title} \u2013 spv2mimg`;
-  fill(mainElement, next.view.element);
+function createView({shader: id, change}, target) {
+  if (!isComplete) return messageView("Incomplete report", "This file is cut short.");
+  const shader = shadersById.get(id ?? "");
+  if (shader) return shaderView(shader, target);
+  if (!id && !change) return currentList.create(target);
+  return (change && changeView(change, target)) ||
+    messageView("Not found", `This report has no shader ${id ?? change}.`);
 }
 
 function showRoute() {
   const route = currentRoute();
   const target = currentTarget();
-  const [kind, create] = chooseView(route, target);
-  const key = JSON.stringify([target, route.shader, route.change]);
-  const kept = keptViews.get(kind);
-  const next = kept?.key === key ? kept : {key, view: create(), scrollY: 0, focused: null};
-  keptViews.set(kind, next);
-
+  const wanted = route.change ? "changes" : route.shader ? "shaders" : route.view;
+  // A shader belongs to the list that led to it, so that Escape goes back there.
+  if (!route.shader || !shown) currentList = lists.find(({name}) => name === wanted) ?? lists[0];
+  const isList = !route.shader && !route.change;
+  if (isList) currentList.route = route;
   targetChoice.selectedIndex = target;
-  fill(viewTabs, [
-    comparison && tab("Changes", linkTo({view: "changes"}), kind.startsWith("change")),
-    tab("Shaders", linkTo({view: "shaders"}), kind.startsWith("shader")),
-  ]);
-  const isSwitch = next !== shownView;
-  if (isSwitch) switchTo(next);
-  next.view.update?.(route);
-  if (!isSwitch) return;
-  scrollTo(0, next.scrollY);
-  if (next.focused instanceof HTMLElement) next.focused.focus({preventScroll: true});
+  fill(viewTabs, lists.map((list) =>
+    tab(list.title, linkTo(listDestination(list)), list === currentList)));
+
+  if (shown) savePosition(shown.position);
+  const key = JSON.stringify([target, currentList.name, route.shader, route.change]);
+  const view = shown?.key === key ? shown.view : createView(route, target);
+  const isSwitch = view !== shown?.view;
+  shown = {key, position: linkTo(isList ? listDestination(currentList) : route), view};
+  document.title = `${view.title} \u2013 spv2mimg`;
+  if (isSwitch) fill(mainElement, view.element);
+  view.update?.(route);
+  if (isSwitch) restorePosition(shown.position);
 }
 
 /** @param {number} index */
@@ -91,8 +77,17 @@ function chooseTarget(index) {
 }
 
 function goUp() {
-  const parent = shownView?.view.parent?.(currentRoute());
-  if (parent) go(parent);
+  const route = currentRoute();
+  if (route.shader || route.change) go(shown?.view.parent?.(route) ?? listDestination(currentList));
+}
+
+function startSearch() {
+  const focus = () => document.querySelector("input")?.focus();
+  if (!document.querySelector("input")) {
+    addEventListener("hashchange", focus, {once: true});
+    go(listDestination(currentList));
+  }
+  focus();
 }
 
 history.scrollRestoration = "manual";
@@ -100,7 +95,8 @@ fill(targetChoice, targetNames.map((name) => el("option", name)));
 targetChoice.addEventListener("change", () => chooseTarget(targetChoice.selectedIndex));
 addEventListener("hashchange", showRoute);
 listenToKeys({
-  nextTarget: () => chooseTarget(currentTarget() + 1),
-  goUp,
+  "/": startSearch,
+  "t": () => chooseTarget(currentTarget() + 1),
+  "Escape": goUp,
 });
 showRoute();

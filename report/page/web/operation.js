@@ -1,15 +1,11 @@
 // One operation: what it is, its remarks, its instances, and what each target makes of it.
 
 import {el, listSection, separated} from "./dom.js";
-import {functionLabel, placeLabel, placeLink, resourceNames, variantLabel} from "./labels.js";
-import {isSizeQuery, lineKey} from "./profile.js";
-import {linkTo} from "./route.js";
+import {callLink, placeLabel, resourceNames, variantLabel} from "./labels.js";
+import {callsAbove} from "./profile.js";
+import {linkWithin} from "./route.js";
 import {targetSections} from "./targets.js";
-import {byCost, formatTotal, plural, sumOf} from "./total.js";
-
-/** @typedef {import("./profile.js").Site} Site */
-/** @typedef {import("./profile.js").CountedInstance} CountedInstance */
-/** @typedef {import("./shader.js").OpenShader} OpenShader */
+import {MEASURE_NAMES, byCost, formatNumber, formatTotal, plural, sizeOf} from "./total.js";
 
 const FIRST_INSTANCES = 5;
 
@@ -32,22 +28,21 @@ function resourceList(resources) {
 /** @param {Site} site */
 function describeRuns(site) {
   if (site.use !== "used") return `Unused: ${UNUSED_REASONS[site.use]}`;
-  /** @param {CountedInstance[]} instances */
-  const runs = (instances) => formatTotal(sumOf(instances.map(({count}) => count)));
-  const merged = site.counted.filter((instance) => instance.merged_into !== null);
+  const merged = sizeOf(site.merged) ? ` (${formatTotal(site.merged)} merged)` : "";
   return [
-    `\u00d7${runs(site.counted)}${merged.length ? ` (${runs(merged)} merged)` : ""}`,
+    `\u00d7${formatTotal(site.runs)}${merged}`,
     site.loop_depth > 0 && `in ${plural(site.loop_depth, "loop")}`,
     site.under_branch && "under a branch",
     site.specialized && "rests on a specialization constant",
-    isSizeQuery(site) && "not counted, since it reads no texel",
+    site.kind === "size-query" && "not counted, since it reads no texel",
   ].filter(Boolean).join(", ");
 }
 
 /** @param {Site} site */
 function operationFacts(site) {
   const facts = {
-    Operation: separated([el("code", site.opcode), site.operands, site.shape], " \u00b7 "),
+    Operation: separated([el("code", site.opcode), site.operands, site.shape,
+                          `word ${site.word}`], " \u00b7 "),
     Image: resourceList(site.resources),
     Sampler: resourceList(site.samplers),
     Runs: [describeRuns(site)],
@@ -58,42 +53,45 @@ function operationFacts(site) {
 }
 
 /**
- * @param {Operation["remarks"][0]} remark
- * @param {import("./dom.js").Child} [where]
+ * @param {Remark} remark
+ * @param {Child} [where]
  */
-export function remarkItem({name, text, warning}, where) {
+export function remarkItem({name, text, warning, fix, saves}, where) {
   const badge = el(`span.badge.${warning ? "bad" : "advice"}`, warning ? `warning: ${name}` : name);
-  return el("li.remark", [el("div", [badge, " ", where]), el("p", text)]);
+  const savings = Object.entries(saves ?? {}).filter(([, saved]) => saved).map(([measure, saved]) =>
+    `${MEASURE_NAMES[/** @type {Measure} */ (measure)].toLowerCase()}: ` +
+    `${formatNumber(Math.abs(saved))} ${saved > 0 ? "fewer" : "more"}`);
+  return el("li.remark", [
+    el("div.where", [badge, " ", where]),
+    el("p", text),
+    fix && el("p", [el("b", "Fix: "), fix]),
+    el("p.muted", savings.join(", ")),
+  ]);
 }
 
 /**
  * "main a.frag:12 > blur a.frag:7 > tap". Only the chosen instance shows every call; the others
  * show where they differ from it.
- * @param {OpenShader} open
- * @param {Site} site
- * @param {CountedInstance} instance
- * @param {CountedInstance} chosen
+ * @param {Instance} instance
+ * @param {Instance} chosen
  */
-function callPath({shader}, site, instance, chosen) {
-  /** @param {Place | undefined} call */
-  const isElided = (call) => instance !== chosen && call?.line &&
-    chosen.calls.some((other) => lineKey(other) === lineKey(call));
-  const steps = instance.calls.map((call, i) => {
-    if (isElided(call)) return !isElided(instance.calls[i - 1]) && "\u2026";
-    return el("span", separated([functionLabel(call.function), placeLink(shader, call)], " "));
-  });
-  return el("div.call-path", separated([...steps, functionLabel(site.function)], " \u203a "));
+function callPath(instance, chosen) {
+  const calls = callsAbove(instance.share).slice(1);
+  const shown = instance === chosen ? [] : callsAbove(chosen.share).map(({place}) => place);
+  /** @param {Call | undefined} call */
+  const isElided = (call) => call && shown.includes(call.place);
+  const steps = calls.map((call, i) => (isElided(call) ? !isElided(calls[i - 1]) && "\u2026" :
+    el("span.where", [el("span", call.parent?.callee.name), " ", callLink(call)])));
+  return el("div.call-path", separated([...steps, instance.site.function], " \u203a "));
 }
 
 /**
  * @param {OpenShader} open
- * @param {Site} site
- * @param {CountedInstance} instance
- * @param {CountedInstance} chosen
- * @param {string} [view] the one that the links stay in
+ * @param {Instance} instance
+ * @param {Instance} chosen
  */
-function instanceItem(open, site, instance, chosen, view) {
-  const shader = open.shader.id;
+function instanceItem({sites}, instance, chosen) {
+  const {site} = instance;
   const variants = [...new Set(instance.instructions.map(variantLabel))].join(", ");
   const remarks = instance.remarks.map(({name}) => el("span.badge.advice", name));
   const choice = el("a.choice", [
@@ -102,35 +100,33 @@ function instanceItem(open, site, instance, chosen, view) {
     el("span", resourceNames(instance.resources)),
     instance.use !== "used" && el("span.badge", "unused", {title: UNUSED_REASONS[instance.use]}),
     instance.waterfall && el("span.badge.advice", "waterfall loop"),
-    ...(site.counted.length > 1 ? remarks : []),
-  ], {href: linkTo({view, shader, operation: site.index, instance: instance.index})});
+    ...(site.instances.length > 1 ? remarks : []),
+  ], {href: linkWithin({operation: site.index, instance: instance.index})});
 
-  const into = instance.merged_into === null ? null : open.profile.sites[instance.merged_into];
+  const into = instance.merged_into === null ? null : sites[instance.merged_into];
   const merging = into && el("div.call-path", [
     "Merged into ",
     into === site ? "another instance of this operation" :
-      el("a", `the operation in ${placeLabel(into)}`,
-         {href: linkTo({view, shader, operation: into.index})}),
+      el("a", ["the operation at ", placeLabel(into.place)],
+         {href: linkWithin({operation: into.index})}),
   ]);
-  return el("li.instance", [choice, callPath(open, site, instance, chosen), merging],
+  return el("li.instance", [choice, callPath(instance, chosen), merging],
             {"aria-current": instance === chosen});
 }
 
 /**
  * @param {OpenShader} open
- * @param {Site} site
- * @param {import("./route.js").Route} route
+ * @param {Instance} chosen
  */
-export function operationSections(open, site, route) {
-  const instances = byCost(site.counted);
-  const chosen = site.counted[Number(route.instance)] ?? instances[0];
+export function operationSections(open, chosen) {
+  const {site} = chosen;
+  const instances = byCost(site.instances);
   return [
     operationFacts(site),
     listSection("Remarks", site.remarks, (remark) => remarkItem(remark)),
     site.use === "used" &&
-      listSection("Instances", instances,
-                  (instance) => instanceItem(open, site, instance, chosen, route.view),
+      listSection("Instances", instances, (instance) => instanceItem(open, instance, chosen),
                   Math.max(FIRST_INSTANCES, instances.indexOf(chosen) + 1)),
-    ...targetSections(open.modules, open.target, site, chosen.index),
+    ...targetSections(open, chosen),
   ];
 }

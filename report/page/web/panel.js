@@ -2,81 +2,77 @@
 
 import {el, listSection} from "./dom.js";
 import {
-  costCells, functionLabel, lineDestination, operationRow, placeLabel, placeNote,
+  costCells, operationRow, placeDestination, placeLabel, placeNote, translationLabel,
 } from "./labels.js";
 import {UNUSED_REASONS, operationSections, remarkItem} from "./operation.js";
-import {linkTo} from "./route.js";
+import {sharesBelow} from "./profile.js";
+import {linkWithin} from "./route.js";
 import {byCost, largestSize} from "./total.js";
-
-/** @typedef {import("./shader.js").OpenShader} OpenShader */
 
 const FIRST_ROWS = 6;
 
-/**
- * @param {OpenShader} open
- * @param {import("./route.js").Route} route
- */
-export function shaderPanel({shader, profile}, {view}) {
-  const scale = largestSize([profile.tree.cost]);
-  const used = profile.sites.filter(({use}) => use === "used");
-  const calls = [...profile.lines.values()].filter(({reached}) => reached.size > 0);
-  const remarks = profile.sites.flatMap((site) => site.remarks.map((remark) => ({site, remark})));
-  remarks.sort((a, b) => Number(b.remark.warning) - Number(a.remark.warning));
+/** @param {OpenShader} open */
+export function shaderPanel({shader, sites, places, calls}) {
+  const scale = largestSize(calls.map(({cost}) => cost));
+  const remarks = sites.flatMap((site) => site.remarks.map((remark) => ({site, remark})));
+  remarks.sort((a, b) => Number(b.remark.warning) - Number(a.remark.warning) ||
+    (b.remark.saves?.instructions ?? 0) - (a.remark.saves?.instructions ?? 0));
 
-  /** @param {import("./profile.js").Site} site */
-  const siteLink = (site) =>
-    el("a", placeLabel(site), {href: linkTo({view, shader: shader.id, operation: site.index})});
-  /** @param {import("./profile.js").Site} site */
+  /** @param {Site} site */
+  const siteLink = ({place, index}) =>
+    el("a", placeLabel(place), {href: linkWithin({operation: index})});
+  /** @param {Site} site */
   const reasonItem = (site) => el("li.remark", [
     siteLink(site), el("p", site.error ?? (site.use !== "used" && UNUSED_REASONS[site.use]))]);
-  /** @param {import("./profile.js").Line} line */
-  const callItem = ({place, callees, cost}) => {
-    const label = [el("span.name", [...callees].map(functionLabel).join(", ")), placeNote(place)];
-    const href = linkTo({view, ...lineDestination(shader, place)});
-    return el("li", el("a.row.calls", costCells(label, cost, scale), {href}));
-  };
+  /** @param {{place: Place, label: Child[], cost: Total}} row */
+  const placeItem = ({place, label, cost}, selector = "a.row") =>
+    el("li", el(selector, costCells([...label, placeNote(place)], cost, scale),
+                {href: linkWithin(placeDestination(shader, place))}));
 
+  const lines = places.flatMap((place) => {
+    const used = place.sites.filter(({use}) => use === "used");
+    return used.length ? {place, label: translationLabel(used), cost: place.own} : [];
+  });
+  const callers = places.filter((place) => place.calls.length).map((place) => {
+    const callees = [...new Set(place.calls.map(({callee}) => callee.name))].join(", ");
+    return {place, label: [el("span.name", callees)], cost: place.called};
+  });
   return [
-    listSection("Not translated", profile.sites.filter(({error}) => error), reasonItem, FIRST_ROWS),
-    listSection("Most expensive operations", byCost(used),
-                (site) => operationRow(shader, {site, cost: site.cost}, scale, view), FIRST_ROWS),
-    listSection("Most expensive calls", byCost(calls), callItem, FIRST_ROWS),
+    listSection("Not translated", sites.filter(({error}) => error), reasonItem, FIRST_ROWS),
+    listSection(`Most expensive ${places.some(({line}) => line) ? "lines" : "operations"}`,
+                byCost(lines), (row) => placeItem(row), FIRST_ROWS),
+    listSection("Most expensive calls", byCost(callers), (row) => placeItem(row, "a.row.calls"),
+                FIRST_ROWS),
     listSection("Remarks", remarks, ({site, remark}) => remarkItem(remark, siteLink(site)),
                 FIRST_ROWS),
-    listSection("Unused operations", profile.sites.filter(({use}) => use !== "used"), reasonItem,
+    listSection("Unused operations", sites.filter(({use}) => use !== "used"), reasonItem,
                 FIRST_ROWS),
   ];
 }
 
 /**
  * @param {OpenShader} open
- * @param {import("./shader.js").Selection} selection
- * @param {import("./route.js").Route} route
+ * @param {Choice} choice
  */
-export function selectionPanel(open, {place, line, site}, route) {
-  const {shader} = open;
-  const {view} = route;
-  const scale = largestSize(line ? [line.cost] : []);
+export function choicePanel(open, {position, place, calls, instance}) {
+  const scale = largestSize(place ? [place.cost] : []);
   const heading = el("header", [
-    el("h2", placeLabel(place), {title: place.file ?? undefined}),
-    place.file && place.function && el("span.muted", `in ${place.function}`),
-    el("a.close", "Whole shader", {href: linkTo({view, shader: shader.id})}),
+    el("h2", placeLabel(position)),
+    place && el("span.muted", `in ${instance?.site.function ?? place.function}`),
+    el("a.close", "Whole shader", {href: linkWithin({})}),
   ]);
-  const neighbours = line && line.sites.length > 1 &&
-    listSection("Operations on this line", line.sites, (each) => {
-      const row = operationRow(shader, {site: each, cost: each.cost}, scale, view);
-      row.ariaCurrent = each === site ? "true" : null;
+  const neighbours = instance && place && place.sites.length > 1 &&
+    listSection("Operations on this line", place.sites, (site) => {
+      const row = operationRow(site, scale);
+      row.ariaCurrent = site === instance.site ? "true" : null;
       return row;
     });
-  const shares = byCost(line?.reached.values() ?? []);
-  const reached = listSection("Operations that this line calls", shares,
-                              (share) => operationRow(shader, share, scale, view),
-                              site ? FIRST_ROWS : undefined);
   return [
     heading,
-    !line && !site && el("p.muted", "This line has no image operation, and calls none."),
+    !place && el("p.muted", "This line has no image operation, and calls none."),
     neighbours,
-    reached,
-    ...(site ? operationSections(open, site, route) : []),
+    listSection("Operations that it calls", byCost(sharesBelow(calls)),
+                (share) => operationRow(share, scale), instance ? FIRST_ROWS : undefined),
+    ...(instance ? operationSections(open, instance) : []),
   ];
 }

@@ -1,21 +1,16 @@
 // The first view: shaders ranked by cost, with search and sorting.
 
-import {allShaders, targetNames} from "./data.js";
-import {el, fill, fillByPage} from "./dom.js";
-import {folderOf, pathLabel} from "./labels.js";
+import {newShaders, readRankings, targetNames} from "./data.js";
+import {el, fill} from "./dom.js";
+import {commonFolder, shaderLabel} from "./labels.js";
+import {headerCells, searchableList} from "./list.js";
 import {adjustRoute, currentRoute, linkTo} from "./route.js";
 import {
-  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, plural, rankingScale, sizeOf, totalCell,
+  MEASURES, MEASURE_NAMES, ZERO, costBar, formatNumber, legend, plural, rankingScale, sizeOf,
+  totalCell,
 } from "./total.js";
 
-/** @typedef {{shader: import("./data.js").Shader, on: TargetSummary, words: string}} Ranked */
-
-/**
- * @typedef {object} Column
- * @property {string} title
- * @property {string} help
- * @property {(row: Ranked) => Total} value
- */
+/** @typedef {{title: string, help: string, value: (on: TargetSummary) => Total}} Column */
 
 /**
  * @param {Measure} measure
@@ -25,81 +20,59 @@ import {
  */
 function costColumn(measure, title, path = "longest") {
   const help = `${MEASURE_NAMES[measure]} on the ${path} path`;
-  return {title, help, value: ({on}) => on.paths?.[path][measure] ?? ZERO};
+  return {title, help, value: ({paths}) => paths?.[path][measure] ?? ZERO};
 }
 
 /** @type {Record<string, Column>} */
 const COLUMNS = {
+  weighted: {title: "Weighted", help: "The longest path times the weight",
+             value: ({weighted}) => weighted ?? ZERO},
   instructions: costColumn("instructions", "Longest"),
   shortest: costColumn("instructions", "Shortest", "shortest"),
   address_dwords: costColumn("address_dwords", "Address"),
   data_dwords: costColumn("data_dwords", "Data"),
   waterfall_loops: costColumn("waterfall_loops", "Waterfalls"),
-  remarks: {
-    title: "Remarks",
-    help: "Remarks and warnings",
-    value: ({on}) => ({...ZERO, known: on.remarks.length}),
-  },
+  depth: costColumn("depth", "Depth"),
+  texel_bytes: costColumn("texel_bytes", "Bytes"),
+  buffer_accesses: costColumn("buffer_accesses", "Buffers"),
+  remarks: {title: "Remarks", help: "Remarks and warnings",
+            value: ({remarks}) => ({...ZERO, known: remarks.length})},
 };
+const MAIN_COLUMN = newShaders.some(({weight}) => weight !== 1) ? "weighted" : "instructions";
 
 /**
- * @param {Ranked} row
+ * @param {Shader} shader
+ * @param {number} target
  * @returns {string[]} what is wrong with it
  */
-function troubles({shader, on}) {
-  if (shader.error) return ["error"];
-  return [
-    on.untranslated ? "not translated" : "",
-    shader.limited ? "analysis limited" : "",
-    on.remarks.some(({warning}) => warning) ? "warning" : "",
-  ].filter(Boolean);
-}
-
-/** @param {number} target */
-function rankedShaders(target) {
-  return allShaders.filter(({isOld}) => !isOld).map((shader) => {
-    const row = {shader, on: shader.targets[target], words: ""};
-    const remarks = new Set(row.on.remarks.map(({name}) => name));
-    row.words = [shader.id, ...remarks, ...troubles(row)].join("\n").toLowerCase();
-    return row;
-  });
+function troubles(shader, target) {
+  const {untranslated, remarks} = shader.targets[target];
+  return Object.entries({
+    "error": shader.error,
+    "not translated": untranslated && !shader.error,
+    "analysis limited": shader.limited,
+    "warning": remarks.some(({warning}) => warning),
+    "over budget": shader.over_budget,
+  }).flatMap(([label, applies]) => (applies ? label : []));
 }
 
 /**
- * The rows that hold every word of the search.
- * @template {{words: string}} T
- * @param {T[]} rows
- * @param {string} [search]
+ * @param {Shader} shader
+ * @param {number} target
  */
-export function matching(rows, search = "") {
-  const wanted = search.toLowerCase().split(/\s+/);
-  return rows.filter(({words}) => wanted.every((word) => words.includes(word)));
+export function shaderBadges(shader, target) {
+  const {weight, budget, workgroup} = shader;
+  const facts = [weight !== 1 && `weight ${formatNumber(weight)}`,
+                 budget !== null && `budget ${formatNumber(budget)}`,
+                 workgroup[0] > 0 && `workgroup ${workgroup.join("\u00d7")}`];
+  return [...troubles(shader, target).map((trouble) => el("span.badge.bad", trouble)),
+          ...facts.map((fact) => fact && el("span.badge", fact))];
 }
 
-/** @param {string} placeholder */
-export function searchBox(placeholder) {
-  const input = /** @type {HTMLInputElement} */ (
-    el("input", [], {type: "search", placeholder, "aria-label": placeholder, spellcheck: "false"}));
-  input.addEventListener("input", () => adjustRoute({search: input.value}));
-  return input;
-}
-
-/** @param {import("./route.js").Route} route */
+/** @param {Route} route */
 function sortingOf({sort = "", order}) {
-  const key = sort === "name" || Object.hasOwn(COLUMNS, sort) ? sort : "instructions";
+  const key = sort === "name" || Object.hasOwn(COLUMNS, sort) ? sort : MAIN_COLUMN;
   return {key, isAscending: order ? order === "ascending" : key === "name"};
-}
-
-/**
- * @param {Ranked[]} rows
- * @param {{key: string, isAscending: boolean}} sorting
- */
-function sortRows(rows, {key, isAscending}) {
-  const {compare} = new Intl.Collator("en", {numeric: true});
-  /** @type {(a: Ranked, b: Ranked) => number} */
-  const order = key === "name" ? (a, b) => compare(a.shader.id, b.shader.id) :
-    (a, b) => sizeOf(COLUMNS[key].value(a)) - sizeOf(COLUMNS[key].value(b));
-  return rows.sort(isAscending ? order : (a, b) => order(b, a));
 }
 
 /**
@@ -117,117 +90,100 @@ function sortingHeader(key, selector, {title, help}) {
   return el(selector, button, {scope: "col", "data-key": key});
 }
 
-/**
- * The selector of a column's cells. A narrow window shows only the first column.
- * @param {"th" | "td"} tag
- * @param {Column} column
- */
-function cellSelector(tag, column) {
-  return `${tag}.number${column === COLUMNS.instructions ? "" : ".optional"}`;
+/** @param {string} key of a column, which a narrow window may leave out, as do all-zero ones */
+function isOptional(key) {
+  return key !== MAIN_COLUMN && key !== "remarks";
+}
+
+/** @param {string} key */
+function cellClasses(key) {
+  return isOptional(key) ? ".number.optional" : key === MAIN_COLUMN ? ".number.name" : ".number";
 }
 
 /**
- * @param {Ranked} row
- * @param {Column} column
+ * Each kind of remark in the report, as a link that searches for it.
+ * @param {TargetSummary[]} summaries
  */
-function valueCell(row, column) {
-  const total = column.value(row);
-  const selector = `${cellSelector("td", column)}${sizeOf(total) ? "" : ".zero"}`;
-  return row.on.paths ? totalCell(selector, total) : el(selector, "\u2013");
-}
-
-/**
- * The folder that holds all the shaders, with its last slash.
- * @param {Ranked[]} rows
- */
-function commonFolder(rows) {
-  const paths = rows.map(({shader}) => shader.path);
-  let folder = folderOf(paths[0] ?? "");
-  while (!paths.every((path) => path.startsWith(folder))) folder = folderOf(folder.slice(0, -1));
-  return folder;
-}
-
-/**
- * @param {Ranked} row
- * @param {number} rank
- * @param {string} folder to leave out
- * @param {HTMLElement} bar
- */
-function rankingRow(row, rank, folder, bar) {
-  const {id} = row.shader;
-  const link = el("a.stop", pathLabel(id.slice(folder.length)), {href: linkTo({shader: id})});
-  const badges = troubles(row).map((trouble) => el("span.badge.bad", trouble));
-  return el("tr", [
-    el("td.number.muted.optional", formatNumber(rank)),
-    el("td", el("div.subject", [link, ...badges])),
-    el("td", bar),
-    ...Object.values(COLUMNS).map((column) => valueCell(row, column)),
-  ]);
-}
-
-function barLegend() {
-  const kinds = {
-    always: "shortest path",
-    sometimes: "longest path",
-    unknown: "each trip of a loop of unknown count (?)",
-  };
-  return el("p.legend", Object.entries(kinds).map(
-    ([kind, meaning]) => el("span", [el(`span.swatch.${kind}`), meaning])));
+function remarkLinks(summaries) {
+  /** @type {Map<string, {count: number, warning: boolean}>} */
+  const kinds = new Map();
+  for (const {name, warning} of summaries.flatMap(({remarks}) => remarks)) {
+    kinds.set(name, {count: (kinds.get(name)?.count ?? 0) + 1, warning});
+  }
+  const links = [...kinds].sort(([, a], [, b]) => b.count - a.count).map(([name, kind]) =>
+    el(`a.badge.${kind.warning ? "bad" : "advice"}`, `${name} \u00d7${formatNumber(kind.count)}`,
+       {href: linkTo({view: "shaders", search: name})}));
+  return links.length > 0 && el("p.subject.remarks", [el("span.muted", "Remarks"), ...links]);
 }
 
 /**
  * @param {number} target
- * @returns {import("./route.js").View}
+ * @returns {View}
  */
 export function rankingView(target) {
-  const rows = rankedShaders(target);
-  const folder = commonFolder(rows);
-  const search = searchBox("Search paths and remarks");
-  const barTitle = el("th.bars", [], {scope: "col"});
+  const folder = commonFolder(newShaders);
+  const {groups} = readRankings(target);
+  const rows = newShaders.map((shader) => {
+    const on = shader.targets[target];
+    const remarks = new Set(on.remarks.map(({name}) => name));
+    const words = [shader.id.slice(folder.length), ...remarks, ...troubles(shader, target)];
+    return {shader, on, words, first: groups[shader.ordinal]?.first};
+  });
+  const columns = Object.entries(COLUMNS).filter(([key, {value}]) => !isOptional(key) ||
+    (key !== "weighted" && rows.some(({on}) => sizeOf(value(on)))));
+  const [rank, barTitle] = headerCells([["th.number.optional", "#"], ["th.bars", ""]]);
   const headers = [
-    el("th.number.rank.optional", "#", {scope: "col"}),
-    sortingHeader("name", "th", {title: "Shader", help: "Path"}),
-    barTitle,
-    ...Object.entries(COLUMNS).map(([key, column]) =>
-      sortingHeader(key, cellSelector("th", column), column)),
+    rank, sortingHeader("name", "th.wide", {title: "Shader", help: "Path"}), barTitle,
+    ...columns.map(([key, column]) => sortingHeader(key, `th${cellClasses(key)}`, column)),
   ];
-  const body = el("tbody");
-  const below = el("div");
-  const status = el("span.muted", [], {role: "status"});
-  const operations = rows.reduce((sum, {shader}) => sum + shader.operations, 0);
-  let shownFor = "";
+  const parts = {placeholder: "Search paths and remarks", headers,
+                 key: legend({always: "shortest path", sometimes: "longest path"})};
 
-  /** @param {import("./route.js").Route} route */
-  function update(route) {
-    const sorting = sortingOf(route);
-    const wanted = JSON.stringify([sorting, route.search]);
-    if (wanted === shownFor) return;
-    shownFor = wanted;
-    search.value = route.search ?? "";
+  const list = searchableList(rows, parts, (shown, route) => {
+    const {key, isAscending} = sortingOf(route);
     for (const header of headers) {
-      const direction = sorting.isAscending ? "ascending" : "descending";
-      header.ariaSort = header.dataset.key === sorting.key ? direction : null;
+      header.ariaSort = header.dataset.key !== key ? null : `${isAscending ? "a" : "de"}scending`;
     }
-
-    const shown = sortRows(matching(rows, route.search), sorting);
-    const measure = MEASURES.find((each) => each === sorting.key) ?? "instructions";
-    const {value} = COLUMNS[measure];
-    const scale = rankingScale(shown.map(value));
-    const more = fillByPage(body, shown, (row, i) =>
-      rankingRow(row, i + 1, folder, costBar(value(row), scale, row.on.paths?.shortest[measure])));
+    // Equal permutations are one row, unless the search or a budget tells them apart.
+    const isShown = new Set(shown);
+    const split = new Set(rows.filter((row) => !isShown.has(row) || row.shader.over_budget)
+      .map(({first}) => first));
+    /** @param {(typeof rows)[0]} row */
+    const groupOf = ({shader, first}) => (split.has(first) ? undefined : groups[shader.ordinal]);
+    const {compare} = new Intl.Collator("en", {numeric: true});
+    const sorted = COLUMNS[key]?.value;
+    const ranked = shown.filter((row) => groupOf(row)?.label !== null);
+    ranked.sort((a, b) => (isAscending ? 1 : -1) *
+      (sorted ? sizeOf(sorted(a.on)) - sizeOf(sorted(b.on)) : compare(a.shader.id, b.shader.id)));
+    const measure = MEASURES.find((each) => each === key) ?? "instructions";
+    const isWeighted = key !== measure && MAIN_COLUMN === "weighted";
+    const {value} = COLUMNS[isWeighted ? "weighted" : measure];
+    const scale = rankingScale(ranked.map(({on}) => value(on)));
     fill(barTitle, MEASURE_NAMES[measure]);
-    fill(status, route.search && `${formatNumber(shown.length)} of ${formatNumber(rows.length)}`);
-    fill(below, shown.length ? more : el("p.empty", "No shader matches."));
-  }
 
+    return [ranked, ({shader, on}, i) => el("tr", [
+      el("td.number.muted.optional", formatNumber(i + 1)),
+      el("td", el("div.subject", [
+        el("a.stop", shaderLabel(shader, folder, groupOf(ranked[i])?.label),
+           {href: linkTo({shader: shader.id})}),
+        ...shaderBadges(shader, target)])),
+      el("td.bars", costBar(value(on), scale,
+                            isWeighted ? undefined : on.paths?.shortest[measure])),
+      ...columns.map(([name, column]) => {
+        const selector = `td${cellClasses(name)}${sizeOf(column.value(on)) ? "" : ".zero"}`;
+        return on.paths ? totalCell(selector, column.value(on)) : el(selector, "\u2013");
+      }),
+    ])];
+  });
+
+  const operations = newShaders.reduce((sum, shader) => sum + shader.operations, 0);
   const element = el("div.overview", [
     el("h1", "Shaders by cost"),
-    el("p.muted", `${plural(rows.length, "shader")}${folder && ` in ${folder}`} with ` +
+    el("p.muted", `${plural(newShaders.length, "shader")}${folder && ` in ${folder}`} with ` +
        `${plural(operations, "image operation")}, on ${targetNames[target]}. ` +
        "Cost is what one invocation executes, not cycles."),
-    el("div.toolbar", [search, status, barLegend()]),
-    el("table.list.ranking", [el("thead", el("tr", headers)), body]),
-    below,
+    remarkLinks(rows.map(({on}) => on)),
+    list.element,
   ]);
-  return {title: "Shaders", element, update};
+  return {title: "Shaders", element, update: list.update};
 }

@@ -2,21 +2,6 @@
 
 import {targetNames} from "./data.js";
 
-/**
- * @typedef {"view" | "search" | "sort" | "order" | "change" | "shader" | "file" | "line" |
- *           "operation" | "instance" | "target"} RouteKey
- * @typedef {Partial<Record<RouteKey, string>>} Route
- * @typedef {Partial<Record<RouteKey, string | number | null>>} Destination
- */
-
-/**
- * @typedef {object} View
- * @property {string} title
- * @property {HTMLElement} element
- * @property {(route: Route) => void} [update] follows the route while the view stays
- * @property {(route: Route) => Destination} [parent] where Escape leads
- */
-
 /** @returns {Route} */
 export function currentRoute() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -37,6 +22,15 @@ export function linkTo(destination) {
     if (value || value === 0) parts.set(key, String(value));
   }
   return `#${parts.toString().replaceAll("%2F", "/")}`;
+}
+
+/**
+ * A link that stays in the open shader, and in its call tree if that is shown.
+ * @param {Destination} destination
+ */
+export function linkWithin(destination) {
+  const {view, shader} = currentRoute();
+  return linkTo({view, shader, ...destination});
 }
 
 /** @param {Destination} destination */

@@ -1,65 +1,41 @@
 // One shader: its totals, its source or call tree, and the details of what is chosen.
 
 import {callsPane} from "./calls.js";
-import {findSource, readModules} from "./data.js";
 import {el, fill, tab} from "./dom.js";
-import {fileName, fileTab, pathLabel} from "./labels.js";
-import {selectionPanel, shaderPanel} from "./panel.js";
-import {lineKey, profileOf} from "./profile.js";
+import {shaderLabel, shortNames} from "./labels.js";
+import {choicePanel, shaderPanel} from "./panel.js";
+import {openShader} from "./profile.js";
+import {shaderBadges} from "./ranking.js";
 import {linkTo} from "./route.js";
-import {highestLineCost, sourceLegend, sourcePane} from "./source.js";
-import {MEASURES, MEASURE_NAMES, byCost, formatTotal, totalCell} from "./total.js";
-
-/**
- * @typedef {object} OpenShader
- * @property {import("./data.js").Shader} shader
- * @property {Module[]} modules
- * @property {number} target
- * @property {import("./profile.js").Profile} profile on that target
- */
-
-/**
- * @typedef {object} Selection
- * @property {Place} place
- * @property {import("./profile.js").Line} [line]
- * @property {import("./profile.js").Site} [site]
- */
-
-/**
- * @param {import("./data.js").Shader} shader
- * @param {number} target
- * @returns {OpenShader}
- */
-export function openShader(shader, target) {
-  const modules = readModules(shader);
-  return {shader, modules, target, profile: profileOf(modules[target], shader.targets[target])};
-}
+import {sourceLegend, sourcePane} from "./source.js";
+import {MEASURES, MEASURE_NAMES, byCost, formatTotal, sizeOf, totalCell} from "./total.js";
 
 /**
  * @param {OpenShader} open
- * @param {import("./route.js").Route} route
- * @returns {Selection | null}
+ * @param {Route} route
+ * @returns {Choice | null}
  */
-function selectionOf({shader, profile}, route) {
-  const site = profile.sites[Number(route.operation)];
-  if (site) return {place: site, line: profile.lines.get(lineKey(site)), site};
-  if (!(Number(route.line) > 0)) return null;
-  const place = {function: null, file: route.file ?? shader.path, line: Number(route.line)};
-  const line = profile.lines.get(lineKey(place));
-  return {place: line?.place ?? place, line, site: byCost(line?.sites ?? [])[0]};
+function choiceOf({shader, sites, calls, places}, route) {
+  const call = calls[Number(route.call)];
+  if (call?.place) return {position: call.place, place: call.place, calls: [call]};
+  const position = {file: route.file ?? shader.path, line: Number(route.line)};
+  const named = sites[Number(route.operation)];
+  const place = named?.place ?? places.find(({file, line, word}) =>
+    word === Number(route.word) || (file === position.file && line === position.line));
+  if (!place) return position.line > 0 ? {position, calls: []} : null;
+  const site = named ?? byCost(place.sites)[0];
+  const instance = site && (site.instances[Number(route.instance)] ?? byCost(site.instances)[0]);
+  return {position: place, place, calls: place.calls, instance};
 }
 
 /** @param {TargetSummary} summary */
 function pathTotals({paths}) {
   return paths && el("dl.totals", MEASURES.map((measure) => {
-    const least = formatTotal(paths.shortest[measure]);
-    const varies = least !== formatTotal(paths.longest[measure]);
-    return el("div", [
+    const [least, most] = [paths.shortest[measure], paths.longest[measure]];
+    return most && sizeOf(most) > 0 && el("div", [
       el("dt", MEASURE_NAMES[measure]),
-      el("dd", [
-        totalCell("b", paths.longest[measure]),
-        varies && el("span.muted", ` longest, ${least} shortest`),
-      ]),
+      el("dd", [totalCell("b", most), formatTotal(least) !== formatTotal(most) &&
+        el("span.muted", [" longest, ", totalCell("span", least), " shortest"])]),
     ]);
   }));
 }
@@ -68,100 +44,90 @@ function pathTotals({paths}) {
  * The tabs and the pane under them. Each pane is built when it is first shown.
  * @param {OpenShader} open
  */
-function codeArea({shader, profile}) {
+function codeArea(open) {
+  const {shader, sources} = open;
   const tabs = el("nav.tabs", [], {"aria-label": "Files"});
-  const legend = sourceLegend();
   const holder = el("div.pane");
-  const scale = highestLineCost(profile);
-  const ranked = byCost(profile.sites).filter(({file}) => findSource(shader, file));
-  /** @type {Map<string, import("./source.js").SourcePane>} */
+  const names = shortNames(sources.map(({file}) => file));
+  const ranked = byCost(open.places.map((place) => ({...place, cost: place.own})))
+    .filter(({file = ""}) => names.has(file));
+  /** @type {Map<Source, SourcePane | undefined>} */
   const panes = new Map();
-  /** @type {ReturnType<callsPane> | undefined} */
-  let calls;
-
-  /** @param {HTMLElement} pane */
-  const display = (pane) => pane.isConnected || fill(holder, pane);
+  const calls = callsPane(open);
 
   /**
-   * @param {{file: string, id: string}} source
-   * @param {Selection | null} selection
+   * @param {Route} route
+   * @param {Choice | null} choice
    */
-  function showSource(source, selection) {
-    const pane = panes.get(source.file) ?? sourcePane(shader, source, profile, scale);
-    const isArriving = !pane.element.isConnected;
-    panes.set(source.file, pane);
-    display(pane.element);
-    pane.select(selection?.place.line);
-    const start = selection?.place ?? ranked.find(({file}) => file === source.file);
-    if (isArriving) pane.reveal(start?.line);
-  }
-
-  /**
-   * @param {import("./route.js").Route} route
-   * @param {Selection | null} selection
-   */
-  function update(route, selection) {
-    const file = selection ? selection.place.file : route.file ?? ranked[0]?.file;
-    const source = route.view === "calls" ? undefined : findSource(shader, file);
+  function update(route, choice) {
+    const file = choice ? choice.position.file : route.file ?? (ranked[0] ?? sources[0])?.file;
+    const source = sources.find((each) => each.file === file && route.view !== "calls");
+    const pane = source && (panes.get(source) ?? sourcePane(open, source));
+    if (source) panes.set(source, pane);
     fill(tabs, [
-      tab("Calls", linkTo({view: "calls", shader: shader.id}), !source),
-      ...shader.sources.map((each) => fileTab(each.file, {shader: shader.id}, each === source)),
+      tab("Calls", linkTo({view: "calls", shader: shader.id}), !pane),
+      ...sources.filter((each) => each.needed || each === source).map((each) =>
+        tab(names.get(each.file), linkTo({shader: shader.id, file: each.file}), each === source)),
     ]);
-    legend.hidden = !source;
-    if (source) {
-      showSource(source, selection);
-    } else {
-      calls = calls ?? callsPane(shader, profile);
-      display(calls.element);
-      calls.select(selection?.site?.index);
+    const {element} = pane ?? calls;
+    if (!element.isConnected) {
+      fill(holder, element);
+      pane?.reveal((choice?.position ?? ranked.find((place) => place.file === file))?.line);
     }
+    const share = choice?.instance?.share;
+    if (pane) pane.select(choice?.position.line);
+    else calls.select(share && (route.operation || !choice.calls.length) ? [share] :
+      choice?.calls ?? []);
   }
 
-  return {element: el("div.code", [el("div.strip", tabs), holder, legend]), update};
+  return {element: el("div.code", [el("div.strip", tabs), holder, sourceLegend()]), update};
 }
 
 /**
- * @param {import("./data.js").Shader} shader
+ * @param {Shader} shader
  * @param {number} target
- * @returns {import("./route.js").View}
+ * @returns {View}
  */
 export function shaderView(shader, target) {
-  const title = fileName(shader.id);
+  const open = openShader(shader, target);
   const element = el("div.workbench", [
     el("header", [
-      el("h1", [
-        pathLabel(shader.id),
-        shader.isOld && el("span.badge", "before"),
-        shader.limited && el("span.badge.advice", "analysis limited"),
-      ]),
+      el("h1.subject", [shaderLabel(shader), shader.isOld && el("span.badge", "before"),
+                        ...shaderBadges(shader, target)]),
       pathTotals(shader.targets[target]),
     ]),
     shader.error && el("pre.error", shader.error),
   ]);
-  if (shader.operations === 0) {
-    if (!shader.error) element.append(el("p.empty", "This shader has no image operations."));
-    return {title, element, parent: () => ({view: "shaders"})};
-  }
-
-  const open = openShader(shader, target);
   const code = codeArea(open);
   const panel = el("aside.panel", [], {"aria-label": "Details", tabindex: -1});
-  element.append(el("div.split", [code.element, panel]));
-  /** @type {Selection | null} */
-  let selection = null;
+  const nothing = !shader.operations && !shader.error &&
+    el("p.empty", "This shader has no image operations.");
+  fill(element, [...element.children, shader.operations || open.sources.length ?
+    el("div.split", [code.element, panel]) : nothing]);
+  // The details may be hundreds of Tabs away from their line.
+  code.element.addEventListener("keydown", ({key, target: focused}) => {
+    if (key === "Enter" && focused instanceof Element && focused.matches("a.stop")) {
+      setTimeout(() => panel.focus());
+    }
+  });
+  /** @type {Choice | null} */
+  let choice = null;
 
-  /** @param {import("./route.js").Route} route */
+  /** @param {Route} route */
   function update(route) {
+    if (!panel.isConnected) return;
     const hadFocus = panel.contains(document.activeElement);
-    const previous = selection;
-    selection = selectionOf(open, route);
-    code.update(route, selection);
-    fill(panel, selection ? selectionPanel(open, selection, route) : shaderPanel(open, route));
-    if (!selection?.site || selection.site !== previous?.site) panel.scrollTop = 0;
-    if (hadFocus) panel.focus({preventScroll: true});
+    /** @type {HTMLElement | null} */
+    const stop = code.element.querySelector("[aria-current] .stop");
+    const previous = choice?.instance?.site;
+    choice = choiceOf(open, route);
+    code.update(route, choice);
+    fill(panel, nothing || (choice ? choicePanel(open, choice) : shaderPanel(open)));
+    if (!previous || previous !== choice?.instance?.site) panel.scrollTop = 0;
+    if (hadFocus) (!choice && stop?.isConnected ? stop : panel).focus({preventScroll: true});
   }
 
-  /** @param {import("./route.js").Route} route */
-  const parent = ({view}) => (selection ? {view, shader: shader.id} : {view: "shaders"});
-  return {title, element, update, parent};
+  /** @type {View["parent"]} */
+  const parent = ({view}) => choice && {view, shader: shader.id, file: choice.position.file};
+  return {title: shader.id, element, update, parent};
 }

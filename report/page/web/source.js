@@ -3,32 +3,25 @@
 import {readLines} from "./data.js";
 import {el} from "./dom.js";
 import {newHighlighter} from "./highlight.js";
-import {lineDestination} from "./labels.js";
-import {isSizeQuery, lineKey} from "./profile.js";
+import {placeDestination} from "./labels.js";
+import {sharesBelow} from "./profile.js";
 import {go, linkTo} from "./route.js";
-import {largestSize, sizeOf, totalCell} from "./total.js";
+import {largestSize, legend, sizeOf, totalCell} from "./total.js";
 
 /** The browser lays out only the blocks that are in view. */
 const LINES_PER_BLOCK = 100;
 
 /**
- * @typedef {object} SourcePane
- * @property {HTMLElement} element
- * @property {string[]} lines
- * @property {HTMLElement[]} rows one for each line
- * @property {(line: number | null | undefined) => void} reveal scrolls to it
- * @property {(line: number | null | undefined) => void} select marks it, and brings it into view
- */
-
-/**
- * @param {import("./profile.js").Line} line
+ * @param {Place} place
  * @param {string} href
  */
-function costCell({sites, reached, cost}, href) {
+function costCell({sites, calls, cost}, href) {
   const remarks = sites.flatMap((site) => site.remarks);
   const names = [...new Set(remarks.map(({name}) => name))];
-  const used = [...sites, ...reached.keys()].filter((site) => site.use === "used");
-  const whyFree = used.length === 0 ? "unused" : used.every(isSizeQuery) && "query";
+  const reached = sizeOf(cost) ? [] : sharesBelow(calls).map(({instances}) => instances[0].site);
+  const used = [...sites, ...reached].filter((site) => site.use === "used");
+  const whyFree = !sizeOf(cost) &&
+    (used.length === 0 ? "unused" : used.every(({kind}) => kind === "size-query") && "query");
   const isWrong = remarks.some(({warning}) => warning) || sites.some(({error}) => error);
   const marker = (isWrong || remarks.length > 0) &&
     el(`span.marker${isWrong ? ".bad" : ""}`, "!", {title: names.join(", ")});
@@ -37,20 +30,23 @@ function costCell({sites, reached, cost}, href) {
 }
 
 /**
- * @param {import("./data.js").Shader} shader
- * @param {{file: string, id: string}} source
- * @param {import("./profile.js").Profile} profile
- * @param {number} scale the cost that gets the full shade
- * @returns {SourcePane}
+ * @param {OpenShader} open
+ * @param {Source} source
+ * @param {(OpenShader | undefined)[]} [peers] the shaders whose lines set the scale of the shades
+ * @returns {SourcePane | undefined}
  */
-export function sourcePane(shader, source, profile, scale) {
+export function sourcePane(open, source, peers = [open]) {
+  const {file} = source;
   const lines = readLines(source);
+  if (!lines) return undefined;
+  const scale = largestSize(peers.flatMap((peer) => peer?.places ?? []).map(({cost}) => cost));
+  const places = new Map(open.places.map((place) => [place.file === file && place.line, place]));
   const highlight = newHighlighter();
   /** @param {number} line */
-  const destination = (line) => lineDestination(shader, {function: null, file: source.file, line});
+  const destination = (line) => placeDestination(open.shader, {file, line});
 
   const rows = lines.map((text, i) => {
-    const line = profile.lines.get(lineKey({file: source.file, line: i + 1}));
+    const line = places.get(i + 1);
     const gutter = el("span.gutter", line && costCell(line, linkTo(destination(i + 1))),
                       {"data-line": i + 1});
     const kind = !line ? "" : line.sites.length ? ".operates" : ".calls";
@@ -64,10 +60,15 @@ export function sourcePane(shader, source, profile, scale) {
     const block = rows.slice(first, first + LINES_PER_BLOCK);
     blocks.push(el("div.block", block, {"--lines": block.length}));
   }
-  const widths = lines.map((text) => text.replaceAll("\t", "    ").length);
-  const columns = widths.reduce((most, width) => Math.max(most, width));
-  const element = el("div.source", el("div.text", blocks, {"--columns": columns}),
-                     {tabindex: 0, role: "region", "aria-label": source.file});
+  /** @param {string[]} texts */
+  const widest = (texts) => texts.reduce((most, {length}) => Math.max(most, length), 0);
+  const widths = {
+    "--columns": widest(lines.map((text) => text.replaceAll("\t", "    "))),
+    "--digits": String(lines.length).length,
+    "--cost-columns": widest(rows.map((row) => row.firstChild?.textContent ?? "")),
+  };
+  const element = el("div.source", el("div.text", blocks, widths),
+                     {tabindex: 0, role: "region", "aria-label": file});
 
   element.addEventListener("click", ({target}) => {
     const index = rows.findIndex((row) => row.contains(/** @type {Node} */ (target)));
@@ -93,14 +94,6 @@ export function sourcePane(shader, source, profile, scale) {
   return {element, lines, rows, reveal, select};
 }
 
-/** @param {import("./profile.js").Profile} profile */
-export function highestLineCost(profile) {
-  return largestSize([...profile.lines.values()].map(({cost}) => cost));
-}
-
 export function sourceLegend() {
-  return el("p.legend", [
-    el("span", [el("span.swatch.operates"), "image instructions"]),
-    el("span", [el("span.swatch.calls"), "in called functions"]),
-  ]);
+  return legend({operates: "image instructions", calls: "in called functions"});
 }

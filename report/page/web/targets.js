@@ -1,41 +1,27 @@
 // One instance of an operation on every target, side by side.
 
+import {targetNames} from "./data.js";
 import {el, section, separated} from "./dom.js";
 import {addressPicture, dataPicture, encodingPicture} from "./pictures.js";
-import {instancesOf} from "./profile.js";
+import {callsAbove} from "./profile.js";
 
 /** @typedef {{target: string, instructions: Instruction[], absence: string}} TargetColumn */
 
 /**
  * Targets group instances alike unless their instructions tell more of them apart. Then only the
  * call path pairs them.
- * @param {import("./profile.js").Site} site
- * @param {number} index
- * @param {Operation} operation the same on another target
+ * @param {Instance} instance
+ * @param {Site} site its operation on another target
  */
-function counterparts(site, index, operation) {
-  const instances = instancesOf(operation);
-  if (instances.length === site.counted.length) return [instances[index]];
-  const path = JSON.stringify(site.counted[index].calls);
-  return instances.filter(({calls}) => JSON.stringify(calls) === path);
+function counterparts(instance, {instances}) {
+  if (instances.length === instance.site.instances.length) return [instances[instance.index]];
+  /** @param {Instance} each */
+  const pathOf = ({share}) =>
+    String(callsAbove(share).map(({place}) => [place?.file, place?.line, place?.word]));
+  return instances.filter((each) => pathOf(each) === pathOf(instance));
 }
 
-/**
- * @param {Module} module
- * @param {import("./profile.js").Site} site
- * @param {number} instance
- * @returns {TargetColumn}
- */
-function targetColumn({target, operations}, site, instance) {
-  const instances = counterparts(site, instance, operations[site.index]);
-  return {
-    target,
-    instructions: instances.flatMap((each) => each.instructions),
-    absence: whyNoInstruction(instances[0] ?? operations[site.index]),
-  };
-}
-
-/** @param {Omit<Instance, "calls" | "merged_into"> & Partial<Instance>} instance */
+/** @param {Translation & Partial<Instance>} instance */
 function whyNoInstruction({error, descriptor_read: read, merged_into: into = null}) {
   if (error) return `Not translated: ${error}`;
   const reason = into === null ? read : "another instance does its work";
@@ -97,13 +83,18 @@ function encodingFigures(columns) {
 }
 
 /**
- * @param {Module[]} modules
- * @param {number} chosen the target that the others are compared with
- * @param {import("./profile.js").Site} site
- * @param {number} instance
+ * @param {OpenShader} open
+ * @param {Instance} instance
  */
-export function targetSections(modules, chosen, site, instance) {
-  const columns = modules.map((module) => targetColumn(module, site, instance));
+export function targetSections({profiles, target: chosen}, instance) {
+  const columns = profiles.map(({sites}, i) => {
+    const instances = counterparts(instance, sites[instance.site.index]);
+    return {
+      target: targetNames[i],
+      instructions: instances.flatMap((each) => each.instructions),
+      absence: whyNoInstruction(instances[0] ?? sites[instance.site.index]),
+    };
+  });
   const count = Math.max(1, ...columns.map(({instructions}) => instructions.length));
   const headers = columns.map(({target}, i) =>
     el("th", target, {scope: "col", "aria-current": i === chosen}));

@@ -11,32 +11,16 @@ export const MEASURE_NAMES = {
   address_dwords: "Address dwords",
   data_dwords: "Data dwords",
   waterfall_loops: "Waterfall loops",
+  depth: "Dependent depth",
+  texel_bytes: "Texel bytes",
+  buffer_accesses: "Buffer accesses",
 };
 export const MEASURES = /** @type {Measure[]} */ (Object.keys(MEASURE_NAMES));
 
-const NUMBER_FORMAT = new Intl.NumberFormat("en");
+const NUMBER_FORMAT = new Intl.NumberFormat("en", {maximumFractionDigits: 6});
 const TYPICAL_RANK = 10;
 const MAX_TIMES_TYPICAL = 10;
 const SMALLEST_ROUNDED = 1e6;
-
-/**
- * @param {Total} sum
- * @param {Total} total
- * @param {number} [times]
- * @returns {Total}
- */
-export function addTotal(sum, total, times = 1) {
-  return {
-    known: Math.min(sum.known + total.known * times, Number.MAX_SAFE_INTEGER),
-    open: Math.min(sum.open + total.open * times, Number.MAX_SAFE_INTEGER),
-    nesting: Math.max(sum.nesting, times ? total.nesting : 0),
-  };
-}
-
-/** @param {Total[]} totals */
-export function sumOf(totals) {
-  return totals.reduce((sum, total) => addTotal(sum, total), ZERO);
-}
 
 /**
  * What ranks a total: its value if each loop of unknown count ran once.
@@ -101,8 +85,14 @@ export function formatTotal({known, open, nesting}, format = formatNumber) {
  * @param {Total} total
  */
 export function totalCell(selector, total) {
-  const [first, second] = formatTotal(total, formatBriefly).split(/(?=\+)/);
-  return el(selector, [first, second && el("wbr"), second], {title: formatTotal(total)});
+  return el(selector, formatTotal(total, formatBriefly), {title: formatTotal(total)});
+}
+
+/** @param {Record<string, string>} swatches the meaning of each, by its classes */
+export function legend(swatches) {
+  const unknown = "3? is 3 for each iteration of a loop of unknown count, 3?^2 in two nested ones";
+  return el("p.legend", Object.entries({...swatches, unknown}).map(
+    ([kind, meaning]) => el("span", [el(`span.swatch.${kind}`), meaning])));
 }
 
 /**

@@ -1,4 +1,35 @@
-// The data in the page. summary.c writes the summaries; the rest is what --emit json gives.
+// The data in the page, and what its modules pass to each other.
+
+type Child = Node | string | false | null | undefined;
+
+type RouteKey = "view" | "search" | "sort" | "order" | "change" | "shader" | "file" | "line" |
+  "word" | "call" | "operation" | "instance" | "target";
+type Route = Partial<Record<RouteKey, string>>;
+type Destination = Partial<Record<RouteKey, string | number | null>>;
+
+interface View {
+  title: string;
+  element: HTMLElement;
+  /** Follows the route while the view stays. */
+  update?: (route: Route) => void;
+  /** Where Escape leads, if not to a list. */
+  parent?: (route: Route) => Destination | null;
+}
+
+interface SourcePane {
+  element: HTMLElement;
+  lines: string[];
+  rows: HTMLElement[];
+  /** Scrolls to a line. */
+  reveal: (line?: number) => void;
+  /** Marks it, and brings it into view. */
+  select: (line?: number) => void;
+}
+
+/** What the route chooses in a shader. A line that costs nothing has no place. */
+type Choice = {position: Position; place?: Place; calls: Call[]; instance?: Instance};
+
+// From summary.c, sources.c and rankings.c
 
 /** A count whose `open` part is repeated by `nesting` loops of unknown count. */
 interface Total {
@@ -7,43 +38,72 @@ interface Total {
   nesting: number;
 }
 
-type Measure = "instructions" | "address_dwords" | "data_dwords" | "waterfall_loops";
+type Measure = "instructions" | "address_dwords" | "data_dwords" | "waterfall_loops" |
+  "depth" | "texel_bytes" | "buffer_accesses";
 type PathCost = Record<Measure, Total>;
 
-interface Summary {
+interface Shader {
   path: string;
   permutation: string | null;
+  /** In the comparison. */
+  name: string | null;
   error: string | null;
   limited: boolean;
   operations: number;
+  weight: number;
+  budget: number | null;
+  over_budget: boolean;
+  ordinal: number;
+  workgroup: number[];
   targets: TargetSummary[];
-  sources: {file: string; id: string}[];
+  /** data.js adds these. The id names it in links. */
+  id: string;
+  isOld: boolean;
+  details: Element;
 }
 
 interface TargetSummary {
   name: string;
-  /** By the indices of the operation and the instance: "3.0". */
-  unknown_counts: Record<string, Total>;
-  /** Likewise, where a function has no name: those of the calls, and then the operation's. */
-  function_ids: Record<string, number[]>;
   untranslated: number;
   remarks: {name: string; warning: boolean}[];
-  /** Absent after an error. */
+  /** These are absent after an error. */
+  weighted?: Total;
   paths?: {shortest: PathCost; longest: PathCost};
 }
 
-interface BitField {
-  name: string;
-  lsb: number;
-  width: number;
-  value: number;
-}
+type BitField = {name: string; lsb: number; width: number; value: number};
+/** A file is needed if it has an operation or a call, or is the input. */
+type Source = {file: string; id: string; needed: boolean};
 
-interface Place {
-  function: string | null;
-  file: string | null;
-  line: number | null;
-}
+/** A row's use is a shader's ordinal, and the indices of an operation and its instance. */
+type Ledger = {count: number;
+               rows: {name: string; fix: string; cost: PathCost; shaders: number; use: number[]}[]};
+/** Equal permutations have a group, by ordinal. Only the first has its label. */
+type Rankings = Record<"resources" | "advice", Ledger> &
+  {groups: Record<number, {first: number; label: string | null} | undefined>};
+
+// From profile.c, as profile.js links it
+
+type Position = {file?: string; line?: number; word?: number; fileName?: string};
+type FunctionCost = {name: string; own: Total; cost: Total};
+/** A line, or in a module without lines an instruction. */
+type Place = Position & {function: string; sites: Site[]; calls: Call[]} &
+  Record<"own" | "called" | "cost", Total>;
+/** A node of the call tree. A root has neither parent nor place. */
+type Call = {index: number; callee: FunctionCost; parent?: Call; place?: Place;
+             below: (Call | Share)[]; cost: Total};
+/** A leaf: an operation's instances with the same calls and images, the most expensive first. */
+type Share = {parent: Call; instances: Instance[]; cost: Total};
+type Instance = Translation & {index: number; site: Site; share?: Share; merged_into: number | null;
+                               count: Total; cost: Total};
+type Site = Omit<Operation, "instances"> & Record<"cost" | "runs" | "merged", Total> &
+  {index: number; function: string; place: Place; instances: Instance[]};
+type Profile = {places: Place[]; calls: Call[]; sites: Site[]};
+type OpenShader = Profile &
+  {shader: Shader; sources: Source[]; target: number; profiles: Profile[]};
+type OpenSides = {before?: OpenShader; after?: OpenShader};
+
+// As --emit json gives it
 
 interface Resource {
   name: string | null;
@@ -67,20 +127,26 @@ interface Instruction {
   data_register: number;
 }
 
-interface Instance {
-  calls: Place[];
+interface Remark {
+  name: string;
+  text: string;
+  warning: boolean;
+  fix: string | null;
+  saves: Partial<Record<Measure, number>> | null;
+}
+
+interface Translation {
   error: string | null;
   use: "used" | "unread" | "uncalled" | "ruled-out" | "specialized-out";
-  executions: number | null;
-  remarks: {name: string; text: string; warning: boolean}[];
+  remarks: Remark[];
   descriptor_read: string | null;
   resources: Resource[];
   waterfall: boolean;
   instructions: Instruction[];
-  merged_into: number | null;
 }
 
-interface Operation extends Place, Omit<Instance, "calls" | "merged_into"> {
+interface Operation extends Translation {
+  word: number;
   opcode: string;
   kind: string;
   operands: string;
@@ -89,16 +155,11 @@ interface Operation extends Place, Omit<Instance, "calls" | "merged_into"> {
   loop_depth: number;
   under_branch: boolean;
   samplers: Resource[];
-  instances?: Instance[];
+  instances?: Translation[];
   count_depends_on?: string[];
 }
 
-interface Module {
-  target: string;
-  operations: Operation[];
-}
-
-type Verdict = "worse" | "allowed" | "better" | "neutral";
+type Verdict = "worse" | "unclear" | "allowed" | "better" | "neutral";
 
 interface Side {
   cost_terms: {total: PathCost; shortest: PathCost | null; longest: PathCost | null};
@@ -112,7 +173,7 @@ interface Sides {
 
 interface TallyEntry {
   executions_terms: Total;
-  class: "counted" | "refused" | "query" | "unused";
+  class: "counted" | "refused" | "query" | "unused" | "warning";
   instruction: string;
   address_dwords: number;
   data_dwords: number;
@@ -124,34 +185,46 @@ interface Change {
   status: string;
   slot: string;
   label: string;
-  places: {file: string; line: number | null}[];
+  places: Position[];
+  more_places: boolean;
   before: TallyEntry | null;
   after: TallyEntry | null;
 }
 
-interface ChangedTarget extends Sides {
-  verdict: Verdict;
-  reason: string | null;
+type Outcome = {verdict: Verdict; reason: string | null; allowed_by: string | null};
+
+interface ChangedTarget extends Sides, Outcome {
   changes: Change[];
+  early_outs_added: Position[];
+  early_outs_removed: Position[];
 }
 
-interface ChangedShader {
-  name: string | null;
-  old_name: string | null;
-  path: string | null;
-  old_path: string | null;
+interface ChangedShader extends Outcome,
+  Record<"name" | "old_name" | "old_path" | "old_permutation" | "same_as", string | null> {
+  label: string;
   status: "changed" | "added" | "removed" | "renamed";
-  verdict: Verdict;
-  reason: string | null;
+  weight: number | null;
+  old_weight: number | null;
   targets: ChangedTarget[];
 }
 
+interface Failure {
+  name: string;
+  label: string;
+  same_as: string | null;
+  side: "old" | "new" | "both";
+  kind: "broken" | "still-broken" | "repaired";
+  message: string;
+}
+
 interface Comparison {
-  targets: string[];
   fails: boolean;
-  summary: Record<"shaders" | ChangedShader["status"] | "worse" | "better", number>;
+  nothing_compared: boolean;
+  other_release: string | null;
+  summary: Record<string, number>;
   limited: string[];
-  failed: string[];
+  over_budget: string[];
+  errors: Failure[];
   totals: Sides[];
   shaders: ChangedShader[];
 }
