@@ -149,7 +149,7 @@ def test_remarks_unused_operations_and_unknown_counts(browser, report):
     assert browser.texts(".totals dd")[0] == "1+1? longest, 1 shortest"
     assert browser.line_costs() == {9: "1", 11: "1?", 12: "query"}
     assert "params.taps" in browser.texts(".facts dd")
-    assert re.search(r"3\? is 3 for each iteration.*\^2", browser.texts(".legend")[0])
+    assert re.search(r"3\? is 3 per iteration.*\^2", browser.texts(".legend")[0])
 
 
 def test_search_and_sort(browser, report):

@@ -57,7 +57,9 @@ def edits(tmp_path_factory):
 
 
 def test_each_edit_is_shown_on_both_sides(browser, edits):
+    browser.emulate(width=400)
     browser.open(edits)
+    assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert browser.texts("h1 .badge") == ["The check fails"]
     assert row_of(browser, "a.frag") == [
         "worse", "more image instructions", "4", "16", "+12", "+300%"]
@@ -158,7 +160,7 @@ def test_every_verdict_has_its_reason_and_every_change_its_sources(browser, tmp_
     assert row_of(browser, "little.frag")[:2] == [
         "allowed", "more image instructions; allowed by --tolerance"]
     verdict, reason, *figures = row_of(browser, "unknown.frag")
-    assert (verdict, figures) == ("unclear", ["1?", "1,000", "unknown", ""])
+    assert (verdict, figures) == ("unclear", ["1?", "1,000", "+1,000 −1?", ""])
     assert "--assume params.taps" in reason
 
     line = "colour += texture(scene, uv * 2.);"

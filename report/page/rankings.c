@@ -10,6 +10,7 @@ static void write_ledger(struct text *json, const char *key, const struct ledger
     for (size_t i = 0; i < ledger->count && i < MOST_ROWS; i++) {
         const struct ledger_row *row = ledger->rows[i];
         json_string(json, i ? ", {\"name\": " : "{\"name\": ", row->name);
+        json_string(json, KEY("place"), row->place);
         json_string(json, KEY("fix"), row->fix);
         json_cost(json, KEY("cost"), &row->cost, true);
         text_format(json, KEY("shaders") "%zu" KEY("use") "[%zu, %zu, %zu]}", row->shaders,

@@ -37,7 +37,8 @@ function entryRow(side, entry) {
  */
 function placeLink(position, open) {
   const href = open && linkTo(placeDestination(open.shader, position));
-  return position.line ? el(open ? "a" : "span", placeLabel(position), {href}) : null;
+  const {fileName} = open?.places.find(({file}) => file === position.file) ?? position;
+  return el(open ? "a" : "span", placeLabel({...position, fileName}), {href});
 }
 
 /**

@@ -73,11 +73,11 @@ function signed(number) {
 }
 
 /**
- * "+96" or "+2 +1?". Only counts with the same number of unknown loops can be subtracted.
+ * "+96" or "+2 -1?". Terms in different numbers of unknown loops cannot be subtracted.
  * @param {TotalPair} totals
  */
 function difference({before, after}) {
-  if (sizeOf(before) && sizeOf(after) && before.nesting !== after.nesting) return "unknown";
+  if (before.open && after.open && before.nesting !== after.nesting) return "unknown";
   const known = after.known - before.known;
   const open = after.open - before.open;
   return [known && signed(known), open && `${signed(open)}?`].filter(Boolean).join(" ");
@@ -92,15 +92,15 @@ function percentage({before, after}) {
 
 /**
  * @param {TotalPair} pair
- * @param {number} [scale]
+ * @param {number} scale 0 for no bars
  */
-function pairCells(pair, scale = largestSize([pair.before, pair.after])) {
+function pairCells(pair, scale) {
   const {before, after} = pair;
   const trends = new Set([after.known - before.known, after.open - before.open,
                           after.nesting - before.nesting].map(Math.sign));
   const colour = trends.has(1) === trends.has(-1) ? "" : trends.has(1) ? ".bad" : ".good";
   return [
-    el("td.optional", el("div.pair", [costBar(before, scale), costBar(after, scale)])),
+    el("td.optional", scale > 0 && el("div.pair", [costBar(before, scale), costBar(after, scale)])),
     totalCell("td.number.muted", before),
     totalCell("td.number.name", after),
     el(`td.number${colour}`, difference(pair) || el("span.zero", "0")),
@@ -149,8 +149,8 @@ function totalPairs({before: {cost_terms: old}, after: {cost_terms: now}}, chang
  * @param {ChangedShader} [changed]
  */
 export function totalsTable(sides, changed) {
-  const rows = totalPairs(sides, changed).map((pair) =>
-    el("tr", [el("th", pair.title, {scope: "row"}), ...pairCells(pair)]));
+  const rows = totalPairs(sides, changed).map((pair) => el("tr", [el("th", pair.title),
+    ...pairCells(pair, largestSize([pair.before, pair.after]))]));
   const headers = pairHeaders(sides.after.cost_terms.longest ? "Longest path" : "Measure", "");
   return el("table.list.measures", [el("thead", el("tr", headers)), el("tbody", rows)]);
 }
@@ -199,7 +199,7 @@ function changedRow({changed, pair, isMain, badges}, scale, target) {
     el("span.reason.muted", reasonOf(changed)),
     pair && !isMain && el("span.measure", `${pair.title}:`),
   ]);
-  return el("tr", [el("td", subject), ...(pair ? pairCells(pair, isMain ? scale : undefined) :
+  return el("tr", [el("td", subject), ...(pair ? pairCells(pair, isMain ? scale : 0) :
     [el("td.optional"), el("td.muted", `the same on ${target}`, {colspan: 4})])]);
 }
 

@@ -2,9 +2,8 @@
 
 import {newShaders, readRankings, targetNames} from "./data.js";
 import {el} from "./dom.js";
-import {commonFolder, placeLabel, shaderLabel} from "./labels.js";
+import {commonFolder, shaderLabel} from "./labels.js";
 import {headerCells, searchableList} from "./list.js";
-import {callsAbove, openShader} from "./profile.js";
 import {linkTo} from "./route.js";
 import {costBar, formatNumber, legend, rankingScale, sizeOf, totalCell} from "./total.js";
 
@@ -27,20 +26,20 @@ export function ledgerView(kind, target) {
   const scale = rankingScale(ledger.rows.map(({cost}) => cost.instructions));
   const rows = ledger.rows.map((row) => {
     const shader = /** @type {Shader} */ (byOrdinal.get(row.use[0]));
-    return {...row, shader, words: [row.name, shader.id.slice(folder.length)]};
+    const place = row.place.slice(row.place.startsWith(folder) ? folder.length : 0);
+    return {...row, shader, place, words: [row.name, place, shader.id.slice(folder.length)]};
   });
   const headers = headerCells([["th.wide", subject], ["th.bars", "Image instructions"],
                                ["th.number", amount], ["th.number.optional", "Address"],
                                ["th.number.optional", "Data"], ["th.number", "Shaders"]]);
 
   /** @param {(typeof rows)[0]} row */
-  function render({name, fix, cost, shaders, shader, use: [, operation, instance]}) {
-    const {place, instances} = openShader(shader, target).sites[operation];
-    const from = callsAbove(instances[instance].share).at(-1)?.place;
+  function render({name, place, fix, cost, shaders, shader, use: [, operation, instance]}) {
     const totals = [cost.instructions, cost.address_dwords, cost.data_dwords];
     const link = el("a.stop.subject", [
-      el(fix ? "span.badge.advice" : "span.name", name), placeLabel(place),
-      from && el("span.where", ["from ", placeLabel(from)]), "in", shaderLabel(shader, folder),
+      el(fix ? "span.badge.advice" : "span.name", name),
+      place && el("span.path", place),
+      !place.startsWith(shader.path.slice(folder.length)) && shaderLabel(shader, folder),
     ], {href: linkTo({shader: shader.id, operation, instance})});
     return el("tr", [
       el("td", [link, el("p.muted", fix)]),

@@ -90,7 +90,7 @@ export function totalCell(selector, total) {
 
 /** @param {Record<string, string>} swatches the meaning of each, by its classes */
 export function legend(swatches) {
-  const unknown = "3? is 3 for each iteration of a loop of unknown count, 3?^2 in two nested ones";
+  const unknown = "3? is 3 per iteration of a loop of unknown count; 3?\u2060^2, of two nested";
   return el("p.legend", Object.entries({...swatches, unknown}).map(
     ([kind, meaning]) => el("span", [el(`span.swatch.${kind}`), meaning])));
 }

@@ -76,10 +76,10 @@ type BitField = {name: string; lsb: number; width: number; value: number};
 type Source = {file: string; id: string; needed: boolean};
 
 /** A row's use is a shader's ordinal, and the indices of an operation and its instance. */
-type Ledger = {count: number;
-               rows: {name: string; fix: string; cost: PathCost; shaders: number; use: number[]}[]};
+type LedgerRow = Record<"name" | "place" | "fix", string> &
+  {cost: PathCost; shaders: number; use: number[]};
 /** Equal permutations have a group, by ordinal. Only the first has its label. */
-type Rankings = Record<"resources" | "advice", Ledger> &
+type Rankings = Record<"resources" | "advice", {count: number; rows: LedgerRow[]}> &
   {groups: Record<number, {first: number; label: string | null} | undefined>};
 
 // From profile.c, as profile.js links it
