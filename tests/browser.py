@@ -7,11 +7,11 @@ import json
 import os
 import re
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
 from selenium.webdriver.firefox.service import Service as FirefoxService
 
 from support import ROOT, SPV2MIMG, run
@@ -59,20 +59,19 @@ def section(name):
 
 class Browser:
     def __init__(self, driver):
-        self.driver = driver
+        self.driver, self.loads = driver, 0
         self.driver.set_page_load_timeout(TIMEOUT)
         self.driver.set_script_timeout(TIMEOUT)
 
     def open(self, url):
         """Loads the page anew, even if only the fragment differs."""
-        if self.driver.current_url.partition("#")[0] == url.partition("#")[0]:
-            self.driver.get("about:blank")
-        self.driver.get(url)
+        self.loads += 1
+        self.driver.get(urlsplit(url)._replace(query=str(self.loads)).geturl())
 
     def evaluate(self, expression, *arguments):
         """Waits for the events that are queued, such as a change of the fragment."""
         return self.driver.execute_script(
-            "return new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+            "return new Promise(done => setTimeout(() => setTimeout(done)))"
             f".then(() => ({expression}))", *arguments)
 
     def texts(self, selector):
@@ -87,9 +86,10 @@ class Browser:
 
     def click(self, selector, text=""):
         """Clicks the first element that holds the text."""
-        holding = [text in each for each in self.texts(selector)]
-        assert any(holding), f"no {selector} holds {text!r}: {self.texts(selector)}"
-        self.driver.find_elements(By.CSS_SELECTOR, selector)[holding.index(True)].click()
+        element = self.evaluate("[...document.querySelectorAll(arguments[0])].find(e => "
+                                "e.textContent.includes(arguments[1]))", selector, text)
+        assert element, f"no {selector} holds {text!r}: {self.texts(selector)}"
+        element.click()
 
     def press(self, *keys):
         for key in keys:
@@ -131,7 +131,7 @@ class Chromium(Browser):
                 if event["method"] == "Network.requestWillBeSent"]
         assert urls
         return [entry["message"] for entry in self.driver.get_log("browser")] + [
-            url for url in urls if not re.fullmatch(r"file:.*\.html|(data|about):.*", url)]
+            url for url in urls if not re.fullmatch(r"file:.*\.html\?\d+|(data|about):.*", url)]
 
 
 class Firefox(Browser):
