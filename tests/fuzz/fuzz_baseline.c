@@ -9,7 +9,7 @@
 
 #define CHECK(condition) ((condition) ? (void)0 : abort())
 
-enum { GITHUB_COMMENT_SIZE = 65536 };
+enum { GITHUB_COMMENT_SIZE = 65536, MOST_SHADERS = 2000 /* braces can give millions */ };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -98,13 +98,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* Most inputs get a sound frame, so that no corpus is needed to reach the entries. */
     bool framed = size == 0 || data[0] != 's';
     if (framed)
-        text_put(&input, "spv2mimg baseline 2\ntargets gfx900,gfx1030\noptions -O2\nshader \"a\"\n"
+        text_put(&input, "spv2mimg baseline 3\nrelease 1\n"
+                         "targets gfx900,gfx1030\noptions -O2\nshader \"a\"\n"
                          "gfx900 0.1 x2+3? image_sample address=2 data=4\ngfx900 0.1");
     text_bytes(&input, data, size);
     if (framed)
         text_put(&input, "\nend\n");
 
-    if (parse(&settings, &input, &first)) {
+    if (parse(&settings, &input, &first) && first.count <= MOST_SHADERS) {
         baseline_write(&written, &settings, &first);
         /* Escaping can make a line four times as long. */
         if (size < BASELINE_MAX_LINE / 8) {
