@@ -76,10 +76,13 @@ void amount_write(struct text *out, struct amount amount)
 
 uint64_t hash_amount(uint64_t hash, struct amount amount)
 {
-    double parts[] = {amount.known, amount.open, amount.nesting};
-    for (size_t i = 0; i < sizeof parts; i++)
-        hash = hash_number(hash, ((const uint8_t *)parts)[i]);
-    return hash;
+    uint64_t known, open;
+    memcpy(&known, &amount.known, sizeof known);
+    memcpy(&open, &amount.open, sizeof open);
+    /* A small number has only high bits, which this hash would not spread. */
+    hash = hash_number(hash_number(hash, known >> 32), (uint32_t)known);
+    hash = hash_number(hash_number(hash, open >> 32), (uint32_t)open);
+    return hash_number(hash, amount.nesting);
 }
 
 static const struct {

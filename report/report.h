@@ -23,20 +23,19 @@ struct report {
     size_t ordinal;          /* of the input, which keeps labels apart */
     struct text *messages;   /* errors and warnings */
     struct gathered *gathered;
-    struct origin origin;  /* see there */
+    struct origin origin;                /* see there */
+    const struct spv2mimg_module *known; /* what the translator read from equal bytes, or NULL */
+    const char *name;                    /* in a comparison; NULL if nothing is compared */
+    uint64_t file_hash; /* of the input file's bytes, which tells whether it was edited */
+    double weight;      /* --weight; 0 without one: read it with report_weight */
+    uint64_t budget;
+    size_t pipelines; /* of its archive, which use the shader */
+    size_t top;       /* rows in each ranking; 0 for the default */
+    bool has_budget, from_archive;
     bool routines;         /* the translator builds them */
     bool expanded;         /* it has SPV2MIMG_EXPAND */
-    size_t top;            /* rows in each ranking; 0 for the default */
     bool records_refusals; /* an operation that a target lacks is no trouble */
-    const char *name;      /* in a comparison; NULL if nothing is compared */
     bool has_two_sides;    /* the old side is compiled too: --diff and --since */
-    uint64_t file_hash;    /* of the input file's bytes, which tells whether it was edited */
-    double weight;         /* --weight; 0 without one: read it with report_weight */
-    bool has_budget;
-    uint64_t budget;
-    const struct spv2mimg_module *known; /* what the translator read from equal bytes, or NULL */
-    bool from_archive;
-    size_t pipelines; /* of that archive, which use the shader */
 
     const char *error; /* why the module, or part of it, could not be read */
     size_t operation_count;

@@ -2,6 +2,7 @@
 
 #include "report/array.h"
 
+#include <assert.h>
 #include <ctype.h>
 
 /* These keep the work and the lines short. What they leave out is written name by name. */
@@ -137,6 +138,7 @@ void pattern_expand(struct text *out, const char *pattern, uint64_t index)
     for (const char *at; (at = strchr(pattern, '{')); pattern = strchr(at, '}') + 1) {
         text_bytes(out, pattern, (size_t)(at - pattern));
         size_t count = count_values(at);
+        assert(count > 0);
         for (uint64_t skipped = index % count; skipped > 0; skipped--)
             at = strchr(at + 1, ',');
         text_bytes(out, at + 1, strcspn(at + 1, ",}"));

@@ -9,7 +9,7 @@
 void patterns_write(struct text *out, const char *const *names, size_t count);
 /* How many names a pattern stands for, up to UINT32_MAX; 0 if its braces do not match. */
 uint64_t pattern_count(const char *pattern);
-/* Writes the index-th of them, still quoted. */
+/* Writes the index-th of them, still quoted. There must be one. */
 void pattern_expand(struct text *out, const char *pattern, uint64_t index);
 /* Undoes text_quoted in place. The closing quote must end the text. */
 bool unquote(char *text);

@@ -93,7 +93,8 @@ static uint64_t hash_difference(const struct difference *difference)
 {
     const struct pair *pair = &difference->pair;
     uint64_t hash = hash_number(hash_number(HASH_START, !pair->before), !pair->after);
-    for (size_t i = 0; difference->renamed && i < name_stem(pair->before->name); i++)
+    for (size_t i = 0; pair->before && difference->renamed && i < name_stem(pair->before->name);
+         i++)
         hash = hash_number(hash, (uint8_t)pair->before->name[i]);
     for (size_t i = 0; i < difference->target_count; i++) {
         const struct target_difference *target = &difference->targets[i];

@@ -198,7 +198,7 @@ bool early_outs_find(struct early_outs *list, struct report *report,
     list->items = calloc(most + 1, sizeof *list->items);
     if (!list->items)
         return false;
-    uint64_t texts[MOST_EARLY_OUTS];
+    uint64_t texts[MOST_EARLY_OUTS] = {0};
     for (size_t i = 0; i < cost->early_out_count && list->count < most; i++) {
         const struct spv2mimg_early_out *out = cost->early_outs[i];
         const struct spv2mimg_call *at =

@@ -62,7 +62,8 @@ static bool is_always_more(struct amount before, struct amount after)
 
 static void find_refusals(struct findings *f, const struct changes *changes)
 {
-    for (const struct change *c = changes->items; c < changes->items + changes->count; c++) {
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct change *c = &changes->items[i];
         bool same_key = c->before && c->after && order_keys(c->before, c->after) == 0;
         if (c->after && c->after->class == REFUSED &&
             (!same_key || may_be_more(c->before->weight, c->after->weight)))
@@ -92,7 +93,8 @@ static struct warning *find_warning(struct warning *warnings, const char *name)
 static void find_warnings(struct findings *f, const struct changes *changes)
 {
     struct warning warnings[MOST_WARNINGS] = {0};
-    for (const struct change *c = changes->items; c < changes->items + changes->count; c++) {
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct change *c = &changes->items[i];
         if (c->before && entry_warning(c->before))
             amount_add(&find_warning(warnings, entry_warning(c->before))->before, c->before->weight,
                        1);
