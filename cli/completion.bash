@@ -18,30 +18,28 @@ _mimg_offer() {
     mapfile -t COMPREPLY < <(compgen -P "${word%"$last"}" -W "$1" -- "$last")
 }
 
-_mimg_offer_targets() {
-    _mimg_offer "$("${COMP_WORDS[0]/#\~/$HOME}" --list-targets 2>/dev/null)"
+_mimg_ask() {
+    "${COMP_WORDS[0]/#\~/$HOME}" "$1" 2>/dev/null
 }
 
+_mimg_offer_targets() {
+    _mimg_offer "$(_mimg_ask --list-targets)"
+}
+
+# The options, and the choices of those that have some, are read from --help.
 _spv2mimg() {
-    local option word
+    local option word choices
     _mimg_position
-    case $option in
-    -t | --target) _mimg_offer_targets ;;
-    --emit) _mimg_offer "listing asm bin json csv stats table html markdown" ;;
-    --color) _mimg_offer "auto always never" ;;
-    --lang) _mimg_offer "glsl hlsl" ;;
-    --fail-on) _mimg_offer "any worse" ;;
-    -S | --stage)
+    if [[ $option == -t || $option == --target ]]; then
+        _mimg_offer_targets
+    elif [[ $option == -S || $option == --stage ]]; then
         _mimg_offer "vert tesc tese geom frag comp mesh task rgen rint rahit rchit rmiss rcall"
-        ;;
-    *)
-        [[ $word != -* ]] || _mimg_offer "--target --list-targets -O0 -O1 -O2 --spec --assume --weight --budget --entry
-            --relaxed-precision --emit --top --routines --output --out-dir --color --jobs --inputs
-            --include --exclude --lang --stage --compiler --compiler-option --compiler-timeout
-            --validate --save-baseline --baseline --diff --fail-on --allow-new --tolerance --help
-            --version"
-        ;;
-    esac
+    elif [[ $word == -* ]]; then
+        _mimg_offer "-O0 -O1 -O2 $(_mimg_ask --help | sed -n 's/^  ....\(--[a-z-]*\).*/\1/p')"
+    elif [[ $option == -* ]]; then
+        choices=$(_mimg_ask --help | awk -v option="$option" '$1 == option && $2 ~ /\|/ { print $2 }')
+        _mimg_offer "${choices//|/ }"
+    fi
 }
 
 _mimg() {

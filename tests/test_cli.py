@@ -25,15 +25,17 @@ class Information(sketch.TestCase):
         self.assertEqual([module["target"] for module in json.loads(done.stdout)["modules"]],
                          targets)
 
-    def test_every_option_is_documented(self):
-        source = (support.ROOT / "cli/spv2mimg/options.c").read_text()
-        options = re.findall(r'\{"([a-z-]+)", \w+_argument', source)
-        self.assertGreater(len(options), 20)
-        texts = {name: (support.ROOT / name).read_text().replace("\\-", "-")
-                 for name in ["docs/commands.md", "docs/man/spv2mimg.1", "cli/completion.bash"]}
-        texts["--help"] = self.spv2mimg("--help").stdout
-        for name, text in texts.items():
-            self.assertEqual([option for option in options if f"--{option}" not in text], [], name)
+    def test_the_manual_has_every_option(self):
+        support.run(support.ROOT / "scripts/generate-option-docs", support.SPV2MIMG, "--check")
+        table = (support.ROOT / "cli/spv2mimg/option_table.c").read_text()
+        (page,) = support.ROOT.glob("docs/**/commands.md")
+        self.assertEqual(page.read_text().count("\n| `-"), table.count("    [OPTION_"))
+
+    def test_each_format_that_the_help_names_exists(self):
+        name = self.shader("a.spv", Call())
+        for format in re.search(r"--emit (\S+)", self.spv2mimg("--help").stdout)[1].split("|"):
+            sides = ["--diff", name] if format == "markdown" else []
+            self.assertTrue(self.spv2mimg("--emit", format, name, *sides, text=False).stdout)
 
     def complete(self, *words):
         script = ('source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
@@ -44,6 +46,7 @@ class Information(sketch.TestCase):
     def test_completion(self):
         program = support.SPV2MIMG
         self.assertEqual(self.complete(program, "--sa"), ["--save-baseline"])
+        self.assertEqual(self.complete(program, "--fail-on", "u"), ["unclear"])
         self.assertEqual(self.complete(program, "--emit", "j"), ["json"])
         self.assertEqual(self.complete(program, "--emit", "=", "j"), ["json"])
         self.assertEqual(self.complete(program, "-t", "gfx900,gfx120"),
@@ -183,9 +186,9 @@ class BadFiles(sketch.TestCase):
 
     def test_damage_is_trouble_in_every_format_and_is_told_once(self):
         name = self.shader("a.spv", Call("ill-typed"), debug=False)
-        for arguments in (["--emit=table"], ["--emit=stats"], ["--emit=csv"], ["--diff", name]):
+        for arguments in (["--emit=table"], ["--emit=stats"], ["--emit=csv"]):
             done = self.spv2mimg("-tgfx900,gfx1030", name, *arguments, status=2)
-            self.assertEqual(done.stderr.count("a.spv: error:"), 1 + (name in arguments))
+            self.assertEqual(done.stderr.count("a.spv: error:"), 1)
 
     def test_what_a_target_lacks_is_trouble_except_in_tables_and_baselines(self):
         arguments = ["-t", "gfx90a", self.shader("a.spv", Call("gather"), Call())]

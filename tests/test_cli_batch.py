@@ -197,15 +197,17 @@ class Outputs(sketch.TestCase):
 
 
 class OldOutputsStayWhole(sketch.TestCase):
-    OPTIONS = [("-o", "out/a.spv.gfx1030.s"), ("--save-baseline", "out/a.spv.gfx1030.s"),
-               ("--out-dir", "out")]
+    OPTIONS = [("-o", "out/a.spv.gfx1030.s"), ("--save-baseline", "out/base"), ("--out-dir", "out")]
+    OLD = {"a.spv.gfx1030.s": "old", "base": "spv2mimg baseline 2\nold"}
 
     def setUp(self):
         super().setUp()
-        self.old = self.write("out/a.spv.gfx1030.s", "old")
+        for name, text in self.OLD.items():
+            self.write(f"out/{name}", text)
 
     def assertWhole(self):
-        self.assertEqual((self.files("out"), self.old.read_text()), ([self.old.name], "old"))
+        self.assertEqual({name: (self.folder / "out" / name).read_text()
+                          for name in self.files("out")}, self.OLD)
 
     def test_after_a_failed_input(self):
         for option in self.OPTIONS:

@@ -95,10 +95,19 @@ class Lists(TestCase):
     def test_a_wrong_list_is_refused_at_its_line(self):
         self.shader("a.spv", Call())
         for text, message in [
-            ("a.spv\r\n\r\na.spv -O1", "list:3: error: a line takes -D, -I, -e, -S and --spec"),
+            ("a.spv\r\n\r\na.spv -O1", "list:3: error: a line takes -t, --spec,"),
             ("a.spv --specs 1=1", "list:1: error: a line takes"),
             ("a.spv b.spv", "list:1: error: a line names one shader"),
-            ("-DA", "list:1: error: the line names no shader"),
+            ("-DA", "no shader found"),
+            ("a.spv -t gfx900", "list:1: error: --target goes on a line with no shader"),
+            ("\n-t gfx1", "list:2: error: unknown target"),
+            ("a.spv --weight 0", "list:1: error: --weight takes"),
+            ("a.spv --budget -1", "list:1: error: --budget takes"),
+            ("a.spv --spec 1={1,x}", "list:1: error: --spec takes"),
+            *((f"{option} x\na.spv", "list:1: error: a line takes")
+              for option in ("-o", "-X", "--compiler", "--save-baseline", "--inputs")),
+            ("a.spv" + "".join(f" -DA{i}={{0,1}}" for i in range(70)), "past the limit of 1000000"),
+            ("a.spv -DA=" + "{0,1}" * 99, "past the limit of 1000000"),
             ("a.spv -D", "list:1: error: -D needs a value"),
             ("a.spv -S pixel", "list:1: error: --stage takes"),
             ("a.spv --spec 1", "list:1: error: --spec takes"),

@@ -157,7 +157,7 @@ bool parse_arguments(const strings &words, request &request)
             request.defines.push_back(word.substr(2, word.find('\n') - 2));
         else if (starts_with(word, "-I") && word != "-I")
             request.include_folders.push_back(word.substr(2));
-        else if ((word == "--stdin" || word[0] != '-') && request.name.empty())
+        else if (word[0] != '-' && request.name.empty())
             request.name = word;
         else
             return false;
@@ -168,14 +168,10 @@ bool parse_arguments(const strings &words, request &request)
 
 bool load_source(request &request)
 {
-    const string byte_order_mark = "\xef\xbb\xbf";
-    if (request.name == "--stdin") {
-        request.name = "stdin";
-    } else if (auto contents = read_file(request.name)) {
-        request.source = contents->substr(starts_with(*contents, byte_order_mark) ? 3 : 0);
-    } else {
+    auto contents = read_file(request.name);
+    if (!contents)
         return false;
-    }
+    request.source = *contents;
     /* glslangValidator, and not the library, declares this extension's functions. */
     return request.source.find("GL_EXT_shader_realtime_clock") == string::npos;
 }
@@ -281,7 +277,8 @@ int main(int argc, char **)
     std::ios::sync_with_stdio(false);
     glslang::InitializeProcess();
     send({GLSLANG_COMPILED, version_line()});
-    for (request request; std::getline(std::cin, request.source, '\0'); request = {}) {
+    while (std::cin.peek() != EOF) {
+        request request;
         strings words;
         for (string word; std::getline(std::cin, word, '\0') && !word.empty();)
             words.push_back(word);

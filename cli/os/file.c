@@ -67,6 +67,11 @@ FILE *os_open_stream(const char *path)
     return stream;
 }
 
+int os_order_files(const void *first, const void *second)
+{
+    return memcmp(first, second, sizeof(struct os_file_id));
+}
+
 bool os_is_folder(const char *path)
 {
     struct os_status status;

@@ -30,6 +30,9 @@ static inline bool os_same_file(struct os_file_id a, struct os_file_id b)
     return a.device == b.device && a.number == b.number;
 }
 
+/* For qsort and bsearch, on items that start with an os_file_id. */
+int os_order_files(const void *first, const void *second);
+
 /* Links are followed. */
 int os_status(const char *path, struct os_status *status);
 int os_status_of(int fd, struct os_status *status);

@@ -18,8 +18,8 @@ int os_find_program(const char *name, char **path);
 /* The same for a program that is installed beside this one. */
 int os_find_companion(const char *name, char **path);
 
-/* Runs a program to its end. Its standard output and error go to `log`. */
-int os_run(const char *const *arguments, int input, int log, unsigned seconds,
+/* Runs a program to its end. `streams` become its standard input, output and error. */
+int os_run(const char *const *arguments, const int streams[3], unsigned seconds,
            struct os_ending *ending);
 
 /* A program that keeps running, with its standard input and output connected to us. */

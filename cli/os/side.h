@@ -22,6 +22,9 @@ void remove_all_temporaries(void);
 
 /* Fails with EEXIST if the path is taken. */
 int side_create(const char *path, bool owner_only, int *fd);
+/* The same, for this user alone. */
+int side_create_folder(const char *path);
+/* A file, or an empty folder. */
 void side_remove(const char *path);
 /* Puts the closed file in the place of the destination. */
 int side_replace(const struct os_output *output);

@@ -7,7 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The files that exist. A signal handler cannot take a mutex, so a flag guards them. */
+/*
+ * The files that exist, the newest first, so each comes before its folder. A signal handler cannot
+ * take a mutex, so a flag guards them.
+ */
 static struct os_temporary *existing;
 static atomic_flag busy = ATOMIC_FLAG_INIT;
 static atomic_ulong serial_number;
@@ -37,27 +40,36 @@ void remove_all_temporaries(void)
         side_remove(file->path);
 }
 
-static int create(struct os_temporary *file, const char *folder, size_t folder_size,
-                  const char *suffix, bool owner_only)
+enum creation { PRIVATE_FILE, OUTPUT_FILE, PRIVATE_FOLDER };
+
+/* Takes over the path, which is NULL if memory has run out. */
+static int create_at(struct os_temporary *file, char *path, enum creation what)
 {
     *file = (struct os_temporary){.fd = -1};
+    if (!path)
+        return ENOMEM;
+    lock();
+    int error = what == PRIVATE_FOLDER ? side_create_folder(path)
+                                       : side_create(path, what == PRIVATE_FILE, &file->fd);
+    if (!error) {
+        file->path = path;
+        file->next = existing;
+        existing = file;
+    }
+    unlock();
+    if (error)
+        free(path);
+    return error;
+}
+
+static int create(struct os_temporary *file, const char *folder, size_t folder_size,
+                  const char *suffix, enum creation what)
+{
     int error;
     do {
         char name[64];
         snprintf(name, sizeof name, ".spv2mimg-%ld-%lu", (long)getpid(), serial_number++);
-        char *path = join_path(folder, folder_size, name, suffix);
-        if (!path)
-            return ENOMEM;
-        lock();
-        error = side_create(path, owner_only, &file->fd);
-        if (!error) {
-            file->path = path;
-            file->next = existing;
-            existing = file;
-        }
-        unlock();
-        if (error)
-            free(path);
+        error = create_at(file, join_path(folder, folder_size, name, suffix), what);
     } while (error == EEXIST);
     return error;
 }
@@ -65,13 +77,28 @@ static int create(struct os_temporary *file, const char *folder, size_t folder_s
 int os_temporary_create(struct os_temporary *file, const char *suffix)
 {
     const char *folder = os_temporary_folder();
-    return create(file, folder, strlen(folder), suffix, true);
+    return create(file, folder, strlen(folder), suffix, PRIVATE_FILE);
+}
+
+int os_temporary_folder_create(struct os_temporary *folder, const char *path)
+{
+    const char *parent = os_temporary_folder();
+    return path ? create_at(folder, strdup(path), PRIVATE_FOLDER)
+                : create(folder, parent, strlen(parent), "", PRIVATE_FOLDER);
+}
+
+int os_temporary_write(struct os_temporary *file, const char *path, const void *bytes, size_t size)
+{
+    int error = create_at(file, strdup(path), PRIVATE_FILE);
+    if (!error)
+        error = os_write(file->fd, bytes, size);
+    return error ? error : os_temporary_close(file);
 }
 
 int create_beside_destination(struct os_output *output)
 {
     const char *path = output->destination;
-    return create(&output->file, path, folder_size_of(path), "", false);
+    return create(&output->file, path, folder_size_of(path), "", OUTPUT_FILE);
 }
 
 int os_temporary_close(struct os_temporary *file)

@@ -15,6 +15,10 @@ struct os_temporary {
 const char *os_temporary_folder(void);
 /* A new file there, for this user alone, whose name ends in `suffix`. Remove it either way. */
 int os_temporary_create(struct os_temporary *file, const char *suffix);
+/* A new folder at `path`; for NULL, one in the system's, for this user alone. Remove it last. */
+int os_temporary_folder_create(struct os_temporary *folder, const char *path);
+/* A new, closed file in such a folder. */
+int os_temporary_write(struct os_temporary *file, const char *path, const void *bytes, size_t size);
 /* On Windows, another program cannot write the file while it is open. */
 int os_temporary_close(struct os_temporary *file);
 void os_temporary_remove(struct os_temporary *file);

@@ -19,11 +19,18 @@ bool wants_colour(const struct options *options, int fd)
     return !os_variable("NO_COLOR")[0] && os_is_terminal(fd);
 }
 
-void console_begin(struct console *console)
+void console_begin(struct console *console, const struct project *project)
 {
-    *console = (struct console){.terminal = os_is_terminal(OS_STDERR)};
-    if (console->terminal)
-        console->due = os_milliseconds() + FIRST_DELAY;
+    *console = (struct console){.terminal = os_is_terminal(OS_STDERR), .side = ""};
+    if (!console->terminal)
+        return;
+    console->due = os_milliseconds() + FIRST_DELAY;
+    if (options_have_two_sides(project->options))
+        console->side = project->side == OLD_SIDE ? "old side, " : "new side, ";
+    console->total = project->permutations;
+    for (size_t i = 0; i < project->count && console->total; i++)
+        if (os_is_folder(project->arguments[i].path))
+            console->total = 0;
 }
 
 void console_clear(struct console *console)
@@ -43,8 +50,11 @@ void console_progress(struct console *console, size_t inputs)
 {
     if (!console->terminal || console->midline || os_milliseconds() < console->due)
         return;
-    char line[64];
-    int size = snprintf(line, sizeof line, ERASE_LINE PROGRAM ": %zu done", inputs);
+    char line[96], total[32] = "";
+    if (inputs < console->total)
+        snprintf(total, sizeof total, " of %zu", console->total);
+    int size = snprintf(line, sizeof line, ERASE_LINE PROGRAM ": %s%zu%s done", console->side,
+                        inputs, total);
     os_write(OS_STDERR, line, (size_t)size);
     console->shown = true;
     console->due = os_milliseconds() + INTERVAL;

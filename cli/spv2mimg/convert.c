@@ -1,69 +1,173 @@
 #include "cli/spv2mimg/convert.h"
 
-#include "cli/spv2mimg/message.h"
+#include "cli/spv2mimg/comparison.h"
+#include "cli/spv2mimg/guard.h"
+#include "cli/spv2mimg/load/stale.h"
 #include "cli/spv2mimg/output.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-/* Returns false without memory. */
-static bool unite(bool **all, const bool *used, size_t count)
+/* Values that the module has no use for */
+
+static void mark(struct outcome *outcome, bool **marks, size_t count, size_t index)
 {
-    if (!used || count == 0)
-        return true;
-    if (!*all)
-        *all = calloc(count, sizeof **all);
-    for (size_t i = 0; *all && i < count; i++)
-        (*all)[i] |= used[i];
-    return *all;
+    if (!*marks)
+        *marks = calloc(count, sizeof **marks);
+    if (*marks)
+        (*marks)[index] = true;
+    outcome->no_memory |= !*marks;
 }
 
-static void note_used(struct outcome *outcome, const struct spv2mimg_options *library,
-                      const bool *specs, const bool *assumptions)
+static bool uses_spec(const struct shader_options *chosen, const struct spv2mimg_module *module,
+                      uint32_t id)
 {
-    outcome->no_memory |=
-        !unite(&outcome->specs_used, specs, library->spec_count) ||
-        !unite(&outcome->assumptions_used, assumptions, library->assumption_count);
+    for (size_t i = 0; module->specs_used && i < chosen->spec_count; i++)
+        if (chosen->specs[i].id == id)
+            return module->specs_used[i];
+    return false;
+}
+
+static bool uses_assumption(const struct shader_options *chosen,
+                            const struct spv2mimg_module *module, const char *name)
+{
+    for (size_t i = 0; module->assumptions_used && i < chosen->assumption_count; i++)
+        if (strcmp(chosen->assumptions[i].name, name) == 0)
+            return module->assumptions_used[i];
+    return false;
 }
 
 /* Those of the command line get their warning at the end, since any input may have them. */
-static void warn_of_own_specs(const struct converter *c, const struct report *report,
-                              const bool *used)
+static void note_used(struct converter *c, const struct spv2mimg_module *module)
 {
-    const struct translator *translator = &c->translator;
-    for (size_t i = c->options->shader.spec_count; i < translator->spec_count; i++) {
-        if (used[i])
+    const struct shader_options *given = &c->project->common;
+    struct outcome *o = &c->outcome;
+    for (size_t i = 0; i < given->spec_count; i++)
+        if (uses_spec(&c->chosen, module, given->specs[i].id))
+            mark(o, &o->specs_used, given->spec_count, i);
+    for (size_t i = 0; i < given->assumption_count; i++)
+        if (uses_assumption(&c->chosen, module, given->assumptions[i].name))
+            mark(o, &o->assumptions_used, given->assumption_count, i);
+}
+
+/* Only a line that names one file can be expected to fit it. */
+static void warn_of_own_values(const struct converter *c, const struct input *input,
+                               const struct report *report, const struct spv2mimg_module *module)
+{
+    const struct argument *argument = input->argument;
+    if (argument->is_match || strcmp(argument->path, input->path) != 0)
+        return;
+    for (const struct list_option *o = argument->line; o && o->kind == SHADER_LINE;
+         o = o->earlier) {
+        uint32_t id = 0;
+        bool is_spec = o->option == OPTION_SPEC && read_decimal(o->text, '=', &id);
+        if (is_spec ? uses_spec(&c->chosen, module, id)
+                    : o->option != OPTION_ASSUME || uses_assumption(&c->chosen, module, o->text))
             continue;
         text_plain(report->messages, report->path);
         report_severity(report->messages, false);
-        text_format(report->messages, "--spec %u: it has no specialization constant with this id\n",
-                    translator->specs[i].id);
+        if (is_spec) {
+            text_format(report->messages,
+                        "--spec %u: it has no specialization constant with this id\n", id);
+        } else {
+            text_put(report->messages, "--assume ");
+            text_plain(report->messages, o->text);
+            text_put(report->messages, ": it has no uniform or push constant with this name\n");
+        }
     }
+}
+
+/* Reading */
+
+static void record_reads(struct converter *c, const struct loader *loader, const char *path)
+{
+    struct os_status status;
+    if (!c->records_reads)
+        return;
+    if (loader->sources.count == 0 && os_status(path, &status) == 0)
+        coverage_add_read(&c->outcome.coverage, status.id);
+    for (size_t i = 0; i < loader->sources.count; i++)
+        coverage_add_read(&c->outcome.coverage, loader->sources.files[i].id);
+}
+
+static uint64_t hash_file(uint64_t hash, struct loader *loader)
+{
+    const struct text *file = loaded_file(loader);
+    for (size_t i = 0; i < file->size; i++)
+        hash = hash_number(hash, (uint8_t)file->bytes[i]);
+    return hash;
+}
+
+/* The check costs a compilation, so it is made only where a verdict or a -D depends on it. */
+static bool is_stale(struct converter *c, const struct input *input, struct report *report)
+{
+    if (!input->source[0] || past_of(c->project) ||
+        !(options_tally(c->project->options) || c->chosen.has_budget || c->chosen.defines.count))
+        return false;
+    enum freshness freshness = check_freshness(&c->checker, &c->loader, input);
+    record_reads(c, &c->checker, input->source);
+    report->file_hash = hash_file(report->file_hash, &c->checker);
+    if (c->project->side == NEW_SIDE && (freshness == UNCERTAIN || freshness == UNCHECKED))
+        coverage_add(&c->outcome.coverage,
+                     freshness == UNCERTAIN ? UNCERTAIN_MODULE : UNCHECKED_MODULE, input->path,
+                     NULL);
+    return freshness == STALE;
 }
 
 static void read_module(struct converter *c, const struct input *input, struct report *report)
 {
+    const struct options *options = c->project->options;
     struct loader *loader = &c->loader;
-    bool loaded = load(loader, input, &report->origin);
-    translator_prepare(&c->translator, c->options, &input->argument->own, loader->entry);
-    report->translator = c->translator.library;
-    if (!loaded || !report->translator) {
-        report_fail(report, loaded ? NO_MEMORY : cause_of(&loader->cause));
+    if (report->has_two_sides)
+        report->file_hash = hash_file(HASH_START, loader);
+    if (!load_module(loader, input, &report->origin)) {
+        report_fail(report, cause_of(&loader->cause));
         return;
     }
-    const struct text *bytes = loader->module;
-    const struct spv2mimg_module *module = report_read(report, bytes->bytes, bytes->size);
-    note_used(&c->outcome, &c->options->library, module->specs_used, module->assumptions_used);
+    if (is_stale(c, input, report)) {
+        report_fail(report, cause_of(&c->checker.cause));
+        return;
+    }
+    struct spv2mimg_options library = library_options(options->library, &c->chosen);
+    library.entry = loader->entry;
+    const struct spv2mimg_module *module =
+        translators_read(&c->translators, report, &library, loader->module, input->argument->line);
+    if (!module) {
+        report_fail(report, NO_MEMORY);
+        return;
+    }
+    note_used(c, module);
     if (!report->failed)
-        warn_of_own_specs(c, report, module->specs_used);
-    if (c->options->validate && !report->failed && !validate(loader))
+        warn_of_own_values(c, input, report, module);
+    if (options->validate && !report->failed && !validate(loader))
         report_fail(report, cause_of(&loader->cause));
+    if (options_tally(options) && c->project->side == NEW_SIDE && !report->failed &&
+        loader->sources.count > 0 && has_texture_call(text_string(loaded_file(loader))))
+        coverage_add(&c->outcome.coverage, report->operation_count ? HAS_OPERATIONS : SWITCHED_OFF,
+                     input->path, NULL);
 }
+
+/* The old side need not be compiled again where none of its files has changed. */
+static bool takes_new_result(struct converter *c, const struct input *input)
+{
+    const struct project *project = c->project;
+    const struct sources *sources = &c->loader.sources;
+    if (!project->new_tally || sources->is_changed || (sources->count > 0 && project->mirror) ||
+        strcmp(input->path, input->real_path) != 0)
+        return false;
+    const struct shader *shader = tally_find(project->new_tally, input->name);
+    if (!shader || (shader->error && input->source[0])) /* it may have gone stale */
+        return false;
+    tally_copy_shader(&c->outcome.tally, shader);
+    return true;
+}
+
+/* Writing */
 
 /* Returns 0 or the errno. */
 static int write_file(struct converter *c, struct report *report, size_t target)
 {
-    const struct format *format = c->options->format;
+    const struct format *format = c->project->options->format;
     struct output output;
     struct text *out = &c->file_text;
     if (output_open_with_folders(&output, c->file_path.bytes) == 0) {
@@ -83,8 +187,8 @@ static int write_file(struct converter *c, struct report *report, size_t target)
 /* Returns whether all were written. */
 static bool write_files(struct converter *c, const struct input *input, struct report *report)
 {
-    const struct format *format = c->options->format;
-    const char *folder = c->options->out_dir;
+    const struct format *format = c->project->options->format;
+    const char *folder = c->project->options->out_dir;
     struct text *path = &c->file_path;
     if (report->failed && report->operation_count == 0)
         return true;
@@ -97,11 +201,13 @@ static bool write_files(struct converter *c, const struct input *input, struct r
             text_format(path, ".%s", report->targets.items[target]->name);
         text_format(path, ".%s", format->suffix);
 
-        int error = path->failed ? ENOMEM : write_file(c, report, target);
+        bool is_baseline = is_baseline_file(text_string(path));
+        int error = path->failed ? ENOMEM : is_baseline ? EEXIST : write_file(c, report, target);
         if (error) {
             text_plain(report->messages, path->failed ? input->path : text_string(path));
             report_severity(report->messages, true);
-            text_format(report->messages, "cannot write: %s\n", strerror(error));
+            text_format(report->messages, "cannot write: %s\n",
+                        is_baseline ? REPLACES_BASELINE : strerror(error));
             return false;
         }
     }
@@ -117,49 +223,82 @@ static size_t *count_for(struct outcome *outcome, const struct report *report, b
     return report->operation_count ? &outcome->converted : &outcome->without_operations;
 }
 
-void convert(struct converter *converter, const struct input *input, struct text *out,
-             struct text *messages)
+static struct report report_for(struct converter *c, const struct input *input,
+                                struct text *messages)
 {
-    const struct options *options = converter->options;
-    struct outcome *outcome = &converter->outcome;
-    const struct shader_options *own = &input->argument->own, *common = &options->shader;
-    struct report report = {
+    const struct options *options = c->project->options;
+    return (struct report){
         .targets = options->targets,
         .path = input->path,
         .permutation = input->permutation[0] ? input->permutation : NULL,
         .ordinal = input->ordinal,
-        .messages = messages,
-        .gathered = &outcome->gathered,
+        .messages = options_have_two_sides(options) ? &c->held : messages,
+        .gathered = &c->outcome.gathered,
         .routines = options->library.flags & SPV2MIMG_ROUTINES,
         .expanded = options->library.flags & SPV2MIMG_EXPAND,
         .top = options->top,
         .name = options_compare(options) ? input->name : NULL,
-        .has_two_sides = options->diff,
-        .weight = own->weight > 0 ? own->weight : common->weight,
-        .has_budget = own->has_budget || common->has_budget,
-        .budget = own->has_budget ? own->budget : common->budget,
+        .has_two_sides = options_have_two_sides(options),
+        .weight = c->chosen.weight,
+        .has_budget = c->chosen.has_budget && c->project->side == NEW_SIDE,
+        .budget = c->chosen.budget,
         .records_refusals = options_tally(options) || options->format->records_refusals,
     };
-    read_module(converter, input, &report);
+}
+
+void convert(struct converter *c, const struct input *input, struct text *out,
+             struct text *messages)
+{
+    const struct options *options = c->project->options;
+    struct outcome *outcome = &c->outcome;
+    outcome->no_memory |= !project_choose(c->project, input->argument, input->index, &c->chosen);
+    struct report report = report_for(c, input, messages);
+    c->held = (struct text){c->held.bytes, 0, c->held.capacity, .colour = messages->colour};
+    bool is_read = load_files(&c->loader, input, &c->chosen);
+    record_reads(c, &c->loader, input->real_path);
+    if (is_read && takes_new_result(c, input))
+        return;
+    if (is_read)
+        read_module(c, input, &report);
+    else
+        report_fail(&report, cause_of(&c->loader.cause));
 
     bool written = true;
     if (options_tally(options))
         tally_add_report(&outcome->tally, &report, input->name);
     if (options->out_dir)
-        written = write_files(converter, input, &report);
+        written = write_files(c, input, &report);
     else if (options->format)
         format_write(options->format, out, &report, 0, input->ordinal == 0);
     report_finish(&report);
     ++*count_for(outcome, &report, written);
-    loader_trim(&converter->loader);
+    outcome->no_memory |= report.has_two_sides && report.error && !strcmp(report.error, NO_MEMORY);
+    outcome->over_budget += report.over_budget;
+
+    /* The comparison judges a failure, and the old side's warnings are past. */
+    if (!report.failed && c->project->side == NEW_SIDE)
+        text_bytes(messages, c->held.bytes, c->held.size);
+    messages->failed |= c->held.failed;
+    loader_trim(&c->loader);
+    loader_trim(&c->checker);
 }
 
-void converter_free(struct converter *converter)
+void converter_begin(struct converter *c, const struct project *project)
 {
-    translator_free(&converter->translator);
-    loader_free(&converter->loader);
-    text_free(&converter->file_path);
-    text_free(&converter->file_text);
+    *c = (struct converter){project,
+                            options_tally(project->options) || replaces_a_file(project->options),
+                            .loader.project = project, .checker.project = project};
+}
+
+void converter_free(struct converter *c)
+{
+    shader_options_free(&c->chosen);
+    translators_free(&c->translators);
+    loader_free(&c->loader);
+    loader_free(&c->checker);
+    text_free(&c->held);
+    text_free(&c->file_path);
+    text_free(&c->file_text);
 }
 
 void outcome_merge(struct outcome *into, struct outcome *from, const struct options *options)
@@ -168,10 +307,18 @@ void outcome_merge(struct outcome *into, struct outcome *from, const struct opti
     into->without_operations += from->without_operations;
     into->failed += from->failed;
     into->refused += from->refused;
-    note_used(into, &options->library, from->specs_used, from->assumptions_used);
+    into->over_budget += from->over_budget;
+    const struct shader_options *given = &options->shader;
+    for (size_t i = 0; from->specs_used && i < given->spec_count; i++)
+        if (from->specs_used[i])
+            mark(into, &into->specs_used, given->spec_count, i);
+    for (size_t i = 0; from->assumptions_used && i < given->assumption_count; i++)
+        if (from->assumptions_used[i])
+            mark(into, &into->assumptions_used, given->assumption_count, i);
+    coverage_merge(&into->coverage, &from->coverage);
     into->no_memory |= !gathered_merge(&into->gathered, &from->gathered);
     tally_merge(&into->tally, &from->tally);
-    into->no_memory |= from->no_memory || into->tally.failed;
+    into->no_memory |= from->no_memory || into->tally.failed || into->coverage.failed;
     outcome_free(from);
 }
 
@@ -181,5 +328,7 @@ void outcome_free(struct outcome *outcome)
     free(outcome->assumptions_used);
     gathered_free(&outcome->gathered);
     tally_free(&outcome->tally);
+    coverage_free(&outcome->coverage);
+    text_free(&outcome->notes);
     *outcome = (struct outcome){0};
 }

@@ -10,10 +10,13 @@
 /* What is left of the inputs when their output is written. Start from {0}. */
 struct outcome {
     size_t converted, without_operations, failed, refused; /* each input is in one */
-    bool *specs_used, *assumptions_used;                   /* by any input; NULL: none is */
+    size_t over_budget;
+    bool *specs_used, *assumptions_used; /* by any input; NULL: none is */
     struct gathered gathered;
     struct tally tally;
-    bool no_memory; /* some of the above, or of the output, was lost */
+    struct coverage coverage;
+    struct text notes; /* lines, for the end of the run */
+    bool no_memory;    /* some of the above, or of the output, was lost */
 };
 
 /* Moves `from` into `into`. */
@@ -22,18 +25,17 @@ void outcome_free(struct outcome *outcome);
 
 /* One thread's state. */
 struct converter {
-    const struct options *options;
-    struct translator translator;
-    struct loader loader;
+    const struct project *project;
+    bool records_reads; /* in the coverage */
+    struct shader_options chosen;
+    struct translators translators;
+    struct loader loader, checker;    /* the second is for the source beside a module */
+    struct text held;                 /* messages that a comparison may tell in its own way */
     struct text file_path, file_text; /* for --out-dir */
     struct outcome outcome;
 };
 
-static inline struct converter converter_for(const struct options *options)
-{
-    return (struct converter){options, .loader.options = options};
-}
-
+void converter_begin(struct converter *converter, const struct project *project);
 void convert(struct converter *converter, const struct input *input, struct text *out,
              struct text *messages);
 /* Frees all but the outcome. */

@@ -1,69 +1,57 @@
 #include "cli/spv2mimg/options.h"
 
-static const char help[] =
-    "Usage: spv2mimg [OPTION]... INPUT...\n"
+enum { HELP_COLUMN = 26, LINE_WIDTH = 80 };
+
+static const char opening[] =
+    "Usage: spv2mimg [OPTION]... [INPUT]...\n"
     "Show what each image operation of a shader becomes on an AMD GPU.\n"
     "\n"
     "INPUT is a SPIR-V module, .spvasm, GLSL or HLSL source, a folder of them, or -.\n"
-    "\n"
-    "Translation:\n"
-    "  -t, --target LIST       gfx1100, navi21, rdna4, ...; comma-separated\n"
-    "                          (default: gfx1030)\n"
-    "      --list-targets      show LLVM's names of the targets\n"
-    "  -O2                     inline, unroll and merge, as a driver does (default)\n"
-    "  -O1                     one instruction for all callers of an operation\n"
-    "  -O0                     map literally: no folding, full dmask\n"
-    "      --spec ID=VALUE     set a specialization constant\n"
-    "      --assume NAME=VALUE count with this value of a uniform or push constant\n"
-    "  -e, --entry NAME        take this entry point or HLSL function; repeatable\n"
-    "      --weight W          invocations for each pixel, for rankings\n"
-    "      --budget N          fail if the longest path has more instructions\n"
-    "      --relaxed-precision allow d16 for RelaxedPrecision results\n"
-    "\n"
-    "Output:\n"
-    "      --emit FORMAT       listing (default), asm, bin, json, csv, stats, table\n"
-    "                          or html; for a comparison, json, markdown or html\n"
-    "      --top N             show N rows in each ranking\n"
-    "      --routines          add each operation's whole routine to the JSON\n"
-    "  -o, --output FILE       write one output\n"
-    "      --out-dir DIR       write one output for each input, mirroring the tree\n"
-    "      --color WHEN        auto (default), always or never\n"
-    "  -j, --jobs N            use N threads (default: all cores)\n"
-    "\n"
-    "Input:\n"
-    "      --inputs FILE       a shader a line, with its own -D, -I, -e, -S, --spec\n"
-    "      --include GLOB      in folders, take only the shaders that match\n"
-    "      --exclude GLOB      leave out the files and folders that match\n"
-    "      --lang glsl|hlsl    the language of sources whose name does not say\n"
-    "  -S, --stage STAGE       the stage of such sources: vert, frag, comp, ...\n"
-    "  -I DIR                  search DIR for #include files\n"
-    "  -D NAME[=VALUE]         define a macro\n"
-    "  -X, --compiler-option WORD\n"
-    "                          pass one more word to the compiler\n"
-    "      --compiler TEMPLATE instead of glslang: 'glslc -g {input} -o {output}';\n"
-    "                          also {entry}, {stage} and {profile}\n"
-    "      --compiler-timeout SECONDS\n"
-    "                          limit the time to compile a file (default: 60)\n"
-    "      --validate          check each module with spirv-val\n"
-    "\n"
-    "Comparison:\n"
-    "      --save-baseline FILE\n"
-    "                          record the inputs' instructions and counts\n"
-    "      --baseline FILE     compare the inputs with such a record\n"
-    "      --diff OLD NEW      compare two shaders, or two folders\n"
-    "      --fail-on any|worse which changes give status 1 (default: any)\n"
-    "      --allow-new         report a shader that the baseline lacks, and pass it\n"
-    "      --tolerance PERCENT let a shader's totals rise this much\n"
-    "\n"
-    "  -h, --help              show this help\n"
-    "      --version           show the version\n"
-    "\n"
-    "Exit status: 0 fine, 1 a comparison failed, 2 trouble.\n";
+    "Without one, the list " DEFAULT_LIST " is read.\n";
+static const char closing[] =
+    "\nExit status: 0 fine, 1 a comparison or a budget failed, 2 trouble.\n";
+
+static void write_option(struct text *out, const struct option_row *row)
+{
+    struct text line = {0};
+    text_format(&line, "  %2s", row->letter ? row->letter : "");
+    if (row->name)
+        text_format(&line, "%s %s", row->letter ? "," : " ", row->name);
+    if (row->value)
+        text_format(&line, " %s", row->value);
+
+    size_t room = HELP_COLUMN - 1; /* before the first word; later ones may fill the line */
+    for (const char *word = row->help; *word; word += strspn(word, " ")) {
+        size_t size = strcspn(word, " ");
+        if (line.size + (word == row->help ? 1 : 1 + size) > room) {
+            text_format(out, "%s\n", text_string(&line));
+            line.size = 0;
+        }
+        text_spaces(&line, line.size < HELP_COLUMN ? HELP_COLUMN - line.size : 1);
+        text_bytes(&line, word, size);
+        word += size;
+        room = LINE_WIDTH;
+    }
+    text_format(out, "%s\n", text_string(&line));
+    out->failed |= line.failed;
+    text_free(&line);
+}
+
+static void write_help(struct text *out)
+{
+    text_put(out, opening);
+    for (const struct option_row *row = option_table; row < option_table + OPTION_COUNT; row++) {
+        if (row->heading)
+            text_format(out, "\n%s:\n", row->heading);
+        write_option(out, row);
+    }
+    text_put(out, closing);
+}
 
 void write_information(const struct options *options, struct text *out)
 {
     if (options->action == SHOW_HELP) {
-        text_put(out, help);
+        write_help(out);
     } else if (options->action == SHOW_VERSION) {
         text_put(out, "spv2mimg " SPV2MIMG_VERSION "\n");
     } else {

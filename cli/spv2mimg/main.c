@@ -2,44 +2,20 @@
 #include "cli/os/system.h"
 #include "cli/spv2mimg/comparison.h"
 #include "cli/spv2mimg/console.h"
-#include "cli/spv2mimg/message.h"
+#include "cli/spv2mimg/guard.h"
 #include "cli/spv2mimg/pool.h"
+#include "cli/spv2mimg/sides.h"
 #include "cli/spv2mimg/text_output.h"
 #include "report/page/page.h"
 
 struct run {
     const struct options *options;
+    struct sides sides;
     struct output output;     /* -o, or standard output */
-    struct outcome outcome;   /* of the inputs; with --diff, of both sides but for its tally */
-    struct tally before;      /* the baseline, or the old side of --diff */
+    struct outcome outcome;   /* of the inputs; of both sides, but for its tally */
+    struct tally before;      /* the baseline, or the old side */
     enum exit_status verdict; /* of the comparison */
 };
-
-/* Outputs */
-
-static bool is_same_file(const char *path, struct os_file_id id)
-{
-    struct os_status other;
-    return path && os_status(path, &other) == 0 && os_same_file(other.id, id);
-}
-
-/* What has a shader's name is protected too, since it may be in a folder that is an input. */
-static bool may_replace(const struct options *options, const char *path, bool is_baseline)
-{
-    const struct arguments *inputs = &options->inputs;
-    struct os_status output;
-    if (!path || os_status(path, &output) != 0 || output.kind != OS_REGULAR)
-        return true;
-    bool is_input = !is_baseline && is_same_file(options->baseline, output.id);
-    for (size_t i = 0; i < inputs->count; i++)
-        is_input |= is_same_file(inputs->items[i].path, output.id);
-    for (size_t i = 0; i < inputs->lists.count; i++)
-        is_input |= is_same_file(inputs->lists.items[i], output.id);
-    if (is_input)
-        return complain(path, "the output would replace an input");
-    struct shader_name name = parse_shader_name(path);
-    return (!name.language && !name.stage) || complain(path, "the output would replace a shader");
-}
 
 /* Conversion */
 
@@ -58,46 +34,59 @@ static bool complain_of_nothing(const char *place, const struct skipped *skipped
     return false;
 }
 
-/* Returns false if there was no shader, or the results have holes. */
-static bool convert_inputs(struct run *run, const struct argument *inputs, size_t count)
+/* Its tally goes to `tally`. Returns false if there was no shader, or the results have holes. */
+static bool convert_side(struct run *run, enum side_name side, struct tally *tally)
 {
     const struct options *options = run->options;
+    const struct project *project = &run->sides.of[side];
+    struct outcome *outcome = &run->outcome;
     struct walk walk;
-    walk_begin(&walk, options, inputs, count, options->out_dir || options_tally(options));
-    pool_run(options, &walk, &run->output, &run->outcome);
+    walk_begin(&walk, project,
+               side == NEW_SIDE && options_tally(options) ? &outcome->coverage : NULL);
+    pool_run(&walk, &run->output, outcome);
     walk_end(&walk);
-    tally_sort(&run->outcome.tally);
-    if (run->outcome.no_memory)
+    tally_merge(tally, &outcome->tally);
+    tally_sort(tally);
+    if (outcome->no_memory || tally->failed)
         return complain(PROGRAM, NO_MEMORY);
-    return walk.found > 0 ||
-           complain_of_nothing(count == 1 ? inputs->path : PROGRAM, &walk.skipped);
+    return walk.found > 0 || (side == OLD_SIDE && (options->since || options->list_count)) ||
+           complain_of_nothing(project->count == 1 ? project->arguments->path : PROGRAM,
+                               &walk.skipped);
 }
 
-static bool convert_both_sides(struct run *run, struct text *out)
+/* A page holds the old side first. Otherwise the new side's results can stand for unchanged ones.
+ */
+static bool convert_sides(struct run *run, struct text *out)
 {
-    const struct argument *sides = run->options->inputs.items;
-    for (size_t i = 0; i < 2; i++) {
-        struct os_status status;
-        int error = is_standard_stream(sides[i].path) ? 0 : os_status(sides[i].path, &status);
-        if (error)
-            return complain(sides[i].path, "%s", strerror(error));
-    }
-    bool folders = os_is_folder(sides[0].path);
-    if (folders != os_is_folder(sides[1].path))
-        return complain(PROGRAM, "--diff compares two shaders or two folders, not one of each");
-
-    if (!convert_inputs(run, &sides[0], 1))
-        return false;
-    tally_merge(&run->before, &run->outcome.tally);
-    if (run->options->comparison_format == COMPARISON_HTML)
+    const struct options *options = run->options;
+    struct project *old = &run->sides.of[OLD_SIDE];
+    struct tally after = {0};
+    bool has_old = options_have_two_sides(options), whole = true;
+    bool is_old_first = has_old && options->comparison_format == COMPARISON_HTML;
+    if (is_old_first) {
+        whole = convert_side(run, OLD_SIDE, &run->before);
         page_end_old_side(out, &run->outcome.gathered);
-    finish_text(out, &run->output);
-    if (!convert_inputs(run, &sides[1], 1))
+        finish_text(out, &run->output);
+    }
+    whole = whole && convert_side(run, NEW_SIDE, &after);
+    if (whole && has_old && !is_old_first) {
+        old->new_tally = options->since && !old->has_other_lists ? &after : NULL;
+        whole = convert_side(run, OLD_SIDE, &run->before);
+        old->new_tally = NULL;
+    }
+    run->outcome.tally = after;
+    return whole;
+}
+
+static bool write_notes(struct run *run)
+{
+    struct outcome *o = &run->outcome;
+    if (!sides_close(&run->sides, &o->notes) || !guard_read_files(run->options, &o->coverage))
         return false;
-    /* Two files are one shader, whatever they are called. */
-    if (!folders)
-        tally_rename_file(&run->before, &run->outcome.tally);
-    return !run->before.failed || complain(PROGRAM, NO_MEMORY);
+    coverage_write_notes(&o->coverage, &run->sides.of[NEW_SIDE], &o->notes);
+    if (o->notes.failed)
+        return complain(PROGRAM, NO_MEMORY);
+    return o->notes.size == 0 || print_note(text_string(&o->notes));
 }
 
 static bool convert_with_format(struct run *run)
@@ -108,8 +97,7 @@ static bool convert_with_format(struct run *run)
     if (format)
         format_begin(format, &out);
     finish_text(&out, &run->output);
-    bool whole = options->diff ? convert_both_sides(run, &out)
-                               : convert_inputs(run, options->inputs.items, options->inputs.count);
+    bool whole = convert_sides(run, &out) && write_notes(run);
     if (whole && options->comparison_format == COMPARISON_HTML)
         run->verdict = write_comparison(options, &run->before, &run->outcome, &out);
     if (format)
@@ -158,7 +146,8 @@ static bool write_closing_messages(const struct run *run)
     }
 
     size_t failed = o->failed + o->refused;
-    if (options->out_dir || (count_inputs(o) > 1 && (failed || os_is_terminal(OS_STDERR))))
+    bool is_wanted = count_inputs(o) > 1 && (failed || os_is_terminal(OS_STDERR));
+    if (options->out_dir || (is_wanted && !options_have_two_sides(options)))
         text_format(&messages,
                     PROGRAM ": %zu converted, %zu without image operations, %zu failed\n",
                     o->converted, o->without_operations, failed);
@@ -172,7 +161,8 @@ static bool convert_all(struct run *run)
     const struct options *options = run->options;
     bool whole = output_open(&run->output, options->format ? options->output : NULL) == 0 &&
                  convert_with_format(run);
-    bool keeps_old = whole && run->outcome.failed && run->output.exists;
+    bool keeps_old =
+        whole && run->outcome.failed && run->output.exists && !options_have_two_sides(options);
     if (!close_output(&run->output, whole && !keeps_old))
         return false;
     if (keeps_old)
@@ -190,18 +180,21 @@ static enum exit_status run_steps(struct run *run)
     if (options->save_baseline &&
         (run->verdict == EXIT_TROUBLE || !save_baseline(options, &run->outcome)))
         return EXIT_TROUBLE;
-    return run->outcome.failed || run->outcome.refused ? EXIT_TROUBLE : run->verdict;
+    const struct outcome *o = &run->outcome;
+    if ((o->failed || o->refused) && !options_have_two_sides(options))
+        return EXIT_TROUBLE;
+    return run->verdict == EXIT_FINE && o->over_budget ? EXIT_DIFFERENT : run->verdict;
 }
 
 static enum exit_status run_with(struct options *options)
 {
     struct run run = {.options = options};
-    bool ready = may_replace(options, options->output, false) &&
-                 may_replace(options, options->save_baseline, true) &&
+    bool ready = sides_open(&run.sides, options) && guard_named_files(&run.sides.of[NEW_SIDE]) &&
                  begin_comparison(options, &run.before);
     enum exit_status status = ready ? run_steps(&run) : EXIT_TROUBLE;
     outcome_free(&run.outcome);
     tally_free(&run.before);
+    sides_free(&run.sides);
     return status;
 }
 

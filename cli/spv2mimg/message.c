@@ -17,6 +17,14 @@ bool print_messages(struct text *messages)
     return !messages->failed;
 }
 
+bool print_note(const char *lines)
+{
+    struct text message = {0};
+    text_put(&message, PROGRAM ": note: ");
+    report_lines(&message, lines, PROGRAM ": note: ");
+    return print_messages(&message);
+}
+
 bool complain_at(const char *path, size_t line, const char *cause)
 {
     struct text message = {0};

@@ -14,6 +14,8 @@ enum exit_status { EXIT_FINE, EXIT_DIFFERENT, EXIT_TROUBLE };
 bool complain(const char *place, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* The same as `path:line: error: cause`. Line 0 is the whole file. */
 bool complain_at(const char *path, size_t line, const char *cause);
+/* Prints `spv2mimg: note: ` and each line. Returns false without memory. */
+bool print_note(const char *lines);
 /* Prints the buffer and frees it. Returns false if it lost anything. */
 bool print_messages(struct text *messages);
 

@@ -2,6 +2,8 @@
 #include "cli/spv2mimg/message.h"
 #include "cli/spv2mimg/options.h"
 
+#define DEFAULT_TARGET "gfx1030"
+
 static const char *const comparison_formats[] = {
     [COMPARISON_JSON] = "json",
     [COMPARISON_MARKDOWN] = "markdown",
@@ -17,25 +19,14 @@ static enum comparison_format find_comparison_format(const char *name)
     return COMPARISON_TEXT;
 }
 
-bool options_set_emit(struct options *options, const char *name)
+bool options_have_two_sides(const struct options *options)
 {
-    options->emit = name;
-    if (format_find(name) || find_comparison_format(name) != COMPARISON_TEXT)
-        return true;
-    struct text names = {0};
-    for (size_t i = 0; format_at(i); i++)
-        text_format(&names, "%s%s", i ? "|" : "", format_at(i)->name);
-    for (enum comparison_format format = COMPARISON_JSON; format <= COMPARISON_HTML; format++)
-        if (!format_find(comparison_formats[format]))
-            text_format(&names, "|%s", comparison_formats[format]);
-    complain(PROGRAM, "--emit takes %s, not '%s'", text_string(&names), name);
-    text_free(&names);
-    return false;
+    return options->diff || options->since;
 }
 
 bool options_compare(const struct options *options)
 {
-    return options->baseline || options->diff;
+    return options->baseline || options_have_two_sides(options);
 }
 
 bool options_tally(const struct options *options)
@@ -67,59 +58,98 @@ static void choose_formats(struct options *o)
         o->format = format_at(0);
 }
 
-static bool reads_standard_input(const struct arguments *inputs)
+static bool reads_standard_input(const struct options *o)
 {
-    for (size_t i = 0; i < inputs->count; i++)
-        if (is_standard_stream(inputs->items[i].path))
+    for (size_t i = 0; i < o->input_count; i++)
+        if (!o->inputs[i].is_list && is_standard_stream(o->inputs[i].path))
             return true;
     return false;
 }
 
+#define A_COMPARISON "--since, --diff or --baseline"
+
 static const char *find_conflict(const struct options *o)
 {
-    if (o->inputs.count == 0)
-        return o->inputs.lists.count ? "no shader found: --inputs lists none"
-                                     : "no input; --help shows the usage";
-    if (o->shader.entries.count > 1 && reads_standard_input(&o->inputs))
+    if (o->shader.entries.count > 1 && reads_standard_input(o))
         return "standard input can be read only once, so it takes one --entry";
     if (o->output && o->out_dir)
         return "-o and --out-dir cannot be used together";
-    if (o->diff && (o->inputs.count != 2 || o->inputs.lists.count > 0))
-        return "--diff takes two inputs, OLD and NEW, and no --inputs";
-    if (o->diff && (o->baseline || o->save_baseline || o->out_dir))
-        return "--diff cannot be used with --baseline, --save-baseline or --out-dir";
+    if (o->diff && o->input_count - o->list_count != 2)
+        return "--diff takes two inputs, OLD and NEW";
+    if (o->diff && (o->since || o->baseline || o->save_baseline || o->out_dir))
+        return "--diff cannot be used with --since, --baseline, --save-baseline or --out-dir";
+    if (o->since && (o->baseline || o->save_baseline || o->out_dir || reads_standard_input(o)))
+        return "--since cannot be used with --baseline, --save-baseline, --out-dir or a shader on "
+               "standard input";
     bool separate = o->format && o->comparison_format == COMPARISON_TEXT;
-    if (o->diff && separate)
-        return "with --diff, --emit takes json, markdown or html";
+    if (options_have_two_sides(o) && separate)
+        return "with --since and with --diff, --emit takes json, markdown or html";
     if (o->emit && !o->format && o->comparison_format == COMPARISON_TEXT)
-        return "this format is for a comparison: it needs --baseline or --diff, and no --out-dir";
+        return "this format is for a comparison: it needs " A_COMPARISON ", and no --out-dir";
     if (o->has_fail_on && !options_compare(o))
-        return "--fail-on needs --baseline or --diff";
+        return "--fail-on needs " A_COMPARISON;
     if (o->allow_new && !options_compare(o))
-        return "--allow-new needs --baseline or --diff";
+        return "--allow-new needs " A_COMPARISON;
     if (o->has_tolerance && !options_compare(o))
-        return "--tolerance needs --baseline or --diff";
+        return "--tolerance needs " A_COMPARISON;
     if (o->baseline && separate && !writes_file(o))
         return "with --baseline, standard output holds the comparison: --emit needs -o or "
                "--out-dir";
-    if (o->format && o->format->one_target && o->targets.count > 1 && !o->out_dir)
-        return "listing, asm and bin take one target for each output: use --out-dir, or --emit "
-               "table, json, csv or stats";
     return NULL;
+}
+
+/* Makes each -I among a compiler's raw words one of ours, so that each side gets its own folder. */
+static bool take_include_folders(struct words *folders, struct words *words)
+{
+    size_t kept = 0;
+    bool taken = true;
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        if (strcmp(word, "-I") == 0 && i + 1 < words->count)
+            taken &= words_add(folders, words->items[++i]);
+        else if (starts_with(word, "-I"))
+            taken &= words_add(folders, word + strlen("-I"));
+        else
+            words->items[kept++] = word;
+    }
+    words->count = kept;
+    return taken;
 }
 
 bool options_settle(struct options *options)
 {
-    options->library.specs = options->shader.specs;
-    options->library.spec_count = options->shader.spec_count;
+    struct shader_options *shader = &options->shader;
+    options->library = library_options(options->library, shader);
     choose_formats(options);
     const struct format *format = options->format;
     if (format && format->routines)
         options->library.flags |= SPV2MIMG_ROUTINES;
     else if (options->library.flags & SPV2MIMG_ROUTINES)
         options->ignores_routines = format != format_find("json");
+    if (options_have_two_sides(options) &&
+        !(take_include_folders(&shader->include_folders, &options->compiler.words) &&
+          take_include_folders(&shader->include_folders, &options->compiler_options)))
+        return complain(PROGRAM, NO_MEMORY);
     const char *conflict = find_conflict(options);
     return !conflict || complain(PROGRAM, "%s", conflict);
+}
+
+bool options_settle_targets(struct options *options, bool from_list)
+{
+    struct text cause = {0};
+    bool has_one = options->targets.count || options_add_targets(options, DEFAULT_TARGET, &cause);
+    text_free(&cause);
+    if (!has_one)
+        return complain(PROGRAM, NO_MEMORY);
+    const struct format *format = options->format;
+    if (!format || !format->one_target || options->targets.count == 1 || options->out_dir)
+        return true;
+    if (!from_list || options_tally(options))
+        return complain(PROGRAM, "listing, asm and bin take one target for each output: use "
+                                 "--out-dir, or --emit table, json, csv or stats");
+    options->targets.count = 1;
+    return print_note(
+        "this format holds one target, so it shows the list's first; -t picks another");
 }
 
 static struct strings strings_of(struct words words)
@@ -129,12 +159,11 @@ static struct strings strings_of(struct words words)
 
 struct settings options_settings(const struct options *options)
 {
-    const char *language = options->language == LANGUAGE_HLSL ? "hlsl" : "glsl";
     return (struct settings){
         .targets = options->targets,
         .library = options->library,
         .entries = strings_of(options->shader.entries),
-        .language = options->language == LANGUAGE_UNKNOWN ? NULL : language,
+        .language = options->shader.language,
         .stage = options->shader.stage,
         .compiler = options->compiler.text,
         .defines = strings_of(options->shader.defines),

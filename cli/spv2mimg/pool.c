@@ -9,13 +9,14 @@
 #include "cli/os/system.h"
 #include "cli/os/thread.h"
 #include "cli/spv2mimg/console.h"
+#include "cli/spv2mimg/inputs/shader_name.h"
 #include "cli/spv2mimg/message.h"
 
 #include <stdlib.h>
 
 enum { BATCH_INPUTS = 32, BATCHES_PER_JOB = 3 };
-/* A job's are a compiler's three, the server's socket and an output. */
-enum { FILES_PER_JOB = 5, OTHER_FILES = 24 };
+/* A job's are a compiler's three, two servers' sockets and an output. */
+enum { FILES_PER_JOB = 6, OTHER_FILES = 24 };
 
 struct batch {
     struct pool *pool;
@@ -92,14 +93,8 @@ static size_t batch_limit(const struct pool *pool)
 /* An outside program takes as long as thousands of modules. */
 static bool is_slow(const struct pool *pool, const struct input *input)
 {
-    return pool->options->validate || parse_shader_name(input->path).language != LANGUAGE_SPIRV;
-}
-
-static const char *next_string(const char **strings)
-{
-    const char *string = *strings;
-    *strings += strlen(string) + 1;
-    return string;
+    return pool->options->validate || (input->source[0] && options_tally(pool->options)) ||
+           parse_shader_name(input->path).language != LANGUAGE_SPIRV;
 }
 
 static bool fill(struct pool *pool, struct batch *batch)
@@ -108,9 +103,11 @@ static bool fill(struct pool *pool, struct batch *batch)
     batch->count = batch->strings.size = 0;
     while (batch->count < limit && walk_next(pool->walk, &batch->inputs[batch->count])) {
         const struct input *input = &batch->inputs[batch->count++];
-        text_bytes(&batch->strings, input->path, strlen(input->path) + 1);
-        text_bytes(&batch->strings, input->name, strlen(input->name) + 1);
-        text_bytes(&batch->strings, input->permutation, strlen(input->permutation) + 1);
+        add_packed(&batch->strings, input->path);
+        add_packed(&batch->strings, input->real_path);
+        add_packed(&batch->strings, input->source);
+        add_packed(&batch->strings, input->name);
+        add_packed(&batch->strings, input->permutation);
         if (is_slow(pool, input))
             break;
     }
@@ -119,10 +116,12 @@ static bool fill(struct pool *pool, struct batch *batch)
         return false;
     }
     const char *strings = batch->strings.bytes;
-    for (size_t i = 0; i < batch->count; i++) {
-        batch->inputs[i].path = next_string(&strings);
-        batch->inputs[i].name = next_string(&strings);
-        batch->inputs[i].permutation = next_string(&strings);
+    for (struct input *input = batch->inputs; input < batch->inputs + batch->count; input++) {
+        input->path = next_packed(&strings);
+        input->real_path = next_packed(&strings);
+        input->source = next_packed(&strings);
+        input->name = next_packed(&strings);
+        input->permutation = next_packed(&strings);
     }
     return batch->count > 0;
 }
@@ -133,7 +132,8 @@ static void *work(void *argument);
 static void start_worker(struct pool *pool)
 {
     struct worker *worker = &pool->workers[pool->started];
-    *worker = (struct worker){pool, .converter = converter_for(pool->options)};
+    worker->pool = pool;
+    converter_begin(&worker->converter, pool->walk->project);
     pool->started += os_thread_start(&worker->thread, work, worker);
 }
 
@@ -222,8 +222,8 @@ static void run_workers(struct pool *pool, struct outcome *outcome)
     }
 
     /* Once this thread finds no work, no other is started. */
-    pool->workers[pool->started++] =
-        (struct worker){pool, .converter = converter_for(pool->options)};
+    pool->workers[pool->started++].pool = pool;
+    converter_begin(&pool->workers[0].converter, pool->walk->project);
     work(&pool->workers[0]);
     for (size_t i = 0; i < pool->started; i++) {
         if (i > 0)
@@ -237,9 +237,9 @@ static void run_workers(struct pool *pool, struct outcome *outcome)
     }
 }
 
-void pool_run(const struct options *options, struct walk *walk, struct output *output,
-              struct outcome *outcome)
+void pool_run(struct walk *walk, struct output *output, struct outcome *outcome)
 {
+    const struct options *options = walk->project->options;
     struct pool pool = {
         .options = options,
         .jobs = count_jobs(options),
@@ -255,7 +255,7 @@ void pool_run(const struct options *options, struct walk *walk, struct output *o
     os_expect_many_modules();
     if (pool.jobs > 1)
         os_expect_threads();
-    console_begin(&pool.console);
+    console_begin(&pool.console, walk->project);
     if (pool.workers && pool.ring)
         run_workers(&pool, outcome);
     console_clear(&pool.console);

@@ -6,7 +6,6 @@
 #include "cli/spv2mimg/output.h"
 
 /* Adds to the outcome. Stops early if the output cannot be written. */
-void pool_run(const struct options *options, struct walk *walk, struct output *output,
-              struct outcome *outcome);
+void pool_run(struct walk *walk, struct output *output, struct outcome *outcome);
 
 #endif

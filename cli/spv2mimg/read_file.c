@@ -50,3 +50,39 @@ bool read_path(const char *path, bool regular, struct text *contents, struct tex
                     SPV2MIMG_MAX_MODULE_SIZE >> 20);
     return !error || fail(cause, "%s", error == ENOMEM ? NO_MEMORY : strerror(error));
 }
+
+/* Files that were joined have a mark at the start of each part. */
+bool tidy_text(struct text *contents)
+{
+    const char *text = text_string(contents);
+    bool changed = false;
+    if (strlen(text) < contents->size || (!strchr(text, '\r') && !strstr(text, BYTE_ORDER_MARK)))
+        return false;
+    char *out = contents->bytes;
+    for (const char *in = text; *in; in++) {
+        bool is_mark = *in == BYTE_ORDER_MARK[0] && starts_with(in, BYTE_ORDER_MARK);
+        bool is_lone = *in == '\r' && in[1] != '\n';
+        changed |= is_mark || is_lone;
+        if (is_mark)
+            in += strlen(BYTE_ORDER_MARK) - 1;
+        else
+            *out++ = (char)(is_lone ? '\n' : *in);
+    }
+    contents->size = (size_t)(out - contents->bytes);
+    return changed;
+}
+
+/* The magic number and version of SPIR-V hold controls, in either byte order. */
+bool is_text(const struct text *contents)
+{
+    for (size_t i = 0; i < contents->size && i < SNIFFED_BYTES; i++)
+        if ((unsigned char)contents->bytes[i] < '\t')
+            return false;
+    return contents->size > 0;
+}
+
+bool is_utf16(struct text *contents)
+{
+    const char *start = text_string(contents);
+    return starts_with(start, "\xff\xfe") || starts_with(start, "\xfe\xff");
+}

@@ -12,4 +12,14 @@ bool read_path(const char *path, bool regular, struct text *contents, struct tex
 /* The same for the rest of an open file. Returns 0 or the errno, which is EFBIG past the limit. */
 int read_file(int fd, bool regular, struct text *contents);
 
+/*
+ * Makes what was read plain UTF-8, as all text is taken: without byte order marks, and with LF for
+ * a lone CR. Returns whether that changed it.
+ */
+bool tidy_text(struct text *contents);
+/* These go by the first bytes. */
+enum { SNIFFED_BYTES = 512 };
+bool is_text(const struct text *contents);
+bool is_utf16(struct text *contents);
+
 #endif

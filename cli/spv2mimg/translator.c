@@ -1,48 +1,130 @@
 #include "cli/spv2mimg/translator.h"
 
+#include "cli/spv2mimg/words.h"
+
 #include <stdlib.h>
 
-static bool merge_specs(struct translator *translator, const struct shader_options *common,
-                        const struct shader_options *own)
+/* A smaller module is analysed in about the time that keeping it takes. */
+enum { SMALLEST_KEPT = 4 << 10, MOST_KEPT_BYTES = 16 << 20 };
+
+static void write_options(struct text *out, const struct spv2mimg_options *options)
 {
-    if (common->spec_count + own->spec_count == 0)
-        return true;
-    struct spv2mimg_spec *specs = calloc(common->spec_count + own->spec_count, sizeof *specs);
-    if (!specs)
-        return false;
-    size_t count = 0;
-    for (; count < common->spec_count; count++)
-        specs[count] = common->specs[count];
-    for (size_t i = 0; i < own->spec_count; i++) {
-        size_t at = 0;
-        while (at < common->spec_count && specs[at].id != own->specs[i].id)
-            at++;
-        specs[at < common->spec_count ? at : count++] = own->specs[i];
+    out->size = 0;
+    add_packed(out, options->entry ? options->entry : "");
+    for (size_t i = 0; i < options->spec_count; i++)
+        add_packed(out, options->specs[i].value);
+    for (size_t i = 0; i < options->assumption_count; i++) {
+        add_packed(out, options->assumptions[i].name);
+        add_packed(out, options->assumptions[i].value);
     }
-    translator->specs = specs;
-    translator->spec_count = count;
-    return true;
+    for (size_t i = 0; i < options->spec_count; i++)
+        text_bytes(out, &options->specs[i].id, sizeof options->specs[i].id);
+    text_bytes(out, &options->spec_count, sizeof options->spec_count);
+    text_bytes(out, &options->flags, sizeof options->flags);
 }
 
-void translator_prepare(struct translator *translator, const struct options *options,
-                        const struct shader_options *own, const char *entry)
+static bool are_equal(const struct text *a, const struct text *b)
 {
-    if (translator->library && translator->entry == entry && translator->own_specs == own->specs)
-        return;
-    translator_free(translator);
-    *translator = (struct translator){.entry = entry, .own_specs = own->specs};
-    if (!merge_specs(translator, &options->shader, own))
-        return;
-    struct spv2mimg_options library = options->library;
-    library.entry = entry;
-    library.specs = translator->specs;
-    library.spec_count = translator->spec_count;
-    translator->library = spv2mimg_create(&library);
+    return a->size == b->size && memcmp(a->bytes, b->bytes, a->size) == 0;
 }
 
-void translator_free(struct translator *translator)
+static void clear(struct translator *t)
 {
-    if (translator->library)
-        spv2mimg_destroy(translator->library);
-    free(translator->specs);
+    spv2mimg_destroy(t->library);
+    text_free(&t->options);
+    text_free(&t->bytes);
+    *t = (struct translator){0};
+}
+
+/* The library copies the lists, but not their strings. */
+static void create(struct translator *t, struct spv2mimg_options options,
+                   const struct text *written)
+{
+    clear(t);
+    text_bytes(&t->options, written->bytes, written->size);
+    struct spv2mimg_spec *specs = calloc(options.spec_count + 1, sizeof *specs);
+    struct spv2mimg_assumption *assumptions =
+        calloc(options.assumption_count + 1, sizeof *assumptions);
+    if (specs && assumptions && !t->options.failed) {
+        const char *strings = t->options.bytes, *entry = next_packed(&strings);
+        for (size_t i = 0; i < options.spec_count; i++)
+            specs[i] = (struct spv2mimg_spec){options.specs[i].id, next_packed(&strings)};
+        for (size_t i = 0; i < options.assumption_count; i++) {
+            assumptions[i].name = next_packed(&strings);
+            assumptions[i].value = next_packed(&strings);
+        }
+        options.entry = options.entry ? entry : NULL;
+        options.specs = specs;
+        options.assumptions = assumptions;
+        t->library = spv2mimg_create(&options);
+    }
+    free(specs);
+    free(assumptions);
+}
+
+/* Hashing all the bytes would slow every run, so a few stand for them. */
+static bool seems_to_recur(struct translators *all, const struct text *bytes)
+{
+    enum { SAMPLES = 64 };
+    uint64_t hash = hash_number(HASH_START, bytes->size);
+    for (size_t i = 0; i < SAMPLES; i++)
+        hash = hash_number(hash, (uint8_t)bytes->bytes[bytes->size / SAMPLES * i]);
+    uint16_t *slot = &all->seen[(hash >> 32) % SEEN_MODULES], earlier = *slot;
+    *slot = (uint16_t)(hash >> 48);
+    return earlier == *slot;
+}
+
+static struct translator *find_kept(struct translators *all, const struct text *bytes)
+{
+    for (size_t i = 0; i < all->count; i++) {
+        struct translator *t = &all->kept[(all->oldest + i) % KEPT_TRANSLATORS];
+        if (t->module && t->module->status == SPV2MIMG_OK && are_equal(&t->bytes, bytes) &&
+            are_equal(&t->options, &all->options))
+            return t;
+    }
+    return NULL;
+}
+
+static struct translator *make_room(struct translators *all, size_t size)
+{
+    while (all->count == KEPT_TRANSLATORS ||
+           (all->count > 0 && all->kept_bytes + size > MOST_KEPT_BYTES)) {
+        all->kept_bytes -= all->kept[all->oldest].bytes.size;
+        clear(&all->kept[all->oldest]);
+        all->oldest = (all->oldest + 1) % KEPT_TRANSLATORS;
+        all->count--;
+    }
+    return &all->kept[(all->oldest + all->count++) % KEPT_TRANSLATORS];
+}
+
+const struct spv2mimg_module *translators_read(struct translators *all, struct report *report,
+                                               const struct spv2mimg_options *options,
+                                               const struct text *bytes, bool may_recur)
+{
+    write_options(&all->options, options);
+    if (all->options.failed)
+        return NULL;
+    bool keeps = bytes->size >= SMALLEST_KEPT && (seems_to_recur(all, bytes) || may_recur);
+    struct translator *t = keeps ? find_kept(all, bytes) : &all->passing;
+    if (!t) {
+        t = make_room(all, bytes->size);
+        create(t, *options, &all->options);
+        text_bytes(&t->bytes, bytes->bytes, bytes->size);
+        all->kept_bytes += t->bytes.size;
+    } else if (!t->library || !are_equal(&t->options, &all->options)) {
+        create(t, *options, &all->options);
+    }
+    if (!t->library || t->bytes.failed)
+        return NULL;
+    report->translator = t->library;
+    report->known = keeps ? t->module : NULL;
+    return t->module = report_read(report, keeps ? t->bytes.bytes : bytes->bytes, bytes->size);
+}
+
+void translators_free(struct translators *all)
+{
+    clear(&all->passing);
+    for (size_t i = 0; i < KEPT_TRANSLATORS; i++)
+        clear(&all->kept[i]);
+    text_free(&all->options);
 }

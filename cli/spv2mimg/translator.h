@@ -1,22 +1,34 @@
-/* A translator for each input's options, made anew only when they change. */
+/* One thread's translators. Those of recent modules are kept, so equal ones are analysed once. */
 #ifndef CLI_TRANSLATOR_H
 #define CLI_TRANSLATOR_H
 
-#include "cli/spv2mimg/options.h"
+#include "report/report.h"
 
-/* Start from {0}. */
+enum { KEPT_TRANSLATORS = 64, SEEN_MODULES = 1 << 12 };
+
 struct translator {
     struct spv2mimg *library;
-    const char *entry;
-    const struct spv2mimg_spec *own_specs;
-    /* The command line's, in their places, and then those that only a line of --inputs sets. */
-    struct spv2mimg_spec *specs;
-    size_t spec_count;
+    struct text options; /* its strings, which also tell whether two have the same */
+    struct text bytes;   /* a copy of the module, if it is kept */
+    const struct spv2mimg_module *module;
 };
 
-/* Sets translator->library, to NULL without memory. */
-void translator_prepare(struct translator *translator, const struct options *options,
-                        const struct shader_options *own, const char *entry);
-void translator_free(struct translator *translator);
+/* Start from {0}. */
+struct translators {
+    struct translator passing, kept[KEPT_TRANSLATORS];
+    size_t oldest, count, kept_bytes;
+    uint16_t seen[SEEN_MODULES]; /* a hint of the modules that have passed */
+    struct text options;
+};
+
+/*
+ * report_read, with a translator that has these options. The module is kept if it `may_recur`, or
+ * seems to have recurred. NULL without memory.
+ */
+const struct spv2mimg_module *translators_read(struct translators *translators,
+                                               struct report *report,
+                                               const struct spv2mimg_options *options,
+                                               const struct text *bytes, bool may_recur);
+void translators_free(struct translators *translators);
 
 #endif

@@ -263,20 +263,6 @@ bool same_stem(const char *a, const char *b)
     return size == name_stem(b) && strncmp(a, b, size) == 0;
 }
 
-void tally_rename_file(struct tally *tally, const struct tally *other)
-{
-    for (size_t i = 0; i < tally->count && other->count > 0; i++) {
-        struct shader *shader = &tally->shaders[i];
-        struct text name = {0};
-        text_bytes(&name, other->shaders[0].name, name_stem(other->shaders[0].name));
-        text_put(&name, shader->name + name_stem(shader->name));
-        text_char(&name, '\0');
-        tally->failed |= name.failed;
-        free(shader->name);
-        shader->name = name.bytes;
-    }
-}
-
 void tally_free(struct tally *tally)
 {
     for (size_t i = 0; i < tally->count; i++)

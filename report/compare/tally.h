@@ -90,8 +90,6 @@ void tally_add_report(struct tally *tally, struct report *report, const char *na
 void tally_merge(struct tally *into, struct tally *from);
 /* Sorts by name. Of an input given twice, only the first stays. */
 void tally_sort(struct tally *tally);
-/* For tallies of one file each: gives the shaders of the first the file name of the second. */
-void tally_rename_file(struct tally *tally, const struct tally *other);
 /* In a sorted tally; NULL if there is none. */
 const struct shader *tally_find(const struct tally *tally, const char *name);
 /* Adds a shader of another tally, which must outlive any comparison, without its budget. */

@@ -1,6 +1,6 @@
 /*
- * --inputs files and --compiler templates: a text is refused with a cause, or else each shader's
- * options can be written as a line that reads back as the same options.
+ * Lists and --compiler templates: a text is refused with a cause, or else the name of each
+ * permutation is a line that reads back under the same name.
  */
 #include "cli/spv2mimg/inputs/list.h"
 #include "cli/spv2mimg/load/template.h"
@@ -11,51 +11,59 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void write_options(struct text *out, const struct shader_options *options)
+static void reader_free(struct list_reader *reader)
 {
-    shader_options_write(out, options, options->entries.count ? options->entries.items[0] : NULL);
+    text_free(&reader->cause);
+    free(reader->targets.items);
+    free(reader->excludes.items);
+    blocks_free(reader->blocks);
 }
 
-/* The written options have no quotes, so only plain values read back. */
+static const struct shader_options no_options;
+
+/* A name has no quotes, so only plain values read back. */
 static bool are_plain(const struct words *words)
 {
     for (size_t i = 0; i < words->count; i++)
-        if (!words->items[i][0] || strpbrk(words->items[i], " \t'\"#"))
+        if (!words->items[i][0] || strpbrk(words->items[i], " \t'\"#{"))
             return false;
     return true;
 }
 
-static void check_round_trip(const struct shader_options *options)
+static void check_round_trip(const struct list_option *line, size_t index)
 {
-    if (!are_plain(&options->defines) || !are_plain(&options->include_folders) ||
-        !are_plain(&options->entries))
-        return;
-    struct text first = {0}, line = {0}, second = {0};
-    write_options(&first, options);
-    text_format(&line, "shader %s", text_string(&first));
-
-    struct list_reader reader = {.text = &line};
-    struct shader_options again;
-    const char *path;
-    CHECK(list_next(&reader, &path, &again) && strcmp(path, "shader") == 0);
-    write_options(&second, &again);
-    CHECK(strcmp(text_string(&first), text_string(&second)) == 0);
-    shader_options_free(&again);
+    struct shader_options named = {0};
+    struct text first = {0}, text = {0}, second = {0};
+    name_permutation(&first, line, &no_options, index, &named);
+    if (are_plain(&named.defines) && are_plain(&named.include_folders) &&
+        are_plain(&named.entries)) {
+        text_format(&text, "shader %s", text_string(&first));
+        struct list_reader reader = {&text, .blocks = &(struct words){0}};
+        struct list_line again;
+        CHECK(list_next(&reader, &again) && strcmp(again.path, "shader") == 0);
+        CHECK(count_permutations(again.options, &no_options) == 1);
+        name_permutation(&second, again.options, &no_options, 0, &named);
+        CHECK(strcmp(text_string(&first), text_string(&second)) == 0);
+        reader_free(&reader);
+    }
+    CHECK(choose_permutation(line, &no_options, index, &named));
+    shader_options_free(&named);
     text_free(&first);
-    text_free(&line);
+    text_free(&text);
     text_free(&second);
 }
 
 static void check_list(struct text *text)
 {
-    struct list_reader reader = {.text = text};
-    struct shader_options options;
-    for (const char *path; list_next(&reader, &path, &options); shader_options_free(&options)) {
-        CHECK(path[0] && path[0] != '-' && reader.cause.size == 0);
-        check_round_trip(&options);
+    struct list_reader reader = {text, .blocks = &(struct words){0}};
+    for (struct list_line line; list_next(&reader, &line);) {
+        size_t count = count_permutations(line.options, &no_options);
+        CHECK(count > 0 && reader.cause.size == 0);
+        if (line.path && count <= MAX_PERMUTATIONS)
+            check_round_trip(line.options, count - 1);
     }
     CHECK(reader.cause.size > 0 ? reader.line > 0 : reader.offset >= text->size);
-    text_free(&reader.cause);
+    reader_free(&reader);
 }
 
 static void check_template(const char *text)

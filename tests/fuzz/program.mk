@@ -1,4 +1,5 @@
 # The fuzzers of the program's own readers.
 $(BUILD)/fuzz/fuzz_embedded: $(call objects,cli/spv2mimg/load/embedded.c)
 $(BUILD)/fuzz/fuzz_inputs: $(call objects,$(addprefix cli/spv2mimg/,words.c load/template.c \
-	inputs/list.c inputs/shader_name.c inputs/shader_options.c))
+	option_table.c inputs/list.c inputs/permutations.c inputs/shader_name.c \
+	inputs/shader_options.c))

@@ -111,7 +111,7 @@ static int start_watchdog(struct group *group, int milliseconds)
     return error;
 }
 
-static int start_program(struct group *group, const char *const *arguments, int input, int output)
+static int start_program(struct group *group, const char *const *arguments, const int streams[3])
 {
     char *path;
     posix_spawn_file_actions_t actions;
@@ -124,7 +124,7 @@ static int start_program(struct group *group, const char *const *arguments, int 
         return ENOMEM;
     }
     for (int fd = OS_STDIN; fd <= OS_STDERR && !error; fd++)
-        error = posix_spawn_file_actions_adddup2(&actions, fd == OS_STDIN ? input : output, fd);
+        error = posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     posix_spawnattr_setpgroup(&attributes, group->watchdog);
     if (!error)
@@ -154,7 +154,7 @@ static void end_group(struct group *group)
     reap(&group->watchdog);
 }
 
-int os_run(const char *const *arguments, int input, int log, unsigned seconds,
+int os_run(const char *const *arguments, const int streams[3], unsigned seconds,
            struct os_ending *ending)
 {
     struct group group = {0};
@@ -163,7 +163,7 @@ int os_run(const char *const *arguments, int input, int log, unsigned seconds,
     os_lock(&starting);
     int error = start_watchdog(&group, limit);
     if (!error)
-        error = start_program(&group, arguments, input, log);
+        error = start_program(&group, arguments, streams);
     os_unlock(&starting);
 
     int status = reap(&group.program);
@@ -192,7 +192,7 @@ static int connect_server(struct os_server *server, const char *const *arguments
 #ifdef SO_NOSIGPIPE /* macOS documents only this, and not MSG_NOSIGNAL */
     setsockopt(server->socket, SOL_SOCKET, SO_NOSIGPIPE, &(int){1}, sizeof(int));
 #endif
-    int error = start_program(&server->group, arguments, pair[1], pair[1]);
+    int error = start_program(&server->group, arguments, (int[]){pair[1], pair[1], pair[1]});
     close(pair[1]);
     return error;
 }

@@ -67,9 +67,15 @@ int side_create(const char *path, bool owner_only, int *fd)
     return *fd < 0 ? errno : 0;
 }
 
+int side_create_folder(const char *path)
+{
+    return mkdir(path, 0700) == 0 ? 0 : errno;
+}
+
 void side_remove(const char *path)
 {
-    unlink(path);
+    if (unlink(path) != 0)
+        rmdir(path);
 }
 
 /* Outputs */

@@ -159,9 +159,18 @@ char *os_rooted_path(const char *path)
     return rooted;
 }
 
+/* The system's matcher takes ';' for "or". No name holds a '|', so that can stand in for it. */
+static wchar_t *widen_for_matching(const char *text)
+{
+    wchar_t *wide = widen(text);
+    for (wchar_t *semicolon = wide; semicolon && (semicolon = wcschr(semicolon, L';'));)
+        *semicolon = L'|';
+    return wide;
+}
+
 bool os_matches(const char *glob, const char *text)
 {
-    wchar_t *wide_glob = widen(glob), *wide_text = widen(text);
+    wchar_t *wide_glob = widen_for_matching(glob), *wide_text = widen_for_matching(text);
     bool matches = wide_glob && wide_text && PathMatchSpecW(wide_text, wide_glob);
     free(wide_glob);
     free(wide_text);

@@ -80,9 +80,10 @@ static void let_inherit(const STARTUPINFOW *streams, DWORD inherit)
 {
     SetHandleInformation(streams->hStdInput, HANDLE_FLAG_INHERIT, inherit);
     SetHandleInformation(streams->hStdOutput, HANDLE_FLAG_INHERIT, inherit);
+    SetHandleInformation(streams->hStdError, HANDLE_FLAG_INHERIT, inherit);
 }
 
-static int start_suspended(const char *const *arguments, int input, int log,
+static int start_suspended(const char *const *arguments, const int fds[3],
                            PROCESS_INFORMATION *child)
 {
     char *path;
@@ -93,9 +94,9 @@ static int start_suspended(const char *const *arguments, int input, int log,
     STARTUPINFOW streams = {
         .cb = sizeof streams,
         .dwFlags = STARTF_USESTDHANDLES,
-        .hStdInput = handle_of(input),
-        .hStdOutput = handle_of(log),
-        .hStdError = handle_of(log),
+        .hStdInput = handle_of(fds[OS_STDIN]),
+        .hStdOutput = handle_of(fds[OS_STDOUT]),
+        .hStdError = handle_of(fds[OS_STDERR]),
     };
     os_lock(&starting);
     let_inherit(&streams, HANDLE_FLAG_INHERIT);
@@ -132,14 +133,14 @@ static struct os_ending run_in_job(HANDLE job, const PROCESS_INFORMATION *child,
     return (struct os_ending){code >= FIRST_EXCEPTION ? OS_EXCEPTION : OS_EXITED, code};
 }
 
-int os_run(const char *const *arguments, int input, int log, unsigned seconds,
+int os_run(const char *const *arguments, const int streams[3], unsigned seconds,
            struct os_ending *ending)
 {
     PROCESS_INFORMATION child;
     HANDLE job = CreateJobObjectW(NULL, NULL);
     if (!job)
         return last_error();
-    int error = start_suspended(arguments, input, log, &child);
+    int error = start_suspended(arguments, streams, &child);
     if (!error) {
         *ending = run_in_job(job, &child, seconds);
         CloseHandle(child.hThread);

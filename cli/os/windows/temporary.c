@@ -47,11 +47,16 @@ int side_create(const char *path, bool owner_only, int *fd)
     return open_file(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW, fd);
 }
 
+int side_create_folder(const char *path)
+{
+    return os_make_folder(path);
+}
+
 void side_remove(const char *path)
 {
     wchar_t *wide = widen(path);
-    if (wide)
-        DeleteFileW(wide);
+    if (wide && !DeleteFileW(wide))
+        RemoveDirectoryW(wide);
     free(wide);
 }
 

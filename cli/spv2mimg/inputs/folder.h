@@ -1,4 +1,4 @@
-/* The sorted entries of one folder that can matter: shaders, and what may be a folder. */
+/* The sorted entries of one folder that can matter: files, and what may be a folder. */
 #ifndef CLI_FOLDER_H
 #define CLI_FOLDER_H
 
@@ -10,6 +10,7 @@ struct folder {
     struct text names; /* each has its os_kind before it and a NUL after it */
     const char **sorted;
     size_t count, next;
+    bool has_sources; /* or other files that are not modules */
 };
 
 /* Reads the folder at walk->path. Returns 0 or the errno. Free the folder either way. */
@@ -21,8 +22,5 @@ static inline enum os_kind entry_kind(const char *name)
 {
     return (enum os_kind)name[-1];
 }
-
-/* Whether a file in a folder is taken for a shader. If not, the walk notes why. */
-bool is_shader_name(struct walk *walk, const char *name);
 
 #endif

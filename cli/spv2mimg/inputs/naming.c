@@ -1,21 +1,25 @@
 #include "cli/spv2mimg/inputs/naming.h"
 
-#include "cli/os/file.h"
+#include "cli/spv2mimg/inputs/ancestors.h"
 #include "report/path.h"
-
-#include <stdlib.h>
 
 /* File systems take 255 bytes, and the output adds its suffixes. */
 enum { MAX_FILE_NAME = 232, ABRIDGED_FILE_NAME = 200 };
 
 /* Links are not followed. */
-static void set_rooted(struct naming *naming, struct text *out, const char *path)
+static void set_place(struct text *out, const struct project *project, const char *path)
 {
-    char *rooted = os_rooted_path(path[0] ? path : ".");
-    if (rooted)
-        path_append(out, rooted);
-    naming->failed |= !rooted || out->failed;
-    free(rooted);
+    struct text moved = {0};
+    const struct roots *roots = project->side == OLD_SIDE ? project->roots : NULL;
+    if (roots && path == roots->given[OLD_SIDE])
+        path = roots->given[NEW_SIDE];
+    else if (roots && roots_map(roots, path, NEW_SIDE, &moved))
+        path = text_string(&moved);
+    out->size = 0;
+    if (!is_standard_stream(path))
+        set_rooted(out, path);
+    out->failed |= moved.failed;
+    text_free(&moved);
 }
 
 static bool is_within(const char *path, const char *folder)
@@ -24,35 +28,38 @@ static bool is_within(const char *path, const char *folder)
     return strncmp(path, folder, size) == 0 && (size == 1 || !path[size] || path[size] == '/');
 }
 
-static void widen_common(struct naming *naming, const char *path, bool is_folder)
+static void widen(struct text *common, const struct project *project, const char *path,
+                  bool is_folder)
 {
-    struct text *common = &naming->common, *folder = &naming->argument;
-    set_rooted(naming, folder, path);
-    if (!is_folder)
-        path_append(folder, "..");
+    struct text folder = {0};
+    set_place(&folder, project, path);
+    if (!is_folder && folder.size > 0)
+        path_append(&folder, "..");
     if (common->size == 0)
-        text_put(common, text_string(folder));
-    naming->failed |= folder->failed || common->failed;
-    while (!naming->failed && !is_within(text_string(folder), text_string(common)))
+        text_put(common, text_string(&folder));
+    common->failed |= folder.failed;
+    while (!common->failed && folder.size > 0 &&
+           !is_within(text_string(&folder), text_string(common)))
         path_append(common, "..");
+    text_free(&folder);
 }
 
-void naming_begin(struct naming *naming, const struct argument *arguments, size_t count)
+void naming_widen(struct text *folder, const struct project *project)
 {
-    for (const struct argument *argument = arguments; argument < arguments + count; argument++) {
-        if (!is_standard_stream(argument->path))
-            widen_common(naming, argument->path, os_is_folder(argument->path));
+    for (size_t i = 0; i < project->count; i++) {
+        const struct argument *argument = &project->arguments[i];
+        struct os_status status = {0};
+        if (project_has(project, argument->path, &status) || project->side == NEW_SIDE)
+            widen(folder, project, argument->path, status.kind == OS_FOLDER);
         /* So a new line in a list does not rename the others. */
-        if (argument->relative_to_base)
-            widen_common(naming, argument->base, true);
+        if (argument->base && (i == 0 || argument->base != argument[-1].base))
+            widen(folder, project, argument->base, true);
     }
 }
 
 void naming_enter(struct naming *naming, const struct argument *argument)
 {
-    naming->argument.size = 0;
-    if (!is_standard_stream(argument->path))
-        set_rooted(naming, &naming->argument, argument->path);
+    set_place(&naming->argument, naming->project, argument->path);
 }
 
 /* What some system's file names cannot hold is escaped as in a URL. */
@@ -71,11 +78,12 @@ static void write_permutation(struct text *out, const char *permutation)
 const char *naming_name(struct naming *naming, const char *below, const char *permutation)
 {
     struct text *name = &naming->name;
+    size_t common_size = strlen(naming->project->named_from);
     name->size = 0;
     if (naming->argument.size == 0) {
         text_put(name, "stdin");
-    } else if (naming->argument.size > naming->common.size) {
-        const char *inside = text_string(&naming->argument) + naming->common.size;
+    } else if (naming->argument.size > common_size) {
+        const char *inside = text_string(&naming->argument) + common_size;
         text_put(name, inside + (*inside == '/'));
     }
     path_append(name, below + strspn(below, "/"));
@@ -83,13 +91,12 @@ const char *naming_name(struct naming *naming, const char *below, const char *pe
         text_char(name, '.');
     if (permutation[0])
         write_permutation(name, permutation);
-    naming->failed |= name->failed;
+    name->failed |= naming->argument.failed;
     return text_string(name);
 }
 
 void naming_end(struct naming *naming)
 {
-    text_free(&naming->common);
     text_free(&naming->argument);
     text_free(&naming->name);
 }
@@ -101,9 +108,7 @@ void write_as_file_name(struct text *out, const char *name)
         text_put(out, name);
         return;
     }
-    uint64_t hash = UINT64_C(0xcbf29ce484222325); /* FNV-1a */
-    for (const char *c = last; *c; c++)
-        hash = (hash ^ (unsigned char)*c) * UINT64_C(0x100000001b3);
+    uint64_t hash = hash_string(HASH_START, last);
     char start[ABRIDGED_FILE_NAME];
     text_bytes(out, name, (size_t)(last - name));
     text_put(out, text_abridge(last, start, sizeof start));

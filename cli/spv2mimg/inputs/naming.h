@@ -1,20 +1,24 @@
 /*
  * An input's name in baselines and below --out-dir: its path from the deepest folder that holds all
  * the arguments, then any permutation in brackets. It does not depend on the system, on where the
- * tree is or on how it was spelt, and never leads out of --out-dir.
+ * tree is or on how it was spelt, and never leads out of --out-dir. The old side of a comparison is
+ * named as if it were in the new side's place.
  */
 #ifndef CLI_INPUTS_NAMING_H
 #define CLI_INPUTS_NAMING_H
 
-#include "cli/spv2mimg/inputs/arguments.h"
+#include "cli/spv2mimg/inputs/project.h"
 
-/* Start from {0}. */
+/* Moves `folder`, which starts empty, up until it holds the project's arguments. */
+void naming_widen(struct text *folder, const struct project *project);
+
+/* Start from {project}. */
 struct naming {
-    struct text common, argument, name; /* paths from the root */
-    bool failed;                        /* memory ran out */
+    const struct project *project;
+    struct text argument; /* from the root */
+    struct text name;     /* it has failed if memory ran out */
 };
 
-void naming_begin(struct naming *naming, const struct argument *arguments, size_t count);
 void naming_enter(struct naming *naming, const struct argument *argument);
 /* For the path `below` the argument last entered, which may be "". Valid until the next call. */
 const char *naming_name(struct naming *naming, const char *below, const char *permutation);

@@ -66,3 +66,16 @@ struct shader_name parse_shader_name(const char *name)
     const char *stage = size - suffix > 2 ? find_stage(name + suffix, size - suffix) : NULL;
     return (struct shader_name){LANGUAGE_UNKNOWN, stage, size};
 }
+
+bool looks_like_source(const char *name)
+{
+    static const char others[][9] = {"vs",  "fs",  "ps",  "gs",     "tcs",     "tes",   "vsh",
+                                     "fsh", "psh", "gsh", "csh",    "glslv",   "glslf", "fp",
+                                     "vp",  "fx",  "usf", "shader", "compute", "wgsl"};
+    struct shader_name parsed = parse_shader_name(name);
+    size_t size = strlen(name), suffix = find_suffix(name, size);
+    bool found = parsed.stage || parsed.language >= LANGUAGE_GLSL;
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        found |= is_word(name + suffix, size - suffix, others[i]);
+    return found;
+}

@@ -2,6 +2,7 @@
 #ifndef CLI_SHADER_NAME_H
 #define CLI_SHADER_NAME_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum language {
@@ -20,6 +21,8 @@ struct shader_name {
 };
 
 struct shader_name parse_shader_name(const char *name);
+/* Whether it is a source's name in some engine, such as x.fs or x.glsl, even if not in ours. */
+bool looks_like_source(const char *name);
 /* The stage with that name, or NULL. */
 const char *find_stage(const char *name, size_t size);
 /* The first part of an HLSL profile for such a stage: "ps", "lib". */

@@ -4,19 +4,57 @@
 #include "cli/spv2mimg/message.h"
 #include "report/array.h"
 
-/* The last value given for an id holds. */
-static bool add_spec(struct shader_options *options, const char *text, struct text *cause)
-{
-    struct spv2mimg_spec spec;
-    spec.value = read_decimal(text, '=', &spec.id);
-    if (!spec.value || !is_constant_value(spec.value))
-        return fail(cause, "--spec takes ID=VALUE, with a number, true or false, not '%s'", text);
+enum { MAX_WEIGHT = 1000000 };
 
+static bool parse_assumption(char *text, struct text *cause)
+{
+    char *equals = strrchr(text, '=');
+    if (!equals || equals == text || !is_constant_value(equals + 1))
+        return fail(cause, "--assume takes NAME=VALUE, with a number, true or false, not '%s'",
+                    text);
+    *equals = '\0';
+    return true;
+}
+
+bool shader_option_parse(enum option_id option, char *value, struct text *cause)
+{
+    uint32_t number;
+    double weight;
+    const char *rest;
+    switch (option) {
+    case OPTION_SPEC:
+        rest = read_decimal(value, '=', &number);
+        return (rest && is_constant_value(rest)) ||
+               fail(cause, "--spec takes ID=VALUE, with a number, true or false, not '%s'", value);
+    case OPTION_ASSUME:
+        return parse_assumption(value, cause);
+    case OPTION_ENTRY:
+        return value[0] || fail(cause, "--entry needs a name, and got an empty one");
+    case OPTION_STAGE:
+        return find_stage(value, strlen(value)) ||
+               fail(cause, "--stage takes vert, frag, comp or the like, not '%s'", value);
+    case OPTION_LANG:
+        return option_choice(option, value, cause) >= 0;
+    case OPTION_WEIGHT:
+        rest = read_fraction(value, &weight);
+        return (rest && !*rest && weight > 0 && weight <= MAX_WEIGHT) ||
+               fail(cause, "--weight takes a number above 0 and up to %d, such as 0.25, not '%s'",
+                    MAX_WEIGHT, value);
+    case OPTION_BUDGET:
+        return read_decimal(value, '\0', &number) ||
+               fail(cause, "--budget takes a number of image instructions, not '%s'", value);
+    default:
+        return true;
+    }
+}
+
+static bool set_spec(struct shader_options *options, struct spv2mimg_spec spec)
+{
     size_t count = options->spec_count, at = 0;
     struct spv2mimg_spec *specs =
         array_grow(options->specs, count, &options->spec_capacity, sizeof *specs);
     if (!specs)
-        return fail(cause, NO_MEMORY);
+        return false;
     options->specs = specs;
     while (at < count && specs[at].id < spec.id)
         at++;
@@ -28,55 +66,119 @@ static bool add_spec(struct shader_options *options, const char *text, struct te
     return true;
 }
 
-static size_t macro_name_size(const char *define)
+/* Alphabetical, but lights[].count comes before lights[2].count, which thus overrides it. */
+static bool name_precedes(const char *a, const char *b)
 {
-    return strcspn(define, "=(");
+    for (; *a && *a == *b; a++)
+        b++;
+    if (*a == ']' || *b == ']')
+        return *a == ']';
+    return strcmp(a, b) < 0;
 }
 
-size_t find_macro(const struct words *defines, const char *define)
+static bool set_assumption(struct shader_options *options, struct spv2mimg_assumption assumption)
 {
-    size_t size = macro_name_size(define), at = 0;
-    while (at < defines->count && (macro_name_size(defines->items[at]) != size ||
-                                   strncmp(defines->items[at], define, size) != 0))
+    size_t count = options->assumption_count, at = 0;
+    struct spv2mimg_assumption *items =
+        array_grow(options->assumptions, count, &options->assumption_capacity, sizeof *items);
+    if (!items)
+        return false;
+    options->assumptions = items;
+    while (at < count && name_precedes(items[at].name, assumption.name))
         at++;
-    return at;
+    if (at == count || strcmp(items[at].name, assumption.name) != 0) {
+        memmove(items + at + 1, items + at, (count - at) * sizeof *items);
+        options->assumption_count++;
+    }
+    items[at] = assumption;
+    return true;
 }
 
-static bool add_entry(struct words *entries, const char *name, struct text *cause)
+bool shader_options_set(struct shader_options *options, enum option_id option, const char *value)
 {
-    if (!name[0])
-        return fail(cause, "--entry needs a name, and got an empty one");
-    for (size_t i = 0; i < entries->count; i++)
-        if (strcmp(entries->items[i], name) == 0)
-            return true;
-    return words_add(entries, name) || fail(cause, NO_MEMORY);
-}
-
-bool shader_options_set(struct shader_options *options, enum shader_option option,
-                        const char *value, struct text *cause)
-{
+    struct spv2mimg_spec spec;
     switch (option) {
     case OPTION_DEFINE:
-        return words_add(&options->defines, value) || fail(cause, NO_MEMORY);
+        return words_add(&options->defines, value);
     case OPTION_INCLUDE_FOLDER:
-        return words_add(&options->include_folders, value) || fail(cause, NO_MEMORY);
+        return words_add(&options->include_folders, value);
     case OPTION_ENTRY:
-        return add_entry(&options->entries, value, cause);
+        return words_have(&options->entries, value) || words_add(&options->entries, value);
+    case OPTION_SPEC:
+        spec.value = read_decimal(value, '=', &spec.id);
+        return set_spec(options, spec);
+    case OPTION_ASSUME:
+        return set_assumption(options,
+                              (struct spv2mimg_assumption){value, value + strlen(value) + 1});
     case OPTION_STAGE:
         options->stage = find_stage(value, strlen(value));
-        return options->stage ||
-               fail(cause, "--stage takes vert, frag, comp or the like, not '%s'", value);
+        return true;
+    case OPTION_LANG:
+        options->language = value;
+        return true;
     case OPTION_WEIGHT:
-        options->weight = value[strspn(value, "0123456789.")] ? 0 : strtod(value, NULL);
-        return options->weight > 0 ||
-               fail(cause, "--weight takes a number above 0, such as 0.25, not '%s'", value);
+        return read_fraction(value, &options->weight);
     case OPTION_BUDGET:
         options->has_budget = true;
-        return read_decimal(value, '\0', &options->budget) ||
-               fail(cause, "--budget takes a number of image instructions, not '%s'", value);
+        return read_decimal(value, '\0', &options->budget);
     default:
-        return add_spec(options, value, cause);
+        options->relaxed_precision = true;
+        return true;
     }
+}
+
+bool have_same_key(const char *a, const char *b)
+{
+    size_t size = strcspn(a, "=(");
+    return strcspn(b, "=(") == size && strncmp(a, b, size) == 0;
+}
+
+bool shader_options_define(struct shader_options *options, const char *define)
+{
+    struct words *defines = &options->defines;
+    for (size_t i = 0; i < defines->count; i++) {
+        if (have_same_key(defines->items[i], define)) {
+            defines->items[i] = define;
+            return true;
+        }
+    }
+    return !define[0] || words_add(defines, define);
+}
+
+bool shader_options_override(struct shader_options *options, const struct shader_options *from)
+{
+    bool whole = true;
+    for (size_t i = 0; i < from->defines.count; i++)
+        whole &= shader_options_define(options, from->defines.items[i]);
+    for (size_t i = 0; i < from->spec_count; i++)
+        whole &= set_spec(options, from->specs[i]);
+    for (size_t i = 0; i < from->assumption_count; i++)
+        whole &= set_assumption(options, from->assumptions[i]);
+    options->stage = from->stage ? from->stage : options->stage;
+    options->language = from->language ? from->language : options->language;
+    options->weight = from->weight > 0 ? from->weight : options->weight;
+    options->budget = from->has_budget ? from->budget : options->budget;
+    options->has_budget |= from->has_budget;
+    options->relaxed_precision |= from->relaxed_precision;
+    return whole;
+}
+
+void shader_options_clear(struct shader_options *options)
+{
+    options->defines.count = options->include_folders.count = options->entries.count = 0;
+    options->spec_count = options->assumption_count = 0;
+    options->stage = options->language = NULL;
+    options->relaxed_precision = options->has_budget = false;
+    options->weight = 0;
+}
+
+void shader_options_free(struct shader_options *options)
+{
+    free(options->defines.items);
+    free(options->include_folders.items);
+    free(options->entries.items);
+    free(options->specs);
+    free(options->assumptions);
 }
 
 static void write_option(struct text *out, const char *option, const char *value)
@@ -87,7 +189,7 @@ static void write_option(struct text *out, const char *option, const char *value
     text_put(out, value);
 }
 
-void shader_options_write(struct text *out, const struct shader_options *options, const char *entry)
+void shader_options_write(struct text *out, const struct shader_options *options)
 {
     for (size_t i = 0; i < options->defines.count; i++)
         write_option(out, "-D", options->defines.items[i]);
@@ -99,14 +201,17 @@ void shader_options_write(struct text *out, const struct shader_options *options
         write_option(out, "--spec ", "");
         text_format(out, "%u=%s", options->specs[i].id, options->specs[i].value);
     }
-    if (entry)
-        write_option(out, "-e ", entry);
+    if (only_entry(options))
+        write_option(out, "-e ", only_entry(options));
 }
 
-void shader_options_free(struct shader_options *options)
+struct spv2mimg_options library_options(struct spv2mimg_options library,
+                                        const struct shader_options *options)
 {
-    free(options->defines.items);
-    free(options->include_folders.items);
-    free(options->entries.items);
-    free(options->specs);
+    library.flags |= options->relaxed_precision ? SPV2MIMG_RELAXED_PRECISION : 0;
+    library.specs = options->specs;
+    library.spec_count = options->spec_count;
+    library.assumptions = options->assumptions;
+    library.assumption_count = options->assumption_count;
+    return library;
 }

@@ -1,53 +1,65 @@
 #include "cli/spv2mimg/inputs/walk.h"
 
+#include "cli/spv2mimg/inputs/filters.h"
 #include "cli/spv2mimg/inputs/folder.h"
+#include "cli/spv2mimg/inputs/shader_name.h"
 #include "report/array.h"
 
 #include <errno.h>
 
 /* Filters */
 
-static const char *without_dot(const char *path)
+static struct found_path here(struct walk *walk)
 {
-    while (starts_with(path, "./"))
-        path += 2;
-    return path;
-}
-
-/* A glob with a slash is matched to the path, whole or below the argument; others to the name. */
-static bool matches(struct walk *walk, const struct words *globs)
-{
-    const char *path = text_string(&walk->path);
-    for (size_t i = 0; i < globs->count && !walk->path.failed; i++) {
-        const char *glob = without_dot(globs->items[i]);
-        if (!strchr(globs->items[i], '/')
-                ? os_matches(glob, file_name_of(path))
-                : os_matches(glob, path + walk->root_size) || os_matches(glob, without_dot(path)))
-            return true;
-    }
-    return false;
-}
-
-static bool is_included(struct walk *walk)
-{
-    return walk->options->includes.count == 0 || matches(walk, &walk->options->includes);
+    return (struct found_path){walk->file.argument, text_string(&walk->path), walk->root_size};
 }
 
 static bool skip(struct walk *walk, enum skip_reason reason)
 {
-    skipped_add(&walk->skipped, reason, file_name_of(text_string(&walk->path)));
-    return true;
+    if (reason != NOT_SKIPPED)
+        skipped_add(&walk->skipped, reason, file_name_of(text_string(&walk->path)));
+    return reason != NOT_SKIPPED;
 }
 
 static bool skip_if_excluded(struct walk *walk)
 {
-    return matches(walk, &walk->options->excludes) && skip(walk, SKIPPED_EXCLUDED);
+    return is_excluded(walk->project, here(walk)) && skip(walk, SKIPPED_EXCLUDED);
 }
 
-static bool skip_if_filtered(struct walk *walk)
+/* What a glob matches is also left out with any folder on its way. */
+static bool skip_if_below_excluded(struct walk *walk)
 {
-    return is_included(walk) ? skip_if_excluded(walk) : skip(walk, SKIPPED_NOT_INCLUDED);
+    const struct argument *argument = walk->file.argument;
+    size_t size = walk->path.size, start = argument->base ? strlen(argument->base) : 0;
+    bool skipped = false;
+    for (size_t end = start + 1; argument->is_match && end <= size && !skipped; end++) {
+        if (end < size && argument->path[end] != '/')
+            continue;
+        walk->path.size = 0;
+        text_bytes(&walk->path, argument->path, end);
+        skipped = skip_if_excluded(walk);
+    }
+    return skipped;
 }
+
+static enum skip_reason reason_to_filter(struct walk *walk)
+{
+    if (!is_included(walk->project, here(walk)))
+        return SKIPPED_NOT_INCLUDED;
+    return is_excluded(walk->project, here(walk)) ? SKIPPED_EXCLUDED : NOT_SKIPPED;
+}
+
+/* For a file in a folder. */
+static bool skip_if_filtered(struct walk *walk, const char *name)
+{
+    enum skip_reason by_name = reason_to_skip(walk->project, walk->file.argument, name);
+    enum skip_reason by_glob = reason_to_filter(walk);
+    if (by_name && !by_glob && walk->coverage && looks_like_source(name))
+        coverage_add(walk->coverage, LEFT_OUT, text_string(&walk->path), walk->file.argument);
+    return skip(walk, by_name ? by_name : by_glob);
+}
+
+/* Sources beside their modules */
 
 static void set_entry(struct walk *walk, const struct folder *folder, const char *name, size_t size)
 {
@@ -55,25 +67,52 @@ static void set_entry(struct walk *walk, const struct folder *folder, const char
     text_bytes(&walk->path, name, size);
 }
 
-static bool takes_module(struct walk *walk, const struct folder *folder, const char *stem,
-                         size_t size)
+/* Whether the folder has a shader of that name, which the globs let pass. It becomes walk->path. */
+static bool has_sibling(struct walk *walk, const struct folder *folder, const char *stem,
+                        size_t size, const char *suffix)
 {
     set_entry(walk, folder, stem, size);
-    text_put(&walk->path, ".spv");
-    return !walk->path.failed && folder_has(folder, text_string(&walk->path) + folder->path_size) &&
-           is_included(walk) && !matches(walk, &walk->options->excludes);
+    text_put(&walk->path, suffix);
+    const char *name = walk->path.failed ? "" : text_string(&walk->path) + folder->path_size;
+    return folder_has(folder, name) && !reason_to_filter(walk) &&
+           !reason_to_skip(walk->project, walk->file.argument, name);
 }
 
-/* x.frag and x.frag.glsl give way to x.frag.spv, which is what the team ships. */
-static bool is_compiled_beside(struct walk *walk, const struct folder *folder, const char *name)
+/* A module that git does not hold has no old side. */
+static bool lacks_history(struct walk *walk)
+{
+    struct snapshot *history = walk->project->history;
+    return history && snapshot_standing(history, text_string(&walk->path)) >= NEW_FILE;
+}
+
+/* Returns whether the source is to be taken in the module's place; else it is walk->source. */
+static bool find_source(struct walk *walk, const struct folder *folder, const char *name,
+                        size_t stem)
+{
+    static const char *const suffixes[] = {"", ".glsl", ".hlsl", ".slang", ".spvasm"};
+    bool gives_way = lacks_history(walk);
+    for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes; i++) {
+        if (has_sibling(walk, folder, name, stem, suffixes[i]) &&
+            parse_shader_name(text_string(&walk->path)).language != LANGUAGE_SPIRV) {
+            text_put(&walk->source, text_string(&walk->path));
+            return gives_way;
+        }
+    }
+    return false;
+}
+
+/* x.frag and x.frag.glsl count once with x.frag.spv: as the module, which is what the team ships.
+ */
+static bool counts_as_sibling(struct walk *walk, const struct folder *folder, const char *name)
 {
     struct shader_name parsed = parse_shader_name(name);
-    if (parsed.language == LANGUAGE_SPIRV)
-        return false;
-    bool found = takes_module(walk, folder, name, strlen(name)) ||
-                 takes_module(walk, folder, name, parsed.stem);
+    bool counts = parsed.language == LANGUAGE_SPIRV
+                      ? folder->has_sources && find_source(walk, folder, name, parsed.stem)
+                      : (has_sibling(walk, folder, name, strlen(name), ".spv") ||
+                         has_sibling(walk, folder, name, parsed.stem, ".spv")) &&
+                            !lacks_history(walk);
     set_entry(walk, folder, name, strlen(name));
-    return found;
+    return counts;
 }
 
 /* Folders */
@@ -128,21 +167,30 @@ static int enter(struct walk *walk, struct os_file_id id, bool through_link)
 
 /* Each step returns whether walk->path is now a file to take, or something to complain of. */
 
+static int find(struct walk *walk, struct os_status *status)
+{
+    return snapshot_find(past_of(walk->project), text_string(&walk->path), &walk->real_path,
+                         status);
+}
+
 static bool step_to_argument(struct walk *walk)
 {
-    const struct argument *argument = &walk->arguments[walk->next_argument++];
+    const struct project *project = walk->project;
+    const struct argument *argument = &project->arguments[walk->next_argument++];
     struct input *file = &walk->file;
     struct os_status status;
     *file = (struct input){.argument = argument};
     walk->path.size = walk->root_size = walk->linked_count = 0;
     text_put(&walk->path, argument->path);
-    if (walk->named)
+    if (project->named_from)
         naming_enter(&walk->naming, argument);
     if (is_standard_stream(argument->path))
         return true;
-    file->error = os_status(argument->path, &status);
-    if (file->error)
-        return true;
+    if (skip_if_below_excluded(walk))
+        return false;
+    file->error = find(walk, &status);
+    if (file->error) /* what the old side lacks was added */
+        return project->side == NEW_SIDE || file->error != ENOENT;
     file->regular = status.kind == OS_REGULAR;
     if (status.kind != OS_FOLDER)
         return !skip_if_excluded(walk);
@@ -155,6 +203,7 @@ static bool step_in_folder(struct walk *walk)
 {
     struct folder *folder = &walk->folders[walk->depth - 1];
     struct input *file = &walk->file;
+    struct os_status status;
     if (folder->next == folder->count) {
         folder_free(folder);
         walk->depth--;
@@ -166,75 +215,76 @@ static bool step_in_folder(struct walk *walk)
     file->error = 0;
 
     if (kind != OS_REGULAR) {
-        struct os_status status;
         if (skip_if_excluded(walk))
             return false;
-        file->error = os_status(text_string(&walk->path), &status);
+        file->error = find(walk, &status);
         if (!file->error && status.kind == OS_FOLDER)
             file->error = enter(walk, status.id, kind == OS_UNSURE);
         else if (kind == OS_UNSURE && (file->error || status.kind == OS_REGULAR))
             kind = OS_REGULAR; /* a dangling link matters only under a shader's name */
         if (kind != OS_REGULAR)
             return file->error != 0;
-        if (!is_shader_name(walk, name))
-            return false;
     }
     file->regular = true;
-    return !skip_if_filtered(walk) && !is_compiled_beside(walk, folder, name);
+    if (skip_if_filtered(walk, name) || counts_as_sibling(walk, folder, name))
+        return false;
+    if (past_of(walk->project))
+        file->error = find(walk, &status);
+    return true;
 }
 
-/* Inputs. A file gives one for each entry point that is asked for. */
+/* Inputs. A file gives one for each permutation. */
 
-static const struct words *entries_of(const struct walk *walk)
+static bool take_input(struct walk *walk, struct input *input)
 {
-    const struct words *own = &walk->file.argument->own.entries;
-    return own->count > 0 ? own : &walk->options->shader.entries;
-}
-
-static void take_input(struct walk *walk, struct input *input)
-{
+    const struct project *project = walk->project;
     const struct argument *argument = walk->file.argument;
-    const struct words *entries = entries_of(walk);
     *input = walk->file;
     input->ordinal = walk->found;
+    input->index = argument->permutations - walk->permutations_left--;
     input->path = text_string(&walk->path);
-    input->entry = entries->count ? entries->items[entries->count - walk->entries_left] : NULL;
-    walk->entries_left--;
-
-    bool shows_entry = entries->count > 1 || entries == &argument->own.entries;
+    input->real_path = past_of(project) ? text_string(&walk->real_path) : input->path;
+    input->source = text_string(&walk->source);
     walk->permutation.size = 0;
-    shader_options_write(&walk->permutation, &argument->own, shows_entry ? input->entry : NULL);
+    name_permutation(&walk->permutation, argument->line, &project->common, input->index,
+                     &walk->scratch);
     input->permutation = text_string(&walk->permutation);
     input->name = "";
-    if (walk->named && !walk->path.failed)
+    if (project->named_from && !walk->path.failed)
         input->name =
             naming_name(&walk->naming, input->path + strlen(argument->path), input->permutation);
+
+    enum claim claim = overrides_judge(&walk->overrides, argument, input->path, input->permutation);
+    if (claim == DISPUTED && project->named_from && !input->error)
+        input->error = LISTED_TWICE;
+    return claim != OVERRIDDEN;
 }
 
-void walk_begin(struct walk *walk, const struct options *options, const struct argument *arguments,
-                size_t count, bool named)
+void walk_begin(struct walk *walk, const struct project *project, struct coverage *coverage)
 {
-    *walk = (struct walk){options, arguments, count, .named = named};
-    if (named)
-        naming_begin(&walk->naming, arguments, count);
+    *walk = (struct walk){project, coverage, .naming = {project}};
+    overrides_collect(&walk->overrides, project);
 }
 
 bool walk_may_continue(const struct walk *walk)
 {
-    return !walk->failed && (walk->entries_left > 0 || walk->depth > 0 ||
-                             walk->next_argument < walk->argument_count);
+    return !walk->failed && (walk->permutations_left > 0 || walk->depth > 0 ||
+                             walk->next_argument < walk->project->count);
 }
 
 bool walk_next(struct walk *walk, struct input *input)
 {
     bool taken = false;
     while (!taken && walk_may_continue(walk)) {
-        taken = walk->entries_left > 0;
-        if (taken)
-            take_input(walk, input);
-        else if (walk->depth > 0 ? step_in_folder(walk) : step_to_argument(walk))
-            walk->entries_left = entries_of(walk)->count > 0 ? entries_of(walk)->count : 1;
-        walk->failed |= walk->path.failed || walk->permutation.failed || walk->naming.failed;
+        if (walk->permutations_left > 0) {
+            taken = take_input(walk, input);
+        } else {
+            walk->source.size = 0;
+            if (walk->depth > 0 ? step_in_folder(walk) : step_to_argument(walk))
+                walk->permutations_left = walk->file.argument->permutations;
+        }
+        walk->failed |= walk->path.failed || walk->source.failed || walk->permutation.failed ||
+                        walk->naming.name.failed || walk->overrides.failed;
     }
     walk->found += taken && !walk->failed;
     return taken && !walk->failed;
@@ -247,6 +297,10 @@ void walk_end(struct walk *walk)
     free(walk->folders);
     free(walk->linked);
     text_free(&walk->path);
+    text_free(&walk->real_path);
+    text_free(&walk->source);
     text_free(&walk->permutation);
+    shader_options_free(&walk->scratch);
+    overrides_free(&walk->overrides);
     naming_end(&walk->naming);
 }

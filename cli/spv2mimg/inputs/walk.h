@@ -1,36 +1,41 @@
-/* Turns the arguments into inputs, one at a time and in order. */
+/* Turns a project's arguments into inputs, one at a time and in order. */
 #ifndef CLI_INPUTS_WALK_H
 #define CLI_INPUTS_WALK_H
 
-#include "cli/os/file.h"
+#include "cli/spv2mimg/coverage.h"
 #include "cli/spv2mimg/inputs/naming.h"
+#include "cli/spv2mimg/inputs/overrides.h"
 #include "cli/spv2mimg/inputs/skipped.h"
-#include "cli/spv2mimg/options.h"
 
-enum { MAX_FOLDER_DEPTH = 256, TOO_DEEP = -1 };
+enum { MAX_FOLDER_DEPTH = 256 };
+/* The errors of an input that are no errno. */
+enum { TOO_DEEP = -1, LISTED_TWICE = -2 };
 
 /* A file, with one choice of its options. */
 struct input {
-    const char *path;        /* "-" is standard input */
-    const char *name;        /* see naming.h; "" unless the walk was asked for names */
+    const char *path;        /* to show; "-" is standard input */
+    const char *real_path;   /* to open */
+    const char *source;      /* of a module in a folder: the source beside it, or "" */
+    const char *name;        /* see naming.h; "" unless the project is named */
     const char *permutation; /* the options that set it apart from the file's other inputs, or "" */
     const struct argument *argument;
-    const char *entry; /* NULL if none is given */
+    size_t index; /* among the argument's permutations */
     size_t ordinal;
     bool regular; /* a regular file, so a short read is its end */
-    int error;    /* the errno or TOO_DEEP, for a folder or an argument that cannot be read */
+    int error;    /* for a folder or an argument that cannot be read */
 };
 
 struct walk {
-    const struct options *options;
-    const struct argument *arguments;
-    size_t argument_count, next_argument;
-    bool named;
+    const struct project *project;
+    struct coverage *coverage; /* gets what looks like a shader and is left out; or NULL */
+    size_t next_argument;
     struct naming naming;
+    struct overrides overrides;
 
     struct input file; /* the one at `path` */
-    size_t entries_left;
-    struct text path, permutation;
+    size_t permutations_left;
+    struct text path, real_path, source, permutation;
+    struct shader_options scratch;
     size_t root_size; /* of the argument's part of path */
 
     struct folder *folders; /* from the argument down */
@@ -43,18 +48,10 @@ struct walk {
     bool failed; /* memory ran out, and the walk ended early */
 };
 
-void walk_begin(struct walk *walk, const struct options *options, const struct argument *arguments,
-                size_t count, bool named);
+void walk_begin(struct walk *walk, const struct project *project, struct coverage *coverage);
 /* The input's strings stay valid until the next call. Returns false at the end. */
 bool walk_next(struct walk *walk, struct input *input);
 bool walk_may_continue(const struct walk *walk);
 void walk_end(struct walk *walk);
-
-/* The stage for sources whose name does not say, or NULL. */
-static inline const char *given_stage(const struct options *options,
-                                      const struct argument *argument)
-{
-    return argument->own.stage ? argument->own.stage : options->shader.stage;
-}
 
 #endif

@@ -16,24 +16,18 @@ static void add_option(struct text *command, const char *option, const char *val
     }
 }
 
-/* A line's own folders are searched first, and its macros replace those of the same name. */
-void command_add_options(struct text *command, const struct options *options,
-                         const struct input *input)
+void command_add_options(struct text *command, const struct project *project,
+                         const struct shader_options *chosen)
 {
-    const struct shader_options *own = &input->argument->own, *common = &options->shader;
-    for (size_t i = 0; i < own->include_folders.count; i++) {
-        const char *folder = own->include_folders.items[i];
+    const struct options *options = project->options;
+    for (size_t i = 0; i < chosen->include_folders.count; i++) {
+        const char *folder = chosen->include_folders.items[i];
         text_put(command, "-I");
-        text_put(command, os_is_absolute(folder) ? "" : input->argument->base);
-        command_add(command, folder[0] ? folder : ".");
+        bool is_mirrored = project->mirror && mirror_path(project->mirror, folder, command);
+        command_add(command, is_mirrored ? "" : folder[0] ? folder : ".");
     }
-    for (size_t i = 0; i < common->include_folders.count; i++)
-        add_option(command, "-I", common->include_folders.items[i]);
-    for (size_t i = 0; i < common->defines.count; i++)
-        if (find_macro(&own->defines, common->defines.items[i]) == own->defines.count)
-            add_option(command, "-D", common->defines.items[i]);
-    for (size_t i = 0; i < own->defines.count; i++)
-        add_option(command, "-D", own->defines.items[i]);
+    for (size_t i = 0; i < chosen->defines.count; i++)
+        add_option(command, "-D", chosen->defines.items[i]);
     for (size_t i = 0; i < options->compiler_options.count; i++)
         add_option(command, "", options->compiler_options.items[i]);
 }

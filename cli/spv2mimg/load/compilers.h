@@ -1,25 +1,23 @@
-/* The programs that turn loader->file into loader->compiled, or else set loader->cause. */
+/* The programs that turn loader->sources into loader->compiled, or else set loader->cause. */
 #ifndef CLI_LOAD_COMPILERS_H
 #define CLI_LOAD_COMPILERS_H
 
+#include "cli/spv2mimg/inputs/shader_name.h"
 #include "cli/spv2mimg/load/load.h"
 
 struct source {
     const struct input *input;
     struct shader_name name; /* with what the options add */
-    bool tidied;             /* loader->file is no longer what is on disk */
 };
 
 bool assemble(struct loader *loader, struct origin *origin);
-bool compile_with_glslang(struct loader *loader, const struct source *source,
-                          struct origin *origin);
-bool compile_with_template(struct loader *loader, const struct source *source,
-                           struct origin *origin);
+bool compile_with_glslang(struct loader *loader, const struct source *source);
+bool compile_with_template(struct loader *loader, const struct source *source);
 
 /* A tool whose product and log go to the loader. */
 static inline struct tool loader_tool(struct loader *loader, const char *name, const char *package)
 {
-    return (struct tool){name, package, loader->options->compiler_timeout,
+    return (struct tool){name, package, loader->project->options->compiler_timeout,
                          .product = &loader->compiled, .log = &loader->log};
 }
 
@@ -28,9 +26,9 @@ static inline bool log_has(struct loader *loader, const char *text)
     return strstr(text_string(&loader->log), text);
 }
 
-static inline const char *entry_function(const struct source *source)
+static inline const char *entry_function(const struct loader *loader)
 {
-    return source->input->entry ? source->input->entry : "main";
+    return only_entry(loader->chosen) ? only_entry(loader->chosen) : "main";
 }
 
 #define NO_STAGE "the name does not tell the shader's stage; give it with --stage"

@@ -1,6 +1,7 @@
 /* GLSL and HLSL through glslang: the server if it can, or else a process for the one file. */
 #include "cli/spv2mimg/load/command.h"
 #include "cli/spv2mimg/load/compilers.h"
+#include "cli/spv2mimg/load/copies.h"
 #include "cli/spv2mimg/message.h"
 
 #include <stdlib.h>
@@ -12,9 +13,10 @@
 #define ENABLE_INCLUDE "-DSPV2MIMG_INCLUDE\r#extension GL_GOOGLE_include_directive : enable"
 
 struct compilation {
-    const struct options *options;
+    const struct loader *loader;
     const struct source *source;
-    bool piped, enables_include;
+    const char *path;
+    bool enables_include;
 };
 
 static bool has_option(const struct options *options, const char *prefix)
@@ -45,37 +47,21 @@ static void add_arguments(struct text *command, const char *product_path, const 
 {
     static const char *const always[] = {"--quiet", "-g", "--amb", "--aml"};
     const struct compilation *c = context;
-    const char *path = c->source->input->path;
     for (size_t i = 0; i < sizeof always / sizeof *always; i++)
         command_add(command, always[i]);
     if (product_path)
         add_pair(command, "-o", product_path);
-    if (c->piped) {
-        command_add(command, "--stdin");
-        text_format(command, "-I%.*s", (int)(file_name_of(path) - path), path);
-        command_add(command, ".");
-    }
-    add_environment(command, c->options);
+    add_environment(command, c->loader->project->options);
     add_pair(command, "-S", c->source->name.stage);
     /* Without -Od, glslang optimises HLSL, and the places of the source are lost. */
     if (c->source->name.language == LANGUAGE_HLSL) {
         add_pair(command, "-D", "-Od");
-        add_pair(command, "-e", entry_function(c->source));
+        add_pair(command, "-e", entry_function(c->loader));
     }
     if (c->enables_include)
         command_add(command, ENABLE_INCLUDE);
-    command_add_options(command, c->options, c->source->input);
-    if (!c->piped)
-        command_add(command, path);
-}
-
-/* Whether glslang can take the path as an argument, and record it without harm. */
-static bool is_plain_path(const char *path)
-{
-    for (const char *c = path; *c; c++)
-        if (*c & 0x80)
-            return false;
-    return path[0] != '-';
+    command_add_options(command, c->loader->project, c->loader->chosen);
+    command_add(command, c->path);
 }
 
 static bool is_in_path(const char *name)
@@ -93,7 +79,6 @@ static bool run(struct loader *loader, const struct compilation *compilation)
     struct tool tool = loader_tool(loader, renamed ? "glslang" : "glslangValidator", "glslang");
     tool.add_arguments = add_arguments;
     tool.context = compilation;
-    tool.input = compilation->piped ? &loader->file : NULL;
 
     struct os_ending ending;
     loader->cause.size = 0;
@@ -102,21 +87,24 @@ static bool run(struct loader *loader, const struct compilation *compilation)
     return tool_run(&tool, &loader->cause);
 }
 
-bool compile_with_glslang(struct loader *loader, const struct source *source, struct origin *origin)
+bool compile_with_glslang(struct loader *loader, const struct source *source)
 {
-    const struct input *input = source->input;
+    struct sources *sources = &loader->sources;
+    struct copies copies = {0};
     if (!source->name.stage)
         return fail(&loader->cause, NO_STAGE);
 
-    struct compilation compilation = {loader->options, source,
-                                      .piped = source->tidied || !input->regular ||
-                                               !is_plain_path(input->path)};
-    origin->name = compilation.piped ? "stdin" : input->path;
-    bool compiled = run(loader, &compilation);
+    bool compiled = !sources->is_awkward || copies_create(&copies, sources, &loader->cause);
+    struct compilation compilation = {loader, source, .path = source->input->path};
+    if (sources->is_awkward)
+        compilation.path = text_string(&sources->files[0].alias);
+    compiled = compiled && run(loader, &compilation);
     /* Only on demand, since the extension shows in the module. */
     if (!compiled && log_has(loader, "'#include' : required extension not requested")) {
         compilation.enables_include = true;
         compiled = run(loader, &compilation);
     }
+    copies_rename(&copies, sources, &loader->cause);
+    copies_remove(&copies);
     return compiled;
 }

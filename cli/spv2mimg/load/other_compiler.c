@@ -1,10 +1,11 @@
 /* Any source through the compiler that --compiler names. */
 #include "cli/spv2mimg/load/command.h"
 #include "cli/spv2mimg/load/compilers.h"
+#include "cli/spv2mimg/load/copies.h"
 #include "cli/spv2mimg/message.h"
 
 struct compilation {
-    const struct options *options;
+    const struct loader *loader;
     const struct source *source;
     const char *path;
 };
@@ -12,12 +13,12 @@ struct compilation {
 static void add_arguments(struct text *command, const char *product_path, const void *context)
 {
     const struct compilation *c = context;
-    const struct words *words = &c->options->compiler.words;
+    const struct words *words = &c->loader->project->options->compiler.words;
     const char *stage = c->source->name.stage;
     const char *const values[PLACEHOLDER_COUNT] = {
         [PLACEHOLDER_INPUT] = c->path,
         [PLACEHOLDER_OUTPUT] = product_path,
-        [PLACEHOLDER_ENTRY] = entry_function(c->source),
+        [PLACEHOLDER_ENTRY] = entry_function(c->loader),
         [PLACEHOLDER_STAGE] = stage,
         [PLACEHOLDER_PROFILE] = stage ? hlsl_profile(stage) : NULL,
     };
@@ -25,30 +26,61 @@ static void add_arguments(struct text *command, const char *product_path, const 
         template_fill(command, words->items[i], values);
         command_add(command, "");
     }
-    command_add_options(command, c->options, c->source->input);
+    command_add_options(command, c->loader->project, c->loader->chosen);
+    if (c->loader->project->mirror) { /* it lacks what git does not hold, such as ../build/x.h */
+        const char *path = c->source->input->path;
+        text_format(command, "-I%.*s", (int)(file_name_of(path) - path), path);
+        command_add(command, ".");
+    }
 }
 
-bool compile_with_template(struct loader *loader, const struct source *source,
-                           struct origin *origin)
+/* The old side of --since is compiled in its mirror. */
+static void use_mirror(struct sources *sources, const struct mirror *mirror)
 {
-    const struct template *template = &loader->options->compiler;
+    for (struct source_file *f = sources->files; f < sources->files + sources->count; f++) {
+        struct os_status status;
+        if (mirror_path(mirror, text_string(&f->path), &f->alias) &&
+            os_status(text_string(&f->alias), &status) == 0)
+            f->id = status.id;
+    }
+}
+
+/* For a library, DXC ignores -E and compiles every entry point. */
+static bool picks_entry_point(const struct template *template, const char *stage)
+{
+    bool is_library =
+        template->uses[PLACEHOLDER_PROFILE] && strcmp(hlsl_profile(stage), "lib") == 0;
+    for (size_t i = 1; i < template->words.count; i++)
+        is_library |= starts_with(template->words.items[i], "lib_") ||
+                      starts_with(template->words.items[i], "-Tlib_");
+    return template->uses[PLACEHOLDER_ENTRY] && !is_library;
+}
+
+bool compile_with_template(struct loader *loader, const struct source *source)
+{
+    const struct project *project = loader->project;
+    const struct template *template = &project->options->compiler;
     const struct input *input = source->input;
     if (!input->regular)
         return fail(&loader->cause, "--compiler needs the source in a file, not in a pipe");
     if (!source->name.stage &&
         (template->uses[PLACEHOLDER_STAGE] || template->uses[PLACEHOLDER_PROFILE]))
         return fail(&loader->cause, NO_STAGE);
-    /* The compiler has then chosen the entry point, and may have renamed it. */
-    if (template->uses[PLACEHOLDER_ENTRY])
+    /* The compiler may then have renamed it. */
+    if (picks_entry_point(template, source->name.stage))
         loader->entry = NULL;
-    origin->name = input->path;
 
-    struct text path = {0};
-    text_format(&path, "%s%s", input->path[0] == '-' ? "./" : "", input->path);
+    struct text *path = &loader->sources.files[0].alias;
+    if (project->mirror)
+        use_mirror(&loader->sources, project->mirror);
+    if (path->size == 0)
+        text_format(path, "%s%s", input->real_path[0] == '-' ? "./" : "", input->real_path);
     struct tool tool = loader_tool(loader, template->words.items[0], NULL);
     tool.add_arguments = add_arguments;
-    tool.context = &(struct compilation){loader->options, source, text_string(&path)};
-    bool compiled = path.failed ? fail(&loader->cause, NO_MEMORY) : tool_run(&tool, &loader->cause);
-    text_free(&path);
+    tool.context = &(struct compilation){loader, source, text_string(path)};
+    bool compiled =
+        path->failed ? fail(&loader->cause, NO_MEMORY) : tool_run(&tool, &loader->cause);
+    if (project->mirror)
+        replace_all(&loader->cause, project->mirror->root.bytes, "");
     return compiled;
 }

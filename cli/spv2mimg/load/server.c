@@ -83,8 +83,6 @@ static bool start(struct server *server, const struct tool *tool)
 static int send_request(struct os_server *process, const struct tool *tool)
 {
     struct text request = {0};
-    /* glslangValidator stops at a NUL too. */
-    command_add(&request, tool->input ? tool->input->bytes : "");
     tool->add_arguments(&request, NULL, tool->context);
     command_add(&request, "");
     int error = request.failed ? ENOMEM : os_server_send(process, request.bytes, request.size);

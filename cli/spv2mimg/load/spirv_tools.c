@@ -35,12 +35,12 @@ bool assemble(struct loader *loader, struct origin *origin)
 {
     struct tool tool = loader_tool(loader, "spirv-as", PACKAGE);
     tool.add_arguments = add_assembler_arguments;
-    tool.input = &loader->file;
+    tool.input = loaded_file(loader);
     if (!tool_run(&tool, &loader->cause))
         return false;
 
     uint32_t *words = (void *)loader->compiled.bytes;
-    origin->text = text_string(&loader->file);
+    origin->text = text_string(loaded_file(loader));
     origin->words = words;
     origin->word_count = loader->compiled.size / sizeof *words;
     /*

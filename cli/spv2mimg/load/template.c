@@ -41,8 +41,9 @@ bool template_parse(struct template *template, const char *text, struct text *ca
     template_free(template);
     *template = (struct template){.text = text};
     text_bytes(&template->copy, text, strlen(text) + 1);
-    const char *fault =
-        template->copy.failed ? NO_MEMORY : words_split(&template->words, template->copy.bytes);
+    const char *fault = template->copy.failed
+                            ? NO_MEMORY
+                            : words_split(&template->words, template->copy.bytes, NULL);
     if (fault)
         return fail(cause, "--compiler: %s", fault);
     for (size_t i = 1; i < template->words.count; i++)

@@ -13,7 +13,7 @@ struct files {
     struct os_temporary input, log, product;
 };
 
-static bool check_temporary(int error, struct text *cause)
+bool check_temporary(int error, struct text *cause)
 {
     const char *folder = os_temporary_folder();
     if (error == ENOMEM)
@@ -47,7 +47,8 @@ static bool run(const struct tool *tool, const struct files *files, struct os_en
     const char **arguments = command_arguments(&command);
     int error = ENOMEM;
     if (arguments)
-        error = os_run(arguments, files->input.fd, files->log.fd, tool->seconds, ending);
+        error = os_run(arguments, (int[]){files->input.fd, files->log.fd, files->log.fd},
+                       tool->seconds, ending);
     free(arguments);
     text_free(&command);
 

@@ -21,5 +21,7 @@ struct tool {
 bool tool_run(const struct tool *tool, struct text *cause);
 /* The same verdict, once the product and the log have been had in another way. */
 bool tool_succeeded(const struct tool *tool, struct os_ending ending, struct text *cause);
+/* Whether the errno of work on a temporary file is 0. If not, writes why to `cause`. */
+bool check_temporary(int error, struct text *cause);
 
 #endif

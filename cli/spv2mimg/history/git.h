@@ -1,0 +1,23 @@
+/* git, as a program. Only commands that write nothing to the repository are used. */
+#ifndef CLI_HISTORY_GIT_H
+#define CLI_HISTORY_GIT_H
+
+#include "cli/os/temporary.h"
+#include "report/text.h"
+
+/*
+ * Runs git in a folder, which may be "". Its output goes to a new temporary file, which the caller
+ * removes either way. On failure, writes why to `cause`.
+ */
+bool git_to_file(const char *folder, const char *const *words, struct os_temporary *output,
+                 struct text *cause);
+/* The same, which replaces the buffer's contents with the output, less a closing line end. */
+bool git_to_text(const char *folder, const char *const *words, struct text *output,
+                 struct text *cause);
+
+#define GIT_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Finds the working tree's root, as a prefix such as "../", and the merge base of REV and HEAD. */
+bool git_find_base(const char *revision, struct text *root, struct text *base, struct text *cause);
+
+#endif

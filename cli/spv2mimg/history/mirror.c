@@ -1,0 +1,130 @@
+#include "cli/spv2mimg/history/mirror.h"
+
+#include "cli/spv2mimg/inputs/ancestors.h"
+#include "cli/spv2mimg/load/tool.h"
+#include "cli/spv2mimg/message.h"
+#include "cli/spv2mimg/read_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* Links to folders may form loops. */
+enum { MOST_LINKS = 2 };
+
+struct mirrored {
+    struct os_temporary file;
+    struct mirrored *next;
+};
+
+struct copier {
+    struct mirror *mirror;
+    struct text path; /* as the working tree has it */
+    struct text real_path, copy_path, contents, ignored;
+    unsigned links;
+    int error;
+};
+
+static int create(struct mirror *mirror, const char *path, const struct text *contents)
+{
+    struct mirrored *item = malloc(sizeof *item);
+    if (!item)
+        return ENOMEM;
+    *item = (struct mirrored){.next = mirror->files};
+    mirror->files = item;
+    return contents ? os_temporary_write(&item->file, path, contents->bytes, contents->size)
+                    : os_temporary_folder_create(&item->file, path);
+}
+
+static bool starts_as_text(const char *path)
+{
+    char start[SNIFFED_BYTES];
+    struct text text = {.bytes = start};
+    int fd;
+    if (os_open(path, &fd) != 0)
+        return false;
+    int error = os_read(fd, start, sizeof start, &text.size);
+    os_close(fd);
+    return !error && (text.size == 0 || is_text(&text));
+}
+
+static void copy_entry(void *context, const char *name, enum os_kind kind)
+{
+    struct copier *c = context;
+    struct snapshot *snapshot = c->mirror->snapshot;
+    struct os_status status;
+    size_t size = c->path.size;
+    if (c->error || strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, ".git") == 0)
+        return;
+    text_put(&c->path, name);
+    const char *path = text_string(&c->path);
+    c->copy_path.size = 0;
+    text_format(&c->copy_path, "%s%s", text_string(&c->mirror->root), path + snapshot->root.size);
+    if (c->path.failed || c->copy_path.failed) {
+        c->error = ENOMEM;
+    } else if (snapshot_standing(snapshot, path) == UNHELD ||
+               snapshot_find(snapshot, path, &c->real_path, &status) != 0) {
+        /* The compiler finds it where it is, or not at all. */
+    } else if (status.kind == OS_FOLDER && c->links + (kind == OS_UNSURE) <= MOST_LINKS) {
+        bool is_link = kind == OS_UNSURE && status.id.device != UINT64_MAX;
+        c->error = create(c->mirror, text_string(&c->copy_path), NULL);
+        text_char(&c->path, '/');
+        c->links += is_link;
+        snapshot_list(snapshot, text_string(&c->path), copy_entry, c);
+        c->links -= is_link;
+    } else if (status.kind == OS_REGULAR && starts_as_text(text_string(&c->real_path)) &&
+               read_path(text_string(&c->real_path), true, &c->contents, &c->ignored)) {
+        c->error = create(c->mirror, text_string(&c->copy_path), &c->contents);
+    }
+    c->path.size = size;
+}
+
+bool mirror_create(struct mirror *mirror, struct snapshot *snapshot)
+{
+    struct copier c = {.mirror = mirror};
+    mirror->snapshot = snapshot;
+    c.error = create(mirror, NULL, NULL);
+    if (!c.error) {
+        text_format(&mirror->root, "%s/", mirror->files->file.path);
+        text_put(&c.path, text_string(&snapshot->root));
+        int error = snapshot_list(snapshot, text_string(&c.path), copy_entry, &c);
+        c.error = c.error ? c.error : error;
+    }
+    text_free(&c.path);
+    text_free(&c.real_path);
+    text_free(&c.copy_path);
+    text_free(&c.contents);
+    text_free(&c.ignored);
+    return check_temporary(c.error, &snapshot->cause);
+}
+
+bool mirror_path(const struct mirror *mirror, const char *path, struct text *out)
+{
+    struct ancestors a;
+    struct os_status status;
+    struct text inside = {0};
+    bool is_within = false;
+    text_format(&inside, "%s/x", path); /* so that the path itself is among the ancestors */
+    ancestors_begin(&a, text_string(&inside));
+    while (!is_within && ancestors_next(&a))
+        is_within = os_same_file(a.id, mirror->snapshot->root_id);
+    inside.size = 0;
+    text_bytes(&inside, mirror->root.bytes, mirror->root.size);
+    if (is_within)
+        text_bytes(&inside, a.below, strlen(a.below) - strlen("x"));
+    inside.size -= inside.size > 0;
+    bool found = is_within && os_status(text_string(&inside), &status) == 0;
+    if (found)
+        text_put(out, text_string(&inside));
+    out->failed |= !ancestors_end(&a) || inside.failed;
+    text_free(&inside);
+    return found;
+}
+
+void mirror_free(struct mirror *mirror)
+{
+    for (struct mirrored *item; (item = mirror->files); free(item)) {
+        mirror->files = item->next;
+        os_temporary_remove(&item->file);
+    }
+    text_free(&mirror->root);
+}

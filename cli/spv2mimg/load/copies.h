@@ -1,0 +1,26 @@
+/*
+ * Temporary copies of sources that glslang cannot take as they are. The copies are tidy, have plain
+ * names, and include each other by those. They keep every line in its place.
+ */
+#ifndef CLI_LOAD_COPIES_H
+#define CLI_LOAD_COPIES_H
+
+#include "cli/spv2mimg/load/sources.h"
+
+/* Start from {0}. */
+struct copies {
+    struct os_temporary folder;
+    struct copy *items; /* one for each file */
+    size_t count;
+};
+
+/* Sets each file's alias. On failure, writes why to `cause`. Remove them either way. */
+bool copies_create(struct copies *copies, struct sources *sources, struct text *cause);
+/* Gives the files their own names back in a compiler's messages. */
+void copies_rename(const struct copies *copies, const struct sources *sources, struct text *log);
+void copies_remove(struct copies *copies);
+
+/* Replaces each `from`, which is not empty, in the text. */
+void replace_all(struct text *text, const char *from, const char *to);
+
+#endif

@@ -1,0 +1,266 @@
+#include "cli/spv2mimg/load/sources.h"
+
+#include "cli/spv2mimg/read_file.h"
+#include "report/array.h"
+
+#include <ctype.h>
+
+/* Past these, the compiler is left to find the headers. */
+enum { MAX_INCLUDE_DEPTH = 200, MAX_HEADERS = 10000 };
+
+#define BLANKS " \t"
+
+/* Text */
+
+/* Past the comment or string that starts here, or else past one character. */
+static const char *skip(const char *at)
+{
+    if (starts_with(at, "//"))
+        return at + strcspn(at, "\n");
+    if (*at == '"') {
+        at += 1 + strcspn(at + 1, "\"\n");
+        return at + (*at == '"');
+    }
+    const char *end = starts_with(at, "/*") ? strstr(at + strlen("/*"), "*/") : at;
+    return !end ? at + strlen(at) : end == at ? at + 1 : end + strlen("*/");
+}
+
+static bool is_word_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+bool has_texture_call(const char *text)
+{
+    static const char *const starts[] = {
+        "texture(",   "textureLod", "textureProj", "textureGrad", "textureOffset", "textureGather",
+        "texelFetch", "imageLoad",  "imageStore",  "imageAtomic", ".Sample",       ".Gather"};
+    for (const char *at = text; *at; at = skip(at)) {
+        if (!strchr("ti.", *at) || (*at != '.' && at > text && is_word_character(at[-1])))
+            continue;
+        const char *end = at + 1;
+        while (is_word_character(*end))
+            end++;
+        if (end[strspn(end, BLANKS)] != '(')
+            continue;
+        for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
+            size_t size = strcspn(starts[i], "(");
+            if (strncmp(at, starts[i], size) == 0 && (!starts[i][size] || at + size == end))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* What follows the word and its blanks, or NULL if it is not next. */
+static const char *after_word(const char *at, const char *word)
+{
+    at = at ? at + strspn(at, BLANKS) : NULL;
+    if (!at || !starts_with(at, word) || is_word_character(at[strlen(word)]))
+        return NULL;
+    return at + strlen(word) + strspn(at + strlen(word), BLANKS);
+}
+
+static bool parse_directive(const char *text, const char *hash, struct directive *directive)
+{
+    const char *end = after_word(after_word(hash + 1, "pragma"), "once");
+    const char *name = after_word(hash + 1, "include");
+    *directive = (struct directive){(size_t)(hash - text), .is_once = end, .header = NOT_FOUND};
+    if (name && (*name == '"' || *name == '<')) {
+        end = name + 1 + strcspn(name + 1, *name == '<' ? ">\n" : "\"\n");
+        end = *end && *end != '\n' ? end + 1 : NULL;
+        directive->name_start = (size_t)(name + 1 - text);
+    }
+    directive->end = end ? (size_t)(end - text) : 0;
+    return end;
+}
+
+static bool find_directives(struct source_file *file)
+{
+    const char *text = text_string(&file->text);
+    for (const char *at = text; *(at += strcspn(at, "#/\""));) {
+        struct directive directive;
+        if (*at != '#' || !parse_directive(text, at, &directive)) {
+            at = skip(at);
+            continue;
+        }
+        struct directive *items = array_grow(file->directives, file->directive_count,
+                                             &file->directive_capacity, sizeof *items);
+        if (!items)
+            return false;
+        file->directives = items;
+        items[file->directive_count++] = directive;
+        file->is_once |= directive.is_once;
+        at = text + directive.end;
+    }
+    return true;
+}
+
+/* Files */
+
+struct scanner {
+    struct sources *sources;
+    const struct project *project;
+    const struct shader_options *options;
+    struct text name, path, real_path, cause;
+    struct text untracked; /* the first such path that has the name */
+    struct os_status status;
+    unsigned depth;
+};
+
+/* glslang garbles what is not ASCII, and would take a leading dash for an option. */
+static bool is_plain_path(const char *path)
+{
+    for (const char *c = path; *c; c++)
+        if (*c & 0x80)
+            return false;
+    return path[0] != '-';
+}
+
+static enum standing note_standing(struct scanner *s, const char *path)
+{
+    struct snapshot *history = s->project->history;
+    enum standing standing = history ? snapshot_standing(history, path) : UNCHANGED;
+    s->sources->is_changed |= standing == CHANGED || standing == NEW_FILE;
+    return standing;
+}
+
+static bool is_file(struct scanner *s)
+{
+    return snapshot_find(past_of(s->project), text_string(&s->path), &s->real_path, &s->status) ==
+               0 &&
+           s->status.kind == OS_REGULAR;
+}
+
+static bool is_in_folder(struct scanner *s, const char *folder, size_t size)
+{
+    s->path.size = 0;
+    if (!os_is_absolute(text_string(&s->name))) {
+        text_bytes(&s->path, folder, size);
+        text_char(&s->path, '/');
+    }
+    text_put(&s->path, text_string(&s->name));
+    if (note_standing(s, text_string(&s->path)) != NEW_FILE || s->project->side == NEW_SIDE)
+        return is_file(s);
+    /* On the old side, it must not hide a header that was there. */
+    if (s->untracked.size == 0)
+        text_put(&s->untracked, text_string(&s->path));
+    return false;
+}
+
+/* As glslang does: "x" is sought beside each file on the chain of includes, and then as <x> is. */
+static bool find_header(struct scanner *s, size_t includer)
+{
+    s->untracked.size = 0;
+    for (size_t at = includer; at != NOT_FOUND; at = s->sources->files[at].includer) {
+        const char *path = text_string(&s->sources->files[at].path), *slash = strrchr(path, '/');
+        if (is_in_folder(s, slash ? path : ".", slash ? (size_t)(slash - path) : 1))
+            return true;
+    }
+    const struct words *folders = &s->options->include_folders;
+    for (size_t i = 0; i < folders->count; i++)
+        if (is_in_folder(s, folders->items[i], strlen(folders->items[i])))
+            return true;
+    const struct words *raw = &s->project->options->compiler_options;
+    for (size_t i = 0; i < raw->count; i++)
+        if (starts_with(raw->items[i], "-I") &&
+            is_in_folder(s, raw->items[i] + strlen("-I"), strlen(raw->items[i]) - strlen("-I")))
+            return true;
+    s->path.size = 0;
+    text_put(&s->path, text_string(&s->untracked));
+    return s->path.size > 0 && is_file(s);
+}
+
+static size_t add_file(struct scanner *s, size_t includer, const char *path, struct os_file_id id,
+                       struct text *text);
+
+/* Returns its index. */
+static size_t include(struct scanner *s, size_t includer, struct directive directive)
+{
+    struct sources *sources = s->sources;
+    const char *text = sources->files[includer].text.bytes;
+    bool is_angled = text[directive.end - 1] == '>';
+    sources->is_awkward |= is_angled;
+    s->name.size = 0;
+    for (size_t at = directive.name_start; at < directive.end - 1; at++)
+        text_char(&s->name, (char)(text[at] == '\\' ? '/' : text[at]));
+    if (!find_header(s, is_angled ? NOT_FOUND : includer))
+        return NOT_FOUND;
+
+    for (size_t i = 0; i < sources->count; i++) {
+        struct source_file *known = &sources->files[i];
+        if (!os_same_file(known->id, s->status.id))
+            continue;
+        if (known->is_open)
+            known->closes_cycle = includer;
+        sources->is_awkward |= known->is_open;
+        return i;
+    }
+    struct text contents = {0};
+    size_t index = NOT_FOUND;
+    if (s->depth < MAX_INCLUDE_DEPTH && sources->count < MAX_HEADERS &&
+        read_path(text_string(&s->real_path), true, &contents, &s->cause))
+        index = add_file(s, includer, text_string(&s->path), s->status.id, &contents);
+    sources->failed |= contents.failed;
+    text_free(&contents);
+    return index;
+}
+
+static size_t add_file(struct scanner *s, size_t includer, const char *path, struct os_file_id id,
+                       struct text *text)
+{
+    struct sources *sources = s->sources;
+    struct source_file *files =
+        array_grow(sources->files, sources->count, &sources->capacity, sizeof *files);
+    sources->failed |= !files;
+    if (!files)
+        return NOT_FOUND;
+    sources->files = files;
+    size_t index = sources->count++;
+    struct source_file *file = &files[index];
+    *file = (struct source_file){
+        .text = *text, .id = id, .includer = includer, .is_open = true, .closes_cycle = NOT_FOUND};
+    *text = (struct text){0};
+    text_put(&file->path, path);
+    sources->is_awkward |= tidy_text(&file->text) || !is_plain_path(path);
+    sources->failed |= !find_directives(file) || file->path.failed || file->text.failed;
+    sources->is_awkward |= file->is_once;
+
+    struct directive *directives = file->directives;
+    s->depth++;
+    for (size_t i = 0, count = file->directive_count; i < count && !sources->failed; i++)
+        if (!directives[i].is_once)
+            directives[i].header = include(s, index, directives[i]);
+    s->depth--;
+    sources->files[index].is_open = false;
+    return index;
+}
+
+void sources_read(struct sources *sources, const struct project *project,
+                  const struct shader_options *options, const char *path, struct os_file_id id,
+                  struct text *text)
+{
+    struct scanner s = {sources, project, .options = options};
+    sources_free(sources);
+    note_standing(&s, path);
+    add_file(&s, NOT_FOUND, path, id, text);
+    sources->is_awkward |= sources->is_changed && project->side == OLD_SIDE;
+    sources->failed |= s.name.failed || s.path.failed || s.real_path.failed || s.untracked.failed;
+    text_free(&s.name);
+    text_free(&s.path);
+    text_free(&s.real_path);
+    text_free(&s.cause);
+    text_free(&s.untracked);
+}
+
+void sources_free(struct sources *sources)
+{
+    for (size_t i = 0; i < sources->count; i++) {
+        text_free(&sources->files[i].path);
+        text_free(&sources->files[i].text);
+        text_free(&sources->files[i].alias);
+        free(sources->files[i].directives);
+    }
+    free(sources->files);
+    *sources = (struct sources){0};
+}

@@ -1,0 +1,82 @@
+#include "cli/spv2mimg/sides.h"
+
+#include "cli/spv2mimg/inputs/naming.h"
+#include "cli/spv2mimg/message.h"
+
+static bool complain_of_history(struct snapshot *snapshot)
+{
+    struct text message = {0};
+    text_put(&message, PROGRAM);
+    report_severity(&message, true);
+    report_lines(&message, cause_of(&snapshot->cause), "    ");
+    print_messages(&message);
+    return false;
+}
+
+static bool find_roots(struct roots *roots, const struct options *options)
+{
+    const char *paths[SIDE_COUNT] = {0};
+    for (size_t i = 0, count = 0; i < options->input_count; i++)
+        if (!options->inputs[i].is_list)
+            paths[count++] = options->inputs[i].path;
+    return roots_find(roots, paths[OLD_SIDE], paths[NEW_SIDE], options->list_count > 0);
+}
+
+static bool open_old_side(struct sides *sides)
+{
+    struct project *old = &sides->of[OLD_SIDE];
+    if (!project_read_old(old, &sides->of[NEW_SIDE]))
+        return false;
+    if (!old->history || !old->options->compiler.text)
+        return true;
+    old->mirror = &sides->mirror;
+    return mirror_create(&sides->mirror, old->history) || complain_of_history(old->history);
+}
+
+bool sides_open(struct sides *sides, struct options *options)
+{
+    if (options->since && !snapshot_open(&sides->snapshot, options->since))
+        return complain_of_history(&sides->snapshot);
+    if (options->diff && !find_roots(&sides->roots, options))
+        return false;
+    for (enum side_name side = OLD_SIDE; side < SIDE_COUNT; side++)
+        sides->of[side] = (struct project){options, side, options->diff ? &sides->roots : NULL,
+                                           .history = options->since ? &sides->snapshot : NULL};
+    if (!project_read_new(&sides->of[NEW_SIDE], options) ||
+        (options_have_two_sides(options) && !open_old_side(sides)))
+        return false;
+    if (!options->out_dir && !options_tally(options))
+        return true;
+    naming_widen(&sides->named_from, &sides->of[OLD_SIDE]);
+    naming_widen(&sides->named_from, &sides->of[NEW_SIDE]);
+    sides->of[OLD_SIDE].named_from = sides->of[NEW_SIDE].named_from =
+        text_string(&sides->named_from);
+    return !sides->named_from.failed || complain(PROGRAM, NO_MEMORY);
+}
+
+bool sides_close(struct sides *sides, struct text *notes)
+{
+    struct snapshot *snapshot = &sides->snapshot;
+    if (snapshot->cause.size > 0 || snapshot->cause.failed)
+        return complain_of_history(snapshot);
+    for (enum side_name side = OLD_SIDE; side < SIDE_COUNT; side++)
+        text_put(notes, text_string(&sides->of[side].notes));
+    words_sort(&snapshot->unheld);
+    for (size_t i = 0; i < snapshot->unheld.count; i++) {
+        text_put(notes, i ? ", " : "not in git, so the same on both sides: ");
+        text_plain(notes, snapshot->unheld.items[i]);
+    }
+    if (snapshot->unheld.count > 0)
+        text_put(notes, snapshot->has_more_unheld ? " and more\n" : "\n");
+    return true;
+}
+
+void sides_free(struct sides *sides)
+{
+    project_free(&sides->of[OLD_SIDE]);
+    project_free(&sides->of[NEW_SIDE]);
+    roots_free(&sides->roots);
+    mirror_free(&sides->mirror);
+    snapshot_free(&sides->snapshot);
+    text_free(&sides->named_from);
+}
