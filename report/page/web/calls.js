@@ -92,7 +92,10 @@ export function callsPane({shader, sources, calls, sites}) {
       fill(tree, section("Call tree", branches(calls.filter(({parent}) => !parent), 0)));
     }
     for (const [item, row] of rows) row.ariaCurrent = chosen.includes(item) ? "true" : null;
-    rows.get(chosen[0])?.querySelector(".row")?.scrollIntoView({block: "nearest"});
+    // scrollIntoView would also move a narrow window away from the panel.
+    const top = (rows.get(chosen[0])?.getBoundingClientRect().top ?? NaN) -
+      element.getBoundingClientRect().top;
+    if (top < 0 || top > element.clientHeight * 0.9) element.scrollTop += top;
   }
 
   return {element, select};

@@ -32,11 +32,7 @@ type Choice = {position: Position; place?: Place; calls: Call[]; instance?: Inst
 // From summary.c, sources.c and rankings.c
 
 /** A count whose `open` part is repeated by `nesting` loops of unknown count. */
-interface Total {
-  known: number;
-  open: number;
-  nesting: number;
-}
+type Total = {known: number; open: number; nesting: number};
 
 type Measure = "instructions" | "address_dwords" | "data_dwords" | "waterfall_loops" |
   "depth" | "texel_bytes" | "buffer_accesses";
@@ -105,12 +101,7 @@ type OpenSides = {before?: OpenShader; after?: OpenShader};
 
 // As --emit json gives it
 
-interface Resource {
-  name: string | null;
-  id: number;
-  set: number | null;
-  binding: number | null;
-}
+type Resource = {name: string | null; id: number; set: number | null; binding: number | null};
 
 /** For each register, one entry, or two halves with the low one first. */
 type Dwords = (string | null)[][];
@@ -161,15 +152,8 @@ interface Operation extends Translation {
 
 type Verdict = "worse" | "unclear" | "allowed" | "better" | "neutral";
 
-interface Side {
-  cost_terms: {total: PathCost; shortest: PathCost | null; longest: PathCost | null};
-}
-
-interface Sides {
-  target: string;
-  before: Side;
-  after: Side;
-}
+type Side = {cost_terms: {total: PathCost; shortest: PathCost | null; longest: PathCost | null}};
+type Sides = {target: string; before: Side; after: Side};
 
 interface TallyEntry {
   executions_terms: Total;
