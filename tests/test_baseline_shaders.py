@@ -25,7 +25,8 @@ class NotSeen(comparisons.TestCase):
                           "p.n", "p.n * 4", "--assume=p.n=8")
 
     def test_another_variant(self):
-        self.assertUnseen("What only another value", "for (int i = 0; i < @; i++) o += texture(a, uv * i);",
+        self.assertUnseen("What only another value",
+                          "for (int i = 0; i < @; i++) o += texture(a, uv * i);",
                           "TAPS + 2", "TAPS * TAPS", "--spec=0=5")
 
     def test_a_middle_path(self):

@@ -286,3 +286,46 @@ class Limited(comparisons.TestCase):
                                 (["--emit=markdown"], "analysis was limited"),
                                 (["--emit=json"], '"limited": ["a.spv"]')]:
                 self.assertIn(words, self.spv2mimg(*sides, *emit, status=1).stdout)
+
+
+class Broken(Trees):
+    def errors(self, status):
+        report = json.loads(self.report("json", "--fail-on=worse", "--allow-new", "--tolerance=999",
+                                        status=status))
+        return [(one["name"], one["side"], one["kind"]) for one in report["errors"]], report
+
+    def test_each_kind_names_its_side_and_its_message(self):
+        for old, new, status, side, kind, words in [
+                (b"bad", b"bad", 0, "both", "still-broken", "warning: not compared"),
+                (b"bad", b"edited", 2, "both", "broken", "error: it was edited"),
+                (None, b"bad", 2, "new", "broken", "error: it fails on the new side")]:
+            (self.folder / "old/x.spv").unlink(missing_ok=True)
+            if old:
+                self.write("old/x.spv", old)
+            self.write("new/x.spv", new)
+            errors, report = self.errors(status)
+            self.assertEqual(errors, [("x.spv", side, kind)])
+            self.assertIn("not SPIR-V", report["errors"][0]["message"])
+            stderr = self.spv2mimg("--diff", "old", "new", status=status or 1).stderr
+            self.assertRegex(stderr, f"^x.spv: {words}.*not SPIR-V")
+
+    def test_a_repair_is_an_addition_and_a_removal_is_nothing(self):
+        self.write("old/same.spv", b"bad")
+        self.write("old/gone.spv", b"worse")
+        errors, report = self.errors(0)
+        self.assertEqual((errors, report["failed"]), ([("same.spv", "old", "repaired")], []))
+        self.assertEqual((report["summary"]["added"], report["summary"]["removed"]), (2, 1))
+
+    def test_an_old_breakage_may_be_renamed(self):
+        self.write("old/x.spv", b"bad")
+        self.write("new/y.spv", b"bad")
+        self.assertEqual(self.errors(0)[0], [("y.spv", "both", "still-broken")])
+
+    def test_nothing_compared_is_an_error(self):
+        for name in "a/x.spv", "a/y.spv":
+            self.write(name, b"bad")
+        for name in "b/x.spv", "b/y.spv":
+            self.shader(name, Call())
+        for new in "a", "b":
+            self.assertRefuses(["--diff", "a", new, "--allow-new", "--fail-on=worse"],
+                               "nothing could be compared")

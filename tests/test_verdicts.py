@@ -105,3 +105,32 @@ class Weights(comparisons.TestCase):
     def test_totals_are_weighted(self):
         self.assertIn("| image instructions | 2 -> 2.5 (+0.5) | +25.00% |",
                       self.judge((8, 0.25), (10, 0.25), "--emit=markdown", status=1))
+
+
+class Budgets(comparisons.TestCase):
+    def test_both_sides_of_one_without_a_comparison(self):
+        self.shader("a.spv", Call(loops=(12,)))
+        for level in "-O1", "-O2":
+            self.assertEqual(self.spv2mimg(level, "a.spv", "--budget=12", "--weight=9").stderr, "")
+            self.assertIn("has 12 image instructions on gfx1030, over --budget 11",
+                          self.spv2mimg(level, "a.spv", "--budget=11", status=1).stderr)
+        [module] = support.translate(self.folder / "a.spv", "--budget=12", "--weight=0.25")
+        self.assertEqual((module["budget"], module["weight"]), (12, 0.25))
+
+    def test_an_unknown_count_is_not_within_one(self):
+        self.edit(*["void main() { for (int i = 0; i < p.n; i++) o += texture(a, uv * i); }"] * 2)
+        self.assertIn("give --assume p.n=", self.spv2mimg("new", "--budget=9", status=1).stderr)
+        self.spv2mimg("new", "--budget=9", "--assume=p.n=9")
+
+    def test_a_rise_within_one_is_allowed(self):
+        self.assertIn("allowed by --budget (more image instructions)", self.change(
+            [Call(loops=(4,))], [Call(loops=(12,))], NO_WORSE, policy=["--budget=12"]))
+        self.change([Call(loops=(UNKNOWN,))], [Call(loops=(12,))], NO_WORSE,
+                    policy=["--budget=12"])
+
+    def test_it_fails_a_comparison_without_changes(self):
+        self.change([Call(loops=(4,))], [Call(loops=(4,))], SAME, policy=["--budget=4"])
+        arguments = ["--diff", "old", "new", "--budget=3", "--fail-on=worse"]
+        report = json.loads(self.spv2mimg(*arguments, "--emit=json", status=1).stdout)
+        self.assertEqual((report["fails"], len(report["over_budget"])), (True, 1))
+        self.assertIn("Over budget", self.spv2mimg(*arguments, "--emit=markdown", status=1).stdout)
