@@ -251,6 +251,10 @@ class Markdown(Trees):
         self.assertIn("**Error:** `same.spv`: it fails on the new side: `not SPIR-V",
                       self.report("markdown", status=2))
 
+    def test_it_says_what_was_left_out(self):
+        self.write("new/b.glsl", "void main() { gl_FragColor = texture(a, uv); }")
+        self.assertRegex(self.report("markdown"), r"\nNote: `.*b.glsl.*`\n")
+
     def test_names_stay_text(self):
         name = "`|\n```<img src=x>@all"
         self.shader(f"new/{name}.spv", Call(name=name, loops=(UNKNOWN,)), file=name)

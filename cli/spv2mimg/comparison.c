@@ -198,7 +198,9 @@ enum exit_status write_comparison(const struct options *options, const struct ta
     struct policy policy = {options->fail_on, options->allow_new, options->tolerance};
     struct comparison comparison;
     enum exit_status status = EXIT_TROUBLE;
-    if (!compare(&comparison, &settings, policy, before, &after->tally))
+    bool whole = compare(&comparison, &settings, policy, before, &after->tally);
+    comparison.notes = &after->notes;
+    if (!whole)
         complain(PROGRAM, NO_MEMORY);
     else if (tell_of_failures(options, &comparison) && write_reports(options, &comparison, page) &&
              !comparison.has_error)

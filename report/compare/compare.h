@@ -50,6 +50,7 @@ struct comparison {
     const struct settings *settings;
     struct policy policy;
     const char *other_release; /* that wrote the baseline; NULL if it was this one */
+    const struct text *notes;  /* the caller may set it: lines that went through text_plain */
 
     struct pair *pairs;
     struct permutation *permutations; /* for each pair */

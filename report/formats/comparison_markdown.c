@@ -306,6 +306,24 @@ static void write_failures_of_kind(struct text *out, const struct comparison *c,
         text_format(out, "\nAnd %zu more.\n", left_out);
 }
 
+static void write_notes(struct text *out, const struct text *notes)
+{
+    struct text line = {0};
+    size_t end = out->size + LIST_SIZE;
+    for (size_t i = 0; notes && i < notes->size && out->size < end; i++) {
+        if (notes->bytes[i] != '\n') {
+            text_char(&line, notes->bytes[i]);
+            continue;
+        }
+        text_put(out, "\nNote: ");
+        write_name(out, text_string(&line));
+        text_char(out, '\n');
+        line.size = 0;
+    }
+    out->failed |= line.failed;
+    text_free(&line);
+}
+
 static void write_head(struct text *out, const struct comparison *c)
 {
     text_put(out, "## spv2mimg: ");
@@ -328,6 +346,7 @@ static void write_head(struct text *out, const struct comparison *c)
     write_list(out, "\n**Over budget:** ", &c->over_budget);
     write_list(out, "\nThe analysis was limited, so a change may be missed or overstated, in ",
                &c->limited);
+    write_notes(out, c->notes);
     text_put(out, c->other_release && c->count > 0 ? "\n" : "");
     describe_upgrade(out, c);
 }
