@@ -290,6 +290,36 @@ def test_errors_and_refusals_are_shown(browser, folder):
     assert browser.texts(".targets td")[1].startswith("Not translated: gfx90a")
 
 
+@pytest.fixture(scope="module")
+def weighted(folder):
+    fetches = " + ".join(f"texelFetchOffset(glow, ivec2(uv), 0, ivec2({x}, {y})).r"
+                         for x in (0, 1) for y in (0, 1))
+    write_tree(folder, {
+        "fetch.frag": HEAD + f"void main() {{\n    colour = vec4({fetches});\n}}\n",
+        "weights.txt": "old/blur.frag --weight 0.25 --budget 9\nfetch.frag --weight 2\n"
+                       + "".join(f"old/copy.frag -DA={a}\n" for a in (1, 2, 3))})
+    return make_page(folder, "weights.html", "--inputs", "weights.txt", status=1)
+
+
+def test_weights_budgets_and_equal_permutations(browser, weighted):
+    browser.open(weighted)
+    fetch, blur, copy = browser.rows("tbody tr", ".subject > *, .name, .name + td")
+    assert fetch == ["fetch.frag", "weight 2", "8", "4"]
+    assert blur == ["old/blur.frag", "over budget", "weight 0.25", "budget 9", "2.5", "10"]
+    assert re.fullmatch(r"old/copy.frag.* and 2 more", copy[0]) and copy[1:] == ["1", "1"]
+    browser.press("/", "A=2")
+    assert browser.texts(RANKED_NAMES) == ["old/copy.frag [-DA=2]"]
+
+
+def test_resources_and_advice_lead_to_their_lines(browser, weighted):
+    browser.open(weighted + "#view=resources")
+    assert browser.rows("tbody tr", ".name, td:last-child") == [
+        ["glow", "8.25", "2"], ["scene", "3.25", "2"]]
+    browser.click(RANKED_NAMES, "scene")
+    assert chosen_line(browser) == "return texture(image, at);"
+    assert browser.texts(".instance[aria-current] .number") == ["×9"]
+
+
 def test_names_and_source_stay_text(browser, folder):
     text = "</script><!--<script><img src=x onerror=alert(1)> \"q\" 'r' &amp; é日本😀"
     name = "a</script>#&=%20+ \"'é<b>.spvasm"

@@ -140,6 +140,11 @@ def test_a_break_is_an_error_and_a_repair_is_not(browser, tmp_path):
     assert "'nothing' : undeclared identifier" in message
     assert "No shader changed" not in browser.texts("main")[0]
 
+    browser.open(make_page(tmp_path, "repair.html", "--fail-on", "worse", "--allow-new",
+                           "--diff", "new", "old"))
+    assert browser.texts("h1 .badge") == ["The check passes"]
+    assert browser.texts(".remark .subject > span") == ["repaired", "fails on the old side"]
+
 
 def test_a_verdict_on_another_target_leads_there(browser, tmp_path):
     browser.open(make_page(CASES / "targets", tmp_path / "page.html", "-t", "gfx700,gfx900",
@@ -178,3 +183,17 @@ def test_two_files_with_other_names_are_one_shader(browser, tmp_path):
     browser.open(make_page(tmp_path, "page.html", "--diff", "x.frag", "y.frag", status=1))
     browser.click(RANKED_NAMES)
     assert [browser.line_costs(side) for side in (".before", ".after")] == [{7: "2"}, {7: "3"}]
+
+
+def test_since_a_revision_the_sides_share_their_paths(browser, tmp_path):
+    folder = shutil.copytree(CASES / "edits/old", tmp_path / "tree")
+    for command in ("init", "add .", "-c user.name=a -c user.email=a@example.org commit -m old"):
+        run("git", *command.split(), cwd=folder)
+    shutil.copy(CASES / "edits/new/inc/config.h", folder / "inc")
+    page = make_page(folder, tmp_path / "page.html", "--since", "HEAD", "a.frag", status=1)
+    browser.open(page + "#change=a.frag")
+    assert marked(browser) == [["#define TAPS 4"], ["#define TAPS 16"]]
+    browser.click("main a", "Open the old shader")
+    assert browser.line_costs() == {10: "4"}
+    browser.evaluate("location.hash = 'shader=a.frag'")
+    assert browser.line_costs() == {10: "16"}
