@@ -16,7 +16,8 @@ $(foreach name,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR,$(if $(filter ~ ~
 NAMES = mimg spv2mimg
 HEADERS = mimg/mimg.h translate/spv2mimg.h translate/spv2mimg_routine.h
 CMAKE_FILES = spv2mimg-config.cmake spv2mimg-config-version.cmake
-MANUAL = $(wildcard docs/*.md docs/*.png)
+MANUAL = $(patsubst docs/%,%,$(wildcard docs/*.md docs/*.png docs/*/*.md docs/*/*.png))
+MANUAL_FOLDERS = $(addprefix $(to_doc)/,$(filter-out ./,$(sort $(dir $(MANUAL))))) $(to_doc)
 
 to_bin = "$(DESTDIR)$(BINDIR)"
 to_lib = "$(DESTDIR)$(LIBDIR)"
@@ -34,13 +35,13 @@ fill_in = -e "s|@$(1)@|$(subst |,\|,$(subst &,\&,$($(1))))|"
 
 install: all
 	$(INSTALL) -d $(to_bin) $(to_pkgconfig) $(to_cmake) $(to_include) $(to_man) $(to_completion) \
-		$(to_doc)
+		$(MANUAL_FOLDERS)
 	$(INSTALL) -m 755 $(PROGRAMS) $(COMPANIONS) $(to_bin)
 	$(INSTALL) -m 755 scripts/convert-glslang-tests $(to_bin)/spv2mimg-glslang-tests
 	$(INSTALL) -m 644 $(LIBRARIES) $(to_lib)
 	$(INSTALL) -m 644 $(HEADERS) $(to_include)
 	$(INSTALL) -m 644 $(NAMES:%=docs/man/%.1) $(to_man)
-	$(INSTALL) -m 644 $(MANUAL) $(to_doc)
+	set -e; for page in $(MANUAL); do $(INSTALL) -m 644 docs/$$page $(to_doc)/$$page; done
 	set -e; for name in $(NAMES); do \
 		ln -sf lib$$name.so.$(VERSION) $(to_lib)/lib$$name.so.$(ABI); \
 		ln -sf lib$$name.so.$(ABI) $(to_lib)/lib$$name.so; \
@@ -60,12 +61,12 @@ uninstall:
 	rm -f $(to_bin)/spv2mimg-glslang $(to_bin)/spv2mimg-glslang-tests
 	rm -f $(addprefix $(to_cmake)/,$(CMAKE_FILES))
 	rm -f $(addprefix $(to_include)/,$(notdir $(HEADERS)))
-	rm -f $(addprefix $(to_doc)/,$(notdir $(MANUAL)))
+	rm -f $(addprefix $(to_doc)/,$(MANUAL))
 	set -e; for name in $(NAMES); do \
 		rm -f $(to_bin)/$$name $(to_man)/$$name.1 $(to_completion)/$$name $(to_pkgconfig)/$$name.pc \
 			$(addprefix $(to_lib)/lib$$name.,a so so.$(ABI) so.$(VERSION)); \
 	done
-	rmdir $(to_cmake) $(to_doc) 2>/dev/null || true
+	rmdir $(to_cmake) $(MANUAL_FOLDERS) 2>/dev/null || true
 
 deb: all
 	rm -rf $(BUILD)/deb

@@ -15,9 +15,9 @@ STAGES = {"vert": 0x1, "frag": 0x10, "comp": 0x20, "rgen": 0x100}
 
 def entry(tag, key, payload, deflate=True, checksum=None, size=None):
     stored = zlib.compress(payload) if deflate else payload
-    return f"{tag:024x}{key:016x}".encode() + struct.pack(
-        "<4I", len(stored), 2 if deflate else 1, zlib.crc32(stored) if checksum is None else checksum,
-        len(payload) if size is None else size) + stored
+    words = (len(stored), 2 if deflate else 1, zlib.crc32(stored) if checksum is None else checksum,
+             len(payload) if size is None else size)
+    return f"{tag:024x}{key:016x}".encode() + struct.pack("<4I", *words) + stored
 
 
 def described(tag, key, subject):

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 
+import fossilize
 import support
 from support import ROOT, run
 
@@ -33,6 +34,13 @@ def assert_only_public_symbols(folder, *suffixes):
             assert defined == public, sorted(defined ^ public)
 
 
+def assert_reads_an_archive(program, module):
+    """`module` is shadow.frag's."""
+    game = module.with_suffix(".foz")
+    game.write_bytes(fossilize.archive(fossilize.module(1, module.read_bytes())))
+    assert ENCODING in run(program, game).stdout
+
+
 def publish(folder):
     """Commits the working tree to a new repository, and returns its URL."""
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost",
@@ -46,7 +54,7 @@ def publish(folder):
 class TestCase(support.TestCase):
     def use(self, prefix, libdir="lib"):
         """Makes shell() see this installation, in a folder that holds only the manual's example."""
-        self.libdir = prefix / libdir
+        self.libdir, self.program = prefix / libdir, prefix / "bin/spv2mimg"
         self.environment = dict(
             os.environ, PATH=f"{prefix}/bin:{os.environ['PATH']}", LD_LIBRARY_PATH=str(self.libdir),
             PKG_CONFIG_LIBDIR=f"{self.libdir}/pkgconfig")
@@ -62,3 +70,10 @@ class TestCase(support.TestCase):
         self.assertIn(ENCODING, self.shell("spv2mimg shadow.frag"))
         self.assertIn(ENCODING, self.shell("spv2mimg shadow.frag | mimg encode"))
         self.assertEqual(self.shell(blocks("sh")[0]), blocks("text")[0])
+        assert_reads_an_archive(self.program,
+                                self.compile_glsl((ROOT / "shaders/shadow.frag").read_text()))
+        self.assertIn("better", self.shell("""
+            git init -q . && git add shadow.frag
+            git -c user.name=test -c user.email=test@localhost commit -q --no-gpg-sign -m Add
+            printf '#version 450\\nvoid main() {}\\n' >shadow.frag
+            spv2mimg --since HEAD --fail-on worse shadow.frag"""))

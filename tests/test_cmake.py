@@ -72,6 +72,8 @@ class CMake(support.TestCase):
         self.assertIn(installed.ENCODING, run(built / "mimg", "encode", input=run(
             built / "spv2mimg", self.source / "shadow.frag").stdout).stdout)
         installed.assert_only_public_symbols(built, "a")
+        self.assertTrue((built / "spv2mimg-glslang").exists())
+        installed.assert_reads_an_archive(built / "spv2mimg", self.folder / "shader.frag.spv")
 
         self.configure(FETCH + USE + MIMG_USER, "-DBUILD_SHARED_LIBS=ON")
         self.assert_libraries_work()

@@ -26,7 +26,8 @@ class Staged(installed.TestCase):
                     "lib/lib{}.so." + VERSION, "lib/pkgconfig/{}.pc", "share/man/man1/{}.1",
                     "share/bash-completion/completions/{}"]
         expected = {pattern.format(name) for pattern in patterns for name in installed.HEADERS}
-        expected |= {f"share/doc/spv2mimg/{page.name}" for page in ROOT.glob("docs/*.*")}
+        expected |= {f"share/doc/spv2mimg/{page}" for page in installed.files(ROOT / "docs")
+                     if not page.startswith("man/")}
         expected |= {f"lib/cmake/spv2mimg/spv2mimg-config{end}.cmake" for end in ("", "-version")}
         expected |= {"include/spv2mimg_routine.h", "bin/spv2mimg-glslang-tests", "bin/other"}
         expected |= {f"bin/{companion.name}" for companion in BUILD.glob("spv2mimg-glslang")}

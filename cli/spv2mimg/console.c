@@ -46,15 +46,17 @@ void console_make_way(struct console *console, const char *bytes, size_t size)
     console->midline = bytes[size - 1] != '\n';
 }
 
-void console_progress(struct console *console, size_t inputs)
+void console_progress(struct console *console, size_t inputs, unsigned percent)
 {
     if (!console->terminal || console->midline || os_milliseconds() < console->due)
         return;
-    char line[96], total[32] = "";
+    char line[128], total[32] = "", indexed[32] = "";
     if (inputs < console->total)
         snprintf(total, sizeof total, " of %zu", console->total);
-    int size = snprintf(line, sizeof line, ERASE_LINE PROGRAM ": %s%zu%s done", console->side,
-                        inputs, total);
+    if (percent)
+        snprintf(indexed, sizeof indexed, ", indexing a file: %u%%", percent);
+    int size = snprintf(line, sizeof line, ERASE_LINE PROGRAM ": %s%zu%s done%s", console->side,
+                        inputs, total, indexed);
     os_write(OS_STDERR, line, (size_t)size);
     console->shown = true;
     console->due = os_milliseconds() + INTERVAL;

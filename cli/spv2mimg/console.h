@@ -17,7 +17,8 @@ struct console {
 void console_begin(struct console *console, const struct project *project);
 /* Call this before these bytes go to standard error, or to the same terminal. */
 void console_make_way(struct console *console, const char *bytes, size_t size);
-void console_progress(struct console *console, size_t inputs);
+/* `percent` is of a container that is being indexed, or 0. */
+void console_progress(struct console *console, size_t inputs, unsigned percent);
 void console_clear(struct console *console);
 
 bool wants_colour(const struct options *options, int fd);

@@ -55,7 +55,7 @@ static void warn_of_own_values(const struct converter *c, const struct input *in
                                const struct report *report, const struct spv2mimg_module *module)
 {
     const struct argument *argument = input->argument;
-    if (argument->is_match || strcmp(argument->path, input->path) != 0)
+    if (input->member || argument->is_match || strcmp(argument->path, input->path) != 0)
         return;
     for (const struct list_option *o = argument->line; o && o->kind == SHADER_LINE;
          o = o->earlier) {
@@ -246,6 +246,15 @@ static struct report report_for(struct converter *c, const struct input *input,
     };
 }
 
+/* What a pipeline says holds over the options, since it is in the shader's name. */
+static void apply_member(struct converter *c, const struct member *member, struct report *report)
+{
+    struct shader_options own = {.specs = member->specs, .spec_count = member->spec_count};
+    c->outcome.no_memory |= !shader_options_override(&c->chosen, &own);
+    report->from_archive = member->kind == MEMBER_ARCHIVED;
+    report->pipelines = member->pipelines;
+}
+
 void convert(struct converter *c, const struct input *input, struct text *out,
              struct text *messages)
 {
@@ -253,6 +262,8 @@ void convert(struct converter *c, const struct input *input, struct text *out,
     struct outcome *outcome = &c->outcome;
     outcome->no_memory |= !project_choose(c->project, input->argument, input->index, &c->chosen);
     struct report report = report_for(c, input, messages);
+    if (input->member)
+        apply_member(c, input->member, &report);
     c->held = (struct text){c->held.bytes, 0, c->held.capacity, .colour = messages->colour};
     bool is_read = load_files(&c->loader, input, &c->chosen);
     record_reads(c, &c->loader, input->real_path);

@@ -94,7 +94,7 @@ static size_t batch_limit(const struct pool *pool)
 static bool is_slow(const struct pool *pool, const struct input *input)
 {
     return pool->options->validate || (input->source[0] && options_tally(pool->options)) ||
-           parse_shader_name(input->path).language != LANGUAGE_SPIRV;
+           (!input->member && parse_shader_name(input->path).language != LANGUAGE_SPIRV);
 }
 
 static bool fill(struct pool *pool, struct batch *batch)
@@ -108,10 +108,12 @@ static bool fill(struct pool *pool, struct batch *batch)
         add_packed(&batch->strings, input->source);
         add_packed(&batch->strings, input->name);
         add_packed(&batch->strings, input->permutation);
-        if (is_slow(pool, input))
+        if (is_slow(pool, input) || is_note(input))
             break;
     }
     if (batch->strings.failed) {
+        while (batch->count > 0)
+            member_free(batch->inputs[--batch->count].member);
         pool->stopped = pool->no_memory = true;
         return false;
     }
@@ -161,8 +163,13 @@ static void write_batch(struct pool *pool, struct batch *batch)
 {
     text_flush(&batch->out);
     text_flush(&batch->messages);
-    pool->written += batch->count;
-    console_progress(&pool->console, pool->written);
+    const struct input *last = &batch->inputs[batch->count - 1];
+    pool->written += batch->count - is_note(last);
+    if (last->member)
+        pool->console.total = 0; /* it counts files */
+    console_progress(&pool->console, pool->written, is_note(last) ? last->member->percent : 0);
+    for (size_t i = 0; i < batch->count; i++)
+        member_free(batch->inputs[i].member);
 }
 
 /* Whoever finishes the batch that has the turn also writes the finished ones behind it. */
@@ -183,13 +190,24 @@ static void finish(struct pool *pool, struct batch *batch)
     os_unlock(&pool->monitor);
 }
 
+static void write_note(const struct pool *pool, const struct input *note, struct text *messages)
+{
+    if (note->member->message.size == 0 || pool->walk->project->side == OLD_SIDE)
+        return;
+    text_plain(messages, note->path);
+    text_format(messages, ": note: %s\n", text_string(&note->member->message));
+}
+
 static void *work(void *argument)
 {
     struct worker *worker = argument;
     struct pool *pool = worker->pool;
     for (struct batch *batch; (batch = claim(pool));) {
         for (size_t i = 0; i < batch->count; i++) {
-            convert(&worker->converter, &batch->inputs[i], &batch->out, &batch->messages);
+            if (is_note(&batch->inputs[i]))
+                write_note(pool, &batch->inputs[i], &batch->messages);
+            else
+                convert(&worker->converter, &batch->inputs[i], &batch->out, &batch->messages);
             if (pool->one_stream)
                 text_flush(&batch->messages);
         }

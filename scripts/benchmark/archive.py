@@ -44,7 +44,8 @@ def write_game(folder: Path, paths: list[Path]) -> None:
                 os.link(folder / f"files/{i % len(codes)}.spv", folder / f"files/{i}.spv")
         for i in range(PIPELINES):
             key = rng.getrandbits(64)
-            subject = {**rng.choice(states), "stages": [stages[i % MODULES], rng.choice(stages)]}
+            state = rng.choice(states)
+            subject = {**state, "stages": [stages[i % MODULES], rng.choice(stages)]}
             add(fossilize.GRAPHICS, key, fossilize.described(fossilize.GRAPHICS, key, subject))
 
 

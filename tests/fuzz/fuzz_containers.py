@@ -34,4 +34,5 @@ def seeds():
                  fossilize.pipeline(3, stage, tag=fossilize.COMPUTE, **plain)]
     return [fossilize.archive(fossilize.module(1, code, **plain), *pipelines),
             fossilize.archive(fossilize.old_module(1, code), fossilize.module(4, code), *pipelines),
-            b"odd" + code + b"x" + code, (support.ROOT / "tests/containers/two-modules.pak").read_bytes()]
+            b"odd" + code + b"x" + code,
+            (support.ROOT / "tests/containers/two-modules.pak").read_bytes()]

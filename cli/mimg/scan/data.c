@@ -32,7 +32,7 @@ static const struct {
 };
 /* clang-format on */
 
-_Static_assert(MIMG_LATEST_GENERATION == MIMG_GFX12, "give the new generation its rows");
+_Static_assert(MIMG_LATEST_GENERATION == 12, "give the new generation its rows");
 
 struct stretch {
     const struct mimg_target *target;

@@ -177,7 +177,7 @@ static void note_equal_targets(const struct scan *scan)
 
 static bool is_alike(const struct mimg_target *a, const struct mimg_target *b)
 {
-    return a && b && a->generation == b->generation && a->features == b->features;
+    return a && a->generation == b->generation && a->features == b->features;
 }
 
 static void note_data(struct scan *scan, const struct block *block, size_t earlier)
@@ -262,7 +262,7 @@ static const struct mimg_target *pick_target(struct job *job, struct slice file)
     const struct mimg_target *picked = NULL;
     for (struct slice elf = find_elf(file); length_of(elf); elf = next_elf(elf, file)) {
         const struct mimg_target *own = elf_target(elf);
-        if (own == job->target || (!picked && is_alike(own, job->target)))
+        if (is_alike(own, job->target) && (!picked || own == job->target))
             picked = own;
     }
     if (!picked)

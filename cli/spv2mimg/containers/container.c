@@ -9,8 +9,6 @@
 
 enum { READ_AHEAD = 64 << 10, INDEXED_AT_ONCE = 2 << 20 };
 
-#define NO_MODULE "not SPIR-V: no module starts with the magic number, here or further in the file"
-
 static bool is_archive(struct window *file)
 {
     return window_find(file, 0, 1, ARCHIVE_MAGIC) == 0;

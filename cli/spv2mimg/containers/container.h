@@ -4,6 +4,8 @@
 
 #include "cli/spv2mimg/containers/archive.h"
 
+#define NO_MODULE "not SPIR-V: no module with its magic number starts anywhere in the file"
+
 struct container {
     struct window file;
     struct archive *archive; /* NULL for any other file, which is searched */

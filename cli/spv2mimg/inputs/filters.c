@@ -39,6 +39,17 @@ bool is_included(const struct project *project, struct found_path found)
     return includes->count == 0 || matches(includes, found);
 }
 
+bool is_asked_for(const struct project *project, struct found_path found)
+{
+    const struct words *includes = &project->options->includes;
+    for (size_t i = 0; i < includes->count; i++) {
+        const char *star = strrchr(includes->items[i], '*');
+        if ((!star || star[1]) && matches(&(struct words){&includes->items[i], 1, 1}, found))
+            return true;
+    }
+    return false;
+}
+
 enum skip_reason reason_to_skip(const struct project *project, const struct argument *argument,
                                 const char *name)
 {
@@ -51,5 +62,7 @@ enum skip_reason reason_to_skip(const struct project *project, const struct argu
     if (parsed.language == LANGUAGE_GLSL || parsed.language == LANGUAGE_HLSL)
         return project->common.stage || line_has(argument->line, OPTION_STAGE) ? NOT_SKIPPED
                                                                                : SKIPPED_NO_STAGE;
-    return parsed.language == LANGUAGE_UNKNOWN ? SKIPPED_OTHER_NAME : NOT_SKIPPED;
+    const char *suffix = strrchr(name, '.');
+    bool is_archive = suffix && strcmp(suffix, ".foz") == 0;
+    return parsed.language == LANGUAGE_UNKNOWN && !is_archive ? SKIPPED_OTHER_NAME : NOT_SKIPPED;
 }

@@ -14,6 +14,8 @@ struct found_path {
 
 bool is_excluded(const struct project *project, struct found_path found);
 bool is_included(const struct project *project, struct found_path found);
+/* Whether an --include matches it by the end of its name, as *.bin does and post* does not. */
+bool is_asked_for(const struct project *project, struct found_path found);
 /* By the file's name alone. */
 enum skip_reason reason_to_skip(const struct project *project, const struct argument *argument,
                                 const char *name);

@@ -56,6 +56,10 @@ static bool skip_if_filtered(struct walk *walk, const char *name)
     enum skip_reason by_glob = reason_to_filter(walk);
     if (by_name && !by_glob && walk->coverage && looks_like_source(name))
         coverage_add(walk->coverage, LEFT_OUT, text_string(&walk->path), walk->file.argument);
+    if (by_name == SKIPPED_OTHER_NAME && !by_glob && walk->project->options->includes.count) {
+        walk->may_hold_nothing = !is_asked_for(walk->project, here(walk));
+        return false;
+    }
     return skip(walk, by_name ? by_name : by_glob);
 }
 
@@ -233,31 +237,76 @@ static bool step_in_folder(struct walk *walk)
     return true;
 }
 
-/* Inputs. A file gives one for each permutation. */
+/* Inputs. A file gives one for each permutation, and a container one for each member in each. */
 
-static bool take_input(struct walk *walk, struct input *input)
+static void name_input(struct walk *walk, struct input *input, struct member *member)
 {
     const struct project *project = walk->project;
     const struct argument *argument = walk->file.argument;
+    struct text *permutation = &walk->permutation;
     *input = walk->file;
+    input->member = member;
     input->ordinal = walk->found;
-    input->index = argument->permutations - walk->permutations_left--;
     input->path = text_string(&walk->path);
     input->real_path = past_of(project) ? text_string(&walk->real_path) : input->path;
     input->source = text_string(&walk->source);
-    walk->permutation.size = 0;
-    name_permutation(&walk->permutation, argument->line, &project->common, input->index,
-                     &walk->scratch);
-    input->permutation = text_string(&walk->permutation);
+    permutation->size = 0;
+    name_permutation(permutation, argument->line, &project->common, input->index, &walk->scratch);
+    if (member && member->name.size)
+        text_format(permutation, "%s%s", permutation->size ? " " : "", text_string(&member->name));
+    input->permutation = text_string(permutation);
     input->name = "";
     if (project->named_from && !walk->path.failed)
         input->name =
             naming_name(&walk->naming, input->path + strlen(argument->path), input->permutation);
+}
 
+static bool take_file(struct walk *walk, struct input *input)
+{
+    const struct argument *argument = walk->file.argument;
+    walk->file.index = argument->permutations - walk->permutations_left--;
+    name_input(walk, input, NULL);
     enum claim claim = overrides_judge(&walk->overrides, argument, input->path, input->permutation);
-    if (claim == DISPUTED && project->named_from && !input->error)
+    if (claim == DISPUTED && walk->project->named_from && !input->error)
         input->error = LISTED_TWICE;
-    return claim != OVERRIDDEN;
+    if (claim == OVERRIDDEN)
+        return false;
+
+    struct shader_name name = parse_shader_name(input->path);
+    walk->in_container = input->regular && !input->error && !name.language && !name.stage;
+    if (walk->in_container)
+        container_open(&walk->container, input->real_path);
+    return !walk->in_container;
+}
+
+/* -e picks among the entry points of an archive's pipelines. */
+static bool has_wanted_entry(struct walk *walk, struct member *member)
+{
+    const struct input *file = &walk->file;
+    walk->failed |= !project_choose(walk->project, file->argument, file->index, &walk->scratch);
+    const char *wanted = only_entry(&walk->scratch);
+    return !wanted || !member->entry.size || strcmp(wanted, text_string(&member->entry)) == 0;
+}
+
+static bool take_member(struct walk *walk, struct input *input)
+{
+    struct container *container = &walk->container;
+    struct member *member = container_next(container);
+    walk->failed |= container->found.failed;
+    name_input(walk, input, member);
+    if (member) {
+        if (has_wanted_entry(walk, member))
+            return true;
+        member_free(member);
+        input->member = NULL;
+        return false;
+    }
+    /* A file with no module may be a source, and else the loader can tell what it is. */
+    if (container->file.size > SPV2MIMG_MAX_MODULE_SIZE)
+        input->error = HOLDS_NO_MODULE;
+    walk->in_container = false;
+    container_close(container);
+    return container->is_empty && !(walk->may_hold_nothing && skip(walk, SKIPPED_OTHER_NAME));
 }
 
 void walk_begin(struct walk *walk, const struct project *project, struct coverage *coverage)
@@ -268,7 +317,7 @@ void walk_begin(struct walk *walk, const struct project *project, struct coverag
 
 bool walk_may_continue(const struct walk *walk)
 {
-    return !walk->failed && (walk->permutations_left > 0 || walk->depth > 0 ||
+    return !walk->failed && (walk->in_container || walk->permutations_left > 0 || walk->depth > 0 ||
                              walk->next_argument < walk->project->count);
 }
 
@@ -276,9 +325,12 @@ bool walk_next(struct walk *walk, struct input *input)
 {
     bool taken = false;
     while (!taken && walk_may_continue(walk)) {
-        if (walk->permutations_left > 0) {
-            taken = take_input(walk, input);
+        if (walk->in_container) {
+            taken = take_member(walk, input);
+        } else if (walk->permutations_left > 0) {
+            taken = take_file(walk, input);
         } else {
+            walk->may_hold_nothing = false;
             walk->source.size = 0;
             if (walk->depth > 0 ? step_in_folder(walk) : step_to_argument(walk))
                 walk->permutations_left = walk->file.argument->permutations;
@@ -286,12 +338,17 @@ bool walk_next(struct walk *walk, struct input *input)
         walk->failed |= walk->path.failed || walk->source.failed || walk->permutation.failed ||
                         walk->naming.name.failed || walk->overrides.failed;
     }
-    walk->found += taken && !walk->failed;
-    return taken && !walk->failed;
+    if (taken && walk->failed)
+        member_free(input->member);
+    taken &= !walk->failed;
+    walk->found += taken && !is_note(input);
+    return taken;
 }
 
 void walk_end(struct walk *walk)
 {
+    if (walk->in_container)
+        container_close(&walk->container);
     while (walk->depth > 0)
         folder_free(&walk->folders[--walk->depth]);
     free(walk->folders);

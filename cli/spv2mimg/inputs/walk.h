@@ -2,6 +2,7 @@
 #ifndef CLI_INPUTS_WALK_H
 #define CLI_INPUTS_WALK_H
 
+#include "cli/spv2mimg/containers/container.h"
 #include "cli/spv2mimg/coverage.h"
 #include "cli/spv2mimg/inputs/naming.h"
 #include "cli/spv2mimg/inputs/overrides.h"
@@ -9,9 +10,9 @@
 
 enum { MAX_FOLDER_DEPTH = 256 };
 /* The errors of an input that are no errno. */
-enum { TOO_DEEP = -1, LISTED_TWICE = -2 };
+enum { TOO_DEEP = -1, LISTED_TWICE = -2, HOLDS_NO_MODULE = -3 };
 
-/* A file, with one choice of its options. */
+/* A file or a member of one, with one choice of its options. */
 struct input {
     const char *path;        /* to show; "-" is standard input */
     const char *real_path;   /* to open */
@@ -19,11 +20,18 @@ struct input {
     const char *name;        /* see naming.h; "" unless the project is named */
     const char *permutation; /* the options that set it apart from the file's other inputs, or "" */
     const struct argument *argument;
-    size_t index; /* among the argument's permutations */
+    struct member *member; /* NULL for a whole file; whoever takes the input frees it */
+    size_t index;          /* among the argument's permutations */
     size_t ordinal;
     bool regular; /* a regular file, so a short read is its end */
     int error;    /* for a folder or an argument that cannot be read */
 };
+
+/* A note is only to be shown, and does not count among the inputs. */
+static inline bool is_note(const struct input *input)
+{
+    return input->member && input->member->kind == MEMBER_NOTE;
+}
 
 struct walk {
     const struct project *project;
@@ -36,7 +44,10 @@ struct walk {
     size_t permutations_left;
     struct text path, real_path, source, permutation;
     struct shader_options scratch;
-    size_t root_size; /* of the argument's part of path */
+    struct container container;
+    bool in_container;
+    bool may_hold_nothing; /* the file is only a guess at a container */
+    size_t root_size;      /* of the argument's part of path */
 
     struct folder *folders; /* from the argument down */
     size_t depth, folder_capacity;

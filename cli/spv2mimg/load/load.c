@@ -19,6 +19,10 @@ static bool read_input(struct loader *loader, const struct input *input)
         return fail(cause,
                     "two lines give it the same name; --weight, --budget and --assume are no "
                     "part of a name, so merge the lines, or tell them apart with a -D");
+    if (input->error == HOLDS_NO_MODULE)
+        return fail(cause, NO_MODULE);
+    if (input->member)
+        return member_load(input->member, input->real_path, &loader->file, cause);
     if (input->error)
         return fail(cause, "%s", input->error == ENOMEM ? NO_MEMORY : strerror(input->error));
     return read_path(input->real_path, input->regular, &loader->file, cause);
@@ -31,10 +35,12 @@ bool load_files(struct loader *loader, const struct input *input,
     loader->cause.failed = false;
     loader->chosen = chosen;
     loader->entry = only_entry(chosen);
+    if (input->member && input->member->entry.size)
+        loader->entry = text_string(&input->member->entry);
     sources_free(&loader->sources);
     if (!read_input(loader, input))
         return false;
-    if (!is_text(&loader->file))
+    if (input->member || !is_text(&loader->file))
         return true;
     struct os_status status = {0};
     os_status(input->real_path, &status);
@@ -116,7 +122,7 @@ static bool load_binary(struct loader *loader, const struct input *input)
         return fail(&loader->cause, "not SPIR-V, but text in UTF-16; save it as UTF-8");
     if (start[0] >= ' ' && parse_shader_name(input->path).stage)
         return fail(&loader->cause, "neither SPIR-V nor text: it holds control bytes");
-    return true;
+    return input->member || unwrap_module(&loader->file, &loader->cause);
 }
 
 bool load_module(struct loader *loader, const struct input *input, struct origin *origin)

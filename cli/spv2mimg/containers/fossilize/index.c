@@ -122,8 +122,8 @@ static void add_entry(struct archive *archive, const struct entry *entry, struct
     archive->count = count;
     struct member *member = members_add(found, MEMBER_ARCHIVED, entry->offset);
     if (member) {
-        text_format(&member->name, "pipeline %016" PRIx64, entry->hash);
-        text_format(&member->message, "the pipeline's entry at byte %" PRIu64 ": %s", entry->offset,
+        text_format(&member->name, "byte %" PRIu64, entry->offset);
+        text_format(&member->message, "the entry of pipeline %016" PRIx64 ": %s", entry->hash,
                     cause_of(&archive->cause));
     }
 }
