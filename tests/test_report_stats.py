@@ -58,6 +58,13 @@ class Stats(comparisons.TestCase):
         self.assertRegex("\n".join(tables["warnings"]),
                          r"^1 divergent-derivatives a.frag:14\nfix: .*textureLod.*$")
 
+    def test_advice_names_its_module_in_a_container(self):
+        module = self.compile_glsl(
+            GLSL + "void main() { o = textureGrad(a, uv, dFdx(uv), dFdy(uv)); }").read_bytes()
+        self.write("a.pak", b"head" + module + b"more" + module)
+        self.assertEqual(re.findall(r"a.pak\[.*?\]", " ".join(self.tables("a.pak")["advice"])),
+                         ["a.pak[frag main #2]", "a.pak[frag main]"])
+
     def test_a_long_list_of_causes_is_cut(self):
         self.write("a.frag", GLSL + """layout(binding = 5) uniform U { int c, d, e, f, g; } u;
             void main() {

@@ -16,7 +16,7 @@ struct ledger_row {
     size_t shaders;
 
     /* Its most expensive use. */
-    const char *path;
+    const char *path; /* with its entry point, or its module in a container */
     size_t ordinal, index, instance;
     double peak;
 };

@@ -20,7 +20,8 @@ struct gatherer {
     struct stats *stats;
     struct target_stats *totals;
     double weight;
-    uint64_t shader; /* equal for the permutations of one */
+    struct text shader_name; /* equal for the permutations of one */
+    uint64_t shader;         /* its hash */
     struct cost module;
     uint64_t result;
     size_t index, index_on_line; /* of the operation */
@@ -64,12 +65,12 @@ static struct cost add_instructions(struct gatherer *g, const struct spv2mimg_op
 
 /* Resources and remarks */
 
-static struct ledger_row row_for(const struct gatherer *g, size_t instance, struct amount runs)
+static struct ledger_row row_for(struct gatherer *g, size_t instance, struct amount runs)
 {
     struct ledger_row row = {.place = "",
                              .fix = "",
                              .shader = g->shader,
-                             .path = g->report->path,
+                             .path = text_string(&g->shader_name),
                              .ordinal = g->report->ordinal,
                              .index = g->index,
                              .instance = instance};
@@ -133,7 +134,7 @@ static void add_remark(struct gatherer *g, const struct spv2mimg_operation *op,
     if (op->line) {
         describe_place(&g->place, op);
     } else {
-        text_plain(&g->place, g->report->path);
+        text_plain(&g->place, text_string(&g->shader_name));
         text_put(&g->place, ": ");
         describe_word(&g->place, op->function, op->word);
     }
@@ -291,14 +292,17 @@ static void gather_operation(struct gatherer *g, const struct spv2mimg_operation
 /* Modules */
 
 /* Entry points, and the modules of a container, are shaders of their own. */
-static uint64_t hash_shader(const struct report *report)
+static void name_shader(struct text *out, const struct report *report)
 {
     const char *options = report->permutation ? report->permutation : "";
-    uint64_t hash = hash_string(HASH_START, report->path);
-    for (const char *c = options; *c && options[0] != '-' && !starts_with(c, " -"); c++)
-        hash = hash_number(hash, (uint8_t)*c);
+    size_t module = 0;
+    while (options[module] && options[0] != '-' && !starts_with(options + module, " -"))
+        module++;
     const char *entry = starts_with(options, "-e ") ? options : strstr(options, " -e ");
-    return hash_string(hash, entry ? strchr(entry, '-') : "");
+    text_put(out, report->path);
+    if (module > 0 || entry)
+        text_format(out, "[%.*s%s]", (int)module, options,
+                    entry ? entry + (module == 0 && *entry == ' ') : "");
 }
 
 static void add_module(struct gatherer *g, size_t target)
@@ -341,9 +345,10 @@ void gather_stats(struct text *out, struct report *report, size_t target)
     stats->expanded = report->expanded;
 
     struct target_stats *totals = &stats->targets[target];
-    struct gatherer g = {report, report->targets.items[target], stats,
-                         totals, report_weight(report),         .shader = hash_shader(report)};
-    g.result = g.shader;
+    struct gatherer g = {report, report->targets.items[target], stats, totals,
+                         .weight = report_weight(report)};
+    name_shader(&g.shader_name, report);
+    g.result = g.shader = hash_string(HASH_START, text_string(&g.shader_name));
     totals->name = g.target->name;
     totals->counts[STATS_MODULES] += !report->error || report->operation_count > 0;
     totals->counts[STATS_OPERATIONS] += report->operation_count;
@@ -365,8 +370,9 @@ void gather_stats(struct text *out, struct report *report, size_t target)
     add_module(&g, target);
     for (size_t i = 0; i < STATS_LEDGERS; i++)
         ledger_end_module(&totals->ledgers[i]);
-    stats->failed |= g.name.failed || g.place.failed;
+    stats->failed |= g.shader_name.failed || g.name.failed || g.place.failed;
     free(g.parts);
+    text_free(&g.shader_name);
     text_free(&g.name);
     text_free(&g.place);
 }
