@@ -1,0 +1,262 @@
+"""--since on real git repositories, and the two trees of --diff."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+
+import projects
+import support
+from projects import BLUR, BROKEN, blur, taps
+from sketch import Call
+
+GIT_ENVIRONMENT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_SYSTEM": os.devnull}
+GLSLC = "--compiler=glslc -g {input} -o {output}"
+PROJECT = {"spv2mimg.inputs": "-I include\nshaders/*.frag\n", "shaders/a.frag": BLUR,
+           "include/taps.h": taps(4)}
+
+
+class Repository(projects.TestCase):
+    def git(self, *arguments, cwd="."):
+        return support.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c",
+                           "protocol.file.allow=always", *arguments, cwd=self.folder / cwd,
+                           env=self.environment()).stdout
+
+    def environment(self, **changes):
+        kept = {name: value for name, value in super().environment().items()
+                if not name.startswith("GIT_")}
+        return {**kept, **GIT_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": str(self.folder.parent),
+                **changes}
+
+    def commit(self, files, cwd="."):
+        self.tree(files, cwd)
+        self.git("add", "-A", cwd=cwd)
+        self.git("commit", "-qm", "Edit", "--allow-empty", cwd=cwd)
+
+    def start(self, files, cwd="."):
+        """Commits the files on main, and goes on to a branch."""
+        self.git("init", "-qb", "main", cwd)
+        self.commit(files, cwd)
+        self.git("checkout", "-qb", "work", cwd=cwd)
+
+    def summary(self, *arguments, **options):
+        done = self.spv2mimg("--since=main", "--emit=json", *arguments, status=None, **options)
+        return {key: count for key, count in json.loads(done.stdout)["summary"].items()
+                if count and key in ("changed", "added", "removed", "renamed", "worse")}
+
+
+class Since(Repository):
+    def test_the_manual_s_recipe(self):
+        (page,) = support.ROOT.glob("docs/**/ci.md")
+        manual = page.read_text()
+        edits = support.ROOT / "shaders/edits"
+        self.start({"spv2mimg.inputs": re.search(r"(?s)```text\n(.*?)```", manual)[1],
+                    "shaders/lighting.frag": (edits / "shadow-range.before.frag").read_text()})
+        since, save, check = (command.split()[1:] for command in
+                              re.findall(r"(?s)```sh\n(.*?)```", manual)[:3])
+        self.assertQuiet(*since)
+        self.assertQuiet(*save)
+        shutil.copy(edits / "shadow-range.after.frag", self.folder / "shaders/lighting.frag")
+        for command in (since, check):
+            self.assertIn(self.spv2mimg(*command, status=1).stdout, manual)
+
+    def test_the_old_side_is_the_merge_base_with_its_own_headers(self):
+        self.start(PROJECT)
+        self.git("checkout", "-q", "main")
+        self.commit({"include/taps.h": taps(16)})
+        self.git("checkout", "-q", "work")
+        self.assertQuiet("--since=main")
+        self.write("include/taps.h", taps(16))
+        for arguments in ([], [GLSLC], ["--compiler=glslc -I include {input} -o {output}", "shaders"],
+                          ["-X-Iinclude", "shaders"], [f"-I{self.folder}/include", "shaders"]):
+            self.assertRises(4, 16, "--since=main", *arguments)
+        self.assertRises(4, 16, "--since=main", cwd=self.folder / "shaders")
+        self.assertRises(4, 16, "--since=main", "-I../include", ".", cwd=self.folder / "shaders")
+        self.spv2mimg("--since=main", "--emit=html", "-o", "page.html", status=1)
+        self.assertNotIn(".spv2mimg-", (self.folder / "page.html").read_text())
+
+    def test_each_side_has_its_own_list(self):
+        self.start({"a.frag": blur(4), "b.frag": blur(4)})
+        self.write("spv2mimg.inputs", "a.frag\nb.frag\n")
+        self.assertQuiet("--since=main")
+        self.commit({"spv2mimg.inputs": "a.frag -S\n"})
+        self.write("spv2mimg.inputs", "*.frag\n")
+        self.assertIn("the old side's list is wrong", self.spv2mimg("--since=HEAD").stderr)
+        self.commit({"spv2mimg.inputs": "-DTAPS=2\na.frag\nb.frag\n"})
+        self.write("spv2mimg.inputs", "-DTAPS=3\na.frag\n")
+        self.assertIn("removed b.frag", self.assertRises(2, 3, "--since=HEAD").stdout)
+
+    def test_files_and_folders_that_come_go_and_move(self):
+        self.start({"s/a.frag": blur(4), "s/gone/b.frag": BLUR.replace('"taps', '"../taps'),
+                    "s/taps.h": taps(2), "s/c.frag": blur(3)})
+        shutil.rmtree(self.folder / "s/gone")
+        self.assertEqual(self.summary("s"), {"removed": 1})
+        self.write("s/new/d.frag", blur(5))
+        (self.folder / "s/c.frag").rename(self.folder / "s/e.frag")
+        expected = {"removed": 1, "added": 1, "renamed": 1, "worse": 1}
+        self.write("list", "s/**/*.frag")
+        self.assertEqual(self.summary("s"), expected)
+        self.assertEqual(self.summary("--inputs=list"), expected)
+        self.commit({})
+        self.assertEqual(self.summary("s"), expected)
+
+    def test_an_input_that_was_renamed_and_edited(self):
+        self.start({"s/a.frag": blur(4), "s/b.frag": blur(2)})
+        self.git("mv", "s", "t")
+        self.write("t/a.frag", blur(6))
+        self.assertRises(4, 6, "--since=main", "t")
+        self.assertRises(4, 6, "--since=main", "t/a.frag")
+        self.git("mv", "t/a.frag", "t/other.frag")
+        self.assertRises(4, 6, "--since=main", "t")
+
+    def test_a_new_header_does_not_hide_the_old_side_s(self):
+        self.start(PROJECT)
+        self.write("shaders/taps.h", taps(9))
+        self.assertRises(4, 9, "--since=main")
+        self.commit({})
+        self.assertRises(4, 9, "--since=main")
+
+    def test_links(self):
+        self.tree({"low/taps.h": taps(2), "high/taps.h": taps(8)})
+        (self.folder / "quality").symlink_to("low")
+        self.start({"a.frag": BLUR})
+        self.write("low/taps.h", taps(3))
+        self.assertRises(2, 3, "--since=main", "-Iquality", "a.frag")
+        (self.folder / "quality").unlink()
+        (self.folder / "quality").symlink_to("high")
+        self.assertRises(2, 8, "--since=main", "-Iquality", "a.frag")
+
+    def test_a_linked_work_tree(self):
+        self.start(PROJECT, "first")
+        self.git("worktree", "add", "-q", "../second", cwd="first")
+        self.write("second/include/taps.h", taps(5))
+        self.assertRises(4, 5, "--since=main", cwd=self.folder / "second")
+
+    def test_submodules(self):
+        self.start({"taps.h": taps(4), "b.frag": blur(1)}, "library")
+        self.start({"a.frag": BLUR, "spv2mimg.inputs": "-I lib\na.frag\nlib\n"}, "game")
+        self.git("submodule", "add", "-q", "../library", "lib", cwd="game")
+        self.commit({}, "game")
+        game = {"cwd": self.folder / "game"}
+        self.assertQuiet("--since=HEAD", **game)
+        self.write("game/lib/taps.h", taps(6))
+        self.assertRises(4, 6, "--since=HEAD", **game)
+        self.commit({"b.frag": blur(2)}, "game/lib")
+        self.commit({}, "game")
+        self.assertIn("1 -> 2", self.assertRises(4, 6, "--since=HEAD~", **game).stdout)
+
+        shutil.rmtree(self.folder / "game/lib")
+        self.start({"taps.h": taps(6)}, "game/lib")
+        self.assertRefuses(["--since=HEAD~"], "git submodule update", **game)
+
+    def test_what_git_does_not_hold_serves_both_sides(self):
+        self.start({".gitignore": "build\n", "a.frag": BLUR})
+        self.tree({"build/gen/taps.h": taps(4), "build/b.frag": blur(2)})
+        self.write("a.frag", BLUR.replace("< TAPS", "< TAPS + 1"))
+        for compiler in ([], [GLSLC]):
+            done = self.assertRises(4, 5, "--since=main", "-Ibuild/gen", "a.frag", "build/b.frag",
+                                    *compiler)
+            self.assertIn("not in git, so the same on both sides: build/b.frag, build/gen\n",
+                          done.stderr)
+
+    def test_old_and_new_breakage(self):
+        self.start({"s/good.frag": blur(4), "s/old.frag": BROKEN})
+        self.assertRegex(self.spv2mimg("--since=main", "s").stderr, r"old.frag: warning")
+        self.assertRefuses(["--since=main", "s/old.frag"], "could be compared")
+        self.write("s/old.frag", BROKEN + "\n")
+        self.assertRefuses(["--since=main", "s"], "old.frag: error")
+        self.write("s/old.frag", blur(1))
+        self.assertEqual(self.summary("s"), {"added": 1, "worse": 1})
+        self.write("s/good.frag", BROKEN)
+        self.assertRegex(self.spv2mimg("--since=main", "s", status=2).stderr,
+                         r"good.frag: error: .*new side")
+
+    def test_a_source_beside_its_module(self):
+        self.compile_glsl(blur(4), "s/a.frag")
+        self.compile_glsl(blur(4), "s/ignored.frag")
+        self.compile_glsl(blur(1), "s/long-stale.frag")
+        self.start({".gitignore": "ignored.frag.spv", "s/long-stale.frag": blur(2)})
+        self.assertQuiet("--since=main", "s")
+        self.write("s/ignored.frag", blur(5))
+        self.assertRises(4, 5, "--since=main", "s")
+        self.write("s/a.frag", blur(40))
+        self.assertRefuses(["--since=main", "s"], "the module is stale: s/a.frag")
+        self.compile_glsl(blur(40), "s/a.frag")
+        self.assertRises(4, 40, "--since=main", "s")
+
+    def test_messages_say_what_to_do(self):
+        self.shader("a.spv", Call())
+        self.assertRefuses(["--since=main", "a.spv"], "needs a git working tree")
+        self.start({})
+        self.commit({})
+        self.assertRefuses(["--since=main", "a.spv"], "install it", env={"PATH": str(self.folder)})
+        self.assertRefuses(["--since=mian", "a.spv"], "unknown revision 'mian'; check its name")
+        self.assertRefuses(["--since=--output=x", "a.spv"], "--since takes a revision")
+        self.git("clone", "-q", ".", "whole")
+        self.assertRefuses(["--since=main", "a.spv"], "try --since origin/main",
+                           cwd=self.folder / "whole")
+        self.git("clone", "-q", "--depth=1", "--no-single-branch", self.folder.as_uri(), "shallow")
+        self.assertRefuses(["--since=origin/main", "a.spv"], "git fetch --unshallow",
+                           cwd=self.folder / "shallow")
+
+    def test_it_changes_nothing_and_leaves_nothing(self):
+        def state():
+            return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes())
+                    for path in (self.folder / "game").rglob("*")}
+        self.start({**PROJECT, "shaders/b.frag": blur(1)}, "game")
+        self.write("game/include/taps.h", taps(5))
+        os.utime(self.folder / "game/shaders/b.frag", (1, 1))
+        (self.folder / "tmp").mkdir()
+        options = {"cwd": self.folder / "game", "env": {"TMPDIR": str(self.folder / "tmp")}}
+        before = state()
+        self.assertRises(4, 5, "--since=main", **options)
+
+        env = self.environment(**options["env"], **self.fake_tool("hang", "touch ../on; sleep 60"))
+        with subprocess.Popen([support.SPV2MIMG, "--since=main", "--compiler=hang {input} {output}"],
+                              cwd=options["cwd"], env=env) as process:
+            while not (self.folder / "on").exists() and process.poll() is None:
+                time.sleep(0.01)
+            self.assertTrue(any(path.name == "taps.h" for path in self.folder.glob("tmp/**/*")))
+            process.send_signal(signal.SIGTERM)
+        self.assertEqual((list((self.folder / "tmp").iterdir()), state()), ([], before))
+
+
+class Diff(projects.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.tree(PROJECT, "old")
+        self.tree({**PROJECT, "include/taps.h": taps(16)}, "new")
+
+    def test_each_side_gets_its_own_headers(self):
+        (self.folder / "link").symlink_to(self.folder)
+        for folder in ("new/include", "old/include", self.folder / "link/new/include"):
+            self.assertRises(4, 16, "-I", folder, "--diff", "old/shaders", "new/shaders/")
+        self.assertRises(4, 16, "-Inew/include", GLSLC, "--diff", "old/shaders/a.frag",
+                         "new/shaders/a.frag")
+        self.assertRises(4, 16, "-I../include", "--diff", "../../old/shaders", ".",
+                         cwd=self.folder / "new/shaders")
+        (self.folder / "old").rename(self.folder / "new/before")
+        self.assertRises(4, 16, "-Iinclude", "--diff", "before/shaders", "shaders",
+                         cwd=self.folder / "new")
+
+    def test_other_folders_serve_both(self):
+        self.write("sdk/taps.h", taps(1))
+        self.assertQuiet("-Isdk", "--diff", "old/shaders", "new/shaders")
+        self.write("new/generated/taps.h", taps(2))
+        self.assertIn("new/generated serves both sides",
+                      self.spv2mimg("-Inew/generated", "--diff", "old", "new").stderr)
+        self.assertRises(2, 4, "-Inew/generated", "-Inew/include", "--diff", "new", "old")
+
+    def test_each_side_gets_its_own_list(self):
+        self.write("relative", PROJECT["spv2mimg.inputs"])
+        self.write("whole", "new/shaders/a.frag -I new/include")
+        for path in ("new/spv2mimg.inputs", "old/spv2mimg.inputs", "relative", "whole"):
+            self.assertRises(4, 16, "--inputs", path, "--diff", "old", "new")
+        self.write("old/spv2mimg.inputs", "-DTAPS=7 -I include\nshaders/a.frag")
+        arguments = ["--inputs=new/spv2mimg.inputs", "--diff", "old/shaders", "new/shaders"]
+        self.assertRises(7, 16, *arguments)
+        (self.folder / "old/spv2mimg.inputs").unlink()
+        self.assertRises(4, 16, *arguments)
