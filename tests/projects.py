@@ -31,7 +31,7 @@ class TestCase(sketch.TestCase):
     def samples(self, *arguments, **options):
         """The path, the permutation and the number of samples of each module."""
         modules = json.loads(self.spv2mimg("--emit=json", *arguments, **options).stdout)["modules"]
-        return [(module["path"], module["permutation"],
+        return [(module["path"], module.get("permutation"),
                  sum(operation["executions"] for operation in module["operations"]))
                 for module in modules]
 

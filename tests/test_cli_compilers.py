@@ -139,11 +139,20 @@ class NoneOutlivesUs(sketch.TestCase):
 
 class Templates(sketch.TestCase):
     def test_the_manual_s_template_for_glslc(self):
-        manual = (support.ROOT / "docs/sources.md").read_text()
+        manual = next(support.ROOT.glob("docs/**/sources.md")).read_text()
         template = re.search(r"(?m)^\| glslc \| `(.*?)`", manual)[1]
         (module,) = support.translate(CASES / "include.frag", "--compiler", template)
         self.assertEqual([(Path(one["file"]).name, one["line"]) for one in module["operations"]],
                          [("tap.h", 1)])
+        modules = support.translate(CASES / "two-entries.cs.hlsl", "-eCopy", "-eDown", "--compiler",
+                                    template)
+        self.assertEqual([len(module["operations"]) for module in modules], [2, 3])
+
+    def test_the_entry_point_of_a_library_is_picked_from_the_module(self):
+        env = self.fake_tool("dxc", f'cp {self.shader("a.spv", Call())} "$2"')
+        template = "--compiler=dxc {input} {output} -T {profile}_6_6 -E {entry}"
+        self.spv2mimg(self.write("a.ps.hlsl", "text"), template, "-eRenamed", env=env)
+        self.assertRefuses([self.write("a.rgen.hlsl", "text"), template, "-eMiss"], "Miss", env=env)
 
     def test_an_entry_point_that_glslc_only_warns_of(self):
         template = "glslc -x hlsl -fshader-stage={stage} -fentry-point={entry} {input} -o {output}"

@@ -125,13 +125,11 @@ class Lists(TestCase):
         self.assertRefuses(["--inputs", "missing"], "missing: error: No such file")
 
     def test_the_manual_s_example_is_read(self):
-        manual = (support.ROOT / "docs/sources.md").read_text()
-        text = re.search(r"(?s)```\n(# .*?)```", manual)[1]
-        paths = set(re.findall(r"(?m)^[^#\s]+", text))
-        for path in paths:
+        (page,) = support.ROOT.glob("docs/**/sources.md")
+        for path in ("post/a.comp", "blur.comp", "terrain.frag"):
             self.shader(path, Call())
-        self.write("list", text)
-        self.assertGreater(len(self.names("--inputs", "list")), len(paths))
+        self.write("spv2mimg.inputs", re.search(r"(?s)```\n(# .*?)```", page.read_text())[1])
+        self.assertEqual(len(self.names()), 6)
 
 
 class EntryPoints(TestCase):

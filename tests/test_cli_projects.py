@@ -58,7 +58,7 @@ class Lists(projects.TestCase):
             self.write("spv2mimg.inputs", f"{first}\ns/a.frag --budget 3\n"
                                           "s/b.frag --weight 0.25 --assume p.n=8")
             modules = json.loads(self.spv2mimg("--emit=json", status=1).stdout)["modules"]
-            self.assertEqual([(module["permutation"], module["weight"], module["budget"],
+            self.assertEqual([(module.get("permutation"), module["weight"], module["budget"],
                                module["operations"][0]["executions"]) for module in modules],
                              [(None, 1, 3, 4), (None, 0.25, None, 8)])
         self.write("spv2mimg.inputs", "s/b.frag --assume p.n=1\ns/b.frag --assume p.n=2")

@@ -80,7 +80,7 @@ class Since(Repository):
 
     def test_each_side_has_its_own_list(self):
         self.start({"a.frag": blur(4), "b.frag": blur(4)})
-        self.write("spv2mimg.inputs", "a.frag\nb.frag\n")
+        self.commit({"spv2mimg.inputs": "a.frag\nb.frag\n"})
         self.assertQuiet("--since=main")
         self.commit({"spv2mimg.inputs": "a.frag -S\n"})
         self.write("spv2mimg.inputs", "*.frag\n")

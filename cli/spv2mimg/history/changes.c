@@ -95,10 +95,14 @@ static bool add_submodule(struct changed_files *files, struct changed_file file,
     return read || add(files, file, cause);
 }
 
-/* ":100644 100644 OLD_OBJECT NEW_OBJECT M" */
-static bool add_change(struct changed_files *files, const char *repository, char *record,
-                       const char *path, struct text *cause)
+/* ":100644 100644 OLD_OBJECT NEW_OBJECT M", its path, and for a rename (R) the new path. */
+static bool add_change(struct changed_files *files, const char *repository, char **next,
+                       struct text *cause)
 {
+    char *record = *next;
+    const char *fields = record + strlen(record) + 1, *path = next_packed(&fields);
+    const char *new_path = strchr(record, 'R') ? next_packed(&fields) : NULL;
+    *next += fields - record;
     size_t object_start = strlen(":" NO_MODE " " NO_MODE " ");
     if (strlen(record) <= object_start)
         return fail(cause, "git diff-index wrote what is not a change: '%s'", record);
@@ -106,6 +110,13 @@ static bool add_change(struct changed_files *files, const char *repository, char
     char *object = record + object_start;
     object[strcspn(object, " ")] = '\0';
     struct changed_file file = {.repository = repository, .path = path, .object = object};
+    file.renamed_from = new_path ? path : NULL;
+    struct changed_file moved = file;
+    moved.path = new_path;
+    moved.state = WAS_ABSENT;
+    moved.is_link_now = starts_with(old_mode, LINK_MODE);
+    if (new_path && !add(files, moved, cause))
+        return false;
     if (starts_with(old_mode, SUBMODULE_MODE))
         return add_submodule(files, file, cause);
     file.state = starts_with(old_mode, NO_MODE)     ? WAS_ABSENT
@@ -121,15 +132,12 @@ static bool add_repository(struct changed_files *files, const char *repository, 
                            struct text *cause)
 {
     char *next = read_fields(files, repository,
-                             GIT_WORDS("diff-index", "-z", "--raw", "--no-renames", "--no-abbrev",
+                             GIT_WORDS("diff-index", "-z", "--raw", "--find-renames", "--no-abbrev",
                                        "--ignore-submodules=untracked", commit, "--"),
                              cause);
-    while (next && *next) {
-        char *record = next, *path = record + strlen(record) + 1;
-        next = path + strlen(path) + 1;
-        if (!add_change(files, repository, record, path, cause))
+    while (next && *next)
+        if (!add_change(files, repository, &next, cause))
             return false;
-    }
     return next && add_others(files, repository, UNTRACKED, cause) &&
            add_others(files, repository, IGNORED, cause);
 }

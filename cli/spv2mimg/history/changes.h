@@ -24,6 +24,7 @@ struct changed_file {
     const char *repository, *path, *object; /* a prefix such as "../", and git's names within it */
     struct os_temporary copy;               /* of the old file, once it has been asked for */
     bool is_link_now;
+    const char *renamed_from; /* on both entries of a rename: the old one's `path`; else NULL */
 };
 
 /* Another key, for a file that is still there and may be reached through a link. */

@@ -65,7 +65,7 @@ static void copy_entry(void *context, const char *name, enum os_kind kind)
                snapshot_find(snapshot, path, &c->real_path, &status) != 0) {
         /* The compiler finds it where it is, or not at all. */
     } else if (status.kind == OS_FOLDER && c->links + (kind == OS_UNSURE) <= MOST_LINKS) {
-        bool is_link = kind == OS_UNSURE && status.id.device != UINT64_MAX;
+        bool is_link = kind == OS_UNSURE;
         c->error = create(c->mirror, text_string(&c->copy_path), NULL);
         text_char(&c->path, '/');
         c->links += is_link;

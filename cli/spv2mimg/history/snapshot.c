@@ -130,6 +130,46 @@ enum standing snapshot_standing(struct snapshot *s, const char *path)
     return standing;
 }
 
+/* Renames */
+
+bool snapshot_rename_key(struct snapshot *s, const char *path, struct text *out)
+{
+    struct place place;
+    locate(s, path, &place);
+    const struct changed_file *change = place.change;
+    place_free(s, &place);
+    if (change && change->renamed_from)
+        text_format(out, "%s%s", change->repository, change->renamed_from);
+    return change && change->renamed_from;
+}
+
+/* A folder was where one of its files had the same path below it. */
+bool snapshot_old_path(struct snapshot *s, const char *path, struct text *out)
+{
+    struct text wanted = {0}, moved = {0};
+    bool found = false;
+    set_rooted(&wanted, path);
+    for (size_t i = 0; i < s->changes.count && !found; i++) {
+        const struct changed_file *file = &s->changes.items[i];
+        if (file->state != WAS_ABSENT || !file->renamed_from)
+            continue;
+        moved.size = out->size = 0;
+        set_rooted(&moved, file->repository);
+        path_append(&moved, file->path);
+        const char *whole = text_string(&moved), *rest = whole + wanted.size;
+        if (!starts_with(whole, text_string(&wanted)) || wanted.failed || !strchr("/", *rest))
+            continue;
+        text_format(out, "%s%s", file->repository, file->renamed_from);
+        found = out->size > strlen(rest) &&
+                strcmp(text_string(out) + out->size - strlen(rest), rest) == 0;
+        out->size -= found ? strlen(rest) : 0;
+    }
+    out->failed |= wanted.failed || moved.failed;
+    text_free(&wanted);
+    text_free(&moved);
+    return found;
+}
+
 /* Reading */
 
 static void note_unheld(struct snapshot *s, const char *path)
@@ -274,10 +314,10 @@ static int visit_changed(const struct listing *l, const char *prefix)
             continue;
         name.size = 0;
         text_bytes(&name, rest, size);
-        bool is_file = !rest[size] && change->state == WAS_FILE;
+        bool is_file = change->state == WAS_FILE;
         /* Few submodules hold shaders; if this one does, they show as added. */
         if (rest[size] || change->state != WAS_LOST)
-            l->visit(l->context, text_string(&name), is_file ? OS_REGULAR : OS_UNSURE);
+            l->visit(l->context, text_string(&name), rest[size] ? OS_FOLDER : is_file ? OS_REGULAR : OS_UNSURE);
     }
     text_free(&name);
     return name.failed ? ENOMEM : 0;

@@ -36,11 +36,13 @@ static bool exists(const struct project *project, const char *path)
 
 /* Sides */
 
-/* The two joined, and with --diff moved to that side. NULL without memory. */
+/* The two joined, and moved to that side: to its tree, or to where git saw it come from. NULL without memory. */
 static char *place(struct builder *b, enum side_name side, const char *base, const char *path)
 {
     struct project *p = b->project;
     char *whole = blocks_join(&p->blocks, base, os_is_absolute(path) ? 0 : strlen(base), path);
+    if (whole && past_of(p) && !exists(p, whole) && snapshot_old_path(p->history, whole, &b->path))
+        return blocks_copy(&p->blocks, &b->path);
     if (!whole || !p->roots)
         return whole;
     roots_map(p->roots, whole, side, &b->path);
@@ -107,6 +109,8 @@ static bool add_matches(struct builder *b, struct argument argument, const char 
 static bool add_given(struct builder *b, const char *path)
 {
     size_t count = b->project->count;
+    if (past_of(b->project) && !(path = place(b, OLD_SIDE, "", path)))
+        return fail(b->cause, NO_MEMORY);
     if (os_is_unexpanded(path)) {
         const char *glob = file_name_of(path);
         const char *folder = blocks_join(&b->project->blocks, path, (size_t)(glob - path), "");
