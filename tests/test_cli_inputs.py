@@ -129,7 +129,7 @@ class Lists(TestCase):
         for path in ("post/a.comp", "blur.comp", "terrain.frag"):
             self.shader(path, Call())
         self.write("spv2mimg.inputs", re.search(r"(?s)```\n(# .*?)```", page.read_text())[1])
-        self.assertEqual(len(self.names()), 6)
+        self.assertEqual(len(self.modules()), 12)
 
 
 class EntryPoints(TestCase):

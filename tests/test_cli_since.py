@@ -94,7 +94,7 @@ class Since(Repository):
                     "s/taps.h": taps(2), "s/c.frag": blur(3)})
         shutil.rmtree(self.folder / "s/gone")
         self.assertEqual(self.summary("s"), {"removed": 1})
-        self.write("s/new/d.frag", blur(5))
+        self.write("s/new/d.frag", blur(5) + "// unlike the others\n" * 50)
         (self.folder / "s/c.frag").rename(self.folder / "s/e.frag")
         expected = {"removed": 1, "added": 1, "renamed": 1, "worse": 1}
         self.write("list", "s/**/*.frag")

@@ -47,6 +47,7 @@ static bool convert_side(struct run *run, enum side_name side, struct tally *tal
     walk_end(&walk);
     tally_merge(tally, &outcome->tally);
     tally_sort(tally);
+    sides_mark_renames(&run->sides, tally);
     if (outcome->no_memory || tally->failed)
         return complain(PROGRAM, NO_MEMORY);
     return walk.found > 0 || (side == OLD_SIDE && (options->since || options->list_count)) ||

@@ -61,7 +61,10 @@ const struct option_row option_table[OPTION_COUNT] = {
                        "FILE",
                        "Read a list of shaders and their options.",
                        .heading = "Input"},
-    [OPTION_INCLUDE] = {.name = "--include", "GLOB", "In folders, take only the files that match."},
+    [OPTION_INCLUDE] = {.name = "--include",
+                        "GLOB",
+                        "In folders, take only the files that match. Those of other names are "
+                        "searched for modules."},
     [OPTION_EXCLUDE] = {.name = "--exclude",
                         "GLOB",
                         "Leave out the files and folders that match.",

@@ -54,6 +54,20 @@ bool sides_open(struct sides *sides, struct options *options)
     return !sides->named_from.failed || complain(PROGRAM, NO_MEMORY);
 }
 
+void sides_mark_renames(struct sides *sides, struct tally *tally)
+{
+    struct text key = {0};
+    for (size_t i = 0; sides->snapshot.changes.has_renames && i < tally->count; i++, key.size = 0) {
+        struct shader *shader = &tally->shaders[i];
+        if (!snapshot_rename_key(&sides->snapshot, shader->path, &key))
+            continue;
+        text_put(&key, shader->name + name_stem(shader->name));
+        shader->rename = tally_copy_string(tally, text_string(&key));
+    }
+    tally->failed |= key.failed;
+    text_free(&key);
+}
+
 bool sides_close(struct sides *sides, struct text *notes)
 {
     struct snapshot *snapshot = &sides->snapshot;

@@ -3,6 +3,7 @@
 #define CLI_SIDES_H
 
 #include "cli/spv2mimg/inputs/project.h"
+#include "report/compare/tally.h"
 
 /* Start from {0}. It must stay where it is. */
 struct sides {
@@ -17,6 +18,8 @@ struct sides {
 
 /* Reads the lists, which settles the options' targets. */
 bool sides_open(struct sides *sides, struct options *options);
+/* Tells a comparison which files git saw renamed. Without memory, the tally fails. */
+void sides_mark_renames(struct sides *sides, struct tally *tally);
 /* After the walks: checks that git gave all of the old side, and adds a line for each note. */
 bool sides_close(struct sides *sides, struct text *notes);
 void sides_free(struct sides *sides);

@@ -86,6 +86,7 @@ static int order_singles(const void *left, const void *right)
 struct rule {
     size_t parts;     /* how many last parts of the names must be equal; 0: the entries must */
     bool only_unique; /* no other shader may be alike too */
+    bool by_git;      /* their `rename` must be equal instead */
 };
 
 static void pair_alike(struct single *alike, size_t count, struct rule rule)
@@ -106,9 +107,10 @@ static void apply(struct rule rule, struct pair *pairs, size_t pair_count, struc
     size_t count = 0;
     for (struct pair *pair = pairs; pair < pairs + pair_count; pair++) {
         const struct shader *shader = pair_shader(pair);
-        if (shader && !(pair->before && pair->after))
-            singles[count++] =
-                (struct single){pair, rule.parts ? last_parts(shader->name, rule.parts) : NULL};
+        if (!shader || (pair->before && pair->after) || (rule.by_git && !shader->rename))
+            continue;
+        const char *suffix = rule.parts ? last_parts(shader->name, rule.parts) : NULL;
+        singles[count++] = (struct single){pair, rule.by_git ? shader->rename : suffix};
     }
     array_sort(singles, count, sizeof *singles, order_singles);
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -129,6 +131,7 @@ struct pair *pair_shaders(const struct tally *before, const struct tally *after,
         return NULL;
     }
     size_t all = pair_by_name(pairs, before, after);
+    apply((struct rule){.by_git = true}, pairs, all, singles);
     for (size_t parts = 1; parts <= MOST_PARTS; parts++)
         apply((struct rule){parts, .only_unique = true}, pairs, all, singles);
     apply((struct rule){.parts = 0}, pairs, all, singles);

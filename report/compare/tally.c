@@ -155,6 +155,7 @@ static void free_shader(struct shader *shader)
     free(shader->path);
     free(shader->permutation);
     free(shader->error);
+    free(shader->rename);
 }
 
 /* Takes the shader over, also when it fails. */

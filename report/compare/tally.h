@@ -64,6 +64,7 @@ struct shader {
     char *path, *permutation; /* as given; NULL in a baseline */
     size_t ordinal;           /* of the input */
     char *error;              /* NULL unless it failed; then its result may be incomplete */
+    char *rename;             /* equal on both sides if git saw its file renamed; else NULL */
     uint64_t file_hash;
     bool has_budget, over_budget;
     uint64_t budget;

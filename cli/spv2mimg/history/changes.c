@@ -110,6 +110,7 @@ static bool add_change(struct changed_files *files, const char *repository, char
     char *object = record + object_start;
     object[strcspn(object, " ")] = '\0';
     struct changed_file file = {.repository = repository, .path = path, .object = object};
+    files->has_renames |= new_path != NULL;
     file.renamed_from = new_path ? path : NULL;
     struct changed_file moved = file;
     moved.path = new_path;

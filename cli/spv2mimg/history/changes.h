@@ -39,6 +39,7 @@ struct changed_files {
     size_t count, capacity;
     struct changed_identity *identities;
     size_t identity_count;
+    bool has_renames;
     struct words blocks;
 };
 

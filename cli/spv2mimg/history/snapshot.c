@@ -143,11 +143,41 @@ bool snapshot_rename_key(struct snapshot *s, const char *path, struct text *out)
     return change && change->renamed_from;
 }
 
+struct search {
+    struct snapshot *snapshot;
+    struct text path;
+    bool has_file;
+};
+
+static void look_for_file(void *context, const char *name, enum os_kind kind)
+{
+    struct search *search = context;
+    size_t size = search->path.size;
+    search->has_file |= kind != OS_FOLDER;
+    if (search->has_file || name[0] == '.')
+        return;
+    path_append(&search->path, name);
+    snapshot_list(search->snapshot, text_string(&search->path), look_for_file, search);
+    search->path.size = size;
+}
+
+/* A folder that holds only new files is there on the old side, but empty. */
+static bool had_files(struct snapshot *s, const char *path)
+{
+    struct search search = {.snapshot = s};
+    text_put(&search.path, path);
+    snapshot_list(s, path, look_for_file, &search);
+    text_free(&search.path);
+    return search.has_file;
+}
+
 /* A folder was where one of its files had the same path below it. */
 bool snapshot_old_path(struct snapshot *s, const char *path, struct text *out)
 {
     struct text wanted = {0}, moved = {0};
     bool found = false;
+    if (!s->changes.has_renames || !path[0] || (os_is_folder(path) && had_files(s, path)))
+        return false;
     set_rooted(&wanted, path);
     for (size_t i = 0; i < s->changes.count && !found; i++) {
         const struct changed_file *file = &s->changes.items[i];
@@ -317,7 +347,10 @@ static int visit_changed(const struct listing *l, const char *prefix)
         bool is_file = change->state == WAS_FILE;
         /* Few submodules hold shaders; if this one does, they show as added. */
         if (rest[size] || change->state != WAS_LOST)
-            l->visit(l->context, text_string(&name), rest[size] ? OS_FOLDER : is_file ? OS_REGULAR : OS_UNSURE);
+            l->visit(l->context, text_string(&name),
+                     rest[size] ? OS_FOLDER
+                     : is_file  ? OS_REGULAR
+                                : OS_UNSURE);
     }
     text_free(&name);
     return name.failed ? ENOMEM : 0;

@@ -43,7 +43,7 @@ enum standing {
 enum standing snapshot_standing(struct snapshot *snapshot, const char *path);
 /* Adds a text that is equal for the two paths of a rename. False if git saw none. */
 bool snapshot_rename_key(struct snapshot *snapshot, const char *path, struct text *out);
-/* Replaces `out` with where a file or a folder was, if it has been moved. */
+/* Replaces `out` with where a file or a folder was, if it is there only by a move. */
 bool snapshot_old_path(struct snapshot *snapshot, const char *path, struct text *out);
 
 #endif

@@ -36,12 +36,13 @@ static bool exists(const struct project *project, const char *path)
 
 /* Sides */
 
-/* The two joined, and moved to that side: to its tree, or to where git saw it come from. NULL without memory. */
+/* The two joined, and moved to that side: to its tree, or to where git saw it come from. NULL
+ * without memory. */
 static char *place(struct builder *b, enum side_name side, const char *base, const char *path)
 {
     struct project *p = b->project;
     char *whole = blocks_join(&p->blocks, base, os_is_absolute(path) ? 0 : strlen(base), path);
-    if (whole && past_of(p) && !exists(p, whole) && snapshot_old_path(p->history, whole, &b->path))
+    if (whole && past_of(p) && snapshot_old_path(p->history, whole, &b->path))
         return blocks_copy(&p->blocks, &b->path);
     if (!whole || !p->roots)
         return whole;
