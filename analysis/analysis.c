@@ -1,9 +1,17 @@
-#include "analysis/expand/expand.h"
-#include "analysis/ir/build.h"
-#include "analysis/passes.h"
+/* The passes, in their order. docs/architecture.md follows a shader through them. */
+#include <string.h>
 
-/* Real shaders spend 1 to 3 steps a word. The cap keeps the graph well under 1 GiB. */
-enum { BUDGET_AT_LEAST = 1 << 20, BUDGET_PER_WORD = 16, BUDGET_AT_MOST = 24 << 20 };
+#include "analysis/advice/advice.h"
+#include "analysis/walk/walk.h"
+#include "analysis/counts/built_ins.h"
+#include "analysis/facts/copies.h"
+#include "analysis/facts/limits.h"
+#include "analysis/graph/specialize.h"
+#include "analysis/images/merges.h"
+
+/* Besides expansion, this pays for failed attempts and for the passes. The cap bounds the memory.
+ */
+enum { BUDGET_PER_WORD = 16, BUDGET_PER_ALLOWANCE = 8, BUDGET_AT_MOST = 1 << 27 };
 
 static bool check_entry(struct module *module, const struct analysis_options *options)
 {
@@ -22,114 +30,123 @@ static bool check_entry(struct module *module, const struct analysis_options *op
                        options->entry, others);
 }
 
-static enum detail detail_of(const struct analysis *analysis)
+/* Each pass starts with an empty scratch arena, so that their peaks do not add up. */
+static struct arena *emptied(struct arena *scratch)
 {
-    if (analysis->fallback == FALLBACK_NO_VARIABLES)
-        return DETAIL_COARSE;
-    return analysis->options->level == LEVEL_EXPANDED && !analysis->fallback ? DETAIL_FULL
-                                                                             : DETAIL_USUAL;
-}
-
-static bool has_uncopied_operation(const struct program *expanded)
-{
-    for (uint32_t i = 0; i < expanded->graph.module->sites.count; i++)
-        if (expanded->first_copy[i] == expanded->first_copy[i + 1])
-            return true;
-    return false;
-}
-
-/* What the expanded program lacks, the written one tells: how the source nests, and dead code. */
-static void analyse_expanded(struct analysis *analysis, struct arena *scratch)
-{
-    struct program *written = &analysis->written;
-    struct program *expanded = analysis->expanded =
-        ARENA_ZEROED(analysis->module.arena, struct program, 1);
-    expanded->written = written;
-    run_control_passes(written, analysis->options, scratch);
     arena_reset(scratch);
-    graph_expand(&expanded->graph, &written->generic.solution, scratch);
-    run_control_passes(expanded, analysis->options, scratch);
-    run_data_passes(expanded, analysis->options, scratch);
-    if (has_uncopied_operation(expanded))
-        run_resource_passes(written, scratch);
+    return scratch;
 }
 
-static bool run_all(struct analysis *analysis, struct arena *scratch)
+static bool take_same_edges(const struct graph *a, const struct graph *b)
 {
-    struct module *module = &analysis->module;
-    struct program *written = &analysis->written;
-    struct graph *graph = &written->graph;
-    *graph = (struct graph){.module = module, .budget = &analysis->budget};
-    if (!check_entry(module, analysis->options) ||
-        !cfg_read(&graph->cfg, module, scratch, graph->budget))
-        return false;
-    arena_reset(scratch);
-    graph_build(graph, scratch, analysis->options, detail_of(analysis));
-    written->written = written;
-    if (!assumptions_resolve(&written->assumed, graph, analysis->options, scratch) ||
-        !module->sites.count || module->problem.kind == PROBLEM_BAD_SPEC)
-        return false;
-
-    if (graph->is_detailed && !is_reducible(graph))
-        analysis->fallback = FALLBACK_UNEXPANDED;
-    if (graph->is_detailed && !analysis->fallback && !module->problem.kind &&
-        has_calls_or_loops(graph)) {
-        analyse_expanded(analysis, scratch);
-    } else {
-        run_control_passes(written, analysis->options, scratch);
-        run_data_passes(written, analysis->options, scratch);
-        analysis->expanded = graph->is_detailed ? written : NULL;
-    }
-    find_branches_around_samples(written, scratch);
+    for (uint32_t e = 0; e < a->cfg.edges.count; e++)
+        if (a->cfg.edges.at[e].to != b->cfg.edges.at[e].to)
+            return false;
     return true;
 }
 
-static bool is_limited(const struct analysis *analysis)
+/* The driver does not know the assumed uniforms, so only the counts see them. */
+static struct view make_view(const struct graph *graph, struct specialization how,
+                             const struct view *edges_of, struct arena *scratch)
 {
-    const struct program *program = analysis->expanded ? analysis->expanded : &analysis->written;
-    bool limited = analysis->fallback;
-    for (uint32_t s = 0; !limited && s < program->graph.sites.count; s++)
-        limited = site_limit(program, s) != LIMIT_NONE;
-    return limited;
+    const struct assumed_members *assumed = how.assumed;
+    how.assumed = NULL;
+    how.edges_of = edges_of ? edges_of->graph : NULL;
+    struct view view = {.graph = how.applies_specs ? graph_specialize(graph, how, emptied(scratch))
+                                                   : graph};
+    how.assumed = assumed;
+    how.edges_of = edges_of ? edges_of->executions.graph : NULL;
+    const struct graph *counted =
+        assumed ? graph_specialize(graph, how, emptied(scratch)) : view.graph;
+    view.executions = executions_count(counted, edges_of != NULL, emptied(scratch));
+    view.demand = edges_of ? edges_of->demand
+                           : demand_find(view.graph, NULL, graph->module->arena, emptied(scratch));
+    return view;
+}
+
+static void make_views(struct analysis *analysis, const struct assumed_members *assumed,
+                       struct arena *scratch)
+{
+    struct specialization how = {.assumed = assumed->all.count ? assumed : NULL};
+    analysis->generic = make_view(&analysis->graph, how, NULL, scratch);
+    analysis->chosen = analysis->variant = analysis->generic;
+    if (!analysis->module.has_specs)
+        return;
+    how.applies_specs = true;
+    analysis->chosen = analysis->variant = make_view(&analysis->graph, how, NULL, scratch);
+    analysis->variant.demand = analysis->generic.demand;
+    if (!take_same_edges(analysis->chosen.graph, analysis->generic.graph) ||
+        !take_same_edges(analysis->chosen.executions.graph, analysis->generic.executions.graph))
+        analysis->variant = make_view(&analysis->graph, how, &analysis->generic, scratch);
+}
+
+/* The pipeline. False if no operation can be translated. */
+static bool run_passes(struct analysis *analysis, const struct analysis_options *options,
+                       struct arena *scratch)
+{
+    struct module *module = &analysis->module;
+    struct view *chosen = &analysis->chosen, *variant = &analysis->variant;
+    struct assumed_members assumed;
+    if (!check_entry(module, options) ||
+        !graph_build(&analysis->graph, options, &analysis->budget, scratch) ||
+        !assumptions_resolve(&assumed, &analysis->graph, options, emptied(scratch)) ||
+        module->problem.kind == PROBLEM_BAD_SPEC)
+        return false;
+    make_views(analysis, &assumed, scratch);
+    analysis->resources = resources_trace(variant->graph, emptied(scratch));
+    analysis->lanes = find_waterfalls(variant->graph, &analysis->resources, emptied(scratch));
+    chosen->causes = causes_find(&chosen->executions, &analysis->resources, emptied(scratch));
+    if (module->has_specs)
+        variant->causes = causes_find(&variant->executions, &analysis->resources, emptied(scratch));
+    analysis->repeats = find_merges(analysis, emptied(scratch));
+    list_copies(analysis, emptied(scratch));
+    analysis->advice = advice_find(analysis, emptied(scratch));
+    analysis->limits = find_limits(analysis, emptied(scratch));
+    return true;
+}
+
+static int64_t budget_for(const struct module *module)
+{
+    uint64_t words = (uint64_t)(module->end - module->words);
+    return (int64_t)count_min(BUDGET_PER_WORD * words +
+                                  BUDGET_PER_ALLOWANCE * expansion_allowance(module),
+                              BUDGET_AT_MOST);
 }
 
 /* False if it runs out of budget. */
-static bool attempt(struct analysis *analysis, struct analysis_result *result, struct arena *arena,
-                    struct arena *scratch, const void *bytes, size_t size)
+static bool attempt(struct analysis *analysis, const struct analysis_options *options,
+                    struct analysis_result *result, struct arena *scratch)
 {
     if (setjmp(analysis->budget.on_exhaustion))
         return false;
-    analysis->budget.left = (int64_t)count_min(
-        BUDGET_AT_LEAST + size / sizeof(uint32_t) * (uint64_t)BUDGET_PER_WORD, BUDGET_AT_MOST);
-    if (module_read(&analysis->module, arena, bytes, size) && run_all(analysis, scratch))
-        *result =
-            (struct analysis_result){analysis, .operation_count = analysis->module.sites.count,
-                                     .limited = is_limited(analysis)};
-    result->problem = analysis->module.problem;
+    analysis->budget.left = budget_for(&analysis->module);
+    if (!run_passes(analysis, options, scratch))
+        return true;
+    *result = (struct analysis_result){analysis, .operation_count = analysis->module.sites.count,
+                                       .limited = analysis->limits != NULL};
+    struct workgroup workgroup = workgroup_of(analysis->chosen.graph);
+    memcpy(result->workgroup_size, workgroup.size, sizeof workgroup.size);
     return true;
 }
 
+/* A module that passes the budget is walked again, with its variables left in memory. */
 struct analysis_result analyse(struct arena *arena, struct arena *scratch, const void *bytes,
                                size_t size, const struct analysis_options *options)
 {
     struct analysis_result result = {0};
-    for (enum fallback fallback = FALLBACK_NONE; fallback <= FALLBACK_NO_VARIABLES; fallback++) {
-        if (fallback == FALLBACK_UNEXPANDED && options->level != LEVEL_EXPANDED)
-            continue;
+    for (int is_coarse = 0; is_coarse < 2; is_coarse++) {
         arena_reset(arena);
-        arena_reset(scratch);
         struct analysis *analysis = ARENA_ZEROED(arena, struct analysis, 1);
-        analysis->options = options;
-        analysis->fallback = fallback;
-        if (attempt(analysis, &result, arena, scratch, bytes, size))
+        analysis->graph = (struct graph){.module = &analysis->module, .is_coarse = is_coarse};
+        if (!module_read(&analysis->module, arena, bytes, size) ||
+            attempt(analysis, options, &result, emptied(scratch))) {
+            result.problem = analysis->module.problem;
             return result;
+        }
     }
-    result.problem = (struct problem){
-        PROBLEM_TOO_LARGE,
-        arena_format(arena,
-                     "the module is too intricate: even a coarse analysis passes the "
-                     "limit of %d steps a word and %d million in all",
-                     BUDGET_PER_WORD, BUDGET_AT_MOST / 1000000)};
+    result.problem = (struct problem){PROBLEM_TOO_LARGE,
+                                      "the module is too intricate: even a coarse analysis passes "
+                                      "the limit on its steps"};
     return result;
 }
 

@@ -9,10 +9,11 @@
 struct analysis;
 
 struct analysis_result {
-    struct analysis *analysis; /* NULL if no operation can be translated */
+    struct analysis *analysis; /* NULL if nothing can be translated */
     struct problem problem;    /* there may be one either way */
     uint32_t operation_count;
     bool limited; /* some operation's facts have a limit */
+    uint32_t workgroup_size[3];
 };
 
 /* Resets both arenas, and keeps its results in the first. The bytes and options must outlive it. */

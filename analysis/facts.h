@@ -3,7 +3,7 @@
 #define ANALYSIS_FACTS_H
 
 #include "analysis/analysis.h"
-#include "analysis/loops/cause_list.h"
+#include "analysis/facts/cause_list.h"
 #include "spirv/access.h"
 #include "support/count.h"
 
@@ -18,23 +18,28 @@ enum site_use {
 /* What there was no room to work out. */
 enum limit {
     LIMIT_NONE,
-    LIMIT_OPERAND,   /* an operand comes from a function or loop that kept its summary */
+    LIMIT_OPERAND,   /* an operand comes from a function or loop that is not expanded */
     LIMIT_LOOP,      /* it is in such a loop */
-    LIMIT_FUNCTION,  /* or in such a function */
     LIMIT_RESOURCES, /* it has too many to list */
-    LIMIT_EXPANSION, /* nothing in the module is expanded */
-    LIMIT_VARIABLES, /* nor are variables followed */
+    LIMIT_FUNCTION,  /* it is in such a function */
+    LIMIT_TANGLE,    /* or in one with a cycle that is no natural loop */
+    LIMIT_VARIABLES, /* the module's variables are not followed */
 };
 
-/* What -O2 finds that the author may want to change. */
+/* What the author may want to change. */
 enum advice {
     ADVICE_IMAGE_DIFFERS = 1 << 0, /* between lanes, without NonUniform */
     ADVICE_SAMPLER_DIFFERS = 1 << 1,
     ADVICE_DIVERGENT_DERIVATIVES = 1 << 2,
-    ADVICE_NEEDLESS_GRADIENTS = 1 << 3,
-    ADVICE_GATHER_POSSIBLE = 1 << 4, /* it is the top left texel of a footprint */
-    ADVICE_LOOP_INVARIANT = 1 << 5,
-    ADVICE_MERGED_INVARIANT = 1 << 6, /* the same, in a loop that was unrolled */
+    ADVICE_DIVERGENT_GRADIENTS = 1 << 3, /* an operand comes from dFdx or the like that is so */
+    ADVICE_AFTER_KILL = 1 << 4,
+    ADVICE_NEEDLESS_GRADIENTS = 1 << 5,
+    ADVICE_GATHER_POSSIBLE = 1 << 6, /* it is the top left texel of a footprint */
+    ADVICE_LOOP_INVARIANT = 1 << 7,
+    ADVICE_MERGED_INVARIANT = 1 << 8, /* the same, in a loop that was unrolled */
+    ADVICE_BRANCHED_IN_LOOP = 1 << 9, /* it is under a per-pixel branch inside a loop */
+    /* No remark: RADV moves such constant coordinates out of a branch or loop, as 32 bits. */
+    ADVICE_WIDE_CONSTANTS = 1 << 10,
 };
 
 /* A place in the module. What is unknown is NULL or 0. */
@@ -66,6 +71,7 @@ struct facts {
 
     struct access access; /* complete unless there is a problem; its values point into `values` */
     uint64_t values[ROLE_COUNT][4];
+    uint8_t written_texel_count; /* of a store, before it is cut to the format */
     struct resource_list images, samplers;
 
     enum site_use use;
@@ -86,8 +92,7 @@ struct facts {
 
     /* Grounds for remarks. */
     bool misplaced_nonuniform; /* the decoration is on the way to the operand, but not on it */
-    bool branched_in_loop;
-    unsigned advice;                     /* enum advice */
+    unsigned advice;           /* enum advice */
     uint32_t original_line, original_id; /* of a sample that it repeats; both 0 without one */
     const char *callers_differ;          /* in what, or NULL */
 };
@@ -98,12 +103,12 @@ static inline bool facts_are_compiled(const struct facts *facts)
 }
 
 /*
- * An operation has an instance for each call path and unrolled iteration, and just one before -O2.
- * Those with the same path come in a row. Texts and lists go in `arena`.
+ * An operation has an instance for each call path and unrolled iteration. Those with the same path
+ * come in a row. Texts and lists go in `arena`. An instance is shown `merged`, or as if none were.
  */
 uint32_t facts_instance_count(const struct analysis *analysis, uint32_t operation);
 void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t operation,
-                       uint32_t instance, struct arena *arena);
+                       uint32_t instance, bool merged, struct arena *arena);
 
 /* The calls that lead to an instance, outermost first. Of a long path, only both ends. */
 uint32_t facts_calls(struct analysis *analysis, const struct facts *instance, struct arena *arena,
@@ -122,8 +127,8 @@ struct facts_union {
 void facts_unite(struct facts_union *all, const struct facts *instance, struct arena *arena);
 /* Completes the resources. */
 void facts_finish(struct facts_union *all);
-/* For the union of all of an operation's instances, which may be in several entry points. */
-void facts_bound_by_source(struct facts *facts, const struct analysis *analysis,
-                           uint32_t operation);
+/* For the union of all of an operation's instances, some of which may exclude each other. */
+void facts_count_operation(struct facts *facts, const struct analysis *analysis, uint32_t operation,
+                           struct arena *arena);
 
 #endif

@@ -6,12 +6,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum level {
-    LEVEL_LITERAL,  /* -O0: rules nothing out */
-    LEVEL_SUMMARY,  /* -O1: one answer for all the callers and iterations of an operation */
-    LEVEL_EXPANDED, /* -O2: one for each */
-};
-
 /* The value that the user gives a specialization constant. The analysis sets `used`. */
 struct spec_choice {
     uint32_t id;
@@ -26,7 +20,6 @@ struct assumption {
 };
 
 struct analysis_options {
-    enum level level;
     const char *entry; /* NULL: every entry point */
     struct spec_choice *specs;
     size_t spec_count;

@@ -68,16 +68,29 @@ enum access_role {
     ROLE_COUNT,
 };
 
+/* Why a conversion to or from 16 bits that the shader has is not folded into the instruction. */
+enum half_loss {
+    HALF_KEPT,
+    HALF_CANCELLED,          /* it is narrowed and widened again */
+    HALF_CONVERTED_DIRECTLY, /* it is f16 only on its way from or to an integer */
+    HALF_CHOSEN_WIDE,        /* a branch or a select lies between */
+    HALF_UNDEFINED,
+    HALF_PACKED,  /* by packHalf2x16 */
+    HALF_ROUNDED, /* by a rounding mode */
+    HALF_SPARSE,
+    HALF_LOSSES,
+};
+
 /* A scalar or a vector. The masks have a bit for each component. */
 struct operand {
     uint8_t count; /* 0: absent */
     uint8_t bits;
     bool is_float, is_signed;
-    uint8_t constant; /* known, and in value[] */
-    uint8_t widened;  /* converted or extended from 16 bits, just for this */
-    /* These two are found only at -O2. */
+    uint8_t constant;  /* known, and in value[] */
+    uint8_t widened;   /* converted or extended from 16 bits, just for this */
     uint8_t narrow;    /* a constant that 16 bits hold, though instances may differ in which */
     uint8_t undefined; /* any value will do */
+    uint8_t half_loss; /* enum half_loss */
     const uint64_t *value;
 };
 
@@ -98,7 +111,7 @@ struct access {
     bool nonuniform_image, nonuniform_sampler; /* the descriptor differs between lanes */
 
     struct operand operand[ROLE_COUNT];
-    /* At -O2, bit 4 * i + j is set if components i and j of a store's texel are equal. */
+    /* Bit 4 * i + j is set if components i and j of a store's texel are equal. */
     uint16_t equal_components;
 
     /* The type of the texel or of the query's answer; it has no values. */
@@ -110,10 +123,14 @@ struct access {
     bool relaxed;        /* RelaxedPrecision */
 };
 
+static inline bool access_filters(const struct access *access)
+{
+    return access->action == ACCESS_SAMPLE || access->action == ACCESS_GATHER;
+}
+
 static inline bool access_has_sampler(const struct access *access)
 {
-    return access->action == ACCESS_SAMPLE || access->action == ACCESS_GATHER ||
-           access->action == ACCESS_QUERY_LOD;
+    return access_filters(access) || access->action == ACCESS_QUERY_LOD;
 }
 
 static inline bool access_has_implicit_lod(const struct access *access)
@@ -131,5 +148,7 @@ static inline bool operand_is_constant(const struct operand *operand)
 {
     return operand->count && operand->constant == operand_all(operand);
 }
+
+const char *image_role_name(unsigned role);
 
 #endif

@@ -3,6 +3,8 @@
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 #include <string.h>
 
+enum { FLOAT_WIDTHS = 16 | 32 | 64 };
+
 static uint32_t word_of(const struct module *module, const uint32_t *word)
 {
     return (uint32_t)(word - module->words);
@@ -35,6 +37,7 @@ static void add_note_flags(struct module *module, uint32_t id, unsigned flags)
     if (note)
         note->flags |= (uint16_t)flags;
     module->has_precise |= (flags & NOTE_PRECISE) != 0;
+    module->has_volatile |= (flags & NOTE_VOLATILE) != 0;
 }
 
 static void read_member_decoration(struct module *module, const uint32_t *inst)
@@ -57,6 +60,13 @@ static bool assumes_finite(uint32_t fast_math_mode)
     return fast_math_mode & SpvFPFastMathModeFastMask || (fast_math_mode & FINITE) == FINITE;
 }
 
+static bool allows_rewrites(uint32_t fast_math_mode)
+{
+    enum { CONTRACT_REASSOCIATE_TRANSFORM = 0x70000 }; /* newer than our oldest headers */
+    enum { REWRITES = SpvFPFastMathModeAllowRecipMask | CONTRACT_REASSOCIATE_TRANSFORM };
+    return fast_math_mode & SpvFPFastMathModeFastMask || (fast_math_mode & REWRITES) == REWRITES;
+}
+
 static void read_numbered_decoration(struct module *module, const uint32_t *inst)
 {
     struct note *note = inst_length(inst) > 3 ? note_for(module, inst[1]) : NULL;
@@ -67,6 +77,9 @@ static void read_numbered_decoration(struct module *module, const uint32_t *inst
                        : inst[2] == SpvDecorationBuiltIn ? &note->built_in
                                                          : &note->set;
     *member = word_of(module, inst + 3);
+    module->has_specs |= inst[2] == SpvDecorationSpecId;
+    if (inst[2] == SpvDecorationBuiltIn && inst[3] == SpvBuiltInWorkgroupSize)
+        VECTOR_PUSH(module->arena, module->workgroup_sizes, word_of(module, inst));
     module->has_heaps |= inst[2] == SpvDecorationBuiltIn && module_heap_name(module, inst[1]);
 }
 
@@ -102,6 +115,11 @@ static void read_decoration(struct module *module, const uint32_t *inst)
         break;
     case SpvDecorationRelaxedPrecision:
         add_flags(module, inst[1], ID_RELAXED);
+        break;
+    case SpvDecorationUniform:
+    case SpvDecorationUniformId: /* Vulkan allows no scope that is smaller than a subgroup */
+        module->has_uniform = true;
+        add_note_flags(module, inst[1], NOTE_UNIFORM);
         break;
     case SpvDecorationFlat:
         add_note_flags(module, inst[1], NOTE_FLAT);
@@ -146,9 +164,19 @@ static void read_execution_mode(struct module *module, const uint32_t *inst)
     if (inst[2] == SpvExecutionModeDerivativeGroupQuadsNV ||
         inst[2] == SpvExecutionModeDerivativeGroupLinearNV)
         add_flags(module, inst[1], ID_DERIVATIVES);
+    if (inst[2] == SpvExecutionModeLocalSize || inst[2] == SpvExecutionModeLocalSizeId)
+        VECTOR_PUSH(module->arena, module->workgroup_sizes, word_of(module, inst));
+    if (inst[2] == ExtExecutionModeFPFastMathDefault && inst_length(inst) > 4)
+        VECTOR_PUSH(module->arena, module->fast_math_defaults, word_of(module, inst));
+    uint8_t width = inst_length(inst) > 3 ? inst[3] & FLOAT_WIDTHS : 0;
     if (inst[2] == SpvExecutionModeRoundingModeRTE || inst[2] == SpvExecutionModeRoundingModeRTZ)
-        module->rounds_halves |= inst_length(inst) > 3 && inst[3] == 16;
-    module->preserves_nans |= inst[2] == SpvExecutionModeSignedZeroInfNanPreserve;
+        module->floats.rounded |= width;
+    if (inst[2] == SpvExecutionModeRoundingModeRTZ)
+        module->floats.truncated |= width;
+    if (inst[2] == SpvExecutionModeDenormFlushToZero)
+        module->floats.flushed |= width;
+    if (inst[2] == SpvExecutionModeSignedZeroInfNanPreserve)
+        module->floats.preserved |= width;
 }
 
 static void read_name(struct module *module, const uint32_t *inst)
@@ -188,6 +216,7 @@ void read_annotation(struct module *module, const uint32_t *inst)
         read_name(module, inst);
         break;
     case SpvOpDecorate:
+    case SpvOpDecorateId:
         read_decoration(module, inst);
         break;
     case SpvOpMemberDecorate:
@@ -197,11 +226,8 @@ void read_annotation(struct module *module, const uint32_t *inst)
         read_group_decoration(module, inst);
         break;
     case SpvOpExecutionMode:
-        read_execution_mode(module, inst);
-        break;
     case SpvOpExecutionModeId:
-        if (inst[2] == ExtExecutionModeFPFastMathDefault && inst_length(inst) > 4)
-            VECTOR_PUSH(module->arena, module->fast_math_defaults, inst[4]);
+        read_execution_mode(module, inst);
         break;
     case SpvOpMemoryModel:
         module->aliases_by_default = inst[2] == SpvMemoryModelOpenCL;
@@ -214,6 +240,7 @@ void read_annotation(struct module *module, const uint32_t *inst)
         module->ids[inst[1]].link = classify_set(inst_string(inst, 2)) & 0xffffff;
         break;
     case SpvOpSource:
+        module->is_glsl = inst[1] == SpvSourceLanguageGLSL || inst[1] == SpvSourceLanguageESSL;
         if (inst_length(inst) > 4)
             read_source(module, inst, inst[3]);
         break;
@@ -230,7 +257,17 @@ void read_annotation(struct module *module, const uint32_t *inst)
 void finish_annotations(struct module *module)
 {
     for (uint32_t i = 0; i < module->fast_math_defaults.count; i++) {
-        uint32_t mode = module_literal(module, module->fast_math_defaults.at[i]);
-        module->preserves_nans |= mode == NONE || !assumes_finite(mode);
+        const uint32_t *inst = module->words + module->fast_math_defaults.at[i];
+        uint32_t mode = module_literal(module, inst[4]);
+        if (mode == NONE || !allows_rewrites(mode)) /* RADV then keeps all types as written */
+            module->floats.preserved = FLOAT_WIDTHS;
+        else if (!assumes_finite(mode))
+            module->floats.preserved |= type_bits(module, inst[3]) & FLOAT_WIDTHS;
+    }
+    module->floats.differ = module->entry_points.count > 1;
+    for (uint32_t i = 0; i < module->entry_points.count; i++) {
+        uint32_t model = module->words[module->entry_points.at[i].word + 1];
+        module->has_ray_stages |=
+            model >= SpvExecutionModelRayGenerationKHR && model <= SpvExecutionModelCallableKHR;
     }
 }

@@ -4,7 +4,6 @@
 
 #include "spirv/image.h"
 
-const char *image_role_name(unsigned role);
 
 /* These return false with the operation's problem. */
 bool image_check_defined(struct image_op *op, uint32_t id, const char *name);

@@ -38,7 +38,8 @@ enum note_flag {
     NOTE_ALIASED = 1 << 2,
     NOTE_READ_ONLY = 1 << 3,
     NOTE_BUFFER_BLOCK = 1 << 4,
-    NOTE_FLAT = 1 << 5, /* of a struct: some member is */
+    NOTE_FLAT = 1 << 5,    /* of a struct: some member is */
+    NOTE_UNIFORM = 1 << 6, /* it is the same in all lanes of a wave */
 };
 
 /* What few ids have. Each of the first members is the word that holds it, or 0. */
@@ -48,21 +49,24 @@ struct note {
     uint16_t flags, read_only_members;
 };
 
+/* What debug information says of an instruction. Each member is 0 when it is unknown. */
+struct debug_place {
+    uint32_t file, line; /* the file is the id of an OpString */
+    uint32_t scope;      /* the word of a DebugScope */
+};
+
 struct block {
     uint32_t begin, terminator;
     uint32_t first_call, first_site;
+    uint32_t loop_merge; /* the word of its OpLoopMerge, or 0 */
+    bool has_phis;
+    struct debug_place place; /* of its terminator */
 };
 
 struct function {
     uint32_t begin, name;
     uint32_t first_block, block_count; /* no blocks: only declared */
     uint32_t first_call, call_count;
-};
-
-/* What debug information says of an instruction. Each member is 0 when it is unknown. */
-struct debug_place {
-    uint32_t file, line; /* the file is the id of an OpString */
-    uint32_t scope;      /* the word of a DebugScope */
 };
 
 struct call {
@@ -79,6 +83,21 @@ struct module_site {
     uint32_t word, block, function;
     struct debug_place place;
 };
+
+/* What the execution modes ask of arithmetic. Each member is a sum of the widths that it holds for.
+ */
+struct float_modes {
+    uint8_t rounded, truncated; /* they have a rounding mode; and it is toward zero */
+    uint8_t flushed;            /* denormals become zero */
+    uint8_t preserved;          /* signed zeros, infinities and NaNs must be kept */
+    bool differ;                /* not every entry point may have them */
+};
+
+/* Whether a compiler may take floats of that width for finite numbers, with none to flush. */
+static inline bool floats_are_loose(const struct float_modes *modes, unsigned bits)
+{
+    return !((modes->preserved | modes->flushed) & bits);
+}
 
 struct module {
     struct arena *arena;
@@ -101,9 +120,11 @@ struct module {
     bool has_buffer_blocks;  /* so that the Uniform storage class may be written */
     bool aliases_by_default; /* any two variables may be the same memory */
     bool gather_bias_lod, multiview;
-    bool rounds_halves;              /* an execution mode fixes how results round to f16 */
-    bool preserves_nans;             /* one asks to preserve signed zeros, infinities and NaNs */
-    index_vector fast_math_defaults; /* ids of constants, which are defined only later */
+    bool has_specs, has_uniform, has_volatile, has_demote, has_ray_stages;
+    bool is_glsl; /* so that a global without an initializer is undefined; HLSL's is zero */
+    struct float_modes floats;
+    /* Words of instructions. Those of the last two name constants, which are defined only later. */
+    index_vector types, workgroup_sizes, fast_math_defaults;
 };
 
 /* False, with module->problem, when nothing can be translated. The bytes are used in place. */

@@ -181,6 +181,7 @@ static void close_block(struct reader *reader, const uint32_t *terminator)
 {
     struct module *module = reader->module;
     module->blocks.at[module->blocks.count - 1].terminator = word_of(reader, terminator);
+    module->blocks.at[module->blocks.count - 1].place = reader->place;
     reader->in_block = false;
     reader->place.scope = 0;
     /* A line ends with its block, but glslang does not repeat one that goes on in the next. */
@@ -203,7 +204,9 @@ static bool open_block(struct reader *reader, const uint32_t *inst)
         return false;
     module->ids[inst[1]].link = module->blocks.count & 0xffffff;
     VECTOR_PUSH(module->arena, module->blocks,
-                (struct block){word_of(reader, inst), 0, module->calls.count, module->sites.count});
+                (struct block){.begin = word_of(reader, inst),
+                               .first_call = module->calls.count,
+                               .first_site = module->sites.count});
     reader->function->block_count++;
     reader->in_block = true;
     reader->last = inst;
@@ -245,6 +248,15 @@ static bool read_in_block(struct reader *reader, const uint32_t *inst, bool is_s
         VECTOR_PUSH(module->arena, module->calls,
                     (struct call){word_of(reader, inst), block, function, NONE, reader->place});
         reader->function->call_count++;
+        break;
+    case SpvOpPhi:
+        module->blocks.at[block].has_phis = true;
+        break;
+    case SpvOpLoopMerge:
+        module->blocks.at[block].loop_merge = word_of(reader, inst);
+        break;
+    case SpvOpDemoteToHelperInvocation:
+        module->has_demote = true;
         break;
     case SpvOpBranch:
     case SpvOpBranchConditional:
@@ -299,8 +311,10 @@ static bool read_outside_functions(struct reader *reader, const uint32_t *inst, 
         end_declarations(module, inst);
         return true;
     }
-    if (module->declarations == module->end && module_defines_type(module, inst))
-        module->declarations = inst;
+    if (inst < module->functions_begin && module_defines_type(module, inst)) {
+        module->declarations = module->types.count ? module->declarations : inst;
+        VECTOR_PUSH(module->arena, module->types, word_of(reader, inst));
+    }
     if (op == SpvOpFunction)
         open_function(reader, inst);
     else if (op == SpvOpLabel || (is_site && known))

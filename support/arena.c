@@ -96,6 +96,12 @@ void *arena_zeroed(struct arena *arena, size_t size)
     return memset(arena_alloc(arena, size), 0, size);
 }
 
+void *arena_copy(struct arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_alloc(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
 void *arena_grow(struct arena *arena, void *items, uint32_t *capacity, size_t needed,
                  size_t item_size)
 {

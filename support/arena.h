@@ -21,6 +21,8 @@ struct arena {
 
 void *arena_alloc(struct arena *arena, size_t size);
 void *arena_zeroed(struct arena *arena, size_t size);
+/* `bytes` may be NULL if there are none. */
+void *arena_copy(struct arena *arena, const void *bytes, size_t size);
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);
 

@@ -13,11 +13,16 @@ struct budget {
     jmp_buf on_exhaustion;
 };
 
+static inline _Noreturn void budget_exhaust(struct budget *budget)
+{
+    longjmp(budget->on_exhaustion, 1);
+}
+
 static inline void budget_spend(struct budget *budget, uint32_t steps)
 {
     budget->left -= steps;
     if (budget->left < 0)
-        longjmp(budget->on_exhaustion, 1);
+        budget_exhaust(budget);
 }
 
 #endif

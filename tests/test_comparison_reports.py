@@ -83,7 +83,7 @@ class CallSites(comparisons.TestCase):
 
     def test_what_a_dropped_return_skipped(self):
         self.SHADER = "void main() { o = texture(b, uv);\nif (o.a < 0.5) return;\n" \
-                      "o += texture(a, -uv); }"
+                      "o += textureLod(a, -uv, 1); }"
         self.assertPointsAt("if (o.a < 0.5) return;", "", "-uv", "\n")
 
     def test_a_longer_loop_around_or_in_a_helper_with_one_caller(self):
@@ -277,7 +277,7 @@ class Markdown(Trees):
 class Limited(comparisons.TestCase):
     def test_the_baseline_and_each_report_say_so(self):
         self.shader("old/a.spv", Call())
-        self.write("new/a.spv", many_phis(100, 100))
+        self.write("new/a.spv", many_phis(100, 1000))
         for level in "-O1", "-O2":
             self.spv2mimg(level, "new", "--save-baseline", "base")
             self.assertRegex((self.folder / "base").read_text(),

@@ -15,6 +15,7 @@ class Dump(support.TestCase):
     def test_every_shader_has_a_dump(self):
         for name in ("heap", "replicate", "debug-info"):
             with (support.ROOT / f"tests/modules/{name}.spv").open("rb") as module:
-                text = support.run(support.BUILD / "dump-graph", "-O1", stdin=module).stdout
-            defined = set(re.findall(r"(?m)^  (n\d+) =", text))
+                text = support.run(support.BUILD / "dump-graph", stdin=module).stdout
+            defined = set(re.findall(r"(?m)^    (n\d+) =", text))
+            self.assertRegex(text, r"site 0 in b\d+: Op\w+ n\d+")
             self.assertEqual(set(re.findall(r"\bn\d+\b", text)), defined)

@@ -1,4 +1,4 @@
-"""Expansion is bounded. Past its budget only one function or loop keeps its summary."""
+"""Expansion is bounded. Past its budget only one function or loop is left as it is."""
 
 import pytest
 
@@ -6,7 +6,7 @@ import large_modules
 import spvasm
 import support
 
-# The builder, its arguments, the first operation's count, and whether -O2 is limited there.
+# The builder, its arguments, the first operation's count, and whether the analysis is limited there.
 MODULES = {
     "call tree": (large_modules.call_tree, [40], 2**40, True),
     "small call tree": (large_modules.call_tree, [5], 2**5, False),
@@ -17,7 +17,7 @@ MODULES = {
     "many loops": (large_modules.loop_nest, [25, "%int_4"], 4**25, True),
     "small loops": (large_modules.loop_nest, [3, "%int_4"], 4**3, False),
     "deep loops": (large_modules.loop_nest, [300, "%int_1"], 1, True),
-    "deep loops, no bound": (large_modules.loop_nest, [3000, "%varying"], None, False),
+    "deep loops, no bound": (large_modules.loop_nest, [30, "%varying"], None, False),
     "breaks": (large_modules.loop_with_jumps, [1500, "break", "%int_32"], 32, True),
     "breaks, no bound": (large_modules.loop_with_jumps, [1500, "break", "%varying"], None, False),
     "continues": (large_modules.loop_with_jumps, [3000, "continue", "%int_32"], 32, True),
@@ -53,8 +53,8 @@ def test_the_count_is_exact_and_an_ordinary_helper_is_still_expanded(name, ordin
 
     large, helper = operations(path, "-O1")
     assert (large["executions"], choices(large), is_limited(large)) == (
-        count, [("image_sample", 0xf)], False)
-    assert choices(helper) == [("image_sample_l", 0xf)]
+        count, [("image_sample", 0xf)], limited)
+    assert choices(helper) == [("image_sample_l", 0x3)]
 
     large, helper = operations(path, "-O2")
     assert (large["executions"], choices(large), is_limited(large)) == (
@@ -74,10 +74,15 @@ def test_small_loops_that_pass_the_budget_together_leave_room_for_a_helper(tmp_p
     assert len(helper["instances"]) == 2
 
 
-@pytest.mark.parametrize("level", ["-O1", "-O2"])
-def test_each_texture_arrives_at_the_end_of_the_calls(level, tmp_path):
-    [operation] = operations(saved(tmp_path, large_modules.textures_down_calls(900)), level)
-    assert len({resource["id"] for resource in operation["resources"]}) == 900
+def test_each_texture_arrives_at_the_end_of_the_calls(tmp_path):
+    [operation] = operations(saved(tmp_path, large_modules.textures_down_calls(60)), "-O2")
+    assert len({resource["id"] for resource in operation["resources"]}) == 60
+
+
+def test_a_nest_of_loops_past_the_budget_is_never_too_narrow(tmp_path):
+    [operation] = operations(saved(tmp_path, large_modules.loop_nest(3000, "%varying")), "-O2")
+    assert (operation["executions"], choices(operation), is_limited(operation)) == (
+        None, [("image_sample", 0xf)], True)
 
 
 @pytest.mark.parametrize("level", ["-O1", "-O2"])

@@ -13,7 +13,7 @@ C11 = [f"<{name}.h>" for name in """assert ctype errno float inttypes limits loc
 SPIRV_HEADERS = "<spirv/unified1/*>"
 PUBLIC = ["mimg/mimg.h", "translate/spv2mimg*.h"]
 FACTS = ["spirv/access.h", "spirv/problem.h", "analysis/analysis.h", "analysis/facts.h",
-         "analysis/options.h", "analysis/paths.h", "analysis/loops/cause_list.h"]
+         "analysis/options.h", "analysis/paths.h", "analysis/facts/cause_list.h"]
 PROGRAM = [*C11, "<getopt.h>", "<stdatomic.h>", "support/*", "report/*", "cli/os/*"]
 # What a folder may include besides its own files, directly or through another header.
 ALLOWED = {
@@ -92,7 +92,7 @@ def test_includes(folder):
     ("mimg/encode.c", "<stdlib.h>", "mimg"),
     ("support/arena.c", "<spirv/unified1/spirv.h>", "support"),
     ("spirv/module.c", '"analysis/facts.h"', "spirv"),
-    ("analysis/facts.c", "<mimg.h>", "analysis"),
+    ("analysis/analysis.c", "<mimg.h>", "analysis"),
     ("translate/plan.c", '"spirv/module.h"', "translate"),
     ("translate/plan.c", '"../analysis/ir/graph.h"', "translate"),
     ("analysis/facts.h", '"analysis/ir/graph.h"', "translate"),

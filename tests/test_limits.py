@@ -52,7 +52,7 @@ class Work(spvasm.TestCase):
         self.assertEqual((operation["instructions"][0]["dmask"], remarks(operation)), (1, []))
 
     def test_past_the_limit_a_coarse_analysis_says_so(self):
-        operation, = self.operations(many_phis(100, 100))
+        operation, = self.operations(many_phis(100, 1000))
         self.assertEqual((operation["instructions"][0]["dmask"], remarks(operation)),
                          (1, ["analysis-limited"]))
 
@@ -60,8 +60,7 @@ class Work(spvasm.TestCase):
         self.assertIn("too intricate", self.read(many_branches_back(4000), status=2)["error"])
 
     def test_a_value_of_too_many_scalars_is_all_used(self):
-        for level, scalars, dmask in (("-O1", 256, 0x1), ("-O1", 257, 0x3), ("-O2", 257, 0x1),
-                                      ("-O2", 5000, 0x3)):
+        for scalars, dmask in (1024, 0x1), (1025, 0x3):
             body = f"""%texel = OpImageSampleImplicitLod %v4 %texture %uv
                 %red = OpCompositeExtract %float %texel 0
                 %green = OpCompositeExtract %float %texel 1
@@ -69,8 +68,8 @@ class Work(spvasm.TestCase):
                 %first = OpCompositeExtract %float %all 0
                 %grey = OpCompositeConstruct %v4 %first %first %first %first
                 OpStore %colour %grey"""
-            instruction = self.instruction(module(body, wide_struct(scalars)), level)
-            self.assertEqual(instruction["dmask"], dmask, (level, scalars))
+            instruction = self.instruction(module(body, wide_struct(scalars)))
+            self.assertEqual(instruction["dmask"], dmask, scalars)
 
 
 class Nesting(spvasm.TestCase):

@@ -34,7 +34,7 @@ def differences(target):
             theirs = instructions.their_tally(target, codes[module["path"]])
             found[main] = instructions.difference(our_tally(module), theirs)
         else:
-            assert target in WITHOUT_16_BIT_ARITHMETIC and "16" in main, f"RADV fails on {main}"
+            assert target in WITHOUT_16_BIT_ARITHMETIC and re.search(r"16|half|\bh\b", main), main
             found[main] = []
     return found
 

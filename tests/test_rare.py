@@ -221,18 +221,14 @@ class FromGlsl(spvasm.TestCase):
                   "bitfieldExtract(i, 1, 3)": -2, "bitfieldExtract(uint(i), 1, 3)": 6,
                   "sign(-x)": -1, "sign(i)": 1,
                   "float(any(equal(ivec2(i, 0), ivec2(13))))": 1,
-                  "float(all(equal(ivec2(i, 0), ivec2(13))))": 0}
-        at_o2 = {"sqrt(x + 1.0)": 2.23606801}
+                  "float(all(equal(ivec2(i, 0), ivec2(13))))": 0, "sqrt(x + 1.0)": 2.23606801}
         left = {"round(x + 0.5)": 4, "bitfieldExtract(i, 30, 3)": 0}
-        formulas = {**folded, **at_o2, **left}
+        formulas = {**folded, **left}
         samples = "".join(f"o += textureLod(t, uv, float({formula}) - ({value}));\n"
                           for formula, value in formulas.items())
-        for level, count in ("-O1", len(folded)), ("-O2", len(folded) + len(at_o2)):
-            operations = self.translate(f"float x = 4.0; int i = 13; o = vec4(0);\n{samples}",
-                                        level=level)
-            self.assertEqual([operation["instructions"][0]["mnemonic"] for operation in operations],
-                             ["image_sample_lz"] * count
-                             + ["image_sample_l"] * (len(formulas) - count))
+        operations = self.translate(f"float x = 4.0; int i = 13; o = vec4(0);\n{samples}")
+        self.assertEqual([operation["instructions"][0]["mnemonic"] for operation in operations],
+                         ["image_sample_lz"] * len(folded) + ["image_sample_l"] * len(left))
 
     def test_loops_with_a_ceiling(self):
         helper = "void taps(int count) { for (int i = 0; i < count; i++) o += texture(t, uv * i); }"

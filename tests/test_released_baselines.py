@@ -27,8 +27,11 @@ class Released(sketch.TestCase):
         return {one["name"].partition(".")[0]: one["verdict"] for one in report["shaders"]}
 
     def test_the_same_sources_are_no_worse(self):
-        self.compare("1.0.0", "old", 0)
-        self.assertEqual(self.compare("1.1.0", "old", 0), {})
+        """But for the one whose a16 those releases claimed, and RADV does not give."""
+        corrected = {"same-dead-call": "worse"}
+        self.assertEqual(self.compare("1.1.0", "old", 1), corrected)
+        self.assertEqual({name: verdict for name, verdict in self.compare("1.0.0", "old", 1).items()
+                          if verdict == "worse"}, corrected)
 
     def test_a_regression_is_still_caught(self):
         self.assertEqual(self.compare("1.0.0", "new", 1)["better-fast-path"], "worse")  # in total

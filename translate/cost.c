@@ -1,6 +1,7 @@
 #include "translate/cost.h"
 
 #include "analysis/paths.h"
+#include "translate/levels.h"
 
 enum measure { INSTRUCTIONS, ADDRESS_DWORDS, DATA_DWORDS, WATERFALL_LOOPS, MEASURE_COUNT };
 _Static_assert((int)MEASURE_COUNT == PATH_MEASURES, "each measure has its paths");
@@ -36,7 +37,7 @@ static const struct site_weight *weigh_instances(const struct request *request)
     for (uint32_t operation = 0; operation < request->operation_count; operation++)
         for (uint32_t i = facts_instance_count(request->analysis, operation); i-- > 0;) {
             struct facts facts;
-            facts_of_instance(&facts, request->analysis, operation, i, request->arena);
+            facts_at_level(&facts, request, operation, i);
             if (facts_are_compiled(&facts))
                 weights[facts.site] = weigh(request, &facts);
         }

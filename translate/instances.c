@@ -1,5 +1,7 @@
 #include "translate/instances.h"
 
+#include "translate/levels.h"
+
 /* How many of a call path's groups an instance is compared with. */
 enum { MAX_COMPARED = 64 };
 
@@ -139,18 +141,18 @@ static void translate_only_instance(const struct request *request, const struct 
     struct spv2mimg_operation alone;
     operation_describe(request, facts, &alone);
     *operation = alone;
-    if (!facts_are_compiled(facts))
+    if (!facts_are_compiled(facts) || !(request->options & SPV2MIMG_EXPAND))
         return;
     describe_calls(request, facts, &alone);
     *add_instances(request, operation, 1) = alone;
 }
 
-void translate_instances(const struct request *request, uint32_t index,
+void operation_translate(const struct request *request, uint32_t index,
                          struct spv2mimg_operation *operation)
 {
     uint32_t count = facts_instance_count(request->analysis, index);
     struct facts facts;
-    facts_of_instance(&facts, request->analysis, index, 0, request->arena);
+    facts_at_level(&facts, request, index, 0);
     if (count == 1 && facts.merged_into == NO_OPERATION) {
         translate_only_instance(request, &facts, operation);
         return;
@@ -158,15 +160,18 @@ void translate_instances(const struct request *request, uint32_t index,
 
     struct facts_union all = {0};
     group_vector groups = {0};
+    bool shows_instances = request->options & SPV2MIMG_EXPAND;
     for (uint32_t i = 0; i < count; i++) {
         if (i > 0)
-            facts_of_instance(&facts, request->analysis, index, i, request->arena);
+            facts_at_level(&facts, request, index, i);
+        if (i > 0 && !shows_instances)
+            compare_callers(&all.facts, &facts, request->arena);
         facts_unite(&all, &facts, request->arena);
-        if (facts_are_compiled(&facts))
+        if (shows_instances && facts_are_compiled(&facts))
             facts_unite(&find_group(request, &groups, &facts)->members, &facts, request->arena);
     }
     facts_finish(&all);
-    facts_bound_by_source(&all.facts, request->analysis, index);
+    facts_count_operation(&all.facts, request->analysis, index, request->arena);
     all.facts.merged_into = NO_OPERATION;
     operation_describe(request, &all.facts, operation);
 

@@ -1,10 +1,11 @@
-/* An operation at -O2: its instances, with alike ones taken together. */
+/* An operation: the union of its instances and, at -O2, those too, with alike ones taken together.
+ */
 #ifndef TRANSLATE_INSTANCES_H
 #define TRANSLATE_INSTANCES_H
 
 #include "translate/operation.h"
 
-void translate_instances(const struct request *request, uint32_t index,
+void operation_translate(const struct request *request, uint32_t index,
                          struct spv2mimg_operation *operation);
 
 #endif

@@ -1,7 +1,6 @@
 #include "translate/operation.h"
 
 #include "translate/describe.h"
-#include "translate/instances.h"
 #include "translate/remarks.h"
 #include "translate/routine/routine.h"
 
@@ -158,16 +157,4 @@ void operation_describe(const struct request *request, const struct facts *facts
     describe_plan(&plan, operation);
     if (request->options & SPV2MIMG_ROUTINES)
         operation->routine = routine_build(&plan);
-}
-
-void operation_translate(const struct request *request, uint32_t index,
-                         struct spv2mimg_operation *operation)
-{
-    if (request->options & SPV2MIMG_EXPAND) {
-        translate_instances(request, index, operation);
-        return;
-    }
-    struct facts facts;
-    facts_of_instance(&facts, request->analysis, index, 0, request->arena);
-    operation_describe(request, &facts, operation);
 }

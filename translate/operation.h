@@ -15,9 +15,6 @@ struct request {
     struct arena *arena;
 };
 
-void operation_translate(const struct request *request, uint32_t index,
-                         struct spv2mimg_operation *operation);
-
 /* Chooses the instructions for facts without a problem. False, with a refusal, if it cannot. */
 bool operation_plan(const struct request *request, const struct facts *facts, struct plan *plan);
 

@@ -219,7 +219,7 @@ static unsigned written_components(const struct plan *plan)
 {
     const struct access *access = plan->access;
     const struct operand *texel = &access->operand[ROLE_VALUE];
-    if (!(plan->options & SPV2MIMG_EXPAND))
+    if (plan->options & SPV2MIMG_LITERAL)
         return operand_all(texel);
     bool repeats_first = quirks[plan->target->generation].stores_repeat_first;
     unsigned written = access->shape == SHAPE_BUFFER ? 1 : 0, first = 0;

@@ -4,10 +4,11 @@ static const char *const limits[] = {
     [LIMIT_OPERAND] = "an operand comes from a function or loop that is too large to expand, so it "
                       "may fold or merge in a driver",
     [LIMIT_LOOP] = "its loop is too large to unroll, so one instruction stands for all iterations",
-    [LIMIT_FUNCTION] = "its function is too large to inline everywhere, so one instruction stands "
-                       "for the callers that are not shown",
     [LIMIT_RESOURCES] = "it is used with too many resources to list",
-    [LIMIT_EXPANSION] = "the module is too intricate to expand, so it is analysed as at -O1",
+    [LIMIT_FUNCTION] = "its function is too large to inline everywhere, so one instruction, with a "
+                       "full dmask, stands for the callers that are not shown",
+    [LIMIT_TANGLE] = "its function has a loop with several entries, so nothing there is unrolled, "
+                     "and no constant rules out a branch",
     [LIMIT_VARIABLES] = "the module is too intricate to follow its variables: dmask may be wider, "
                         "and resources and counts unknown",
 };
@@ -30,6 +31,16 @@ static const struct {
      {"divergent-derivatives",
       "the coordinates are computed under a per-pixel branch, so the implicit lod is undefined: "
       "use textureLod, or textureGrad with derivatives from before the branch",
+      false, NULL, NULL}},
+    {ADVICE_DIVERGENT_GRADIENTS,
+     {"divergent-derivatives",
+      "an operand comes from a derivative that is taken under a per-pixel branch, of a value that "
+      "is computed there, so it is undefined: take the derivative before the branch",
+      false, NULL, NULL}},
+    {ADVICE_AFTER_KILL,
+     {"derivatives-after-kill",
+      "it needs the derivatives of a value that is computed after a discard, which may have ended "
+      "the neighbouring pixels: use demote instead",
       false, NULL, NULL}},
     {ADVICE_NEEDLESS_GRADIENTS,
      {"needless-gradients",
@@ -57,6 +68,10 @@ static void remark_on_advice(struct plan *plan, unsigned advice)
 {
     if (advice & ADVICE_IMAGE_DIFFERS) /* a combined sampler comes with its image */
         advice &= ~(unsigned)ADVICE_SAMPLER_DIFFERS;
+    if (advice & ADVICE_DIVERGENT_DERIVATIVES)
+        advice &= ~(unsigned)ADVICE_DIVERGENT_GRADIENTS;
+    if (advice & (ADVICE_DIVERGENT_DERIVATIVES | ADVICE_DIVERGENT_GRADIENTS))
+        advice &= ~(unsigned)ADVICE_AFTER_KILL;
     if (advice & ADVICE_LOOP_INVARIANT) /* some caller's loop stays rolled */
         advice &= ~(unsigned)ADVICE_MERGED_INVARIANT;
     for (size_t i = 0; advice && i < sizeof advice_remarks / sizeof *advice_remarks; i++) {
@@ -83,7 +98,7 @@ void remark_on_facts(struct plan *plan, const struct facts *facts)
     if (facts->callers_differ)
         plan_remark(plan, "callers-differ",
                     arena_format(plan->arena, "callers differ: %s", facts->callers_differ));
-    if (facts->branched_in_loop)
+    if (facts->advice & ADVICE_BRANCHED_IN_LOOP)
         plan_remark(
             plan, "divergent-sample",
             "under a per-pixel branch inside a loop, each iteration waits for its own sample");

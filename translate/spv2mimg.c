@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "translate/cost.h"
-#include "translate/operation.h"
+#include "translate/instances.h"
 
 _Static_assert(SPV2MIMG_MAX_MODULE_SIZE == MODULE_MAX_SIZE, "the header states the reader's limit");
 
@@ -56,24 +56,14 @@ static bool are_valid(const struct spv2mimg_options *options)
     return true;
 }
 
-static enum level level_of(uint32_t flags)
-{
-    return flags & SPV2MIMG_LITERAL  ? LEVEL_LITERAL
-           : flags & SPV2MIMG_EXPAND ? LEVEL_EXPANDED
-                                     : LEVEL_SUMMARY;
-}
-
 /* False without memory. */
 static bool take_options(struct spv2mimg *translator, const struct spv2mimg_options *given)
 {
     size_t specs = given->spec_count, assumptions = given->assumption_count;
     struct analysis_options *options = &translator->options;
-    *options = (struct analysis_options){level_of(given->flags),
-                                         given->entry,
-                                         calloc(specs + 1, sizeof *options->specs),
-                                         specs,
-                                         calloc(assumptions + 1, sizeof *options->assumptions),
-                                         assumptions};
+    *options = (struct analysis_options){
+        given->entry, calloc(specs + 1, sizeof *options->specs), specs,
+        calloc(assumptions + 1, sizeof *options->assumptions), assumptions};
     translator->specs_used = calloc(specs + assumptions + 1, sizeof(bool));
     if (!options->specs || !options->assumptions || !translator->specs_used)
         return false;
@@ -133,6 +123,7 @@ static void read_module(struct spv2mimg *translator, const void *bytes, size_t s
     translator->module.error = result.problem.text;
     translator->module.operation_count = result.operation_count;
     translator->module.limited = result.limited;
+    memcpy(translator->module.workgroup_size, result.workgroup_size, sizeof result.workgroup_size);
 }
 
 const struct spv2mimg_module *spv2mimg_read(struct spv2mimg *translator, const void *bytes,
@@ -193,7 +184,7 @@ const struct spv2mimg_cost *spv2mimg_find_cost(struct spv2mimg *translator,
                                               &empty,
                                               NULL,
                                               0};
-    if (!target || !translator->module.operation_count)
+    if (!target || !translator->analysis)
         return &translator->cost;
     if (setjmp(translator->on_failure)) {
         analysis_recover(translator->analysis);

@@ -4,10 +4,11 @@
 
 /* How a group of operands stands to a 16-bit mode. */
 struct fit {
-    bool native;      /* some operand has a 16-bit type */
-    bool converted;   /* some component is widened from 16 bits */
-    bool narrow;      /* some component is a constant that -O2 takes as a reason */
-    const char *wide; /* the first operand that needs 32 bits */
+    bool native;         /* some operand has a 16-bit type */
+    bool converted;      /* some component is widened from 16 bits */
+    bool narrow;         /* some component is a constant that 16 bits hold */
+    const char *wide;    /* the first operand that needs 32 bits */
+    enum half_loss loss; /* why one that is written as widened needs them */
 };
 
 static bool folds(const struct plan *plan)
@@ -35,6 +36,8 @@ static void add_operand(struct fit *fit, const struct operand *operand, const ch
         fit->native = true;
         return;
     }
+    if (may_fold && !fit->loss)
+        fit->loss = operand->half_loss;
     for (unsigned i = 0; i < operand->count; i++) {
         if (may_fold && operand->widened >> i & 1)
             fit->converted = true;
@@ -61,6 +64,32 @@ static void lose(struct plan *plan, const char *name, const char *mode)
     plan_remark(plan, name,
                 arena_format(plan->arena, "%s has no %s: the values are converted to 32 bits",
                              plan->target->name, mode));
+}
+
+/* What stands between a conversion and an operand, and between the result and a conversion. */
+static const struct {
+    const char *of_operand, *of_result;
+} losses[HALF_LOSSES] = {
+    [HALF_CANCELLED] = {"is narrowed to 16 bits only to be widened again, which a driver cancels",
+                        "the result is converted to f16 and back, which a driver cancels"},
+    [HALF_CONVERTED_DIRECTLY] =
+        {"is converted to 16 bits only to be widened, so a driver converts straight to 32",
+         "the result is converted to f16 and then to an integer, which a driver does in one step"},
+    [HALF_CHOSEN_WIDE] = {"is widened before a branch chooses it",
+                          "the result is chosen by a branch before it is converted to f16"},
+    [HALF_UNDEFINED] = {"is an undefined f16, which a driver widens to a NaN", NULL},
+    [HALF_PACKED] = {NULL, "packHalf2x16 rounds toward zero, which d16 does not"},
+    [HALF_ROUNDED] = {NULL,
+                      "the conversion to f16 has a rounding mode, which d16 does not promise"},
+    [HALF_SPARSE] = {NULL, "a driver folds no conversion into a sparse read"},
+};
+
+/* Returns whether there is one. */
+static bool explain_loss(struct plan *plan, const char *name, const char *what, enum half_loss loss)
+{
+    if (loss)
+        plan_remark(plan, name, arena_format(plan->arena, "%s %s", what, losses[loss].of_operand));
+    return loss;
 }
 
 /* Why set-up code needs these coordinates at 32 bits, whatever the other operands are. */
@@ -115,9 +144,12 @@ static void choose_a16(struct plan *plan, uint32_t variant, struct fit gradients
         all.narrow |= gradients.narrow;
         all.wide = all.wide ? all.wide : gradients.wide;
     }
-    if (plan->options & SPV2MIMG_EXPAND && plan->access->projective && !coordinates.native &&
+    if (folds(plan) && plan->access->projective && !coordinates.native &&
         operand[ROLE_COORDINATE].widened)
         plan_remark(plan, "a16-lost", "the coordinates are f16, but are divided by q in f32");
+    if (has(plan, MIMG_HAS_A16) && !wide_set_up(plan) &&
+        explain_loss(plan, "a16-lost", "a coordinate", coordinates.loss))
+        return;
     if (!wants_16(all) && (!all.narrow || plan->access->action == ACCESS_QUERY_LOD))
         return;
 
@@ -126,7 +158,7 @@ static void choose_a16(struct plan *plan, uint32_t variant, struct fit gradients
         if (coordinates.native)
             lose(plan, "a16-lost", "a16");
     } else if (set_up) {
-        if (plan->options & SPV2MIMG_EXPAND ? wants_16(coordinates) : coordinates.native)
+        if (folds(plan) ? wants_16(coordinates) : coordinates.native)
             plan_remark(plan, "a16-lost", set_up);
     } else if (all.wide) {
         explain_mixed(plan, coordinates, all.wide);
@@ -144,6 +176,8 @@ static void choose_g16(struct plan *plan, struct fit gradients)
     } else if (plan->samples_cube) {
         if (gradients.native)
             plan_remark(plan, "g16-lost", "a cube's gradients are projected in f32");
+    } else if (explain_loss(plan, "g16-lost", "a gradient", gradients.loss)) {
+        return;
     } else if (wants_16(gradients) && gradients.wide) {
         plan_remark(plan, "g16-lost", "only some gradients are f16");
     } else {
@@ -162,13 +196,18 @@ void choose_address_widths(struct plan *plan, uint32_t variant)
 }
 
 /* An integer constant fits only if d16 would extend it as the image's type asks. */
-static bool stores_16(const struct plan *plan)
+static bool stores_16(struct plan *plan)
 {
     const struct operand *value = &plan->access->operand[ROLE_VALUE];
-    bool expands = plan->options & SPV2MIMG_EXPAND && has(plan, MIMG_HAS_A16);
+    bool expands = folds(plan) && has(plan, MIMG_HAS_A16);
     struct fit fit = {0};
-    if (expands && value->bits == 32)
-        return (value->widened | value->narrow) == operand_all(value);
+    if (expands && value->bits == 32) {
+        bool fits = (value->widened | value->narrow) == operand_all(value);
+        if (!explain_loss(plan, "d16-lost", "a component of the texel", value->half_loss) &&
+            !fits && value->widened)
+            plan_remark(plan, "d16-lost", "only some components of the texel are 16-bit");
+        return fits;
+    }
     add_operand(&fit, value, "the texel", folds(plan) && value->is_float && value->bits == 32);
     return wants_16(fit) && !fit.wide;
 }
@@ -178,13 +217,15 @@ static bool loads_16(struct plan *plan)
     const struct access *access = plan->access;
     if (access->result.bits != 32 || !access->result.is_float)
         return access->result.bits == 16;
-    if (access->read_as_f16 && !access->read_as_is) {
+    if (access->read_as_f16 && !access->read_as_is && !access->result.half_loss) {
         plan->result_folded = has(plan, MIMG_HAS_D16);
         return true;
     }
     if (access->relaxed && plan->options & SPV2MIMG_RELAXED_PRECISION)
         return true;
-    if (access->read_as_f16 && has(plan, MIMG_HAS_D16))
+    if (access->result.half_loss && has(plan, MIMG_HAS_D16))
+        plan_remark(plan, "d16-lost", losses[access->result.half_loss].of_result);
+    else if (access->read_as_f16 && has(plan, MIMG_HAS_D16))
         plan_remark(plan, "d16-lost", "the result is converted to f16, but also used as f32");
     return false;
 }

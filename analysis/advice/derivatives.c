@@ -1,129 +1,188 @@
-/* Implicit derivatives where they are undefined, and explicit ones where implicit ones would do. */
+/* Derivatives where they are undefined, and explicit ones where implicit ones would do. */
 #include "analysis/advice/advice.h"
-#include "analysis/uniformity.h"
+#include "analysis/graph/marks.h"
+#include "analysis/lanes/uniformity.h"
 
-/* With more discards than this, one is taken to be in the way. */
-enum { MAX_DISCARDS = 64 };
+struct quad {
+    const struct adviser *adviser;
+    struct uniformity uniformity;
+    const bool *after_kill; /* by block: some pixels of a quad may have ended; NULL if none can */
+};
 
-static bool is_fragment_sample(const struct adviser *adviser, uint32_t index)
+static bool is_fragment_site(const struct adviser *adviser, uint32_t index)
 {
-    const struct graph_site *site = &adviser->graph->sites.at[index];
-    return adviser->program->stages[site_function(adviser->graph, site)] & STAGE_FRAGMENT &&
+    return site_stages(adviser->graph, &adviser->graph->sites.at[index]) & STAGE_FRAGMENT &&
            adviser_is_issued(adviser, index);
 }
 
-static bool needs_derivatives(const struct access *access)
+static bool kills(const struct graph *graph, uint32_t index)
 {
-    return access->shape != SHAPE_RECT &&
-           (access_has_implicit_lod(access) || access->action == ACCESS_QUERY_LOD);
+    const struct cfg_block *block = &graph->cfg.blocks.at[index];
+    if (block->end != ENDS_INVOCATION || block->source == NONE)
+        return false;
+    uint32_t op =
+        inst_op(graph->module->words + graph->module->blocks.at[block->source].terminator);
+    return op == SpvOpKill || op == SpvOpTerminateInvocation;
 }
 
-/* Nodes are made in the order of their blocks, but for phis. A driver moves a load up by itself. */
-static bool is_computed_since(const struct solution *solution, uint32_t index, uint32_t block)
+static bool may_part_quad(struct quad *quad, uint32_t block)
 {
-    const struct graph *graph = solution->graph;
-    const struct cfg_block *start = &graph->cfg.blocks.at[block];
-    index = solution_source(solution, index);
-    const struct node *node = graph_node(graph, index);
-    if (node->kind == NODE_PHI)
-        return graph->cfg.blocks.at[node->phi.block].rank >= start->rank;
-    bool is_loaded = node_comes_from(node, FROM_FORMULA) &&
-                     graph_node(graph, node->component.source)->kind != NODE_OPAQUE;
-    return index > start->predicate && !is_loaded;
+    return branch_is_divergent(&quad->uniformity, block) ||
+           start_of_divergence(&quad->uniformity, block) != NONE;
 }
 
-void find_divergent_derivatives(const struct adviser *adviser)
+static const bool *find_blocks_after_kill(struct quad *quad)
 {
-    const struct graph *graph = adviser->graph;
-    const struct view *view = &adviser->program->chosen;
-    struct uniformity quad =
-        uniformity_start(adviser->program, &view->solution, DIFFERS_IN_QUAD, adviser->scratch);
-    for (uint32_t s = 0; s < graph->sites.count; s++) {
-        const struct graph_site *site = &graph->sites.at[s];
-        const struct access *access = &site->signature->access;
-        if (!view_may_skip_block(view, site->block) || !needs_derivatives(access) ||
-            !is_fragment_sample(adviser, s))
-            continue;
-        uint32_t start = start_of_divergence(&quad, site->block);
-        for (unsigned i = 0; start != NONE && i < access->dimensions; i++) {
-            uint32_t coordinate = site_operand(graph, site, ROLE_COORDINATE, i);
-            if (is_computed_since(&view->solution, coordinate, start) &&
-                value_is_divergent(&quad, coordinate, site->block))
-                adviser->advice[s] |= ADVICE_DIVERGENT_DERIVATIVES;
-        }
+    const struct graph *graph = quad->adviser->graph;
+    const struct cfg *cfg = &graph->cfg;
+    bool *after = NULL;
+    for (uint32_t rank = 0; rank < cfg->reached; rank++) {
+        uint32_t block = cfg->order[rank];
+        bool loses_pixels = after && after[block];
+        FOR_EACH_OUT_EDGE(e, cfg, block)
+            loses_pixels |= kills(graph, cfg->edges.at[e].to) && may_part_quad(quad, block);
+        if (loses_pixels && !after)
+            after = ARENA_ZEROED(quad->adviser->scratch, bool, cfg->blocks.count);
+        FOR_EACH_OUT_EDGE(e, cfg, block)
+            if (loses_pixels && !cfg_is_back_edge(cfg, e))
+                after[cfg->edges.at[e].to] = true;
     }
+    return after;
 }
 
-/* The node that takes the derivative, if it is the coordinate's own; otherwise NO_NODE. */
-static uint32_t own_derivative(const struct adviser *adviser, const struct graph_site *site,
-                               unsigned role, unsigned component)
+static bool may_be_skipped(const struct cfg *cfg, uint32_t block)
+{
+    return cfg->blocks.at[block].under_branch || cfg->blocks.at[block].loop != NONE;
+}
+
+/*
+ * Of a derivative in a block, of a value that another block computes. That one dominates it, and
+ * dominators are numbered in their order. A neighbour that has left keeps its earlier values.
+ */
+static unsigned hazard_of(struct quad *quad, uint32_t value, uint32_t computed_in, uint32_t block)
+{
+    bool is_after_kill = quad->after_kill && quad->after_kill[computed_in];
+    uint32_t start = computed_in && may_be_skipped(&quad->adviser->graph->cfg, block)
+                         ? start_of_divergence(&quad->uniformity, block)
+                         : NONE;
+    if ((computed_in < start && !is_after_kill) ||
+        !value_is_divergent(&quad->uniformity, value, block))
+        return 0;
+    return computed_in >= start ? ADVICE_DIVERGENT_DERIVATIVES : ADVICE_AFTER_KILL;
+}
+
+/* Marks the sites whose operands come from a dFdx, or the like, with that hazard. */
+static void follow_explicit_derivatives(struct quad *quad, unsigned hazard, uint16_t advice)
+{
+    const struct adviser *adviser = quad->adviser;
+    const struct graph *graph = adviser->graph;
+    bool *marks = NULL;
+    for (uint32_t e = 0; e < graph->events.count; e++) {
+        const struct event *event = &graph->events.at[e];
+        const struct node *node = graph_node(graph, event->node);
+        if (event->kind != EVENT_DERIVATIVE || node->kind != NODE_COMPUTE ||
+            !cfg_reaches(&graph->cfg, event->block) ||
+            hazard_of(quad, node->operand[0], event->detail, event->block) != hazard)
+            continue;
+        if (!marks)
+            marks = ARENA_ZEROED(adviser->scratch, bool, graph->nodes->all.count);
+        marks[event->node] = true;
+    }
+    if (marks)
+        spread_marks(graph, marks, NULL);
+    for (uint32_t s = 0; marks && s < graph->sites.count; s++)
+        if (is_fragment_site(adviser, s) && site_is_marked(graph, &graph->sites.at[s], marks))
+            adviser->advice[s] |= advice;
+}
+
+void find_undefined_derivatives(const struct adviser *adviser)
 {
     const struct graph *graph = adviser->graph;
-    uint32_t index = solution_source(&adviser->program->chosen.solution,
-                                     site_operand(graph, site, role, component));
-    const struct node *node = graph_node(graph, index);
-    if (!node_computes(node, role == ROLE_DDX ? SpvOpDPdx : SpvOpDPdy) &&
-        !node_computes(node, role == ROLE_DDX ? SpvOpDPdxCoarse : SpvOpDPdyCoarse))
-        return NO_NODE;
-    struct value_numbers *numbers = adviser_numbers(adviser);
-    uint32_t number = number_of_node(numbers, node->operand[0]);
-    uint32_t coordinate = site_operand(graph, site, ROLE_COORDINATE, component);
-    return number != NO_NUMBER && number == number_of_node(numbers, coordinate) ? index : NO_NODE;
+    struct quad quad = {adviser, uniformity_start(graph, DIFFERS_IN_QUAD, adviser->scratch), NULL};
+    if (!(graph->stages & STAGE_FRAGMENT) || !graph->cfg.edges.count || !graph->sites.count)
+        return;
+    quad.after_kill = find_blocks_after_kill(&quad);
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        const struct site *site = &graph->sites.at[s];
+        const struct access *access = &site->signature->access;
+        if (access->shape == SHAPE_RECT || !is_fragment_site(adviser, s) ||
+            !(access_has_implicit_lod(access) || access->action == ACCESS_QUERY_LOD))
+            continue;
+        for (unsigned i = 0;
+             i < access->dimensions && !(adviser->advice[s] & ADVICE_DIVERGENT_DERIVATIVES); i++)
+            adviser->advice[s] |=
+                (uint16_t)hazard_of(&quad, site_operand(graph, site, ROLE_COORDINATE, i),
+                                    site->coordinate_blocks[i], site->block);
+    }
+    follow_explicit_derivatives(&quad, ADVICE_DIVERGENT_DERIVATIVES, ADVICE_DIVERGENT_GRADIENTS);
+    follow_explicit_derivatives(&quad, ADVICE_AFTER_KILL, ADVICE_AFTER_KILL);
 }
 
-/* The earliest of them, if they all are the coordinates' own; otherwise NO_NODE. */
-static uint32_t first_own_derivative(const struct adviser *adviser, const struct graph_site *site)
+/* The earliest block that takes one of them, if they all are the coordinates' own; else NONE. */
+static uint32_t start_of_own_derivatives(const struct graph *graph, const struct site *site)
 {
-    uint32_t first = site->inputs;
+    uint32_t first = site->block;
     for (unsigned role = ROLE_DDX; role <= ROLE_DDY; role++)
-        for (unsigned i = 0; first && i < site->signature->access.operand[role].count; i++)
-            first = (uint32_t)count_min(first, own_derivative(adviser, site, role, i));
+        for (unsigned i = 0; i < site->signature->access.operand[role].count; i++) {
+            const struct node *node = graph_node(graph, site_operand(graph, site, role, i));
+            if ((!node_computes(node, role == ROLE_DDX ? SpvOpDPdx : SpvOpDPdy) &&
+                 !node_computes(node, role == ROLE_DDX ? SpvOpDPdxCoarse : SpvOpDPdyCoarse)) ||
+                node->operand[0] != site_operand(graph, site, ROLE_COORDINATE, i))
+                return NONE;
+            first = node->block < first ? node->block : first;
+        }
     return first;
 }
 
-/* The predicates of the blocks that end an invocation. */
-static index_vector list_discards(const struct adviser *adviser)
+static bool discards_between(const struct graph *graph, uint32_t first, uint32_t last)
 {
-    const struct cfg *cfg = &adviser->graph->cfg;
-    index_vector discards = {0};
-    for (const struct cfg_block *block = cfg->blocks.at; block < cfg->blocks.at + cfg->blocks.count;
-         block++)
-        if (block->end == ENDS_INVOCATION &&
-            solution_reaches(&adviser->program->chosen.solution, block->predicate))
-            VECTOR_PUSH(adviser->scratch, discards, block->predicate);
-    return discards;
-}
-
-static bool discards_between(index_vector discards, uint32_t first_node, uint32_t last_node)
-{
-    bool found = discards.count > MAX_DISCARDS;
-    for (uint32_t i = 0; !found && i < discards.count; i++)
-        found = first_node < discards.at[i] && discards.at[i] < last_node;
-    return found;
+    budget_spend(graph->nodes->budget, (last - first) / 16);
+    for (uint32_t block = first; block < last; block++)
+        FOR_EACH_OUT_EDGE(e, &graph->cfg, block)
+            if (cfg_reaches(&graph->cfg, block) && kills(graph, graph->cfg.edges.at[e].to))
+                return true;
+    return false;
 }
 
 /* Gradients that were taken before a divergent branch or a discard have a purpose. */
 void find_needless_gradients(const struct adviser *adviser)
 {
-    const struct graph *graph = adviser->graph;
-    struct uniformity wave = uniformity_start(adviser->program, &adviser->program->generic.solution,
-                                              MAY_DIFFER_IN_WAVE, adviser->scratch);
-    index_vector discards = {0};
-    bool has_listed = false;
+    const struct graph *graph = adviser->analysis->generic.graph;
+    struct uniformity wave = uniformity_start(graph, MAY_DIFFER_IN_WAVE, adviser->scratch);
     for (uint32_t s = 0; s < graph->sites.count; s++) {
-        const struct graph_site *site = &graph->sites.at[s];
+        const struct site *site = &graph->sites.at[s];
         const struct access *access = &site->signature->access;
         if (!access->operand[ROLE_DDX].count || access->projective ||
-            !graph->functions.at[site_function(graph, site)].root ||
-            !is_fragment_sample(adviser, s))
+            !is_fragment_site(adviser, s) ||
+            graph->roots.at[graph->cfg.blocks.at[site->block].root].kind != ROOT_ENTRY)
             continue;
-        uint32_t derivative = first_own_derivative(adviser, site);
-        if (!derivative || start_of_divergence(&wave, site->block) != NONE)
-            continue;
-        if (!has_listed)
-            discards = list_discards(adviser);
-        has_listed = true;
-        if (!discards_between(discards, derivative, site->inputs))
+        uint32_t start = start_of_own_derivatives(graph, site);
+        if (start != NONE && start_of_divergence(&wave, site->block) == NONE &&
+            !discards_between(graph, start, site->block))
             adviser->advice[s] |= ADVICE_NEEDLESS_GRADIENTS;
+    }
+}
+
+static bool has_constant_coordinates(const struct graph *graph, const struct site *site)
+{
+    for (unsigned i = 0; i < site->signature->access.operand[ROLE_COORDINATE].count; i++)
+        if (!graph_is_constant(graph, site_operand(graph, site, ROLE_COORDINATE, i)))
+            return false;
+    return true;
+}
+
+void find_wide_constants(const struct adviser *adviser)
+{
+    const struct graph *graph = adviser->graph;
+    struct uniformity wave = uniformity_start(graph, MAY_DIFFER_IN_WAVE, adviser->scratch);
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        const struct site *site = &graph->sites.at[s];
+        const struct access *access = &site->signature->access;
+        if (access_has_implicit_lod(access) && !access->operand[ROLE_MIN_LOD].count &&
+            site_is_sound(site) && site_is_reached(graph, site) &&
+            has_constant_coordinates(graph, site) &&
+            (graph->cfg.blocks.at[site->block].loop != NONE ||
+             start_of_divergence(&wave, site->block) != NONE))
+            adviser->advice[s] |= ADVICE_WIDE_CONSTANTS;
     }
 }

@@ -14,32 +14,30 @@ typedef VECTOR(struct fetch) fetch_vector;
 
 static bool is_gatherable(const struct adviser *adviser, uint32_t index)
 {
-    const struct graph_site *site = &adviser->graph->sites.at[index];
+    const struct site *site = &adviser->graph->sites.at[index];
     const struct access *access = &site->signature->access;
-    const struct view *view = &adviser->program->chosen;
     if (access->action != ACCESS_LOAD || access->storage || access->multisampled ||
         access->sparse || (access->shape != SHAPE_2D && access->shape != SHAPE_RECT) ||
         !adviser_is_issued(adviser, index))
         return false;
     uint32_t lod = site_operand(adviser->graph, site, ROLE_LOD, 0);
-    unsigned channels = components_with(adviser->program, view, index, DEMAND_ANY);
-    return (!lod || solution_equals(&view->solution, lod, 0)) && !(channels & (channels - 1));
+    unsigned channels = merged_demand(adviser->analysis, &adviser->analysis->chosen, index).read;
+    return (!lod || lod == ZERO_NODE) && !(channels & (channels - 1));
 }
 
-/* A coordinate with its offset, as a base and a constant. Returns the base's number. */
-static uint32_t split_coordinate(const struct adviser *adviser, const struct graph_site *site,
+/* A coordinate with its offset, as a base and a constant. Returns the base. */
+static uint32_t split_coordinate(const struct adviser *adviser, const struct site *site,
                                  unsigned component, int32_t *constant)
 {
     const struct operand *operands = site->signature->access.operand;
-    struct value_numbers *numbers = adviser_numbers(adviser);
-    uint32_t number =
-        number_of_node(numbers, site_operand(adviser->graph, site, ROLE_COORDINATE, component));
-    if (number != NO_NUMBER && component < operands[ROLE_OFFSET].count)
-        number = number_of_integer_sum(
-            numbers, operands[ROLE_COORDINATE].bits, number,
-            number_of_node(numbers, site_operand(adviser->graph, site, ROLE_OFFSET, component)));
+    struct nodes *nodes = adviser->graph->nodes;
+    unsigned width = operands[ROLE_COORDINATE].bits;
+    uint32_t node = site_operand(adviser->graph, site, ROLE_COORDINATE, component);
+    if (component < operands[ROLE_OFFSET].count)
+        node = node_compute(nodes, computation(SpvOpIAdd, width, width), node,
+                            site_operand(adviser->graph, site, ROLE_OFFSET, component), NO_NODE);
     uint64_t bits;
-    uint32_t base = number_split_sum(numbers, number, &bits);
+    uint32_t base = node_split_sum(nodes, node, &bits);
     /* No footprint is so far out that its constant needs more. */
     *constant = (int32_t)(bits & INT16_MAX) - (int32_t)(bits & (INT16_MAX + 1));
     return base;
@@ -47,21 +45,21 @@ static uint32_t split_coordinate(const struct adviser *adviser, const struct gra
 
 static struct fetch describe_fetch(const struct adviser *adviser, uint32_t index)
 {
-    const struct program *program = adviser->program;
-    const struct graph_site *site = &adviser->graph->sites.at[index];
-    struct value_numbers *numbers = adviser_numbers(adviser);
+    const struct graph *graph = adviser->graph;
+    const struct site *site = &graph->sites.at[index];
     struct fetch fetch = {.site = index};
-    uint32_t image = number_of_node(numbers, site_image(adviser->graph, site));
     uint32_t x = split_coordinate(adviser, site, 0, &fetch.x);
     uint32_t y = split_coordinate(adviser, site, 1, &fetch.y);
     uint32_t layer =
-        site->signature->access.arrayed
-            ? number_of_node(numbers, site_operand(adviser->graph, site, ROLE_COORDINATE, 2))
-            : 0;
-    fetch.taken = image == NO_NUMBER || x == NO_NUMBER || y == NO_NUMBER || layer == NO_NUMBER;
-    uint32_t channel = components_with(program, &program->chosen, index, DEMAND_ANY);
-    fetch.plane = number_of_tuple(numbers, number_of_tuple(numbers, image, channel, site->block),
-                                  number_of_tuple(numbers, x, y, layer), 0);
+        site->signature->access.arrayed ? site_operand(graph, site, ROLE_COORDINATE, 2) : NO_NODE;
+    uint32_t channel = merged_demand(adviser->analysis, &adviser->analysis->chosen, index).read;
+    uint32_t block = site->block;
+    for (const struct edge *way; (way = cfg_only_way_in(&graph->cfg, block)) && !way->condition &&
+                                 !cfg_heads_loop(&graph->cfg, block);)
+        block = way->from;
+    uint32_t where = node_key(graph->nodes, KEY_TUPLE, x, y, layer);
+    uint32_t what = node_key(graph->nodes, KEY_TUPLE, site_image(graph, site), channel, block);
+    fetch.plane = node_key(graph->nodes, KEY_TUPLE, what, where, 0);
     return fetch;
 }
 

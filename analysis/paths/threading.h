@@ -5,9 +5,9 @@
 #ifndef ANALYSIS_PATHS_THREADING_H
 #define ANALYSIS_PATHS_THREADING_H
 
-#include "analysis/propagate.h"
+#include "analysis/graph/graph.h"
 
 /* The edge that must follow this one; NONE if there is a choice, or no branch. */
-uint32_t edge_forced_by(const struct solution *solution, uint32_t edge);
+uint32_t edge_forced_by(const struct graph *graph, uint32_t edge);
 
 #endif

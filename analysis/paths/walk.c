@@ -1,5 +1,5 @@
 /*
- * A level is a loop or the function. Its members are blocks and inner loops, in an order in which
+ * A level is a loop or a root. Its members are blocks and inner loops, in an order in which
  * all edges but the loop's own back edges go forward.
  *
  * The shortest path is one lane's, and follows the edges. The longest is a wave's, and follows
@@ -8,6 +8,8 @@
  * sides share is run once.
  */
 #include "analysis/paths/walk.h"
+
+#include <string.h>
 
 #include "analysis/paths/threading.h"
 
@@ -37,9 +39,8 @@ struct level_member {
 struct walker {
     struct path_walk *walk;
     const struct cfg *cfg;
-    uint32_t first_block, first_edge;
-    struct level_member *members; /* by block of the function */
-    uint32_t *destinations;       /* by edge of the function, after threading; NONE if not taken */
+    struct level_member *members; /* by rank */
+    uint32_t *destinations;       /* by edge, after threading; NONE if not taken */
     VECTOR(struct way) ways;      /* out of the current member */
     VECTOR(struct way) exits;     /* of each level so far, with their costs from its start */
     index_vector ranks;           /* for merging lists */
@@ -50,30 +51,19 @@ struct walker {
 
 static struct level_member *member_of(const struct walker *walker, uint32_t block)
 {
-    return &walker->members[block - walker->first_block];
-}
-
-static uint32_t *destination_of(const struct walker *walker, uint32_t edge)
-{
-    return &walker->destinations[edge - walker->first_edge];
-}
-
-static uint32_t level_around(const struct cfg *cfg, uint32_t block)
-{
-    const struct cfg_block *facts = &cfg->blocks.at[block];
-    return facts->loop == block ? facts->outer_loop : facts->loop;
+    return &walker->members[walker->cfg->blocks.at[block].rank];
 }
 
 static bool is_later_member(const struct walker *walker, uint32_t to)
 {
-    return to < DISCARDED && level_around(walker->cfg, to) == walker->level;
+    return to < DISCARDED && cfg_loop_around(walker->cfg, to) == walker->level;
 }
 
 /* The ways out of a member */
 
 static bool is_free(const struct path_walk *walk, uint32_t block)
 {
-    bool free = !walk->discards[block];
+    bool free = !walk->demotes[block];
     for (unsigned m = 0; m < PATH_MEASURES; m++)
         free &= !walk->in_block[block].longest[m].if_once;
     return free;
@@ -85,16 +75,15 @@ static uint32_t find_destination(const struct walker *walker, uint32_t index)
     const struct path_walk *walk = walker->walk;
     const struct edge *edge = &walker->cfg->edges.at[index];
     /* Among variants too, a loop has the count that the constants give it. */
-    if (edge->shortens_loop || !solution_reaches(walk->executions->solution, edge->predicate) ||
-        !walk->executions->blocks[edge->to].runs.most)
+    if (edge->shortens_loop || !walk->executions->blocks[edge->to].runs.most)
         return NONE;
     uint32_t loop = walker->cfg->blocks.at[edge->to].loop;
     bool counts_trips = loop != NONE && walk->executions->loops[loop].test == edge->to;
     uint32_t next = !counts_trips && is_free(walk, edge->to)
-                        ? edge_forced_by(walk->uniformity.solution, index)
+                        ? edge_forced_by(walk->uniformity.graph, index)
                         : NONE;
-    return next == NONE || *destination_of(walker, next) == NONE ? edge->to
-                                                                 : *destination_of(walker, next);
+    return next == NONE || walker->destinations[next] == NONE ? edge->to
+                                                              : walker->destinations[next];
 }
 
 static void add_way(struct walker *walker, uint32_t from, uint32_t to, const struct path_cost *cost)
@@ -108,15 +97,16 @@ static bool list_ways_of_block(struct walker *walker, uint32_t block)
     struct path_walk *walk = walker->walk;
     const struct path_cost *cost = &walk->in_block[block];
     FOR_EACH_OUT_EDGE(e, walker->cfg, block) {
-        if (*destination_of(walker, e) != NONE)
-            add_way(walker, block, *destination_of(walker, e), cost);
+        if (walker->destinations[e] != NONE)
+            add_way(walker, block, walker->destinations[e], cost);
     }
     bool divergent = walker->ways.count > 1 && branch_is_divergent(&walk->uniformity, block);
     if (!walker->ways.count)
         add_way(walker, block,
                 walker->cfg->blocks.at[block].end == ENDS_IN_RETURN ? RETURNED : DISCARDED, cost);
-    if (walk->discards[block])
-        add_way(walker, block, DISCARDED, walk->discards[block]);
+    /* Where in its block it comes is not known, so nothing there is sure to run before it. */
+    if (walk->demotes[block])
+        add_way(walker, block, DISCARDED, &(struct path_cost){0});
     return divergent;
 }
 
@@ -220,7 +210,7 @@ static void pass_member(struct walker *walker, uint32_t block)
         send_wave(walker, all_targets, &all_ways);
 }
 
-/* Adds its exits. `start` is its header, or the function's first block. */
+/* Adds its exits. `start` is its header, or the root. */
 static void walk_level(struct walker *walker, uint32_t level, uint32_t start, uint32_t others)
 {
     walker->level = level;
@@ -272,51 +262,55 @@ static void walk_loop(struct walker *walker, uint32_t header)
 }
 
 /* Last block first, so that a loop's members are all there when its header comes. */
-static void walk_loops(struct walker *walker, const struct cfg_function *function)
+static void walk_loops(struct walker *walker, uint32_t root)
 {
+    const struct cfg *cfg = walker->cfg;
     uint32_t outermost = NONE;
-    for (uint32_t i = function->reached_blocks; i-- > 0 && walker->walk->fuel > 0;) {
-        uint32_t block = walker->cfg->order[function->first_block + i];
-        FOR_EACH_OUT_EDGE(e, walker->cfg, block)
-            *destination_of(walker, e) = find_destination(walker, e);
-        if (walker->cfg->blocks.at[block].loop == block)
+    for (uint32_t rank = cfg->blocks.at[root].last_rank + 1;
+         rank-- > cfg->blocks.at[root].rank && walker->walk->fuel > 0;) {
+        uint32_t block = cfg->order[rank];
+        FOR_EACH_OUT_EDGE(e, cfg, block)
+            walker->destinations[e] = find_destination(walker, e);
+        if (cfg_heads_loop(cfg, block))
             walk_loop(walker, block);
-        uint32_t around = level_around(walker->cfg, block);
+        uint32_t around = cfg_loop_around(cfg, block);
         uint32_t *first = around == NONE ? &outermost : &member_of(walker, around)->first_inner;
         member_of(walker, block)->next = *first;
         *first = block;
     }
 }
 
-bool walk_function(struct path_walk *walk, uint32_t index, struct function_paths *paths)
+static void walk_root(struct walker *walker, uint32_t root, struct root_paths *paths)
 {
-    const struct cfg *cfg = &walk->executions->solution->graph->cfg;
-    const struct cfg_function *function = &cfg->functions.at[index];
-    if (function->irreducible)
-        return false;
-    uint32_t first = function->first_block, first_edge = cfg->blocks.at[first].first_out;
-    const struct cfg_block *last = &cfg->blocks.at[first + function->block_count - 1];
-    struct walker walker = {
-        .walk = walk,
-        .cfg = cfg,
-        .first_block = first,
-        .first_edge = first_edge,
-        .members = ARENA_ARRAY(walk->scratch, struct level_member, function->block_count),
-        .destinations =
-            ARENA_ARRAY(walk->scratch, uint32_t, last->first_out + last->out_count - first_edge)};
-    for (uint32_t i = 0; i < function->block_count; i++)
-        walker.members[i] = (struct level_member){.before = cost_of_no_path(), .first_inner = NONE};
-
-    walk_loops(&walker, function);
-    if (walk->fuel <= 0)
-        return false;
-    uint32_t first_exit = walker.exits.count;
-    walk_level(&walker, NONE, first, member_of(&walker, first)->next);
-    *paths = (struct function_paths){cost_of_no_path(), cost_of_no_path()};
-    for (uint32_t i = first_exit; i < walker.exits.count; i++) {
-        const struct way *exit = &walker.exits.at[i];
+    walk_loops(walker, root);
+    if (walker->walk->fuel <= 0)
+        return;
+    uint32_t first_exit = walker->exits.count;
+    walk_level(walker, NONE, root, member_of(walker, root)->next);
+    *paths = (struct root_paths){cost_of_no_path(), cost_of_no_path()};
+    for (uint32_t i = first_exit; i < walker->exits.count; i++) {
+        const struct way *exit = &walker->exits.at[i];
         cost_keep_extremes(exit->to == RETURNED ? &paths->returning : &paths->discarding,
                            &exit->cost);
     }
+}
+
+bool walk_roots(struct path_walk *walk, struct root_paths *paths)
+{
+    const struct cfg *cfg = &walk->executions->graph->cfg;
+    if (cfg->irreducible)
+        return false;
+    struct walker walker = {.walk = walk,
+                            .cfg = cfg,
+                            .members =
+                                ARENA_ARRAY(walk->scratch, struct level_member, cfg->reached),
+                            .destinations = ARENA_ARRAY(walk->scratch, uint32_t, cfg->edges.count)};
+    for (uint32_t e = 0; e < cfg->edges.count; e++)
+        walker.destinations[e] = NONE;
+    for (uint32_t rank = 0; rank < cfg->reached; rank++)
+        walker.members[rank] =
+            (struct level_member){.before = cost_of_no_path(), .first_inner = NONE};
+    for (uint32_t r = 0; r < cfg->roots.count; r++)
+        walk_root(&walker, cfg->roots.at[r], &paths[r]);
     return walk->fuel > 0;
 }

@@ -27,13 +27,14 @@ void main() {
     // CHECK: image_sample_l v[0:3], v[0:2], {{.*}} dim:SQ_RSRC_IMG_2D ;
     // JSON: "name": "a16-lost"
     wide += textureLod(c, vec2(at.xy), 0.1);
+    // CHECK: remark: a cube's face is chosen in f32
     // CHECK: image_sample v[0:3], v[0:2], {{.*}} dim:SQ_RSRC_IMG_CUBE ;
     wide += texture(sky, vec3(at));
 
-    // Only zero extension folds.
+    // Either extension folds: a negative coordinate is out of bounds both ways.
     // CHECK: image_load v[0:3], v0, {{.*}} unorm a16 ;
     wide += texelFetch(d, ivec2(uvec2(pixel)), 0);
-    // CHECK: image_load v[0:3], v[0:1], {{.*}} unorm ;
+    // CHECK: image_load v[0:3], v0, {{.*}} unorm a16 ;
     wide += texelFetch(d, ivec2(signed_pixel), 0);
 
     // CHECK: remark: {{.*}}also used as f32
@@ -49,6 +50,7 @@ void main() {
 
     // CHECK: image_store v[2:3], v[0:1], {{.*}} unorm d16 ;
     imageStore(target, ivec2(gl_FragCoord.xy), vec4(sum));
+    // CHECK: remark: only some components of the texel are 16-bit
     // CHECK: image_store v[2:5], v[0:1], {{.*}} unorm ;
     imageStore(target, ivec2(gl_FragCoord.yx), vec4(sum.rgb, lod));
 }

@@ -6,9 +6,9 @@
 #extension GL_AMD_gpu_shader_half_float : require
 #extension GL_AMD_gpu_shader_half_float_fetch : require
 layout(binding = 0) uniform sampler2D albedo;
-layout(location = 0) in vec4 a;
+layout(location = 0) in f16vec4 a;
 layout(location = 0) out vec4 o;
-void main() { o = texture(albedo, f16vec2(a.xy), float16_t(a.z)); }
+void main() { o = texture(albedo, a.xy, a.z); }
 
 // RUN: spv2mimg %module | %check
 // CHECK: address v0.lo bias v0.hi - v1.lo s v1.hi t{{$}}

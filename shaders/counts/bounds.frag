@@ -1,7 +1,7 @@
 // Bounds from value ranges. Each `x` comment is the most times that its line samples, which
-// tests/test_counts.py also checks after spirv-opt. At -O1 only a plain ceiling bounds a loop.
+// tests/test_counts.py also checks after spirv-opt.
 // RUN: spv2mimg %module | FileCheck %s
-// RUN: spv2mimg -O1 %module | FileCheck %s --check-prefix=O1
+// RUN: spv2mimg -O1 %module | FileCheck %s
 #version 450
 layout(binding = 0) uniform sampler2D map;
 layout(push_constant) uniform Params { vec2 texel; int n; float f; } params;
@@ -26,5 +26,3 @@ void main() {
 // CHECK: 2D: x3,
 // CHECK: 2D: x8,
 // CHECK: 2D: x7,
-// O1: 2D: x4,
-// O1-COUNT-5: 2D: x?,

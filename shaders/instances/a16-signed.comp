@@ -5,6 +5,7 @@
 // RUN: spv2mimg -t gfx1100 %module | %check
 // RUN: spv2mimg -t gfx1200 %module | %check
 // CHECK: image_load v[0:1], v0, {{.*}} a16 d16
+// CHECK: remark: a coordinate is narrowed to 16 bits only to be widened again
 // CHECK: image_store v[2:3], {{v\[0:1\]|\[v0, v1\]}}, {{.*}} d16
 #version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require

@@ -4,8 +4,8 @@
 #version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 layout(binding = 0) uniform sampler2D a;
-layout(push_constant) uniform P { vec2 px; } p;
-layout(location = 0) in vec2 uv;
+layout(push_constant) uniform P { f16vec2 px; } p;
+layout(location = 0) in f16vec2 uv;
 layout(location = 0) out vec4 o;
 
 // O1: 2D: x2
@@ -15,6 +15,6 @@ layout(location = 0) out vec4 o;
 vec4 tap(vec2 c) { return texture(a, c); }
 
 void main() {
-    o = tap(vec2(f16vec2(uv))) + tap(vec2(f16vec2(p.px)));
-    if (false) o += tap(vec2(f16vec2(uv.yx)));
+    o = tap(vec2(uv)) + tap(vec2(p.px));
+    if (false) o += tap(gl_FragCoord.xy);
 }

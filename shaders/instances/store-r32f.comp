@@ -1,11 +1,9 @@
 // r32f has one channel, so the store and the load that feeds it have one too, as in RADV 25.
 // RUN: spv2mimg -t gfx1030 %module | %check
 // RUN: spv2mimg -t gfx1200 %module | %check
-// RUN: spv2mimg -O1 %module | %check --check-prefix O1
+// RUN: spv2mimg -O1 %module | %check
 // CHECK: image_load v0, {{.*}} dmask:0x1
 // CHECK: image_store v2, {{.*}} dmask:0x1
-// O1: image_load v[0:3], {{.*}} dmask:0xf
-// O1: image_store v[2:5], {{.*}} dmask:0xf
 #version 460
 layout(local_size_x=8, local_size_y=8) in;
 layout(binding=0) uniform sampler2D tex;

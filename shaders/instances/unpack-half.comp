@@ -2,6 +2,7 @@
 // RUN: spv2mimg -t gfx900 %module | %check
 // RUN: spv2mimg -t gfx1030 %module | %check
 // RUN: spv2mimg -t gfx1100 %module | %check
+// CHECK: remark: packHalf2x16 rounds toward zero
 // CHECK: image_sample_lz v[0:3], v[0:1],
 // CHECK: image_store v[2:3], v[0:1], {{.*}} d16
 // CHECK: image_sample_lz v0, v0, {{.*}} a16

@@ -1,7 +1,6 @@
 // Coordinates that are widened from 16 bits, where set-up code needs all 32.
 // RUN: spv2mimg %module | FileCheck %s --implicit-check-not remark:
-// RUN: spv2mimg -O1 %module | FileCheck %s --check-prefix O1
-// O1-NOT: remark:
+// RUN: spv2mimg -O1 %module | FileCheck %s --implicit-check-not remark:
 #version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 uniform samplerCube cube, wide_cube;

@@ -41,5 +41,5 @@ void main() {
     // CHECK-NEXT: remark: {{.*}} lod is undefined
     if (sum.r > 0.5)
         return;
-    sum += texture(returned, uv * 2.0);
+    sum += texture(returned, uv * 5.0);
 }

@@ -30,6 +30,9 @@ void main() {
     sum += textureGrad(fine, uv, dFdxFine(uv), dFdyFine(uv));
     if (uv.x > 0.5)
         sum += textureGrad(branched, uv, dx, dy);
+    // CHECK: main marched
+    // CHECK-NEXT: OpImageSample
+    // CHECK-NEXT: remark: an operand comes from a derivative {{.*}} undefined
     for (vec2 at = uv; at.x < sum.x; at += 0.1)
         sum += textureGrad(marched, at, dFdx(at), dFdy(at));
     if (sum.a < 0.5)

@@ -1,13 +1,25 @@
 """Small shaders on both sides of each rule that -O2 takes from drivers. Each line is a main().
 
 One on which RADV is known to differ ends in a comment: the kind of difference, in docs/drivers.md.
+What stands before a ` :: ` is declared outside main().
 """
+
+from . import halves
 
 PREAMBLE = """#version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_EXT_shader_image_load_formatted : require
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_demote_to_helper_invocation : require
+#extension GL_EXT_spirv_intrinsics : require
 #extension GL_ARB_sparse_texture2 : require
 #extension GL_ARB_sparse_texture_clamp : require
+#define CONTROL(capability, mode, bits) spirv_execution_mode( \\
+    extensions = ["SPV_KHR_float_controls"], capabilities = [capability], mode, bits);
+#define FLUSH(bits) CONTROL(4465, 4460, bits)
+#define KEEP_NAN(bits) CONTROL(4466, 4461, bits)
+#define RTE(bits) CONTROL(4467, 4462, bits)
+#define RTZ(bits) CONTROL(4468, 4463, bits)
 layout(binding = 0) uniform sampler2D t;
 layout(binding = 1) uniform sampler2D t2;
 layout(binding = 2) uniform sampler2DArray layers;
@@ -30,14 +42,18 @@ layout(binding = 19, r32f) uniform imageBuffer r32f_buffer;
 layout(binding = 20) readonly buffer In { uvec4 u; f16vec4 h; i16vec4 i16; u16vec4 u16; };
 layout(binding = 21) buffer Out { vec4 o, o2; f16vec4 oh; uvec4 ou; u16vec4 ou16; };
 layout(binding = 22) buffer Lights { vec4 lights[]; };
+#define EXTRA layout(binding = 23) readonly buffer Extra
 layout(location = 0) in vec4 c;
 layout(location = 1) flat in ivec4 p;
 layout(constant_id = 0) const int SIZE = 2;
 layout(push_constant) uniform Constants { vec4 k; int n; };
 vec2 warp(vec2 a) { if (k.x > 0.0) a = sin(a) * cos(a) + pow(a, k.yz) / sqrt(a.yx); return a; }
+#define HELPER (c.xy + float(gl_HelperInvocation))
+#define half_texel() f16vec4(texture(t, c.xy))
+#define store(texel) imageStore(any_format, p.xy, texel)
 """
 
-RULES = {
+RULES = halves.RULES | {
     "a16 with a sampler": """
         o = texture(t, vec2(0.5));
         o = texture(t, vec2(0.1, 0.5));
@@ -74,7 +90,7 @@ RULES = {
         o = texture(t, vec2(h.xy) * 1.0 + 0.0);
         o = texture(t, vec2(u16.xy));
         o = texture(t, vec2(f16vec2(c.xy) * 2.0hf));
-        o = texture(t, vec2(f16vec2(c.xy))); // round-trip
+        o = texture(t, vec2(f16vec2(c.xy)));
         if (n > 0) o = texture(t, vec2(0.5));
         if (c.x > 0.0) o = texture(t, vec2(0.5));
         if (c.x > 0.0) return; o = texture(t, vec2(0.5), 1.0); // divergent-constant
@@ -107,8 +123,8 @@ RULES = {
         o = texelFetch(t, ivec2(i16vec2(p.xy) + i16vec2(0, 1)), 0);
         o = texelFetch(t, ivec2(i16vec2(c.xy)), 0);
         o = texelFetch(t, ivec2(i16vec2(p.xy)), 0);
-        o = texelFetch(t, ivec2(int16_t(p.x), i16.y), 0); // round-trip
-        o = texelFetch(t, ivec2(u16vec2(p.xy)), 0); // round-trip
+        o = texelFetch(t, ivec2(int16_t(p.x), i16.y), 0);
+        o = texelFetch(t, ivec2(u16vec2(p.xy)), 0);
         o = texelFetch(t, ivec2(gl_FragCoord.xy), 0); // pixel-coordinates
         o = texelFetch(texels, 1);
         o = imageLoad(any_format, ivec2(-1));
@@ -119,7 +135,7 @@ RULES = {
         oh = f16vec4(texelFetch(texels, p.x));
         oh = f16vec4(imageLoad(any_format, p.xy));
         ou.x = packHalf2x16(texture(t, c.xy).xy);
-        o = vec4(f16vec4(texture(t, c.xy))); // round-trip
+        o = vec4(f16vec4(texture(t, c.xy)));
         ou16 = u16vec4(texture(integers, c.xy));
         oh = f16vec4(texture(t, c.xy)); o = texture(t, c.xy);""",
     "d16 in a store": """
@@ -129,7 +145,7 @@ RULES = {
         imageStore(any_format, p.xy, vec4(unpackHalf2x16(u.x), h.xy));
         imageStore(r32f, p.xy, vec4(h.x, c.yzw));
         imageStore(any_buffer, p.x, vec4(1, 2, 3, 4));
-        imageStore(any_format, p.xy, vec4(f16vec4(c))); // round-trip
+        imageStore(any_format, p.xy, vec4(f16vec4(c)));
         imageStore(rgba32ui, p.xy, uvec4(u16));
         imageStore(rgba32ui, p.xy, uvec4(i16));
         imageStore(rgba32i, p.xy, ivec4(i16));
@@ -234,6 +250,33 @@ RULES = {
         int mode = c.x > 0.0 ? 2 : 3; if (mode == 0) o = texture(t, c.xy); // chosen-constant
         if (clamp(c.x, 0.0, 1.0) < 0.0) o = texture(t, c.xy); // chosen-constant
         float w[SIZE]; w[0] = 0; w[1] = 1; o = texture(t, c.xy) * w[0]; // specialized-array""",
+    "float controls": """
+        float x = 1e-30; if (x * 1e-10 > 0.0) o = texture(t, c.xy);
+        FLUSH(32) :: float x = 1e-30; if (x * 1e-10 > 0.0) o = texture(t, c.xy);
+        FLUSH(16) :: float x = 1e-30; if (x * 1e-10 > 0.0) o = texture(t, c.xy);
+        FLUSH(32) :: float x = 1e-30; o = textureLod(t, c.xy, x * 1e-10);
+        FLUSH(16) :: float16_t x = 0.001hf; if (x * x > 0.0hf) o = texture(t, c.xy);
+        FLUSH(32) :: o = texture(t, c.xy) * 0.0;
+        FLUSH(32) :: o = texture(t, c.xy * 1.0) + texture(t, c.xy);
+        KEEP_NAN(32) :: o = texture(t, c.xy) * 0.0;
+        KEEP_NAN(16) :: o = texture(t, c.xy) * 0.0;
+        KEEP_NAN(32) :: o = texture(t, c.xy * 1.0) + texture(t, c.xy);
+        RTZ(32) :: float x = 1.0; if (x - 1e-10 < 1.0) o = texture(t, c.xy);
+        RTZ(16) :: float x = 1.0; if (x - 1e-10 < 1.0) o = texture(t, c.xy);
+        RTZ(16) :: float x = 0.9999; if (float16_t(x) < 1.0hf) o = texture(t, c.xy);""",
+    "volatile loads": """
+        volatile EXTRA { vec2 v; }; :: o = texture(t, v) + texture(t, v);
+        volatile EXTRA { vec2 v; }; :: vec2 a = v; o = texture(t, a) + texture(t, a);
+        coherent EXTRA { vec2 v; }; :: o = texture(t, v) + texture(t, v);
+        EXTRA { volatile vec2 v; vec2 w; }; :: o = texture(t, v) + texture(t, v);
+        o = texture(t, HELPER) + texture(t, HELPER);
+        o = texture(t, HELPER); if (o.x > 0.0) demote; o2 = dFdx(texture(t, HELPER));""",
+    "loop controls": """
+        [[unroll]] for (int i = 0; i < 200; i++) o += textureLod(t, c.xy, i & 1);
+        [[unroll]] for (int i = 0; i < 40; i++) { o += texture(t, c.xy); if (o.x > 1.0) break; }
+        [[unroll]] for (float x = 0; x < 40; x++) o += textureLod(t, c.xy, min(x, 1.0));
+        [[dont_unroll]] for (int i = 0; i < 1; i++) o += textureLod(t, c.xy, i);
+        [[dont_unroll]] for (int i = 0; i < 0; i++) o += textureLod(t, c.xy, i);""",
     "effects": """
         o = texture(t, c.xy); o = texture(t2, c.xy); // dead-store
         vec4 r = c; if (c.x > 0) { r = texture(t, c.xy); discard; } o = r; // discarded""",
@@ -261,4 +304,5 @@ def known_difference(main):
 
 
 def shader(main):
-    return f"{PREAMBLE}void main() {{\n{main}\n}}\n"
+    outside, _, body = main.rpartition(" :: ")
+    return f"{PREAMBLE}{outside}\nvoid main() {{\n{body}\n}}\n"

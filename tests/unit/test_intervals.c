@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "analysis/loops/transfer.h"
+#include "analysis/counts/transfer.h"
 #include "support/number.h"
 
 enum { TRIALS = 3000 };
@@ -81,11 +81,7 @@ static void results_lie_in_their_intervals(void **state)
     for (unsigned op = 0; op < OP_LIMIT; op++) {
         for (unsigned bits = 16; bits <= 64; bits *= 2) {
             bool converts = op >= SpvOpConvertFToU && op <= SpvOpFConvert;
-            struct node node = {.kind = NODE_COMPUTE,
-                                .op = op & (OP_LIMIT - 1),
-                                .bits = bits & 127,
-                                .input_bits = (converts ? 32 : bits) & 127,
-                                .simplifies = true};
+            struct node node = computation(op, bits, converts ? 32 : bits);
             for (enum order order = ORDER_UNSIGNED; order <= ORDER_FLOAT; order++)
                 checked += check_operation(&node, (struct number_type){order, bits}) > 0;
         }

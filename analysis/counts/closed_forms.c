@@ -1,0 +1,287 @@
+/*
+ * A counter that moves by additions takes longest from its farthest start, with its smallest step,
+ * to its farthest bound, provided that it cannot jump over the end of its type.
+ */
+#include "analysis/counts/trips.h"
+#include "support/number.h"
+
+/* The way of the tested value. A falling one is mirrored, so that it rises too. */
+struct progression {
+    struct interval start, step, bound, type;
+    unsigned relations; /* to the bound, that end the loop */
+    bool is_mirrored;
+};
+
+/* So few trips come from the steps, however vague the distance is. */
+enum { FEW_TRIPS = 1024 };
+
+static bool is_vague(struct interval distance)
+{
+    return !(distance.high - (distance.low > 0 ? distance.low : 0) < VAGUE_DISTANCE);
+}
+
+static struct interval range_in_type(const struct counted_test *counted, uint32_t node)
+{
+    return interval_within(range_of(counted->ranges, node, counted->type, &counted->scope),
+                           counted->type);
+}
+
+static struct progression progression_of(const struct counted_test *counted, struct interval start,
+                                         struct interval step)
+{
+    struct progression way = {interval_within(start, counted->type),  step,
+                              range_in_type(counted, counted->bound), interval_whole(counted->type),
+                              loop_test_relations(&counted->test),    false};
+    if (step.low >= 0)
+        return way;
+    return (struct progression){interval_negate(way.start),        interval_negate(way.step),
+                                interval_negate(way.bound),        interval_negate(way.type),
+                                relations_mirrored(way.relations), true};
+}
+
+static bool ends_above_bound(const struct progression *way)
+{
+    return (way->relations & (IF_LESS | IF_GREATER)) == IF_GREATER;
+}
+
+static struct interval distance_of(const struct progression *way)
+{
+    return interval_of(way->bound.low - way->start.high, way->bound.high - way->start.low);
+}
+
+static uint32_t start_of(const struct counted_test *counted)
+{
+    return counter_input(counted->ranges->graph, counted->phi, false);
+}
+
+/* Integers */
+
+/* The tested value is `factor` times the phi, plus `rest`. */
+struct linear_counter {
+    uint64_t factor;
+    struct sum rest;
+};
+
+static uint64_t steps_to_cover(double distance, double step)
+{
+    if (distance <= 0)
+        return 0;
+    if (step < 1 || distance >= (double)COUNT_SATURATED)
+        return COUNT_UNKNOWN;
+    return ((uint64_t)distance + (uint64_t)step - 1) / (uint64_t)step;
+}
+
+/* The bound less the first tested value, modulo 2^bits, with what they share cancelled. */
+static struct interval difference_of(const struct counted_test *counted,
+                                     const struct linear_counter *counter, bool is_mirrored)
+{
+    const struct graph *graph = counted->ranges->graph;
+    struct number_type type = {ORDER_SIGNED, counted->type.bits};
+    uint64_t sign = is_mirrored ? UINT64_MAX : 1;
+    uint32_t start = start_of(counted);
+    struct sum sum = {.bits = type.bits, .constant = -sign * counter->rest.constant};
+    if (!start || counter->rest.count || !sum_add(&sum, graph, counted->bound, sign) ||
+        !sum_add(&sum, graph, start, -sign * counter->factor))
+        return interval_whole(type);
+    return interval_within(range_of_sum(counted->ranges, &sum, type, &counted->scope), type);
+}
+
+/* `i != n` ends only if the counter cannot miss the bound. It may wrap around on its way. */
+static struct trip_range trips_to_equal(const struct counted_test *counted,
+                                        const struct progression *way, struct interval difference)
+{
+    if (way->step.low != 1 || way->step.high != 1 || difference.low < 0 || is_vague(difference) ||
+        !is_loop_invariant(counted->ranges->graph, counted->bound, counted->header))
+        return TRIPS_UNKNOWN;
+    return (struct trip_range){steps_to_cover(difference.low, 1),
+                               steps_to_cover(difference.high, 1)};
+}
+
+/*
+ * The distance to go, from two estimates. `difference` cancels what the start and the bound share,
+ * but is right only modulo 2^bits. So it counts where the other shows that it has not wrapped, and
+ * as an upper end also where it is not negative.
+ */
+static struct interval distance_to_go(const struct progression *way, struct interval difference,
+                                      struct interval signed_type)
+{
+    struct interval distance = distance_of(way);
+    bool cannot_wrap = interval_contains(signed_type, distance);
+    if ((cannot_wrap || difference.low >= 0) && difference.high < distance.high)
+        distance.high = difference.high;
+    if (cannot_wrap && difference.low > distance.low)
+        distance.low = difference.low;
+    return distance;
+}
+
+/* `jitter` is how much the tested value may change apart from its steps. */
+static struct trip_range trips_to_pass(const struct counted_test *counted,
+                                       const struct progression *way, struct interval difference,
+                                       double jitter)
+{
+    struct interval signed_type =
+        interval_whole((struct number_type){ORDER_SIGNED, counted->type.bits});
+    struct interval distance = distance_to_go(way, difference, signed_type);
+    double past = way->relations & IF_EQUAL ? 0 : 1; /* `i <= n` ends one beyond n */
+    uint64_t least = steps_to_cover(distance.low + past, way->step.high);
+    uint64_t most = steps_to_cover(distance.high + past, way->step.low);
+
+    /* The last step lands this far beyond the bound. Past the type's end, the loop starts over. */
+    double overshoot = past + way->step.high - 1 + jitter;
+    if (interval_is_point(difference) && interval_is_point(way->step))
+        overshoot = (double)most * way->step.low - difference.low;
+    bool may_wrap = most && overshoot > way->type.high - way->bound.high;
+    /* In a narrow type, that is no vague distance, but it tells just as little. */
+    bool only_type_bounds = distance.high >= signed_type.high - 1 &&
+                            way->bound.high == way->type.high && !interval_is_point(way->bound);
+    if (may_wrap || only_type_bounds || (is_vague(distance) && most > FEW_TRIPS))
+        most = COUNT_UNKNOWN;
+    return (struct trip_range){least == COUNT_UNKNOWN ? 0 : least, most};
+}
+
+static struct trip_range linear_trips(const struct counted_test *counted,
+                                      const struct linear_counter *counter, struct interval step)
+{
+    struct number_type type = counted->type, signed_type = {ORDER_SIGNED, type.bits};
+    struct interval factor = interval_constant(counter->factor, signed_type);
+    struct interval rest = range_of_sum(counted->ranges, &counter->rest, type, &counted->scope);
+    struct interval start = range_of_start(counted->ranges, counted->phi, type, &counted->scope);
+    struct progression way =
+        progression_of(counted, interval_add(interval_multiply(start, factor, type), rest, type),
+                       interval_within(interval_multiply(step, factor, signed_type), signed_type));
+    /* Doubles no longer tell neighbours apart at the ends of a 64-bit type. */
+    if (way.step.low < 0 || (counter->rest.count && interval_contains(way.start, way.type)) ||
+        way.bound.high >= (double)COUNT_SATURATED)
+        return TRIPS_UNKNOWN;
+    struct interval difference = difference_of(counted, counter, way.is_mirrored);
+    if ((way.relations & (IF_LESS | IF_EQUAL | IF_GREATER)) == IF_EQUAL)
+        return trips_to_equal(counted, &way, difference);
+    return ends_above_bound(&way) ? trips_to_pass(counted, &way, difference, interval_width(rest))
+                                  : TRIPS_UNKNOWN;
+}
+
+/*
+ * In `i = -r; i <= r` with r = min(n, 4), the start wraps around for the lowest r alone, which
+ * makes its interval the whole type. So that r is tried apart from the others.
+ */
+static struct trip_range trips_by_cases(struct counted_test counted,
+                                        const struct linear_counter *counter, struct interval step)
+{
+    struct number_type type = {ORDER_SIGNED, counted.type.bits};
+    struct sum start = {.bits = type.bits};
+    uint32_t first = start_of(&counted);
+    if (!first || !sum_add(&start, counted.ranges->graph, first, 1) || start.count != 1)
+        return TRIPS_UNKNOWN;
+    struct interval range =
+        interval_within(range_of(counted.ranges, start.terms[0].node, type, &counted.scope), type);
+    if (range.low != interval_whole(type).low || interval_is_point(range))
+        return TRIPS_UNKNOWN;
+    counted.scope.given_count = 1;
+    counted.scope.given[0] =
+        (struct given){start.terms[0].node, type, interval_of(range.low, range.low)};
+    uint64_t most = linear_trips(&counted, counter, step).most;
+    counted.scope.given[0].range = interval_of(range.low + 1, range.high);
+    return (struct trip_range){0, count_max(most, linear_trips(&counted, counter, step).most)};
+}
+
+/* COUNT_UNKNOWN unless the start, the step and the bound are constants. */
+static uint64_t constant_trips(const struct counted_test *counted,
+                               const struct linear_counter *counter)
+{
+    const struct graph *graph = counted->ranges->graph;
+    struct loop_test test = counted->test;
+    uint64_t step, start = graph_value(graph, start_of(counted));
+    if (counter->rest.count || !graph_is_constant(graph, counted->bound) ||
+        !graph_is_constant(graph, start_of(counted)) ||
+        node_split_sum(graph->nodes, counter_input(graph, counted->phi, true), &step) !=
+            counted->phi)
+        return COUNT_UNKNOWN;
+    test.bound = graph_value(graph, counted->bound);
+    return integer_steps(&test, start * counter->factor + counter->rest.constant,
+                         step * counter->factor);
+}
+
+/* False if the tested value does not move by additions. */
+static bool find_integer_trips(const struct counted_test *counted, struct trip_range *trips)
+{
+    struct linear_counter counter = {.rest = {.bits = counted->type.bits}};
+    struct interval step;
+    if (!sum_add(&counter.rest, counted->ranges->graph, counted->tested, 1))
+        return false;
+    counter.factor = sum_remove(&counter.rest, counted->phi);
+    uint64_t exact = constant_trips(counted, &counter);
+    if (exact != COUNT_UNKNOWN) {
+        *trips = (struct trip_range){exact, exact};
+        return true;
+    }
+    if (!counter.factor ||
+        !range_of_step(counted->ranges, counted->phi, counted->type, &counted->scope, &step))
+        return false;
+    *trips = linear_trips(counted, &counter, step);
+    if (trips->most == COUNT_UNKNOWN)
+        *trips = trips_intersect(*trips, trips_by_cases(*counted, &counter, step));
+    return true;
+}
+
+/* Floats */
+
+static uint64_t float_trips_between(const struct counted_test *counted,
+                                    const struct progression *way, double start, double step,
+                                    double bound)
+{
+    double sign = way->is_mirrored ? -1 : 1;
+    struct loop_test test = counted->test;
+    test.bound = number_from_double(sign * bound, counted->type.bits);
+    return float_steps(&test, number_from_double(sign * start, counted->type.bits), sign * step,
+                       &counted->ranges->fuel);
+}
+
+/* False unless it tests the phi or its next value, and they differ by one addition. */
+static bool find_float_progression(const struct counted_test *counted, struct progression *way)
+{
+    struct ranges *ranges = counted->ranges;
+    struct interval start = range_of_start(ranges, counted->phi, counted->type, &counted->scope);
+    struct interval step;
+    if (counted->tested == counted->phi) {
+        if (!range_of_step(ranges, counted->phi, counted->type, &counted->scope, &step))
+            return false;
+    } else {
+        uint32_t next = counter_input(ranges->graph, counted->phi, true);
+        if (next != counted->tested ||
+            !range_of_offset(ranges, next, counted->phi, counted->type, &counted->scope, &step))
+            return false;
+        start = interval_add(start, step, counted->type);
+    }
+    *way = progression_of(counted, start, step);
+    return true;
+}
+
+static bool find_float_trips(const struct counted_test *counted, struct trip_range *trips)
+{
+    struct progression way;
+    if (!find_float_progression(counted, &way))
+        return false;
+    *trips = TRIPS_UNKNOWN;
+    bool is_constant =
+        interval_is_point(way.start) && interval_is_point(way.step) && interval_is_point(way.bound);
+    if (!is_constant && (way.step.low < 0 || !ends_above_bound(&way)))
+        return true;
+
+    bool may_be_nan = way.start.may_be_nan || way.step.may_be_nan || way.bound.may_be_nan;
+    bool nan_ends_loop = way.relations & IF_UNORDERED;
+    if (!may_be_nan || !nan_ends_loop)
+        trips->least =
+            float_trips_between(counted, &way, way.start.high, way.step.high, way.bound.low);
+    if ((!may_be_nan || nan_ends_loop) && !is_vague(distance_of(&way)))
+        trips->most =
+            float_trips_between(counted, &way, way.start.low, way.step.low, way.bound.high);
+    if (trips->least == COUNT_UNKNOWN)
+        trips->least = 0;
+    return true;
+}
+
+bool find_additive_trips(const struct counted_test *counted, struct trip_range *trips)
+{
+    return counted->type.order == ORDER_FLOAT ? find_float_trips(counted, trips)
+                                              : find_integer_trips(counted, trips);
+}

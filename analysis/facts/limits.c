@@ -1,0 +1,52 @@
+#include "analysis/facts/limits.h"
+
+#include "analysis/facts.h"
+#include "analysis/graph/marks.h"
+
+static const bool *find_unexpanded_values(const struct graph *graph, struct arena *scratch)
+{
+    bool *marks = ARENA_ARRAY(scratch, bool, graph->nodes->all.count);
+    for (uint32_t n = 0; n < graph->nodes->all.count; n++) {
+        const struct node *node = graph_node(graph, n);
+        marks[n] = node_depends(node, OP_OUTLINED_CALL) ||
+                   (node->kind == NODE_PHI && graph->cfg.blocks.at[node->block].kept_rolled);
+    }
+    spread_marks(graph, marks, NULL);
+    return marks;
+}
+
+static enum limit limit_of(const struct analysis *analysis, uint32_t index, const bool *unexpanded)
+{
+    const struct graph *graph = &analysis->graph;
+    const struct site *site = &graph->sites.at[index];
+    const struct site_handles *handles = &analysis->resources.sites[index];
+    if (graph->is_coarse)
+        return LIMIT_VARIABLES;
+    if (!site_is_reached(graph, site))
+        return LIMIT_NONE;
+    const struct cfg_block *block = &graph->cfg.blocks.at[site->block];
+    if (block->tangled)
+        return LIMIT_TANGLE;
+    if (graph->roots.at[block->root].kind == ROOT_OUTLINED)
+        return LIMIT_FUNCTION;
+    if (handles->image.is_unlisted || handles->sampler.is_unlisted)
+        return LIMIT_RESOURCES;
+    if (graph_visit(graph, site->visit).too_large)
+        return LIMIT_LOOP;
+    return unexpanded && site_is_marked(graph, site, unexpanded) ? LIMIT_OPERAND : LIMIT_NONE;
+}
+
+const uint8_t *find_limits(const struct analysis *analysis, struct arena *scratch)
+{
+    const struct graph *graph = &analysis->graph;
+    const bool *unexpanded = graph->is_limited ? find_unexpanded_values(graph, scratch) : NULL;
+    uint8_t *limits = NULL;
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        enum limit limit = limit_of(analysis, s, unexpanded);
+        if (limit && !limits)
+            limits = ARENA_ZEROED(graph->module->arena, uint8_t, graph->sites.count);
+        if (limit)
+            limits[s] = (uint8_t)limit;
+    }
+    return limits;
+}

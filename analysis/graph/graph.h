@@ -1,0 +1,185 @@
+/*
+ * What a driver compiles: the module with its calls inlined and its short loops unrolled, in SSA
+ * form, one scalar at a time. Copies, shuffles, composites and local variables leave no trace.
+ *
+ * A block that no path leads to is none of the shader's, and neither is what lies in it.
+ */
+#ifndef ANALYSIS_GRAPH_GRAPH_H
+#define ANALYSIS_GRAPH_GRAPH_H
+
+#include "analysis/graph/cfg.h"
+#include "analysis/graph/nodes.h"
+#include "analysis/graph/site.h"
+#include "analysis/graph/types.h"
+
+/* A value that is stored or output, and so is needed whenever its block runs. */
+struct effect {
+    uint32_t value, block;
+};
+
+enum event_kind {
+    EVENT_BARRIER, /* other invocations' writes may be seen after it */
+    EVENT_DEMOTE,
+    EVENT_CALL,         /* of an outlined function, which is the `detail` */
+    EVENT_DERIVATIVE,   /* `node` takes it; `detail` is the block that computes its operand */
+    EVENT_BUFFER_READ,  /* at the address `node` */
+    EVENT_BUFFER_WRITE, /* a store or an atomic, likewise */
+};
+
+/* Something else that happens in a block, and that some pass needs to know. */
+struct event {
+    enum event_kind kind;
+    uint32_t block, node, detail;
+    uint32_t sites_before;
+};
+
+enum root_kind {
+    ROOT_NONE,
+    ROOT_ENTRY,    /* or a library's export: it runs once */
+    ROOT_INDIRECT, /* named by something other than a call: it runs any number of times */
+    ROOT_OUTLINED, /* it stands for all the calls of its function that were not inlined */
+};
+
+enum stage_trait {
+    STAGE_WITH_DERIVATIVES = 1,
+    STAGE_WITHOUT_DERIVATIVES = 2,
+    STAGE_FRAGMENT = 4,
+};
+
+/* These have the same indices as the cfg's roots. Callers come first. */
+struct root {
+    enum root_kind kind;
+    uint32_t function;
+    unsigned stages; /* the traits of those that run it */
+};
+
+/* A longer path is told by that many calls at each end, lest the output grow quadratically. */
+enum { PATH_END_CALLS = 16 };
+
+/* An inlined call, with those that lead to it. Equal paths have the same index. */
+struct call_path {
+    uint32_t outer; /* or NONE */
+    uint32_t call;  /* the module's */
+    uint32_t length;
+    uint32_t start; /* the path of its first PATH_END_CALLS calls */
+};
+
+/* One time that the walk came to a loop of the source. */
+struct loop_visit {
+    uint32_t outer;     /* or NONE */
+    bool is_callers;    /* whether that one is in another function */
+    bool repeats;       /* control can come back to its start */
+    bool unrolled;      /* else it is a loop of the graph, if it repeats */
+    bool too_large;     /* it, or a loop around it, is rolled for want of room */
+    bool rests_on_spec; /* a specialization constant set the number of its copies */
+    /* The loops that repeat, from this one outwards: all, its function's, and those unrolled. */
+    uint32_t depth, function_depth, unrolled_depth;
+};
+
+/* The axes of a workgroup, as nodes. */
+struct workgroup_size {
+    uint32_t axis[3];
+};
+
+struct graph {
+    struct module *module;
+    struct nodes *nodes; /* a graph's views share them */
+    struct layouts layouts;
+    struct cfg cfg;
+
+    VECTOR(struct site) sites; /* each comes after those that dominate it */
+    index_vector operands;     /* of the sites */
+    VECTOR(struct effect) effects;
+    VECTOR(struct event) events;
+    VECTOR(struct workgroup_size) workgroups; /* of the entry points */
+
+    VECTOR(struct root) roots;
+    VECTOR(struct call_path) paths;
+    VECTOR(struct loop_visit) visits;
+    const bool *called; /* by function: a chain of calls leads to it from outside */
+    unsigned stages;    /* of all the roots */
+    bool is_coarse;     /* there was no room to follow variables */
+    bool is_limited;    /* some function is outlined, or some loop kept rolled */
+};
+
+static inline const struct node *graph_node(const struct graph *graph, uint32_t index)
+{
+    return node_at(graph->nodes, index);
+}
+
+static inline bool graph_is_constant(const struct graph *graph, uint32_t index)
+{
+    return graph_node(graph, index)->kind == NODE_CONSTANT;
+}
+
+static inline bool graph_equals(const struct graph *graph, uint32_t index, uint64_t value)
+{
+    return graph_is_constant(graph, index) && node_value(graph_node(graph, index)) == value;
+}
+
+/* 0 unless the node is constant. */
+static inline uint64_t graph_value(const struct graph *graph, uint32_t index)
+{
+    return graph_is_constant(graph, index) ? node_value(graph_node(graph, index)) : 0;
+}
+
+/* The same value, without a NonUniform decoration. */
+static inline uint32_t graph_plain(const struct graph *graph, uint32_t index)
+{
+    const struct node *node = graph_node(graph, index);
+    return node->kind == NODE_NONUNIFORM ? node->operand[0] : index;
+}
+
+static inline bool graph_is_loop_phi(const struct graph *graph, const struct node *node)
+{
+    return node->kind == NODE_PHI && cfg_heads_loop(&graph->cfg, node->block);
+}
+
+static inline const uint32_t *site_inst(const struct graph *graph, const struct site *site)
+{
+    return graph->module->words + graph->module->sites.at[site->source].word;
+}
+
+static inline bool site_is_reached(const struct graph *graph, const struct site *site)
+{
+    return cfg_reaches(&graph->cfg, site->block);
+}
+
+static inline const uint32_t *site_operands(const struct graph *graph, const struct site *site)
+{
+    return graph->operands.at + site->first_operand;
+}
+
+static inline uint32_t site_image(const struct graph *graph, const struct site *site)
+{
+    return site_operands(graph, site)[IMAGE_OPERAND];
+}
+
+/* NO_NODE if it uses none. */
+static inline uint32_t site_sampler(const struct graph *graph, const struct site *site)
+{
+    return site_operands(graph, site)[SAMPLER_OPERAND];
+}
+
+/* NO_NODE if it has no such operand, or one that the opcode implies. */
+static inline uint32_t site_operand(const struct graph *graph, const struct site *site,
+                                    unsigned role, unsigned component)
+{
+    unsigned first = site->signature->first_operand[role];
+    return first ? site_operands(graph, site)[first + component] : NO_NODE;
+}
+
+/* All zero outside any loop. */
+static inline struct loop_visit graph_visit(const struct graph *graph, uint32_t index)
+{
+    return index == NONE ? (struct loop_visit){0} : graph->visits.at[index];
+}
+
+static inline unsigned site_stages(const struct graph *graph, const struct site *site)
+{
+    uint32_t root = graph->cfg.blocks.at[site->block].root;
+    return root == NONE || !graph->roots.at[root].stages ? graph->stages
+                                                         : graph->roots.at[root].stages;
+}
+
+#endif

@@ -1,0 +1,125 @@
+#include "analysis/graph/nodes.h"
+
+/* The table has at least this many slots for each node, so that most searches see one slot. */
+enum { SLOTS_PER_NODE = 2 };
+
+static uint32_t first_slot(const struct nodes *nodes, uint32_t header, uint32_t a, uint32_t b,
+                           uint32_t c)
+{
+    uint64_t hash = ((uint64_t)header << 32 | a) * UINT64_C(0x9e3779b97f4a7c15) +
+                    ((uint64_t)c << 32 | b) * UINT64_C(0xc2b2ae3d27d4eb4f);
+    return (uint32_t)((hash >> 32) * nodes->table_size >> 32);
+}
+
+/* The slot with that node, or the empty one where it belongs. */
+static inline uint32_t *find_slot(const struct nodes *nodes, uint32_t header, uint32_t a,
+                                  uint32_t b, uint32_t c)
+{
+    uint32_t at = first_slot(nodes, header, a, b, c);
+    for (; nodes->table[at]; at = (at + 1) & (nodes->table_size - 1)) {
+        const struct node *node = node_at(nodes, nodes->table[at]);
+        if (!((node->header ^ header) | (node->operand[0] ^ a) | (node->operand[1] ^ b) |
+              (node->operand[2] ^ c)))
+            break;
+        budget_spend(nodes->budget, 1);
+    }
+    return &nodes->table[at];
+}
+
+/* The budget pays for nodes as they get their room. */
+static void make_room(struct nodes *nodes, uint32_t more)
+{
+    struct arena *arena = nodes->module->arena;
+    uint32_t before = nodes->all.capacity;
+    VECTOR_RESERVE(arena, nodes->all, more);
+    budget_spend(nodes->budget, (nodes->all.capacity - before) / 2);
+    while (nodes->table_size / SLOTS_PER_NODE < nodes->all.capacity)
+        nodes->table_size *= 2;
+    nodes->table = ARENA_ZEROED(arena, uint32_t, nodes->table_size);
+    for (uint32_t n = ZERO_NODE; n < nodes->all.count; n++) {
+        const struct node *node = node_at(nodes, n);
+        if (!node->pinned)
+            *find_slot(nodes, node->header, node->operand[0], node->operand[1], node->operand[2]) =
+                n;
+    }
+}
+
+void nodes_start(struct nodes *nodes, const struct module *module, struct budget *budget,
+                 uint32_t expected)
+{
+    *nodes = (struct nodes){.table_size = 256, .module = module, .budget = budget};
+    while (nodes->table_size / SLOTS_PER_NODE < expected)
+        nodes->table_size *= 2;
+    make_room(nodes, nodes->table_size / SLOTS_PER_NODE);
+    VECTOR_RESERVE(module->arena, nodes->phi_inputs, 1U);
+    while (nodes->all.count < ZERO_NODE)
+        nodes->all.at[nodes->all.count++] = (struct node){.kind = NODE_UNDEFINED};
+    node_constant(nodes, 0);
+    node_constant(nodes, 1);
+}
+
+uint32_t node_intern(struct nodes *nodes, uint32_t header, uint32_t a, uint32_t b, uint32_t c)
+{
+    if (nodes->all.count == nodes->all.capacity)
+        make_room(nodes, 1);
+    struct node node = {.header = header, .operand = {a, b, c}, .block = nodes->block};
+    if (!node.pinned) {
+        uint32_t *slot = find_slot(nodes, header, a, b, c);
+        if (*slot)
+            return *slot;
+        *slot = nodes->all.count;
+    }
+    nodes->all.at[nodes->all.count] = node;
+    return nodes->all.count++;
+}
+
+uint32_t node_spec(struct nodes *nodes, uint64_t value, uint32_t source)
+{
+    return node_intern(nodes, (struct node){.kind = NODE_SPEC, .from_spec = true}.header,
+                       (uint32_t)value, (uint32_t)(value >> 32), source);
+}
+
+uint32_t node_unknown(struct nodes *nodes)
+{
+    return node_intern(nodes, (struct node){.kind = NODE_UNKNOWN, .pinned = true}.header, 0, 0, 0);
+}
+
+uint32_t node_variable(struct nodes *nodes, uint32_t id)
+{
+    return node_intern(nodes, (struct node){.kind = NODE_VARIABLE}.header, id, 0, 0);
+}
+
+uint32_t node_nonuniform(struct nodes *nodes, uint32_t value)
+{
+    const struct node *node = node_at(nodes, value);
+    if (node_has_value(node) || node->kind == NODE_NONUNIFORM)
+        return value;
+    return node_over(nodes, (struct node){.kind = NODE_NONUNIFORM}, value, NO_NODE, NO_NODE);
+}
+
+/* A texel or a specialization constant may choose among its inputs. */
+uint32_t node_phi(struct nodes *nodes)
+{
+    struct node phi = {.kind = NODE_PHI,
+                       .pinned = true,
+                       .from_texel = true,
+                       .from_spec = nodes->module->has_specs};
+    return node_intern(nodes, phi.header, 0, 0, 0);
+}
+
+void node_set_inputs(struct nodes *nodes, uint32_t phi, uint32_t count)
+{
+    budget_spend(nodes->budget, count);
+    nodes->all.at[phi].phi.first = nodes->phi_inputs.count - count;
+    nodes->all.at[phi].phi.count = count;
+}
+
+uint32_t node_key(struct nodes *nodes, enum key_space space, uint32_t a, uint32_t b, uint32_t c)
+{
+    uint32_t before = nodes->all.count;
+    uint32_t key =
+        node_intern(nodes, (struct node){.kind = NODE_KEY, .op = space % OP_LIMIT}.header, a, b, c);
+    if (key == before)
+        *key_value(nodes, key) = 0;
+    return key;
+}

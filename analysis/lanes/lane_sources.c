@@ -1,0 +1,99 @@
+#include "analysis/lanes/lane_sources.h"
+
+#include "analysis/counts/built_ins.h"
+
+static bool is_same_in_wave(uint32_t built_in)
+{
+    return built_in == SpvBuiltInWorkgroupId || built_in == SpvBuiltInNumWorkgroups ||
+           built_in == SpvBuiltInViewIndex || built_in == SpvBuiltInDrawIndex ||
+           built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupId ||
+           built_in == SpvBuiltInNumSubgroups || built_in == SpvBuiltInBaseVertex ||
+           built_in == SpvBuiltInBaseInstance;
+}
+
+static bool is_same_in_primitive(uint32_t built_in)
+{
+    return built_in == SpvBuiltInFrontFacing || built_in == SpvBuiltInPrimitiveId ||
+           built_in == SpvBuiltInLayer || built_in == SpvBuiltInViewportIndex ||
+           built_in == SpvBuiltInSampleId;
+}
+
+static enum lane_source source_of_input(const struct module *module, uint32_t id, bool in_quad)
+{
+    const struct note *note = module_note(module, id);
+    if (!note->built_in) {
+        const uint32_t *type = module_variable_type(module, id);
+        unsigned flags = inst_op(type) == SpvOpTypeStruct ? module_note(module, type[1])->flags : 0;
+        return (note->flags | flags) & NOTE_FLAT && in_quad ? LANES_AGREE : LANES_DIFFER;
+    }
+    if (is_same_in_wave(module->words[note->built_in]))
+        return LANES_FOLLOW_INPUTS;
+    return is_same_in_primitive(module->words[note->built_in]) && in_quad ? LANES_AGREE
+                                                                          : LANES_DIFFER;
+}
+
+/* Of what is loaded from it at a uniform address. */
+static enum lane_source source_of_variable(const struct module *module, uint32_t id, bool in_quad)
+{
+    switch (module_variable_storage(module, id)) {
+    case SpvStorageClassInput:
+        return source_of_input(module, id, in_quad);
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassUniform:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassWorkgroup:
+    case SpvStorageClassCrossWorkgroup:
+        return LANES_FOLLOW_INPUTS;
+    default:
+        return LANES_MAY_DIFFER;
+    }
+}
+
+static const struct {
+    uint8_t in_wave, in_quad; /* enum lane_source */
+} subgroup_sources[SUBGROUP_KINDS] = {
+    [SUBGROUP_ANYTHING] = {LANES_MAY_DIFFER, LANES_MAY_DIFFER},
+    [SUBGROUP_POSITION] = {LANES_DIFFER, LANES_DIFFER},
+    [SUBGROUP_AGREEMENT] = {LANES_AGREE, LANES_AGREE},
+    [SUBGROUP_BROADCAST] = {LANES_AGREE, LANES_AGREE},
+    [SUBGROUP_PICK] = {LANES_FOLLOW_INDEX, LANES_FOLLOW_INDEX},
+    [SUBGROUP_QUAD_PICK] = {LANES_FOLLOW_INPUTS, LANES_FOLLOW_INDEX},
+    [SUBGROUP_QUAD_VOTE] = {LANES_FOLLOW_INPUTS, LANES_AGREE},
+    [SUBGROUP_SWAP] = {LANES_FOLLOW_INPUTS, LANES_FOLLOW_INPUTS},
+};
+
+static enum lane_source source_of_operation(uint32_t op, bool in_quad)
+{
+    if (op >= OP_SUBGROUP && op < OP_SUBGROUP + SUBGROUP_KINDS)
+        return in_quad ? subgroup_sources[op - OP_SUBGROUP].in_quad
+                       : subgroup_sources[op - OP_SUBGROUP].in_wave;
+    if (in_quad && op >= SpvOpDPdxCoarse && op <= SpvOpFwidthCoarse)
+        return LANES_AGREE;
+    return op == OP_BARRIER || op == OP_OUTLINED_CALL ? LANES_MAY_DIFFER : LANES_FOLLOW_INPUTS;
+}
+
+enum lane_source lane_source_of(const struct graph *graph, uint32_t index, bool in_quad)
+{
+    const struct node *node = graph_node(graph, index);
+    const struct access *access =
+        node->kind == NODE_TEXEL ? &graph->sites.at[node->texel.site].signature->access : NULL;
+    switch (node->kind) {
+    case NODE_UNKNOWN:
+        return LANES_MAY_DIFFER;
+    case NODE_VARIABLE:
+        return source_of_variable(graph->module, node->variable.id, in_quad);
+    case NODE_TEXEL: /* equal operands give each lane a result of its own */
+        return access->action == ACCESS_ATOMIC || access->shape == SHAPE_SUBPASS
+                   ? LANES_DIFFER
+                   : LANES_FOLLOW_INPUTS;
+    case NODE_COMPONENT:
+        return graph->workgroups.count && is_id_on_unit_axis(graph, index) ? LANES_AGREE
+                                                                           : LANES_FOLLOW_INPUTS;
+    case NODE_COMPUTE:
+    case NODE_OPAQUE:
+        return source_of_operation(node->op, in_quad);
+    default:
+        return LANES_FOLLOW_INPUTS;
+    }
+}

@@ -1,9 +1,0 @@
-/* Where an operation is, in the terms of its source. facts_calls is here too. */
-#ifndef ANALYSIS_LOCATIONS_H
-#define ANALYSIS_LOCATIONS_H
-
-#include "analysis/facts.h"
-
-struct location locate_operation(struct analysis *analysis, uint32_t operation);
-
-#endif
