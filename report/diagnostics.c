@@ -102,7 +102,7 @@ void check_budget(struct report *report)
 struct teller {
     struct report *report;
     const struct spv2mimg_operation *op;
-    struct text told;
+    struct text told, cause;
 };
 
 /* Instances can each have a warning of their own; these are enough to find the fault. */
@@ -146,9 +146,16 @@ static void tell(struct teller *t, const struct spv2mimg_operation *op)
 {
     if (is_error(t->report, op))
         tell_once(t, true, op->error);
-    for (size_t i = 0; i < op->remark_count; i++)
-        if (op->remarks[i]->warning)
-            tell_once(t, false, op->remarks[i]->text);
+    for (size_t i = 0; i < op->remark_count; i++) {
+        const struct spv2mimg_remark *remark = op->remarks[i];
+        if (!remark->warning)
+            continue;
+        t->cause.size = 0;
+        text_put(&t->cause, remark->text);
+        if (remark->fix)
+            text_format(&t->cause, "; fix: %s", remark->fix);
+        tell_once(t, false, text_string(&t->cause));
+    }
 }
 
 void write_diagnostics(struct report *report)
@@ -163,6 +170,7 @@ void write_diagnostics(struct report *report)
                 tell(&t, t.op->instances[i]);
         }
     }
-    report->messages->failed |= t.told.failed;
+    report->messages->failed |= t.told.failed || t.cause.failed;
+    text_free(&t.cause);
     text_free(&t.told);
 }

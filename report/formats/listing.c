@@ -100,6 +100,8 @@ static void write_note(struct text *out, enum style style, const char *label, co
 static void write_remark(struct text *out, const struct spv2mimg_remark *remark)
 {
     write_note(out, STYLE_YELLOW, remark->warning ? "warning" : "remark", remark->text);
+    if (remark->fix)
+        write_note(out, STYLE_NONE, "fix", remark->fix);
 }
 
 static void write_notes(struct text *out, const struct spv2mimg_operation *op)
