@@ -1,7 +1,6 @@
 /*
  * The places of operations and calls, as their author knows them. This fills in what the compilers
- * leave out or garble: spirv-as records no lines, and glslang 12 overwrites the bytes after a
- * non-ASCII one.
+ * leave out: spirv-as records no lines, and some compilers no text.
  */
 #ifndef REPORT_ORIGIN_H
 #define REPORT_ORIGIN_H
@@ -14,7 +13,7 @@ enum { ORIGIN_TEXT_CAP = 240 };
 struct origin {
     /* The caller sets these for a module that it made from text, and leaves the rest zero. */
     const char *text;
-    const char *name;      /* of a source: what glslang took for its file's name */
+    const char *name;      /* of a source: what the module calls it */
     const uint32_t *words; /* of assembly: the module, in this machine's byte order */
     size_t word_count;
 

@@ -86,3 +86,5 @@ class FailingAllocations(sketch.TestCase):
         self.spv2mimg("old", "--save-baseline", "base")
         self.fail_each("new", "--baseline", "base", "--save-baseline", "out/base", status=1)
         self.fail_each("--diff", "old/a.spv", "new/a.spv", status=1, GITHUB_ACTIONS="true")
+        self.write("new/list", "-I . -DA={0,1}\n*.spv --weight 2")
+        self.fail_each("--diff", "old", "new", "--inputs=new/list", status=1)

@@ -174,6 +174,14 @@ class Since(Repository):
         self.assertRegex(self.spv2mimg("--since=main", "s", status=2).stderr,
                          r"good.frag: error: .*new side")
 
+    def test_only_an_edited_shader_repeats_its_warnings(self):
+        source = projects.HEAD.replace(" t;", " t[4];") + "void main() { o = texture(t[int(uv.x)], uv); }"
+        self.start({"a.frag": source})
+        self.assertQuiet("--since=main", "a.frag")
+        self.assertIn("budget", self.spv2mimg("--since=main", "a.frag", "--budget=0", status=1).stderr)
+        self.write("a.frag", source + "\n")
+        self.assertIn("NonUniform", self.spv2mimg("--since=main", "a.frag").stderr)
+
     def test_a_source_beside_its_module(self):
         self.compile_glsl(blur(4), "s/a.frag")
         self.compile_glsl(blur(4), "s/ignored.frag")

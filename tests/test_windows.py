@@ -77,7 +77,7 @@ def write(tmp_path):
 
 
 def test_the_zip_has_the_manual_and_needs_only_the_system_s_dlls(package):
-    assert (package / "docs/commands.md").exists() and (package / "LICENSE").exists()
+    assert any(package.glob("docs/**/commands.md")) and (package / "LICENSE").exists()
     for program in ("spv2mimg.exe", "mimg.exe"):
         imports = support.run(f"{MINGW}-objdump", "-p", package / program).stdout
         assert {"KERNEL32.dll"} <= set(re.findall(r"DLL Name: (\S+)", imports)) <= SYSTEM_DLLS
@@ -115,6 +115,22 @@ def test_unicode_backslashes_and_wildcards(windows, native, write, tmp_path):
     assert b"image_sample" in windows("encode", f".\\{UNICODE}.s", program="mimg").stdout
 
 
+def test_a_semicolon_in_a_glob_is_plain(windows, native, write):
+    for name in ("a.spv", "b.spv", "a.spv;b.spv"):
+        write(f"in/{name}", sketch.module(Call()))
+    for arguments in (["--include", "a*;b*"], ["--exclude", "a.spv;b.spv"]):
+        assert windows("in", *arguments).stdout == native("in", *arguments).stdout
+
+
+def test_each_side_has_its_own_list(windows, native, write, tmp_path):
+    for side, count in ("old", 3), ("new", 4):
+        write(f"{side}/s/a.spv", sketch.module(*(Call(binding=i) for i in range(count))))
+        write(f"{side}/list", b"**/*.spv -DA={0,1}")
+    report = native("--diff", "old/s", "new/s", "--inputs", "new/list", status=1).stdout
+    assert windows("--diff", f"Z:{tmp_path}\\old\\s", "new\\s", "--inputs", "new\\list",
+                   status=1).stdout == report
+
+
 def test_a_baseline_compares_clean_on_the_other_system(windows, native, write, tmp_path):
     for name in ("a.spv", f"{UNICODE}/B.spv"):
         write(f"tree/{name}", sketch.module(Call(loops=(3,)), Call("gather", optional=True)))
@@ -145,8 +161,8 @@ def test_outside_compilers(windows, write, tmp_path):
     write(f"{UNICODE}.frag", b"#version 450\r\n\x1a")
     awkward = ['-DA="x y"', "-DB=\\", '-DC=\\\\"%PATH%&^', f"-D{UNICODE}"]
     assert b"image_sample" in windows(f"{UNICODE}.frag", *awkward).stdout
-    assert (tmp_path / "words").read_text("utf-16-le").splitlines()[-4:] == awkward
-    assert (tmp_path / "stdin").read_bytes() == b"#version 450\r\n\x1a"
+    *words, copy = (tmp_path / "words").read_text("utf-16-le").splitlines()
+    assert words[-4:] == awkward and copy.endswith("/0.h")
 
     template = ["--compiler", "glslangValidator {input} -o {output}", f"{UNICODE}.frag"]
     assert b"image_sample" in windows(*template).stdout

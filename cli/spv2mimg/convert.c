@@ -147,13 +147,22 @@ static void read_module(struct converter *c, const struct input *input, struct r
                      input->path, NULL);
 }
 
+/* With --since, as far as can be told. What another compiler includes cannot. */
+static bool is_unchanged(const struct converter *c, const struct input *input)
+{
+    const struct project *project = c->project;
+    const struct sources *sources = &c->loader.sources;
+    if (!project->history || project->has_other_lists)
+        return false;
+    return sources->count > 0 ? !sources->is_changed && !project->options->compiler.text
+                              : snapshot_standing(project->history, input->path) != CHANGED;
+}
+
 /* The old side need not be compiled again where none of its files has changed. */
 static bool takes_new_result(struct converter *c, const struct input *input)
 {
     const struct project *project = c->project;
-    const struct sources *sources = &c->loader.sources;
-    if (!project->new_tally || sources->is_changed || (sources->count > 0 && project->mirror) ||
-        strcmp(input->path, input->real_path) != 0)
+    if (!project->new_tally || !is_unchanged(c, input))
         return false;
     const struct shader *shader = tally_find(project->new_tally, input->name);
     if (!shader || (shader->error && input->source[0])) /* it may have gone stale */
@@ -286,8 +295,9 @@ void convert(struct converter *c, const struct input *input, struct text *out,
     outcome->no_memory |= report.has_two_sides && report.error && !strcmp(report.error, NO_MEMORY);
     outcome->over_budget += report.over_budget;
 
-    /* The comparison judges a failure, and the old side's warnings are past. */
-    if (!report.failed && c->project->side == NEW_SIDE)
+    /* The comparison judges a failure, and old warnings are no news. */
+    if (c->held.size > 0 && !report.failed && c->project->side == NEW_SIDE &&
+        (report.over_budget || !is_unchanged(c, input)))
         text_bytes(messages, c->held.bytes, c->held.size);
     messages->failed |= c->held.failed;
     loader_trim(&c->loader);

@@ -71,7 +71,7 @@ static bool convert_sides(struct run *run, struct text *out)
     }
     whole = whole && convert_side(run, NEW_SIDE, &after);
     if (whole && has_old && !is_old_first) {
-        old->new_tally = options->since && !old->has_other_lists ? &after : NULL;
+        old->new_tally = &after;
         whole = convert_side(run, OLD_SIDE, &run->before);
         old->new_tally = NULL;
     }

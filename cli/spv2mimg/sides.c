@@ -27,6 +27,7 @@ static bool open_old_side(struct sides *sides)
     struct project *old = &sides->of[OLD_SIDE];
     if (!project_read_old(old, &sides->of[NEW_SIDE]))
         return false;
+    sides->of[NEW_SIDE].has_other_lists = old->has_other_lists;
     if (!old->history || !old->options->compiler.text)
         return true;
     old->mirror = &sides->mirror;

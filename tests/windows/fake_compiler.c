@@ -1,28 +1,16 @@
 /*
  * Stands in for a shader compiler on Windows. It writes its arguments to "words" in UTF-16, a line
- * each, and its standard input to "stdin", and gives "module.spv" as the file after -o.
+ * each, and gives "module.spv" as the file after -o.
  */
-#include <fcntl.h>
-#include <io.h>
 #include <stdio.h>
 #include <wchar.h>
 #include <windows.h>
 
 int wmain(int argc, wchar_t **argv);
 
-static void copy_standard_input(void)
-{
-    FILE *copy = fopen("stdin", "wb");
-    _setmode(0, _O_BINARY);
-    for (int byte; (byte = getchar()) != EOF;)
-        fputc(byte, copy);
-    fclose(copy);
-}
-
 int wmain(int argc, wchar_t **argv)
 {
     FILE *words = fopen("words", "wb");
-    copy_standard_input();
     for (int i = 1; i < argc; i++) {
         fwrite(argv[i], sizeof **argv, wcslen(argv[i]), words);
         fputwc(L'\n', words);

@@ -1,5 +1,7 @@
 #include "cli/spv2mimg/inputs/glob.h"
 
+#include <errno.h>
+
 struct expansion {
     struct snapshot *past;
     struct words *paths, *blocks;
@@ -24,6 +26,12 @@ static bool is_folder(struct expansion *e, enum os_kind kind, bool follows_links
             status.kind == OS_FOLDER);
 }
 
+static void add_match(struct expansion *e)
+{
+    const char *path = blocks_copy(e->blocks, &e->path);
+    e->failed |= !path || !words_add(e->paths, path);
+}
+
 static void visit(void *context, const char *name, enum os_kind kind)
 {
     const struct level *level = context;
@@ -33,9 +41,8 @@ static void visit(void *context, const char *name, enum os_kind kind)
         return;
     text_put(&e->path, name);
     if (!level->rest || !level->rest[0]) {
-        const char *path = blocks_copy(e->blocks, &e->path);
-        e->failed |=
-            !path || ((!level->rest || is_folder(e, kind, true)) && !words_add(e->paths, path));
+        if (!level->rest || is_folder(e, kind, true))
+            add_match(e);
     } else if (is_folder(e, kind, !level->is_any_depth)) {
         text_char(&e->path, '/');
         expand(e, level->is_any_depth ? level->glob : level->rest);
@@ -54,8 +61,10 @@ static void expand(struct expansion *e, const char *glob)
                           starts_with(glob, "**/") && slash[1]};
     if (level.is_any_depth)
         expand(e, level.rest);
-    snapshot_list(e->past, e->path.size ? text_string(&e->path) : ".", visit, &level);
-    e->failed |= part.failed;
+    int error = snapshot_list(e->past, e->path.size ? text_string(&e->path) : ".", visit, &level);
+    e->failed |= part.failed || error == ENOMEM;
+    if (error && error != ENOENT && error != ENOTDIR) /* the walk will say what is wrong with it */
+        add_match(e);
     text_free(&part);
 }
 

@@ -31,7 +31,7 @@ struct project {
     struct argument *arguments;
     size_t count, capacity, permutations;
     struct words lists, list_texts; /* the texts are for the old side, if there is one */
-    bool has_other_lists;           /* than the new side */
+    bool has_other_lists;           /* than the other side */
     struct text notes;              /* lines */
     struct words blocks;
 
