@@ -52,8 +52,8 @@ class Lists(projects.TestCase):
         self.assertRefuses([], "s/*.frag: error: No such file")
 
     def test_weights_budgets_and_assumptions(self):
-        self.tree({"s/a.frag": blur(4), "s/b.frag": HEAD + "layout(push_constant) uniform P { int n; "
-                   "} p;\n#define TAPS p.n\n" + projects.MAIN})
+        uniform = "layout(push_constant) uniform P { int n; } p;\n#define TAPS p.n\n"
+        self.tree({"s/a.frag": blur(4), "s/b.frag": HEAD + uniform + projects.MAIN})
         for first in ("s/*.frag", "s"):
             self.write("spv2mimg.inputs", f"{first}\ns/a.frag --budget 3\n"
                                           "s/b.frag --weight 0.25 --assume p.n=8")
@@ -101,7 +101,7 @@ class StaleModules(projects.TestCase):
         self.compile_glsl(blur(4), "s/debug.frag", ["-V", "-g", "-DTAPS=2"])
         self.compile_glsl(blur(4), "s/more.frag", ["-V", "-DTAPS=8"])
         self.compile_glsl(HEAD + projects.MAIN, "s/needs.frag", ["-V", "-DTAPS=8"])
-        notes = self.spv2mimg("s", "--save-baseline=base").stderr
+        notes = self.spv2mimg("s", "--save-baseline=base", "-DOTHER").stderr
         self.assertRegex(notes, r"^[^\n]*needs.frag.spv may be stale[^\n]*\n[^\n]*more.frag.spv ")
         self.assertNotIn("debug", notes)
 
@@ -181,7 +181,8 @@ class Headers(projects.TestCase):
     def test_names_that_glslang_would_garble_alike(self):
         lines = {name: f"o += texture(t, uv * {i});" for i, name in enumerate("\u00e9\u00e8", 2)}
         self.tree({f"inc/{name}.h": f"// {name}\r{line}\r" for name, line in lines.items()})
-        self.write("a.frag", HEAD + 'void main() {\n#include "inc/\u00e9.h"\n#include <\u00e8.h>\n}')
+        self.write("a.frag",
+                   HEAD + 'void main() {\n#include "inc/\u00e9.h"\n#include <\u00e8.h>\n}')
         self.assertEqual(self.places("a.frag", "-Iinc"),
                          [(f"{name}.h", 2, line) for name, line in lines.items()])
 
@@ -191,11 +192,14 @@ class Headers(projects.TestCase):
                    "b.h": '#pragma once\n#include "a.h"\no += texture(t, uv + o.xy);\n'})
         self.assertEqual([place[:2] for place in self.places("a.frag")], [("b.h", 3)])
         self.tree({"a.h": '#include "b.h"\n#include "b.h"\n', "b.h": '#include "a.h"\n'})
-        self.assertRefuses(["a.frag", "--compiler-timeout=10"], "./a.h and ./b.h include each other")
+        self.assertRefuses(["a.frag", "--compiler-timeout=10"],
+                           "./a.h and ./b.h include each other")
 
     def test_errors_name_the_files_and_not_their_copies(self):
         self.tree({"a.frag": BLUR, "taps.h": "\ufeff\nmisspelt;\n"})
         self.assertRefuses(["a.frag"], "ERROR: ./taps.h:2:")
+        self.write("taps.h", taps(1).encode("utf-16"))
+        self.assertRegex(self.spv2mimg("a.frag", status=2).stderr, "taps.h:1: .* in UTF-16")
 
     def test_libretro_s_slang(self):
         self.write("s/a.slang", "#version 450\n#pragma stage vertex\n#pragma stage fragment\n")

@@ -70,7 +70,7 @@ class Since(Repository):
         self.git("checkout", "-q", "work")
         self.assertQuiet("--since=main")
         self.write("include/taps.h", taps(16))
-        for arguments in ([], [GLSLC], ["--compiler=glslc -I include {input} -o {output}", "shaders"],
+        for arguments in ([], [GLSLC], [GLSLC + " -I include", "shaders"],
                           ["-X-Iinclude", "shaders"], [f"-I{self.folder}/include", "shaders"]):
             self.assertRises(4, 16, "--since=main", *arguments)
         self.assertRises(4, 16, "--since=main", cwd=self.folder / "shaders")
@@ -175,10 +175,12 @@ class Since(Repository):
                          r"good.frag: error: .*new side")
 
     def test_only_an_edited_shader_repeats_its_warnings(self):
-        source = projects.HEAD.replace(" t;", " t[4];") + "void main() { o = texture(t[int(uv.x)], uv); }"
+        source = projects.HEAD.replace(" t;", " t[4];")
+        source += "void main() { o = texture(t[int(uv.x)], uv); }"
         self.start({"a.frag": source})
         self.assertQuiet("--since=main", "a.frag")
-        self.assertIn("budget", self.spv2mimg("--since=main", "a.frag", "--budget=0", status=1).stderr)
+        self.assertIn("budget",
+                      self.spv2mimg("--since=main", "a.frag", "--budget=0", status=1).stderr)
         self.write("a.frag", source + "\n")
         self.assertIn("NonUniform", self.spv2mimg("--since=main", "a.frag").stderr)
 
@@ -223,8 +225,8 @@ class Since(Repository):
         self.assertRises(4, 5, "--since=main", **options)
 
         env = self.environment(**options["env"], **self.fake_tool("hang", "touch ../on; sleep 60"))
-        with subprocess.Popen([support.SPV2MIMG, "--since=main", "--compiler=hang {input} {output}"],
-                              cwd=options["cwd"], env=env) as process:
+        command = [support.SPV2MIMG, "--since=main", "--compiler=hang {input} {output}"]
+        with subprocess.Popen(command, cwd=options["cwd"], env=env) as process:
             while not (self.folder / "on").exists() and process.poll() is None:
                 time.sleep(0.01)
             self.assertTrue(any(path.name == "taps.h" for path in self.folder.glob("tmp/**/*")))

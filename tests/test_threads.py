@@ -23,7 +23,9 @@ class Threads(support.TestCase):
         for arguments in (["--emit=asm"], ["--emit=json"], ["--emit=stats", "-tgfx900,gfx1100"],
                           ["--emit=html"], ["--out-dir=out"], ["--diff", "in"]):
             with self.subTest(arguments):
-                one, many = (support.run(support.SPV2MIMG, "-j", jobs, *arguments, "in", status=2,
-                                         cwd=self.folder) for jobs in (1, 6))
-                self.assertIn("10 damaged.spv: error", one.stderr)
+                # What fails on both sides of a comparison is only a warning.
+                status, severity = (0, "warning") if "--diff" in arguments else (2, "error")
+                one, many = (support.run(support.SPV2MIMG, "-j", jobs, *arguments, "in",
+                                         status=status, cwd=self.folder) for jobs in (1, 6))
+                self.assertIn(f"10 damaged.spv: {severity}", one.stderr)
                 self.assertEqual((many.stdout, many.stderr), (one.stdout, one.stderr))

@@ -1,6 +1,7 @@
 #include "cli/spv2mimg/load/copies.h"
 
 #include "cli/spv2mimg/load/tool.h"
+#include "cli/spv2mimg/read_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -29,6 +30,10 @@ static void write_copy(struct text *out, const struct sources *sources, size_t i
     struct source_file *file = &sources->files[index];
     const char *text = text_string(&file->text);
     size_t done = 0;
+    if (is_utf16(&file->text)) {
+        text_put(out, "#error \"this file is in UTF-16; save it as UTF-8\"\n");
+        return;
+    }
     for (size_t i = 0; i < file->directive_count; i++) {
         struct directive d = file->directives[i];
         text_bytes(out, text + done, d.start - done);

@@ -222,7 +222,7 @@ static size_t add_file(struct scanner *s, size_t includer, const char *path, str
         .text = *text, .id = id, .includer = includer, .is_open = true, .closes_cycle = NOT_FOUND};
     *text = (struct text){0};
     text_put(&file->path, path);
-    sources->is_awkward |= tidy_text(&file->text) || !is_plain_path(path);
+    sources->is_awkward |= tidy_text(&file->text) || is_utf16(&file->text) || !is_plain_path(path);
     sources->failed |= !find_directives(file) || file->path.failed || file->text.failed;
     sources->is_awkward |= file->is_once;
 

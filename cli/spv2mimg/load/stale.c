@@ -4,9 +4,9 @@
 #include "cli/spv2mimg/message.h"
 #include "report/cost.h"
 
-/* What an optimiser leaves alone: the instructions of each path, and their dwords. */
+/* What an optimiser leaves alone, on each path. Address and data dwords count as one. */
 struct summary {
-    struct amount instructions[PATH_COUNT], dwords[PATH_COUNT];
+    struct amount instructions[LONGEST + 1], dwords[LONGEST + 1], waterfalls[LONGEST + 1];
 };
 
 static bool summarise(const struct loader *loader, struct summary *summary)
@@ -22,10 +22,11 @@ static bool summarise(const struct loader *loader, struct summary *summary)
             SPV2MIMG_OK)
         cost = spv2mimg_find_cost(translator, options->targets.items[0]);
     bool known = cost && cost->status == SPV2MIMG_OK;
-    for (enum path path = SHORTEST; known && path < PATH_COUNT; path++) {
+    for (enum path path = SHORTEST; known && path <= LONGEST; path++) {
         struct cost total =
             cost_of_path(path == SHORTEST ? cost->variant_shortest : cost->variant_longest);
         summary->instructions[path] = total.of[INSTRUCTIONS];
+        summary->waterfalls[path] = total.of[WATERFALL_LOOPS];
         summary->dwords[path] = total.of[ADDRESS_DWORDS];
         amount_add(&summary->dwords[path], total.of[DATA_DWORDS], 1);
     }
@@ -35,8 +36,9 @@ static bool summarise(const struct loader *loader, struct summary *summary)
 
 static bool exceeds(const struct summary *a, const struct summary *b)
 {
-    for (enum path path = SHORTEST; path < PATH_COUNT; path++)
+    for (enum path path = SHORTEST; path <= LONGEST; path++)
         if (order_amounts(a->instructions[path], b->instructions[path]) > 0 ||
+            order_amounts(a->waterfalls[path], b->waterfalls[path]) > 0 ||
             order_amounts(a->dwords[path], b->dwords[path]) > 0)
             return true;
     return false;
@@ -71,6 +73,20 @@ static enum freshness compare_results(struct loader *checker, const struct loade
     return UNCERTAIN;
 }
 
+/* Whether the name of some -D occurs in the text. */
+static bool mentions_a_macro(const struct sources *sources, const struct words *defines)
+{
+    struct text name = {0};
+    bool found = false;
+    for (size_t i = 0; i < defines->count && !found; i++, name.size = 0) {
+        text_bytes(&name, defines->items[i], strcspn(defines->items[i], "=("));
+        for (size_t file = 0; file < sources->count; file++)
+            found |= strstr(text_string(&sources->files[file].text), text_string(&name)) != NULL;
+    }
+    text_free(&name);
+    return found;
+}
+
 enum freshness check_freshness(struct loader *checker, const struct loader *loader,
                                const struct input *input)
 {
@@ -85,7 +101,7 @@ enum freshness check_freshness(struct loader *checker, const struct loader *load
         return FRESH;
 
     enum record_match match = record_compare(loader->module, &checker->sources);
-    bool has_macros = loader->chosen->defines.count > 0;
+    bool has_macros = mentions_a_macro(&checker->sources, &loader->chosen->defines);
     if (match == RECORD_SAME && !has_macros)
         return FRESH;
     bool was_not_rebuilt = project->history && checker->sources.is_changed &&
