@@ -5,11 +5,15 @@
 #include "cli/spv2mimg/message.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
+#define ZLIB_CONST
 #include <zlib.h>
 
 enum { TAG_DIGITS = 24, HASH_DIGITS = 16 };
 enum { STORED_RAW = 1, STORED_DEFLATED = 2 };
+/* zlib's fast loop runs only while this much room is left. */
+enum { SPARE_ROOM = 258 };
 /* Parsed, it can take 40 times its size. */
 enum { MAX_JSON_SIZE = 8 << 20 };
 
@@ -57,6 +61,29 @@ static bool refuse_size(struct text *cause, uint32_t size)
                 SPV2MIMG_MAX_MODULE_SIZE >> 20);
 }
 
+/* Returns Z_OK only for bytes of the stated size. */
+static int unpack(const struct entry *entry, const uint8_t *stored, uint8_t *room)
+{
+    if (entry->format == STORED_RAW) {
+        if (entry->stored_size == entry->size)
+            memcpy(room, stored, entry->size);
+        return entry->stored_size == entry->size ? Z_OK : Z_DATA_ERROR;
+    }
+    z_stream stream = {.next_in = stored,
+                       .avail_in = entry->stored_size,
+                       .next_out = room,
+                       .avail_out = entry->size + SPARE_ROOM};
+    int status = inflateInit(&stream);
+    if (status != Z_OK)
+        return status;
+    inflateValidate(&stream, entry->checksum == 0); /* one checksum is enough */
+    status = inflate(&stream, Z_FINISH);
+    inflateEnd(&stream);
+    if (status == Z_STREAM_END)
+        return stream.total_out == entry->size ? Z_OK : Z_DATA_ERROR;
+    return status;
+}
+
 bool entry_unpack(struct window *file, const struct entry *entry, struct text *bytes,
                   struct text *cause)
 {
@@ -66,23 +93,18 @@ bool entry_unpack(struct window *file, const struct entry *entry, struct text *b
     if (entry->format != STORED_RAW && entry->format != STORED_DEFLATED)
         return fail(cause, "it is packed in the unknown format %u", entry->format);
     bytes->size = 0;
-    char *room = text_room(bytes, entry->size + 1UL);
+    char *room = text_room(bytes, (size_t)entry->size + SPARE_ROOM);
     const uint8_t *stored = window_at(file, entry->offset + ENTRY_HEADER_SIZE, entry->stored_size);
     if (!room || !stored)
         return fail(cause, room ? "it cannot be read" : NO_MEMORY);
     if (entry->checksum && entry->checksum != crc32(0, stored, entry->stored_size))
         return fail(cause, "it is damaged: its checksum is wrong");
 
-    uLongf size = entry->size;
-    int status = entry->stored_size == size ? Z_OK : Z_DATA_ERROR;
-    if (entry->format == STORED_DEFLATED)
-        status = uncompress((Bytef *)room, &size, stored, entry->stored_size);
-    else if (status == Z_OK)
-        memcpy(room, stored, size);
-    if (status != Z_OK || size != entry->size)
+    int status = unpack(entry, stored, (uint8_t *)room);
+    if (status != Z_OK)
         return fail(cause, status == Z_MEM_ERROR ? NO_MEMORY
                                                  : "it is damaged: it does not unpack to its size");
-    room[bytes->size = size] = '\0';
+    room[bytes->size = entry->size] = '\0';
     return true;
 }
 
@@ -91,11 +113,12 @@ bool entry_unpack(struct window *file, const struct entry *entry, struct text *b
 cJSON *json_parse(const char *text, struct text *cause)
 {
     size_t size = strlen(text);
+    errno = 0;
     cJSON *value = size > MAX_JSON_SIZE ? NULL : cJSON_ParseWithLength(text, size);
     if (size > MAX_JSON_SIZE)
         text_format(cause, "its JSON is larger than the limit of %d MiB", MAX_JSON_SIZE >> 20);
     else if (!value)
-        text_put(cause, "it is damaged: its JSON cannot be read");
+        text_put(cause, errno == ENOMEM ? NO_MEMORY : "it is damaged: its JSON cannot be read");
     return value;
 }
 
