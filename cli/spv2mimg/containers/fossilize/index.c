@@ -67,7 +67,10 @@ static bool add_stage(struct archive *archive, uint64_t pipeline, const cJSON *s
     text_bytes(settings, &header, sizeof header);
     if (map && map->child &&
         !(json_base64(info, "data", &archive->data) && add_values(archive, map)))
-        return fail(&archive->cause, "it is damaged: a specialization value is not in its data");
+        return fail(&archive->cause,
+                    archive->data.failed
+                        ? NO_MEMORY
+                        : "it is damaged: a specialization value is not in its data");
     size_t values = settings->size - start - sizeof header;
     text_bytes(settings, name, strlen(name) + 1);
     if (settings->failed)
