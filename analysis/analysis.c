@@ -100,7 +100,7 @@ static bool run_passes(struct analysis *analysis, const struct analysis_options 
         variant->causes = causes_find(&variant->executions, &analysis->resources, emptied(scratch));
     analysis->repeats = find_merges(analysis, emptied(scratch));
     list_copies(analysis, emptied(scratch));
-    analysis->advice = advice_find(analysis, emptied(scratch));
+    advice_find(analysis, emptied(scratch));
     analysis->limits = find_limits(analysis, emptied(scratch));
     return true;
 }

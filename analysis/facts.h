@@ -34,12 +34,21 @@ enum advice {
     ADVICE_DIVERGENT_GRADIENTS = 1 << 3, /* an operand comes from dFdx or the like that is so */
     ADVICE_AFTER_KILL = 1 << 4,
     ADVICE_NEEDLESS_GRADIENTS = 1 << 5,
-    ADVICE_GATHER_POSSIBLE = 1 << 6, /* it is the top left texel of a footprint */
-    ADVICE_LOOP_INVARIANT = 1 << 7,
-    ADVICE_MERGED_INVARIANT = 1 << 8, /* the same, in a loop that was unrolled */
-    ADVICE_BRANCHED_IN_LOOP = 1 << 9, /* it is under a per-pixel branch inside a loop */
+    ADVICE_LOOP_INVARIANT = 1 << 6,
+    ADVICE_MERGED_INVARIANT = 1 << 7, /* the same, in a loop that was unrolled */
+    ADVICE_BRANCHED_IN_LOOP = 1 << 8, /* it is under a per-pixel branch inside a loop */
     /* No remark: RADV moves such constant coordinates out of a branch or loop, as 32 bits. */
-    ADVICE_WIDE_CONSTANTS = 1 << 10,
+    ADVICE_WIDE_CONSTANTS = 1 << 9,
+};
+
+enum { ADVISED_GRADIENTS, ADVISED_INVARIANT, ADVISED_DUPLICATE, ADVISED_KINDS };
+
+/* Taps that fewer gathers would cover. */
+struct footprint {
+    index_vector taps; /* sites */
+    uint32_t gathers, size[2];
+    bool is_clamped, has_own_bound; /* which may not be the image's edge */
+    const struct footprint *next;   /* in a union */
 };
 
 /* A place in the module. What is unknown is NULL or 0. */
@@ -93,8 +102,10 @@ struct facts {
     /* Grounds for remarks. */
     bool misplaced_nonuniform; /* the decoration is on the way to the operand, but not on it */
     unsigned advice;           /* enum advice */
-    uint32_t original_line, original_id; /* of a sample that it repeats; both 0 without one */
-    const char *callers_differ;          /* in what, or NULL */
+    uint32_t original_line, original_id;  /* of a sample that it repeats; both 0 without one */
+    const char *callers_differ;           /* in what, or NULL */
+    const struct footprint *footprints;   /* those whose first tap it is */
+    uint64_t advised_runs[ADVISED_KINDS]; /* the part of runs.if_once that each fix changes */
 };
 
 static inline bool facts_are_compiled(const struct facts *facts)
@@ -109,6 +120,8 @@ static inline bool facts_are_compiled(const struct facts *facts)
 uint32_t facts_instance_count(const struct analysis *analysis, uint32_t operation);
 void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t operation,
                        uint32_t instance, bool merged, struct arena *arena);
+void facts_of_site(struct facts *facts, struct analysis *analysis, uint32_t index, bool merged,
+                   struct arena *arena);
 
 /* The calls that lead to an instance, outermost first. Of a long path, only both ends. */
 uint32_t facts_calls(struct analysis *analysis, const struct facts *instance, struct arena *arena,

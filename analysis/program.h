@@ -39,7 +39,8 @@ struct analysis {
     const struct site_lanes *lanes;
     const struct repeat *repeats;
     const uint16_t *advice; /* enum advice */
-    const uint8_t *limits;  /* enum limit */
+    const struct footprint *const *footprints;
+    const uint8_t *limits; /* enum limit */
 
     /* The instances of the module's i-th operation are copies[first_copy[i]] up to the next one's.
      */

@@ -114,7 +114,7 @@ static struct spv2mimg_operation *
 add_instances(const struct request *request, struct spv2mimg_operation *operation, uint32_t count)
 {
     struct spv2mimg_operation *instances =
-        ARENA_ARRAY(request->arena, struct spv2mimg_operation, count);
+        ARENA_ZEROED(request->arena, struct spv2mimg_operation, count);
     const struct spv2mimg_operation **list =
         ARENA_ARRAY(request->arena, const struct spv2mimg_operation *, count);
     for (uint32_t i = 0; i < count; i++)
@@ -138,7 +138,7 @@ static void count_only_in_variants(struct facts *facts)
 static void translate_only_instance(const struct request *request, const struct facts *facts,
                                     struct spv2mimg_operation *operation)
 {
-    struct spv2mimg_operation alone;
+    struct spv2mimg_operation alone = {0};
     operation_describe(request, facts, &alone);
     *operation = alone;
     if (!facts_are_compiled(facts) || !(request->options & SPV2MIMG_EXPAND))
@@ -173,7 +173,6 @@ void operation_translate(const struct request *request, uint32_t index,
     facts_finish(&all);
     facts_count_operation(&all.facts, request->analysis, index, request->arena);
     all.facts.merged_into = NO_OPERATION;
-    operation_describe(request, &all.facts, operation);
 
     struct spv2mimg_operation *instances = add_instances(request, operation, groups.count);
     for (uint32_t i = 0; i < groups.count; i++) {
@@ -184,4 +183,5 @@ void operation_translate(const struct request *request, uint32_t index,
         operation_describe(request, &members->facts, &instances[i]);
         describe_calls(request, &members->facts, &instances[i]);
     }
+    operation_describe(request, &all.facts, operation);
 }

@@ -107,25 +107,13 @@ static void describe_facts(const struct facts *facts, struct arena *arena,
         .samplers = facts->samplers.count ? list_resources(arena, facts->samplers) : NULL,
         .sampler_count = facts->samplers.count,
         .function_id = facts->location.function_id,
+        .instances = operation->instances,
+        .instance_count = operation->instance_count,
         .count_depends_on = causes.at,
         .count_dependency_count = causes.count,
         .merged = merged,
         .merged_into = merged ? facts->merged_into : 0,
     };
-}
-
-static void list_remarks(const struct plan *plan, struct spv2mimg_operation *operation)
-{
-    struct spv2mimg_remark *all =
-        ARENA_ARRAY(plan->arena, struct spv2mimg_remark, plan->remark_count);
-    const struct spv2mimg_remark **list =
-        ARENA_ARRAY(plan->arena, const struct spv2mimg_remark *, plan->remark_count);
-    for (unsigned i = 0; i < plan->remark_count; i++) {
-        all[i] = plan->remark[i];
-        list[i] = &all[i];
-    }
-    operation->remarks = list;
-    operation->remark_count = plan->remark_count;
 }
 
 bool operation_plan(const struct request *request, const struct facts *facts, struct plan *plan)
@@ -152,8 +140,7 @@ void operation_describe(const struct request *request, const struct facts *facts
     operation->specialized |=
         (facts->specialized_a16 && (plan.a16 || plan.g16)) || (facts->specialized_d16 && plan.d16);
     operation->waterfall = plan.access->nonuniform_image || plan.access->nonuniform_sampler;
-    remark_on_facts(&plan, facts);
-    list_remarks(&plan, operation);
+    list_remarks(request, facts, &plan, operation);
     describe_plan(&plan, operation);
     if (request->options & SPV2MIMG_ROUTINES)
         operation->routine = routine_build(&plan);

@@ -18,7 +18,7 @@ struct request {
 /* Chooses the instructions for facts without a problem. False, with a refusal, if it cannot. */
 bool operation_plan(const struct request *request, const struct facts *facts, struct plan *plan);
 
-/* All but the instances and the calls. */
+/* Sets all but the calls, and keeps the instances, which must be complete or none. */
 void operation_describe(const struct request *request, const struct facts *facts,
                         struct spv2mimg_operation *operation);
 

@@ -69,20 +69,10 @@ static const struct {
     [ATOMIC_PACKED_ADD_BF16] = {MIMG_ATOMIC_PK_ADD_BF16, "pk_add_bf16"},
 };
 
-static void add_remark(struct plan *plan, struct spv2mimg_remark remark)
+void plan_remark(struct plan *plan, enum remark_kind kind, const char *text)
 {
     assert(plan->remark_count < PLAN_MAX_REMARKS);
-    plan->remark[plan->remark_count++] = remark;
-}
-
-void plan_remark(struct plan *plan, const char *name, const char *text)
-{
-    add_remark(plan, (struct spv2mimg_remark){name, text, false, NULL, NULL});
-}
-
-void plan_warn(struct plan *plan, const char *name, const char *text)
-{
-    add_remark(plan, (struct spv2mimg_remark){name, text, true, NULL, NULL});
+    plan->remark[plan->remark_count++] = (struct plan_remark){kind, text};
 }
 
 uint32_t plan_packed_offset(const struct operand *offset)
@@ -205,7 +195,7 @@ static bool add_step(struct plan *plan, struct choice choice, enum access_role o
     if (plan->d16 && plan->access->sparse) {
         plan->d16 = plan->result_folded = false;
         plan_remark(
-            plan, "d16-lost",
+            plan, REMARK_D16_IMPOSSIBLE,
             "LLVM cannot assemble this with both tfe and d16: the result is read at 32 bits");
         if (try_step(plan, choice, step))
             return true;
@@ -279,7 +269,7 @@ static void warn_of_wrapped_offsets(struct plan *plan)
         for (unsigned i = 0; i < offset->count; i++) {
             int64_t value = number_signed(offset->value[i], offset->bits);
             if (offset->constant >> i & 1 && (value < -32 || value > 31)) {
-                plan_warn(plan, "offset-wraps", "an offset outside -32 to 31 wraps around");
+                plan_remark(plan, REMARK_OFFSET_WRAPS, "an offset outside -32 to 31 wraps around");
                 return;
             }
         }
@@ -314,7 +304,7 @@ static void drop_unasked_lod(struct plan *plan, struct choice *choice)
     if (choice->variant == MIMG_VARIANT_C && has_offset && !access->operand[ROLE_BIAS].count &&
         !mimg_image_opcode(plan->target, MIMG_GATHER4, MIMG_VARIANT_C | MIMG_VARIANT_O)) {
         choice->variant |= MIMG_VARIANT_LZ;
-        plan_remark(plan, "gather-level-zero",
+        plan_remark(plan, REMARK_GATHER_LEVEL_ZERO,
                     "this target has no image_gather4_c_o, so the gather reads level 0");
     }
 }
@@ -324,7 +314,7 @@ static bool add_four_gathers(struct plan *plan, struct choice choice)
     /* Any of the four may be the one that is not resident. */
     unsigned wanted = plan->access->sparse ? 0xf : plan->access->read;
     plan->kind = PLAN_FOUR_GATHERS;
-    plan_remark(plan, "four-gathers",
+    plan_remark(plan, REMARK_FOUR_GATHERS,
                 "each of the four offsets needs a gather of its own, for one texel");
     for (unsigned i = 0; i < 4; i++) {
         struct choice one = choice;

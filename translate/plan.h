@@ -18,6 +18,17 @@ enum plan_kind {
     PLAN_IDENTITY_MASK,   /* a fragment mask on a target without FMASK: no step */
 };
 
+enum remark_kind {
+#define REMARK(id, name, warning, fix) REMARK_##id,
+#include "translate/remarks.def"
+#undef REMARK
+};
+
+struct plan_remark {
+    enum remark_kind kind;
+    const char *text; /* what is wrong */
+};
+
 /* An instruction with opcode, dim, dmask and flags, but no registers. */
 struct plan_step {
     struct mimg_inst inst;
@@ -53,7 +64,7 @@ struct plan {
     struct plan_step step[PLAN_MAX_STEPS];
 
     unsigned remark_count;
-    struct spv2mimg_remark remark[PLAN_MAX_REMARKS];
+    struct plan_remark remark[PLAN_MAX_REMARKS];
     const char *refusal;
 };
 
@@ -61,8 +72,7 @@ struct plan {
  */
 bool plan_make(struct plan *plan);
 
-void plan_remark(struct plan *plan, const char *name, const char *text);
-void plan_warn(struct plan *plan, const char *name, const char *text);
+void plan_remark(struct plan *plan, enum remark_kind kind, const char *text);
 
 /* The offset as the hardware takes it, from the components that are constant. */
 uint32_t plan_packed_offset(const struct operand *offset);

@@ -1,5 +1,13 @@
 #include "translate/remarks.h"
 
+#include "translate/savings.h"
+
+static const struct spv2mimg_remark kinds[] = {
+#define REMARK(id, name, warning, fix) {name, NULL, warning, fix, NULL},
+#include "translate/remarks.def"
+#undef REMARK
+};
+
 static const char *const limits[] = {
     [LIMIT_OPERAND] = "an operand comes from a function or loop that is too large to expand, so it "
                       "may fold or merge in a driver",
@@ -13,101 +21,115 @@ static const char *const limits[] = {
                         "and resources and counts unknown",
 };
 
+/* Where two would say the same, the first is enough. */
 static const struct {
-    unsigned advice;
-    struct spv2mimg_remark remark;
+    unsigned advice, unless;
+    enum remark_kind kind;
+    const char *text;
 } advice_remarks[] = {
-    {ADVICE_IMAGE_DIFFERS,
-     {"nonuniform-missing",
-      "the image's index differs between lanes, but lacks NonUniform, so all lanes may use one "
-      "lane's image: wrap the index in nonuniformEXT() or NonUniformResourceIndex()",
-      true, NULL, NULL}},
-    {ADVICE_SAMPLER_DIFFERS,
-     {"nonuniform-missing",
-      "the sampler's index differs between lanes, but lacks NonUniform, so all lanes may use one "
-      "lane's sampler: wrap the index in nonuniformEXT() or NonUniformResourceIndex()",
-      true, NULL, NULL}},
-    {ADVICE_DIVERGENT_DERIVATIVES,
-     {"divergent-derivatives",
-      "the coordinates are computed under a per-pixel branch, so the implicit lod is undefined: "
-      "use textureLod, or textureGrad with derivatives from before the branch",
-      false, NULL, NULL}},
-    {ADVICE_DIVERGENT_GRADIENTS,
-     {"divergent-derivatives",
-      "an operand comes from a derivative that is taken under a per-pixel branch, of a value that "
-      "is computed there, so it is undefined: take the derivative before the branch",
-      false, NULL, NULL}},
-    {ADVICE_AFTER_KILL,
-     {"derivatives-after-kill",
-      "it needs the derivatives of a value that is computed after a discard, which may have ended "
-      "the neighbouring pixels: use demote instead",
-      false, NULL, NULL}},
-    {ADVICE_NEEDLESS_GRADIENTS,
-     {"needless-gradients",
-      "the gradients are the coordinates' own derivatives: texture() selects the same lod with "
-      "fewer address dwords",
-      false, NULL, NULL}},
-    {ADVICE_GATHER_POSSIBLE,
-     {"gather-possible",
-      "this and three more fetches read one channel of a 2x2 footprint: one textureGather at "
-      "(texel + 1) / size gives all four, as .wzxy",
-      false, NULL, NULL}},
-    {ADVICE_LOOP_INVARIANT,
-     {"loop-invariant",
-      "every iteration of the loop around it reads the same texel: read it once, before the loop, "
-      "since not every driver moves it there",
-      false, NULL, NULL}},
-    {ADVICE_MERGED_INVARIANT,
-     {"loop-invariant",
-      "every iteration of the loop around it reads the same texel. A driver that unrolls the loop "
-      "reads it once: move it before the loop, so as not to depend on that",
-      false, NULL, NULL}},
+    {ADVICE_BRANCHED_IN_LOOP, 0, REMARK_DIVERGENT_SAMPLE,
+     "under a per-pixel branch inside a loop, each iteration waits for its own sample"},
+    {ADVICE_IMAGE_DIFFERS, 0, REMARK_NONUNIFORM_MISSING,
+     "the image's index differs between lanes, but lacks NonUniform, so all lanes may use one "
+     "lane's image"},
+    {ADVICE_SAMPLER_DIFFERS, ADVICE_IMAGE_DIFFERS, REMARK_NONUNIFORM_MISSING,
+     "the sampler's index differs between lanes, but lacks NonUniform, so all lanes may use one "
+     "lane's sampler"},
+    {ADVICE_DIVERGENT_DERIVATIVES, 0, REMARK_DIVERGENT_DERIVATIVES,
+     "the coordinates are computed under a per-pixel branch, so the implicit lod is undefined"},
+    {ADVICE_DIVERGENT_GRADIENTS, ADVICE_DIVERGENT_DERIVATIVES, REMARK_DIVERGENT_GRADIENTS,
+     "an operand comes from a derivative that is taken under a per-pixel branch, of a value that "
+     "is computed there, so it is undefined"},
+    {ADVICE_AFTER_KILL, ADVICE_DIVERGENT_DERIVATIVES | ADVICE_DIVERGENT_GRADIENTS,
+     REMARK_AFTER_KILL,
+     "it needs the derivatives of a value that is computed after a discard, which may have ended "
+     "the neighbouring pixels"},
+    {ADVICE_NEEDLESS_GRADIENTS, 0, REMARK_NEEDLESS_GRADIENTS,
+     "the gradients are the coordinates' own derivatives"},
+    {ADVICE_LOOP_INVARIANT, 0, REMARK_LOOP_INVARIANT,
+     "every iteration of the loop around it reads the same texel, and not every driver moves the "
+     "read out"},
+    {ADVICE_MERGED_INVARIANT, ADVICE_LOOP_INVARIANT, REMARK_MERGED_INVARIANT,
+     "every iteration of the loop around it reads the same texel. A driver that unrolls the loop "
+     "reads it once"},
 };
 
-static void remark_on_advice(struct plan *plan, unsigned advice)
+static void remark_on_footprints(struct plan *plan, const struct footprint *footprint)
 {
-    if (advice & ADVICE_IMAGE_DIFFERS) /* a combined sampler comes with its image */
-        advice &= ~(unsigned)ADVICE_SAMPLER_DIFFERS;
-    if (advice & ADVICE_DIVERGENT_DERIVATIVES)
-        advice &= ~(unsigned)ADVICE_DIVERGENT_GRADIENTS;
-    if (advice & (ADVICE_DIVERGENT_DERIVATIVES | ADVICE_DIVERGENT_GRADIENTS))
-        advice &= ~(unsigned)ADVICE_AFTER_KILL;
-    if (advice & ADVICE_LOOP_INVARIANT) /* some caller's loop stays rolled */
-        advice &= ~(unsigned)ADVICE_MERGED_INVARIANT;
-    for (size_t i = 0; advice && i < sizeof advice_remarks / sizeof *advice_remarks; i++) {
-        const struct spv2mimg_remark *remark = &advice_remarks[i].remark;
-        if (advice & advice_remarks[i].advice)
-            (remark->warning ? plan_warn : plan_remark)(plan, remark->name, remark->text);
+    struct {
+        enum remark_kind kind;
+        const char *taps, *need;
+    } way = {REMARK_GATHER_FETCHES, "fetches of one channel", "with a sampler"};
+    if (plan->access->operand[ROLE_DREF].count) {
+        way.kind = REMARK_GATHER_COMPARES;
+        way.taps = "depth compares";
+        way.need = "if the shader then does the filtering";
+    } else if (access_filters(plan->access)) {
+        way.kind = REMARK_GATHER_SAMPLES;
+        way.taps = "samples of one channel";
+        way.need = "unless they rely on filtering";
+    } else if (footprint->is_clamped) {
+        way.kind = footprint->has_own_bound ? REMARK_GATHER_BOUNDED : REMARK_GATHER_CLAMPED;
+        way.taps = "clamped fetches of one channel";
+        way.need = "with a clamp-to-edge sampler";
     }
+    plan_remark(plan, way.kind,
+                arena_format(plan->arena, "%u %s lie in %ux%u texels: %u gather%s would do, %s%s",
+                             footprint->taps.count, way.taps, footprint->size[0],
+                             footprint->size[1], footprint->gathers,
+                             footprint->gathers > 1 ? "s" : "", way.need,
+                             footprint->next ? ". It starts more footprints than this one" : ""));
 }
 
-void remark_on_facts(struct plan *plan, const struct facts *facts)
+static void remark_on_facts(struct plan *plan, const struct facts *facts)
 {
     const struct access *access = plan->access;
     if (access->nonuniform_image || access->nonuniform_sampler)
         plan_remark(
-            plan, "waterfall",
+            plan, REMARK_WATERFALL,
             arena_format(
                 plan->arena,
                 "the %s is non-uniform: it needs a loop over the different ones in the wave",
                 access->nonuniform_image ? "image" : "sampler"));
     if (facts->misplaced_nonuniform)
-        plan_warn(plan, "nonuniform-misplaced",
-                  "NonUniform is on the index, but not on the value that this operation takes: a "
-                  "driver may leave out the loop");
+        plan_remark(plan, REMARK_NONUNIFORM_MISPLACED,
+                    "NonUniform is on the index, but not on the value that this operation takes: a "
+                    "driver may leave out the loop");
     if (facts->callers_differ)
-        plan_remark(plan, "callers-differ",
+        plan_remark(plan, REMARK_CALLERS_DIFFER,
                     arena_format(plan->arena, "callers differ: %s", facts->callers_differ));
-    if (facts->advice & ADVICE_BRANCHED_IN_LOOP)
-        plan_remark(
-            plan, "divergent-sample",
-            "under a per-pixel branch inside a loop, each iteration waits for its own sample");
     if (facts->original_id)
-        plan_remark(plan, "duplicate-sample",
+        plan_remark(plan, REMARK_DUPLICATE_SAMPLE,
                     arena_format(plan->arena, "the same sample was already made %s%u",
                                  facts->original_line ? "on line " : "as %",
                                  facts->original_line ? facts->original_line : facts->original_id));
-    remark_on_advice(plan, facts->advice);
+    for (size_t i = 0; facts->advice && i < sizeof advice_remarks / sizeof *advice_remarks; i++)
+        if (facts->advice & advice_remarks[i].advice && !(facts->advice & advice_remarks[i].unless))
+            plan_remark(plan, advice_remarks[i].kind, advice_remarks[i].text);
+    if (facts->footprints)
+        remark_on_footprints(plan, facts->footprints);
     if (facts->limit)
-        plan_remark(plan, "analysis-limited", limits[facts->limit]);
+        plan_remark(plan, REMARK_ANALYSIS_LIMITED, limits[facts->limit]);
+}
+
+void list_remarks(const struct request *request, const struct facts *facts, struct plan *plan,
+                  struct spv2mimg_operation *operation)
+{
+    remark_on_facts(plan, facts);
+    struct spv2mimg_remark *all =
+        ARENA_ARRAY(plan->arena, struct spv2mimg_remark, plan->remark_count);
+    const struct spv2mimg_remark **list =
+        ARENA_ARRAY(plan->arena, const struct spv2mimg_remark *, plan->remark_count);
+    for (unsigned i = 0; i < plan->remark_count; i++) {
+        enum remark_kind kind = plan->remark[i].kind;
+        all[i] = kinds[kind];
+        all[i].text = plan->remark[i].text;
+        /* A merged instance has no remarks, and nothing left to save. */
+        all[i].saves = operation->instance_count && kind != REMARK_DUPLICATE_SAMPLE
+                           ? saving_of_instances(operation, all[i].name, plan->arena)
+                           : saving_find(request, facts, plan, kind);
+        list[i] = &all[i];
+    }
+    operation->remarks = list;
+    operation->remark_count = plan->remark_count;
 }

@@ -1,10 +1,11 @@
-/* The remarks that rest on the analysis, rather than on the choice of instructions. */
+/* An operation's remarks: the plan's, and those that rest on the analysis. */
 #ifndef TRANSLATE_REMARKS_H
 #define TRANSLATE_REMARKS_H
 
-#include "analysis/facts.h"
-#include "translate/plan.h"
+#include "translate/operation.h"
 
-void remark_on_facts(struct plan *plan, const struct facts *facts);
+/* The operation's instances, if it has any, must be complete: its savings are their sums. */
+void list_remarks(const struct request *request, const struct facts *facts, struct plan *plan,
+                  struct spv2mimg_operation *operation);
 
 #endif

@@ -59,9 +59,9 @@ static bool fits_16(struct fit fit)
     return (wants_16(fit) || fit.narrow) && !fit.wide;
 }
 
-static void lose(struct plan *plan, const char *name, const char *mode)
+static void lose(struct plan *plan, enum remark_kind kind, const char *mode)
 {
-    plan_remark(plan, name,
+    plan_remark(plan, kind,
                 arena_format(plan->arena, "%s has no %s: the values are converted to 32 bits",
                              plan->target->name, mode));
 }
@@ -85,10 +85,11 @@ static const struct {
 };
 
 /* Returns whether there is one. */
-static bool explain_loss(struct plan *plan, const char *name, const char *what, enum half_loss loss)
+static bool explain_loss(struct plan *plan, enum remark_kind kind, const char *what,
+                         enum half_loss loss)
 {
     if (loss)
-        plan_remark(plan, name, arena_format(plan->arena, "%s %s", what, losses[loss].of_operand));
+        plan_remark(plan, kind, arena_format(plan->arena, "%s %s", what, losses[loss].of_operand));
     return loss;
 }
 
@@ -115,10 +116,10 @@ static void explain_mixed(struct plan *plan, struct fit coordinates, const char 
     const char *small = is_float ? "f16" : "16-bit", *large = is_float ? "f32" : "32-bit";
     if (wants_16(coordinates) && !coordinates.wide)
         plan_remark(
-            plan, "a16-lost",
+            plan, REMARK_A16_LOST,
             arena_format(plan->arena, "coordinates are %s but %s is %s", small, wide, large));
     else if (wants_16(coordinates))
-        plan_remark(plan, "a16-lost",
+        plan_remark(plan, REMARK_A16_LOST,
                     arena_format(plan->arena, "only some coordinates are %s", small));
 }
 
@@ -146,9 +147,10 @@ static void choose_a16(struct plan *plan, uint32_t variant, struct fit gradients
     }
     if (folds(plan) && plan->access->projective && !coordinates.native &&
         operand[ROLE_COORDINATE].widened)
-        plan_remark(plan, "a16-lost", "the coordinates are f16, but are divided by q in f32");
+        plan_remark(plan, REMARK_A16_IMPOSSIBLE,
+                    "the coordinates are f16, but are divided by q in f32");
     if (has(plan, MIMG_HAS_A16) && !wide_set_up(plan) &&
-        explain_loss(plan, "a16-lost", "a coordinate", coordinates.loss))
+        explain_loss(plan, REMARK_A16_LOST, "a coordinate", coordinates.loss))
         return;
     if (!wants_16(all) && (!all.narrow || plan->access->action == ACCESS_QUERY_LOD))
         return;
@@ -156,10 +158,10 @@ static void choose_a16(struct plan *plan, uint32_t variant, struct fit gradients
     const char *set_up = wide_set_up(plan);
     if (!has(plan, MIMG_HAS_A16)) {
         if (coordinates.native)
-            lose(plan, "a16-lost", "a16");
+            lose(plan, REMARK_A16_IMPOSSIBLE, "a16");
     } else if (set_up) {
         if (folds(plan) ? wants_16(coordinates) : coordinates.native)
-            plan_remark(plan, "a16-lost", set_up);
+            plan_remark(plan, REMARK_A16_IMPOSSIBLE, set_up);
     } else if (all.wide) {
         explain_mixed(plan, coordinates, all.wide);
     } else {
@@ -172,14 +174,14 @@ static void choose_g16(struct plan *plan, struct fit gradients)
     if (!has(plan, MIMG_HAS_G16)) {
         plan->g16 = plan->a16;
         if (gradients.native && !plan->g16)
-            lose(plan, "g16-lost", "g16");
+            lose(plan, REMARK_G16_IMPOSSIBLE, "g16");
     } else if (plan->samples_cube) {
         if (gradients.native)
-            plan_remark(plan, "g16-lost", "a cube's gradients are projected in f32");
-    } else if (explain_loss(plan, "g16-lost", "a gradient", gradients.loss)) {
+            plan_remark(plan, REMARK_G16_IMPOSSIBLE, "a cube's gradients are projected in f32");
+    } else if (explain_loss(plan, REMARK_G16_LOST, "a gradient", gradients.loss)) {
         return;
     } else if (wants_16(gradients) && gradients.wide) {
-        plan_remark(plan, "g16-lost", "only some gradients are f16");
+        plan_remark(plan, REMARK_G16_LOST, "only some gradients are f16");
     } else {
         plan->g16 = fits_16(gradients);
     }
@@ -203,9 +205,11 @@ static bool stores_16(struct plan *plan)
     struct fit fit = {0};
     if (expands && value->bits == 32) {
         bool fits = (value->widened | value->narrow) == operand_all(value);
-        if (!explain_loss(plan, "d16-lost", "a component of the texel", value->half_loss) &&
+        if (!explain_loss(plan, REMARK_D16_TEXEL_LOST, "a component of the texel",
+                          value->half_loss) &&
             !fits && value->widened)
-            plan_remark(plan, "d16-lost", "only some components of the texel are 16-bit");
+            plan_remark(plan, REMARK_D16_TEXEL_LOST,
+                        "only some components of the texel are 16-bit");
         return fits;
     }
     add_operand(&fit, value, "the texel", folds(plan) && value->is_float && value->bits == 32);
@@ -223,10 +227,13 @@ static bool loads_16(struct plan *plan)
     }
     if (access->relaxed && plan->options & SPV2MIMG_RELAXED_PRECISION)
         return true;
+    enum remark_kind kind = access->sparse || access->result.half_loss == HALF_ROUNDED
+                                ? REMARK_D16_IMPOSSIBLE
+                                : REMARK_D16_RESULT_LOST;
     if (access->result.half_loss && has(plan, MIMG_HAS_D16))
-        plan_remark(plan, "d16-lost", losses[access->result.half_loss].of_result);
+        plan_remark(plan, kind, losses[access->result.half_loss].of_result);
     else if (access->read_as_f16 && has(plan, MIMG_HAS_D16))
-        plan_remark(plan, "d16-lost", "the result is converted to f16, but also used as f32");
+        plan_remark(plan, kind, "the result is converted to f16, but also used as f32");
     return false;
 }
 
@@ -237,9 +244,10 @@ void choose_data_width(struct plan *plan)
     if (!(stores ? stores_16(plan) : loads_16(plan)))
         return;
     if (plan->integer_gather && plan->samples_cube)
-        plan_remark(plan, "d16-lost", "this target's integer cube gather is corrected at 32 bits");
+        plan_remark(plan, REMARK_D16_IMPOSSIBLE,
+                    "this target's integer cube gather is corrected at 32 bits");
     else if (has(plan, MIMG_HAS_D16))
         plan->d16 = true;
     else if ((stores ? access->operand[ROLE_VALUE] : access->result).bits == 16)
-        lose(plan, "d16-lost", "d16");
+        lose(plan, REMARK_D16_IMPOSSIBLE, "d16");
 }

@@ -250,6 +250,24 @@ static void read_repeat(const struct gatherer *gatherer)
         !graph_visit(gatherer->graph, site->visit).unrolled_depth) {
         facts->original_line = gatherer->module->sites.at[original->source].place.line;
         facts->original_id = site_inst(gatherer->graph, original)[2];
+        facts->advised_runs[ADVISED_DUPLICATE] = gatherer->merged ? 0 : facts->runs.if_once;
+    }
+}
+
+static void read_advice(const struct gatherer *gatherer)
+{
+    struct facts *facts = gatherer->facts;
+    const struct executions *executions = &gatherer->analysis->chosen.executions;
+    if (gatherer->merged && gatherer->analysis->footprints)
+        facts->footprints = gatherer->analysis->footprints[gatherer->index];
+    if (facts->advice & ADVICE_NEEDLESS_GRADIENTS)
+        facts->advised_runs[ADVISED_GRADIENTS] = facts->runs.if_once;
+    if (facts->advice & ADVICE_LOOP_INVARIANT) {
+        uint32_t header = executions->graph->cfg.blocks.at[gatherer->site->block].loop;
+        uint64_t trips = executions->loops[header].most;
+        uint64_t entries = executions->blocks[header].runs.if_once / count_add(trips, 1);
+        if (trips != COUNT_UNKNOWN && entries < facts->runs.if_once)
+            facts->advised_runs[ADVISED_INVARIANT] = facts->runs.if_once - entries;
     }
 }
 
@@ -262,6 +280,12 @@ void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t 
                        uint32_t instance, bool merged, struct arena *arena)
 {
     uint32_t index = analysis->copies[analysis->first_copy[operation] + instance];
+    facts_of_site(facts, analysis, index, merged, arena);
+}
+
+void facts_of_site(struct facts *facts, struct analysis *analysis, uint32_t index, bool merged,
+                   struct arena *arena)
+{
     const struct site *site = &analysis->graph.sites.at[index];
     struct gatherer gatherer = {facts, analysis, &analysis->graph, &analysis->module, arena,
                                 index, site,     merged,           &analysis->chosen};
@@ -270,7 +294,7 @@ void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t 
                             .problem = site->signature->problem,
                             .use = find_use(&gatherer),
                             .limit = analysis->limits ? analysis->limits[index] : LIMIT_NONE,
-                            .operation = operation,
+                            .operation = site->source,
                             .site = index,
                             .path = site->path,
                             .merged_into = NO_OPERATION,
@@ -286,6 +310,7 @@ void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t 
     read_lanes(&gatherer);
     read_coherence(&gatherer);
     read_repeat(&gatherer);
+    read_advice(&gatherer);
     if (facts->advice & ADVICE_WIDE_CONSTANTS)
         facts->access.operand[ROLE_COORDINATE].narrow = 0;
 }

@@ -113,13 +113,11 @@ static void add_resources(struct gatherer *g, const struct spv2mimg_operation *o
         add_to_resource(g, op, instance, whole);
 }
 
-static bool has_something_to_fix(const struct spv2mimg_operation *instance,
-                                 const struct spv2mimg_remark *remark)
+static bool has_something_to_fix(const struct spv2mimg_remark *remark)
 {
-    if (strcmp(remark->name, "loop-invariant") == 0) /* a driver may have merged the reads */
-        return !instance->merged && instance->executions > 1 &&
-               (!remark->saves || remark->saves->instructions > 0 ||
-                instance->executions == SPV2MIMG_UNKNOWN);
+    const struct spv2mimg_saving *saves = remark->saves;
+    if (saves && !saves->instructions && !saves->address_dwords && !saves->data_dwords)
+        return false;
     return strcmp(remark->name, "callers-differ") != 0 &&
            strcmp(remark->name, "analysis-limited") != 0;
 }
@@ -128,7 +126,7 @@ static void add_remark(struct gatherer *g, const struct spv2mimg_operation *op,
                        const struct spv2mimg_operation *instance, size_t index,
                        const struct spv2mimg_remark *remark)
 {
-    if (!has_something_to_fix(instance, remark))
+    if (!has_something_to_fix(remark))
         return;
     g->place.size = 0;
     if (op->line) {
@@ -145,7 +143,7 @@ static void add_remark(struct gatherer *g, const struct spv2mimg_operation *op,
     struct ledger_row row = row_for(g, index, amount_as_specialized(instance));
     row.name = remark->name;
     row.place = text_string(&g->place);
-    row.fix = remark->fix ? remark->fix : remark->text;
+    row.fix = remark->fix;
     if (remark->saves && !is_warning(remark)) {
         row.cost.of[INSTRUCTIONS].known = (double)remark->saves->instructions * g->weight;
         row.cost.of[ADDRESS_DWORDS].known = (double)remark->saves->address_dwords * g->weight;

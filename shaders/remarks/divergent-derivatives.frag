@@ -13,7 +13,8 @@ void main() {
     sum = vec4(0);
     // CHECK: main inside
     // CHECK-NEXT: OpImageSample
-    // CHECK-NEXT: remark: {{.*}} lod is undefined: use textureLod
+    // CHECK-NEXT: remark: {{.*}} lod is undefined
+    // CHECK-NEXT: fix: Use textureLod
     if (uv.x > 0.5)
         sum += texture(inside, uv * 2.0);
     // CHECK: main marched

@@ -1,5 +1,5 @@
 // Reads that are the same in each iteration of their innermost loop, rolled or unrolled.
-// RUN: spv2mimg %module | FileCheck %s --implicit-check-not 'every iteration'
+// RUN: spv2mimg %module | FileCheck %s --implicit-check-not 'remark: every iteration'
 #version 450
 uniform sampler2D unrolled, rolled, row, column, paired, moving, chained, guarded, spaced, helped;
 layout(constant_id = 0) const int SPACING = 0;
@@ -19,7 +19,7 @@ void main() {
         sum = sum * sum + texture(unrolled, uv);
     // CHECK: main rolled
     // CHECK-NEXT: OpImageSample
-    // CHECK-NEXT: remark: every iteration {{.*}} texel: read it once, before the loop
+    // CHECK-NEXT: remark: every iteration {{.*}} not every driver moves the read out
     for (int i = 0; i < taps; i++)
         sum = sum * sum + texture(rolled, uv * 2.0);
     // CHECK: main row

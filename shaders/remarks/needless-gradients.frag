@@ -11,7 +11,7 @@ void main() {
     vec2 dx = dFdx(uv), dy = dFdy(uv);
     // CHECK: main own
     // CHECK-NEXT: OpImageSample
-    // CHECK-NEXT: remark: the gradients are the coordinates' own derivatives: texture()
+    // CHECK-NEXT: remark: the gradients are the coordinates' own derivatives
     sum = textureGrad(own, uv * 2.0, dFdx(uv * 2.0), dFdy(2.0 * uv));
     // CHECK: main layers
     // CHECK-NEXT: OpImageSample

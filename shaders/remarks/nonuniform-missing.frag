@@ -20,7 +20,8 @@ out vec4 sum;
 void main() {
     // CHECK: main by_input
     // CHECK-NEXT: OpImageSample
-    // CHECK-NEXT: warning: the image's index {{.*}} lacks NonUniform{{.*}} nonuniformEXT()
+    // CHECK-NEXT: warning: the image's index {{.*}} lacks NonUniform
+    // CHECK-NEXT: fix: {{.*}} nonuniformEXT()
     sum = texture(by_input[material], uv);
     // CHECK: main by_branch
     // CHECK-NEXT: OpImageSample
