@@ -2,13 +2,24 @@
 #ifndef ANALYSIS_PATHS_H
 #define ANALYSIS_PATHS_H
 
-#include "analysis/analysis.h"
+#include "analysis/facts.h"
 
-/* Each measure has paths of its own. What they measure is the caller's business. */
-enum { PATH_MEASURES = 4 };
+/* Each has paths of its own. The caller weighs the instances by those before the first gap. */
+enum path_measure {
+    PATH_INSTRUCTIONS,
+    PATH_ADDRESS_DWORDS,
+    PATH_DATA_DWORDS,
+    PATH_WATERFALL_LOOPS,
+    PATH_TEXEL_BYTES,
+
+    PATH_BUFFER_ACCESSES,
+    PATH_DEPTH, /* the only one that is the most on a path, and not the sum */
+    PATH_MEASURES,
+};
 
 struct site_weight {
-    uint8_t of[PATH_MEASURES];
+    uint8_t of[PATH_BUFFER_ACCESSES];
+    bool is_specialized_out;
 };
 
 /* On the longest path. Each member is the most on any way, so no side hides another's growth. */
@@ -23,15 +34,24 @@ struct path_cost {
     struct path_total longest[PATH_MEASURES];
 };
 
-struct module_paths {
-    struct path_cost chosen;  /* with the values of the specialization constants */
-    struct path_cost variant; /* if they ruled out no branch */
+/* A branch by which a lane can skip what has a weight. */
+struct early_out {
+    struct location location;
+    bool discards;
 };
 
-/* The number of weights. A used instance's is the one at its facts.site. */
+struct module_paths {
+    struct path_cost chosen;  /* with the values of the specialization constants */
+    struct path_cost variant; /* if they ruled out no branch; so are the rest */
+    struct path_cost if_once; /* if each loop of unknown count ran at least once */
+    struct path_cost kept;    /* likewise, of the lanes that are not discarded */
+    VECTOR(struct early_out) early_outs;
+};
+
+/* The number of weights. An instance's is the one at its facts.site. */
 uint32_t paths_site_count(const struct analysis *analysis);
 
-struct module_paths paths_find(const struct analysis *analysis, const struct site_weight *weights,
-                               struct arena *scratch);
+void paths_find(struct module_paths *paths, struct analysis *analysis,
+                const struct site_weight *weights, struct arena *scratch);
 
 #endif

@@ -99,8 +99,8 @@ struct access {
     enum access_atomic atomic;
     enum access_shape shape;
     bool arrayed, multisampled;
-    uint8_t dimensions;        /* the shape's coordinates, without layer or q: a cube has 3 */
-    uint8_t format_components; /* of the declared format; 0 if it is unknown */
+    uint8_t dimensions; /* the shape's coordinates, without layer or q: a cube has 3 */
+    uint8_t format_components, format_bytes; /* of the declared format; 0 if it is unknown */
     bool projective, sparse;
     bool has_derivatives;  /* in the stages that run it */
     bool implicit_gathers; /* a gather without Lod has an implicit one, not zero */

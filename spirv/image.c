@@ -119,17 +119,23 @@ static const struct shape {
 _Static_assert((int)SpvDimSubpassData == SHAPE_SUBPASS && (int)SpvDimCube == SHAPE_CUBE,
                "image_shape_name finds a shape's row by its number");
 
-#define FORMAT(name, components) [SpvImageFormat##name] = (components)
-/* Those with fewer than four. */
-static const uint8_t format_components[] = {
-    FORMAT(R32f, 1),     FORMAT(R16f, 1),    FORMAT(R16, 1),          FORMAT(R8, 1),
-    FORMAT(R16Snorm, 1), FORMAT(R8Snorm, 1), FORMAT(R32i, 1),         FORMAT(R16i, 1),
-    FORMAT(R8i, 1),      FORMAT(R32ui, 1),   FORMAT(R16ui, 1),        FORMAT(R8ui, 1),
-    FORMAT(R64i, 1),     FORMAT(R64ui, 1),   FORMAT(Rg32f, 2),        FORMAT(Rg16f, 2),
-    FORMAT(Rg16, 2),     FORMAT(Rg8, 2),     FORMAT(Rg16Snorm, 2),    FORMAT(Rg8Snorm, 2),
-    FORMAT(Rg32i, 2),    FORMAT(Rg16i, 2),   FORMAT(Rg8i, 2),         FORMAT(Rg32ui, 2),
-    FORMAT(Rg16ui, 2),   FORMAT(Rg8ui, 2),   FORMAT(R11fG11fB10f, 3),
-};
+#define FORMAT(name, components, bytes) [SpvImageFormat##name] = {components, bytes}
+#define INTEGERS(name, components, bytes)                                                          \
+    FORMAT(name##i, components, bytes), FORMAT(name##ui, components, bytes)
+#define FORMATS(name, n)                                                                           \
+    FORMAT(name##32f, n, 4 * (n)), INTEGERS(name##32, n, 4 * (n)), FORMAT(name##16f, n, 2 * (n)),  \
+        INTEGERS(name##16, n, 2 * (n)), FORMAT(name##16, n, 2 * (n)),                              \
+        FORMAT(name##16Snorm, n, 2 * (n)), INTEGERS(name##8, n, n), FORMAT(name##8, n, n),         \
+        FORMAT(name##8Snorm, n, n)
+static const struct {
+    uint8_t components, bytes;
+} formats[] = {FORMATS(R, 1),
+               FORMATS(Rg, 2),
+               FORMATS(Rgba, 4),
+               INTEGERS(R64, 1, 8),
+               FORMAT(R11fG11fB10f, 3, 4),
+               FORMAT(Rgb10A2, 4, 4),
+               FORMAT(Rgb10a2ui, 4, 4)};
 
 #define END(array) ((array) + sizeof(array) / sizeof *(array))
 
@@ -176,7 +182,9 @@ static bool read_shape(struct image_op *op, const uint32_t *type)
     const uint32_t *texel = module_def(op->module, type[2]);
     access->has_signed_texels = inst_op(texel) == SpvOpTypeInt && texel[3];
     access->storage = type[7] != 1 && access->shape != SHAPE_SUBPASS;
-    access->format_components = type[8] < sizeof format_components ? format_components[type[8]] : 0;
+    uint32_t format = type[8] < sizeof formats / sizeof *formats ? type[8] : SpvImageFormatUnknown;
+    access->format_components = formats[format].components;
+    access->format_bytes = formats[format].bytes;
     access->multiview = access->shape == SHAPE_SUBPASS && op->module->multiview;
     op->has_shape = *image_shape_name(access) != '\0';
     return op->has_shape ||

@@ -56,7 +56,7 @@ struct debug_place {
 };
 
 struct block {
-    uint32_t begin, terminator;
+    uint32_t function, begin, terminator;
     uint32_t first_call, first_site;
     uint32_t loop_merge; /* the word of its OpLoopMerge, or 0 */
     bool has_phis;

@@ -204,7 +204,8 @@ static bool open_block(struct reader *reader, const uint32_t *inst)
         return false;
     module->ids[inst[1]].link = module->blocks.count & 0xffffff;
     VECTOR_PUSH(module->arena, module->blocks,
-                (struct block){.begin = word_of(reader, inst),
+                (struct block){.function = module->functions.count - 1,
+                               .begin = word_of(reader, inst),
                                .first_call = module->calls.count,
                                .first_site = module->sites.count});
     reader->function->block_count++;

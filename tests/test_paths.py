@@ -51,9 +51,24 @@ CASES = {
         "switch (u) { case 0: T1 case 1: T2 break; case 2: T4 break; default: T3 }", 2, 4),
     "fall-through": ("switch (u) { case 0: T3 case 1: T2 break; default: T4 }", 2, 5),
     "divergent switch": ("switch (d) { case 0: T1 case 1: T2 break; default: T4 } T1", 3, 8),
-    "short circuit": ("if (u > 0 && texture(map, uv).r > 0.5) { T2 } else { T4 }", 2, 7),
-    "branches are independent": ("if (u > 0) { T2 } if (!(u > 0)) { T3 }", 0, 5),
-    "a flag after an if": ("bool f = false; if (u > 0) { T2 f = true; } if (!f) { T3 }", 0, 5),
+    "short circuit": ("if (u > 0 && texture(map, uv).r > 0.5) { T2 } else { T4 }", 3, 7),
+    # Tests of one value
+    "other values": ("if (u > 0) { T2 } if (!(v > 0)) { T3 }", 0, 5),
+    "a condition and its opposite": ("if (u > 0) { T2 } T1 if (!(u > 0)) { T3 }", 3, 4),
+    "divergent opposites": ("if (d > 0) { T2 } if (d <= 0) { T3 }", 2, 5),
+    "opposites with a pair": ("if (u < v) { T2 } if (v <= u) { T3 }", 2, 3),
+    "float opposites": ("if (uv.x < 0.0) { T2 } if (uv.x >= 0.0) { T3 }", 2, 5),
+    "values that exclude": ("if (u == 0) { T2 } if (u == 1) { T3 } if (2 == u) { T4 }", 0, 4),
+    "ranges that overlap": ("if (u > 0) { T2 } if (u < 5) { T3 } if (u < 0) { T1 }", 2, 5),
+    "signed and unsigned": ("if (u < 0) { T2 } if (uint(u) < 7u) { T3 }", 0, 3),
+    "parts of conditions": ("if (u > 0 && v > 0) { T2 } if (u < 0 || v < 0) { T3 }", 0, 3),
+    "a switch and an if": (
+        "switch (u) { case 0: T4 break; default: T1 } if (u != 0) { T2 }", 3, 4),
+    "interleaved tests": (
+        "if (u > 0) { T4 } if (v > 0) { T1 } if (u <= 0) { T2 } if (v <= 0) { T3 }", 3, 7),
+    "opposites in a loop": (
+        "for (int i = 0; i < 40; i++) { if (i > u) { T2 } if (i <= u) { T3 } }", 80, 120),
+    "a flag after an if": ("bool f = false; if (u > 0) { T2 f = true; } if (!f) { T3 }", 2, 3),
     # Loops
     "unrolled, with a break": ("for (int i = 0; i < 8; i++) { T1 if (d == i) break; }", 1, 8),
     "rolled, with a break": ("for (int i = 0; i < 80; i++) { T1 if (d == i) break; }", 1, 80),
@@ -122,9 +137,9 @@ def module_of(text, folder):
     return shaders.module(source)
 
 
-def paths(*arguments):
-    """Of each module, the instructions on both paths, as (known, open, nesting)."""
-    return [[tuple(module["cost_terms"][path]["instructions"].values())
+def paths(*arguments, measure="instructions"):
+    """Of each module, the measure on both paths, as (known, open, nesting)."""
+    return [[tuple(module["cost_terms"][path][measure].values())
              for path in ("shortest", "longest")] for module in support.translate(*arguments)]
 
 
@@ -148,6 +163,31 @@ def test_as_written_and_after_spirv_opt(name, tmp_path):
     ("if (u > 0) { T5 return; } for (int i = 0; i < n; i++) { T2 }", 0, (3, 2, 1))])
 def test_a_loop_of_unknown_count_stays_apart(text, shortest, longest, tmp_path):
     assert paths(module_of(text, tmp_path)) == [[(shortest, 0, 0), longest]]
+
+
+@pytest.mark.parametrize("measure, text, shortest, longest", [
+    ("depth", "sum = texture(map, uv) + texture(map, -uv);", 1, (1, 0, 0)),
+    ("depth", "T3 if (u > 0) { T2 } T1", 4, (6, 0, 0)),
+    ("depth", "if (texture(map, uv).r > 0.5) sum = textureLod(map, -uv, 0);", 1, (1, 0, 0)),
+    ("depth", "for (int i = 0; i < 80; i++) sum += texture(map, uv * i);", 1, (1, 0, 0)),
+    ("depth", "for (int i = 0; i < n; i++) sum += texture(map, uv * i);", 0, (1, 0, 0)),
+    ("depth", "T1 for (int i = 0; i < 80; i++) { T2 } T1", 162, (162, 0, 0)),
+    ("depth", "int i = 0; do { T1 } while (++i < 80); T1", 81, (81, 0, 0)),
+    ("depth", "for (int i = 0; i < 80; i++) { T1 if (d == i) break; }", 1, (80, 0, 0)),
+    ("depth", "T2 for (int i = 0; i < n; i++) { T3 }", 2, (2, 3, 1)),
+    ("depth", "for (int j = 0; j < 40; j++) for (int i = 0; i < 50; i++) { T1 }", 2000,
+     (2000, 0, 0)),
+    ("depth", "for (int j = 0; j < 40; j++) { vec2 at = sum.xy;"
+              " for (int i = 0; i < 50; i++) sum += texture(map, at * i); }", 40, (40, 0, 0)),
+    ("texel_bytes", "T1 sum += imageLoad(counters, ivec2(d)); if (d > 0)"
+                    " imageAtomicAdd(counters, ivec2(0), 1);", 4, (12, 0, 0)),
+    ("buffer_accesses", "sum += table[u] + table[d]; int unread = table[d + 1];"
+                        " for (int i = 0; i < 40; i++) table[d * i] = 1; if (u > 0)"
+                        " atomicAdd(table[-d], 1);", 41, (42, 0, 0))])
+def test_the_other_measures(measure, text, shortest, longest, tmp_path):
+    module = module_of(text, tmp_path)
+    assert paths(module, shaders.optimised(module), measure=measure) == [
+        [(shortest, 0, 0), longest]] * 2
 
 
 def test_assumptions_decide_branches_and_loops(tmp_path):
@@ -218,10 +258,7 @@ def paths_in_library(module, flags):
 @pytest.mark.once
 @pytest.mark.parametrize("flags", [0, 1], ids=["O1", "O0"])
 def test_the_library_has_paths_below_O2(flags, tmp_path):
-    # Nothing is merged, a helper's discard may come before all of the caller's block, and a bound
-    # gives no least count.
-    differing = {"merged and unread": (2 + flags,) * 2, "discard in a helper": (0, 5),
-                 "bounded": (0, 5), "specialized out": (1, 1 + 4 * flags)}
+    differing = {"merged and unread": (2 + flags,) * 2, "specialized out": (1, 1 + 4 * flags)}
     found = {name: paths_in_library(module_of(text, tmp_path), flags)
              for name, (text, _, _) in CASES.items()}
     assert found == {name: [(count, 0) for count in differing.get(name, counts)]

@@ -11,9 +11,7 @@ from comparisons import NO_WORSE, SAME, WORSE
 from sketch import UNKNOWN, Call
 
 VERDICTS = support.ROOT / "tests/verdicts"
-WAITING = ("same-else", "unclear-above", "unclear-moved", "worse-dependent", "worse-wider",
-           "worse-early-out-before")
-EDITS = sorted(path.name for path in VERDICTS.glob("*.old.*") if not path.name.startswith(WAITING))
+EDITS = sorted(path.name for path in VERDICTS.glob("*.old.*"))
 
 
 def verdict_of(old, new, *options):

@@ -3,9 +3,6 @@
 #include "analysis/paths.h"
 #include "translate/levels.h"
 
-enum measure { INSTRUCTIONS, ADDRESS_DWORDS, DATA_DWORDS, WATERFALL_LOOPS, MEASURE_COUNT };
-_Static_assert((int)MEASURE_COUNT == PATH_MEASURES, "each measure has its paths");
-
 /* Drivers answer these from the descriptor. */
 static bool queries_size(const struct access *access)
 {
@@ -16,17 +13,22 @@ static bool queries_size(const struct access *access)
 static struct site_weight weigh(const struct request *request, const struct facts *facts)
 {
     const struct access *access = &facts->access;
-    struct site_weight weight = {{0}};
+    struct site_weight weight = {.is_specialized_out = facts->use == SITE_SPECIALIZED_OUT};
     struct plan plan;
     if (facts->problem.kind || facts->merged_into != NO_OPERATION || queries_size(access) ||
         !operation_plan(request, facts, &plan))
         return weight;
     for (unsigned i = 0; i < plan.step_count; i++) {
-        weight.of[INSTRUCTIONS]++;
-        weight.of[ADDRESS_DWORDS] += plan.step[i].layout.address_dwords;
-        weight.of[DATA_DWORDS] += plan.step[i].layout.data_dwords;
-        weight.of[WATERFALL_LOOPS] = access->nonuniform_image || access->nonuniform_sampler;
+        weight.of[PATH_INSTRUCTIONS]++;
+        weight.of[PATH_ADDRESS_DWORDS] += plan.step[i].layout.address_dwords;
+        weight.of[PATH_DATA_DWORDS] += plan.step[i].layout.data_dwords;
+        weight.of[PATH_WATERFALL_LOOPS] = access->nonuniform_image || access->nonuniform_sampler;
     }
+    /* An atomic reads and writes. */
+    if (access->storage && plan.step_count)
+        weight.of[PATH_TEXEL_BYTES] =
+            (uint8_t)(access->format_bytes
+                      << (access->action == ACCESS_ATOMIC && access->atomic > ATOMIC_STORE));
     return weight;
 }
 
@@ -44,45 +46,44 @@ static const struct site_weight *weigh_instances(const struct request *request)
     return weights;
 }
 
-static const struct spv2mimg_path *path_of(const struct spv2mimg_total *totals, struct arena *arena)
+static const struct spv2mimg_path *path_of(const struct path_cost *cost, bool is_longest,
+                                           struct arena *arena)
 {
-    struct spv2mimg_path *path = ARENA_ARRAY(arena, struct spv2mimg_path, 1);
-    static const struct spv2mimg_total nothing = {0};
-    *path = (struct spv2mimg_path){&totals[INSTRUCTIONS],
-                                   &totals[ADDRESS_DWORDS],
-                                   &totals[DATA_DWORDS],
-                                   &totals[WATERFALL_LOOPS],
-                                   &nothing,
-                                   &nothing,
-                                   &nothing};
-    return path;
-}
-
-static const struct spv2mimg_path *shortest_of(const struct path_cost *cost, struct arena *arena)
-{
-    struct spv2mimg_total *totals = ARENA_ARRAY(arena, struct spv2mimg_total, MEASURE_COUNT);
-    for (unsigned m = 0; m < MEASURE_COUNT; m++)
-        totals[m] = (struct spv2mimg_total){.known = cost->shortest[m]};
-    return path_of(totals, arena);
-}
-
-static const struct spv2mimg_path *longest_of(const struct path_cost *cost, struct arena *arena)
-{
-    struct spv2mimg_total *totals = ARENA_ARRAY(arena, struct spv2mimg_total, MEASURE_COUNT);
-    for (unsigned m = 0; m < MEASURE_COUNT; m++) {
-        struct path_total total = cost->longest[m];
-        totals[m] = (struct spv2mimg_total){total.if_once - total.open, total.open, total.nesting};
+    struct spv2mimg_total *of = ARENA_ARRAY(arena, struct spv2mimg_total, PATH_MEASURES);
+    for (unsigned m = 0; m < PATH_MEASURES; m++) {
+        struct path_total total =
+            is_longest ? cost->longest[m] : (struct path_total){.if_once = cost->shortest[m]};
+        of[m] = (struct spv2mimg_total){total.if_once - total.open, total.open, total.nesting};
     }
-    return path_of(totals, arena);
+    struct spv2mimg_path path = {&of[PATH_INSTRUCTIONS],   &of[PATH_ADDRESS_DWORDS],
+                                 &of[PATH_DATA_DWORDS],    &of[PATH_WATERFALL_LOOPS],
+                                 &of[PATH_DEPTH],          &of[PATH_TEXEL_BYTES],
+                                 &of[PATH_BUFFER_ACCESSES]};
+    return arena_copy(arena, &path, sizeof path);
 }
 
 void cost_find(const struct request *request, struct spv2mimg_cost *cost)
 {
-    struct module_paths paths =
-        paths_find(request->analysis, weigh_instances(request), request->arena);
-    cost->shortest = shortest_of(&paths.chosen, request->arena);
-    cost->longest = longest_of(&paths.chosen, request->arena);
-    cost->variant_shortest = shortest_of(&paths.variant, request->arena);
-    cost->variant_shortest_if_once = cost->variant_shortest_kept = cost->variant_shortest;
-    cost->variant_longest = longest_of(&paths.variant, request->arena);
+    struct arena *arena = request->arena;
+    struct module_paths paths;
+    paths_find(&paths, request->analysis, weigh_instances(request), arena);
+    if (request->options & SPV2MIMG_LITERAL)
+        paths.chosen = paths.variant;
+    const struct spv2mimg_early_out **outs =
+        ARENA_ARRAY(arena, const struct spv2mimg_early_out *, paths.early_outs.count);
+    for (uint32_t i = 0; i < paths.early_outs.count; i++) {
+        struct location at = paths.early_outs.at[i].location;
+        struct spv2mimg_early_out out = {at.function, at.file, at.line,
+                                         at.source,   at.word, paths.early_outs.at[i].discards};
+        outs[i] = arena_copy(arena, &out, sizeof out);
+    }
+    *cost =
+        (struct spv2mimg_cost){.shortest = path_of(&paths.chosen, false, arena),
+                               .longest = path_of(&paths.chosen, true, arena),
+                               .variant_shortest = path_of(&paths.variant, false, arena),
+                               .variant_longest = path_of(&paths.variant, true, arena),
+                               .variant_shortest_if_once = path_of(&paths.if_once, false, arena),
+                               .variant_shortest_kept = path_of(&paths.kept, false, arena),
+                               .early_outs = outs,
+                               .early_out_count = paths.early_outs.count};
 }

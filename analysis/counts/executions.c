@@ -26,7 +26,8 @@ static void try_test(struct counting *counting, uint32_t header, uint32_t block)
         struct trip_range trips =
             trips_until(&counting->ranges, header, (struct goal){exit->condition, exit->taken_if});
         if (trips.most <= loop->most && trips.most != COUNT_UNKNOWN)
-            *loop = (struct loop_trips){count_min(trips.least, trips.most), trips.most, block};
+            *loop =
+                (struct loop_trips){count_min(trips.least, trips.most), trips.most, block, 0, NONE};
         /* This spares find_least_trips the usual unbounded loop. */
         if (loop->test == NONE && !trips.least &&
             is_comparison(graph_node(counting->ranges.graph, exit->condition)))
@@ -58,6 +59,8 @@ static void find_least_trips(struct counting *counting, uint32_t edge)
          header = cfg->blocks.at[header].outer_loop) {
         struct loop_trips *loop = &counting->executions.loops[header];
         budget_spend(counting->ranges.graph->nodes->budget, 1);
+        loop->exits++;
+        loop->first_exit = cfg->edges.at[edge].from;
         if (loop->test == NONE && loop->least)
             loop->least =
                 header == innermost
@@ -72,7 +75,7 @@ static bool loops_matter(const struct graph *graph)
         if (graph->cfg.blocks.at[graph->sites.at[s].block].loop != NONE)
             return true;
     for (uint32_t e = 0; e < graph->events.count; e++)
-        if (graph->events.at[e].kind == EVENT_CALL &&
+        if (graph->events.at[e].kind >= EVENT_CALL &&
             graph->cfg.blocks.at[graph->events.at[e].block].loop != NONE)
             return true;
     return false;
@@ -86,10 +89,8 @@ static void count_trips(struct counting *counting)
     bool matter = loops_matter(counting->ranges.graph);
     for (uint32_t rank = 0; rank < cfg->reached; rank++)
         loops[cfg->order[rank]] =
-            (struct loop_trips){matter ? COUNT_UNKNOWN : 0, COUNT_UNKNOWN, NONE};
-    if (!matter)
-        return;
-    for (uint32_t rank = 0; rank < cfg->reached; rank++)
+            (struct loop_trips){matter ? COUNT_UNKNOWN : 0, COUNT_UNKNOWN, NONE, 0, NONE};
+    for (uint32_t rank = 0; matter && rank < cfg->reached; rank++)
         if (cfg_heads_loop(cfg, cfg->order[rank]))
             find_most_trips(counting, cfg->order[rank]);
     for (uint32_t rank = cfg->reached; rank-- > 0;) {
@@ -115,8 +116,7 @@ static struct frequency frequency_in(const struct counting *counting, uint32_t h
 {
     const struct loop_trips *loop = &counting->executions.loops[header];
     /* What comes before the test also runs in the iteration that fails it. */
-    bool after_test = loop->test != NONE && block != loop->test &&
-                      cfg_dominates(counting->cfg, loop->test, block);
+    bool after_test = cfg_follows(counting->cfg, loop->test, block);
     return repeated(counting->entered[header],
                     count_max(count_add(loop->most, !after_test), counting->among_variants));
 }

@@ -17,6 +17,7 @@ struct loop_trips {
     uint64_t least; /* before `test` can end the loop; without one, before any exit can */
     uint64_t most;  /* or COUNT_UNKNOWN */
     uint32_t test;  /* the block whose branch ends the loop after `most`, or NONE */
+    uint32_t exits, first_exit; /* how many edges leave it, and the earliest block with one */
 };
 
 struct executions {

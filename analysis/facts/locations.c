@@ -34,6 +34,12 @@ struct location locate_operation(struct analysis *analysis, uint32_t operation)
     return locate(analysis, site->word, site->function, site->place);
 }
 
+struct location locate_branch(struct analysis *analysis, uint32_t source_block)
+{
+    const struct block *block = &analysis->module.blocks.at[source_block];
+    return locate(analysis, block->terminator, block->function, block->place);
+}
+
 /* It is filled from its end, since paths are linked from the inside. */
 struct call_list {
     struct location at[MAX_CALLS];

@@ -5,5 +5,6 @@
 #include "analysis/facts.h"
 
 struct location locate_operation(struct analysis *analysis, uint32_t operation);
+struct location locate_branch(struct analysis *analysis, uint32_t source_block);
 
 #endif

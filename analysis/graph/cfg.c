@@ -262,3 +262,32 @@ const struct edge *cfg_only_way_in(const struct cfg *cfg, uint32_t block)
     }
     return only;
 }
+
+/* The last rank that the block's own edges lead to. NONE if one leads back, or it has none. */
+static uint32_t furthest_target(const struct cfg *cfg, uint32_t block)
+{
+    uint32_t furthest = cfg->blocks.at[block].out_count ? 0 : NONE;
+    FOR_EACH_OUT_EDGE(e, cfg, block) {
+        uint32_t rank = cfg->blocks.at[cfg->edges.at[e].to].rank;
+        rank = rank <= cfg->blocks.at[block].rank ? NONE : rank;
+        furthest = rank > furthest ? rank : furthest;
+    }
+    return furthest;
+}
+
+/* Nothing from its dominator up to it, in the order, may lead past it. */
+const bool *cfg_find_reconvergence(const struct cfg *cfg, struct arena *scratch)
+{
+    bool *reconverges = ARENA_ZEROED(scratch, bool, cfg->blocks.count);
+    uint32_t *furthest = ARENA_ARRAY(scratch, uint32_t, cfg->reached); /* by rank, of a subtree */
+    for (uint32_t rank = cfg->reached; rank-- > 0;) {
+        furthest[rank] = furthest_target(cfg, cfg->order[rank]);
+        for (uint32_t child = rank + 1; child <= cfg->blocks.at[cfg->order[rank]].last_rank;
+             child = cfg->blocks.at[cfg->order[child]].last_rank + 1) {
+            reconverges[cfg->order[child]] =
+                furthest[rank] <= child && !cfg_heads_loop(cfg, cfg->order[child]);
+            furthest[rank] = furthest[child] > furthest[rank] ? furthest[child] : furthest[rank];
+        }
+    }
+    return reconverges;
+}

@@ -73,6 +73,17 @@ static inline bool cfg_dominates(const struct cfg *cfg, uint32_t a, uint32_t b)
     return cfg->blocks.at[a].rank <= rank && rank <= cfg->blocks.at[a].last_rank;
 }
 
+/* Whether `a`, which may be NONE, dominates `b` and is not it. */
+static inline bool cfg_follows(const struct cfg *cfg, uint32_t a, uint32_t b)
+{
+    return a != NONE && a != b && cfg_dominates(cfg, a, b);
+}
+
+static inline bool cfg_takes(const struct cfg *cfg, uint32_t edge)
+{
+    return cfg->edges.at[edge].to != NONE && cfg_reaches(cfg, cfg->edges.at[edge].from);
+}
+
 static inline bool cfg_is_back_edge(const struct cfg *cfg, uint32_t edge)
 {
     return cfg_dominates(cfg, cfg->edges.at[edge].to, cfg->edges.at[edge].from);
@@ -119,6 +130,9 @@ uint32_t cfg_end_of_iteration(const struct cfg *cfg, uint32_t header);
 
 /* The one edge by which a block is entered, back edges aside; NULL if there are several. */
 const struct edge *cfg_only_way_in(const struct cfg *cfg, uint32_t block);
+
+/* By block, whether all ways from its dominator lead to it, with no loop and no end between. */
+const bool *cfg_find_reconvergence(const struct cfg *cfg, struct arena *scratch);
 
 #define FOR_EACH_IN_EDGE(e, cfg, block)                                                            \
     for (uint32_t(e) = (cfg)->blocks.at[block].first_in; (e) != NONE;                              \

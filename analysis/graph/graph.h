@@ -20,10 +20,11 @@ struct effect {
 enum event_kind {
     EVENT_BARRIER, /* other invocations' writes may be seen after it */
     EVENT_DEMOTE,
-    EVENT_CALL,         /* of an outlined function, which is the `detail` */
-    EVENT_DERIVATIVE,   /* `node` takes it; `detail` is the block that computes its operand */
-    EVENT_BUFFER_READ,  /* at the address `node` */
-    EVENT_BUFFER_WRITE, /* a store or an atomic, likewise */
+    EVENT_DERIVATIVE, /* `node` takes it; `detail` is the block that computes its operand */
+    /* It matters how often these run. */
+    EVENT_CALL,          /* of an outlined function, which is the `detail` */
+    EVENT_BUFFER_READ,   /* of what cannot change, at an address `node` that is no constant */
+    EVENT_BUFFER_ACCESS, /* likewise any other load, a store or an atomic */
 };
 
 /* Something else that happens in a block, and that some pass needs to know. */

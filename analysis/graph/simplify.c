@@ -312,7 +312,8 @@ uint32_t node_compute(struct nodes *nodes, struct node what, uint32_t a, uint32_
 {
     struct node node = {.header = what.header, .operand = {a, b, c}};
     const struct node *all = nodes->all.at;
-    bool has_constant = node_has_value(&all[a]) | node_has_value(&all[b]) | node_has_value(&all[c]);
+    bool has_constant =
+        node_has_value(&all[a]) || node_has_value(&all[b]) || node_has_value(&all[c]);
     uint32_t folded = has_constant ? fold_constants(nodes, &node) : NO_NODE;
     return folded ? folded : canonical(nodes, &node);
 }

@@ -132,38 +132,6 @@ static void slice(struct slicer *slicer)
     }
 }
 
-/* The last rank that the block's own edges lead to. NONE if one leads back, or it has none. */
-static uint32_t furthest_target(const struct cfg *cfg, uint32_t block)
-{
-    uint32_t furthest = cfg->blocks.at[block].out_count ? 0 : NONE;
-    FOR_EACH_OUT_EDGE(e, cfg, block) {
-        uint32_t rank = cfg->blocks.at[cfg->edges.at[e].to].rank;
-        rank = rank <= cfg->blocks.at[block].rank ? NONE : rank;
-        furthest = rank > furthest ? rank : furthest;
-    }
-    return furthest;
-}
-
-/*
- * By block, whether all ways from its dominator lead to it, with no loop and no end between them:
- * nothing from the dominator up to it, in the order, leads past it.
- */
-static const bool *find_reconvergence(const struct cfg *cfg, struct arena *scratch)
-{
-    bool *reconverges = ARENA_ZEROED(scratch, bool, cfg->blocks.count);
-    uint32_t *furthest = ARENA_ARRAY(scratch, uint32_t, cfg->reached); /* by rank, of a subtree */
-    for (uint32_t rank = cfg->reached; rank-- > 0;) {
-        furthest[rank] = furthest_target(cfg, cfg->order[rank]);
-        for (uint32_t child = rank + 1; child <= cfg->blocks.at[cfg->order[rank]].last_rank;
-             child = cfg->blocks.at[cfg->order[child]].last_rank + 1) {
-            reconverges[cfg->order[child]] =
-                furthest[rank] <= child && !cfg_heads_loop(cfg, cfg->order[child]);
-            furthest[rank] = furthest[child] > furthest[rank] ? furthest[child] : furthest[rank];
-        }
-    }
-    return reconverges;
-}
-
 const struct site_demand *demand_find(const struct graph *graph, bool *demanded,
                                       struct arena *arena, struct arena *scratch)
 {
@@ -175,7 +143,7 @@ const struct site_demand *demand_find(const struct graph *graph, bool *demanded,
         .demanded = demanded ? demanded : ARENA_ZEROED(scratch, bool, graph->nodes->all.count),
         .wanted = demanded ? UINT32_MAX : (struct node){.from_texel = true}.header,
         .controls = ARENA_ZEROED(scratch, bool, cfg->blocks.count),
-        .reconverges = find_reconvergence(cfg, scratch)};
+        .reconverges = cfg_find_reconvergence(cfg, scratch)};
     for (uint32_t i = 0; i < graph->effects.count; i++)
         if (cfg_reaches(cfg, graph->effects.at[i].block))
             demand(&slicer, graph->effects.at[i].value);

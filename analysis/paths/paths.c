@@ -1,94 +1,180 @@
-/* Adds up each block's instances, and walks the roots. */
-#include "analysis/paths.h"
-
+/* Adds up what each block costs, and walks the roots. */
+#include "analysis/facts/locations.h"
 #include "analysis/paths/walk.h"
 #include "analysis/program.h"
 
 /* Real shaders take about 3 for each edge. */
-enum { FUEL_AT_LEAST = 1 << 20, FUEL_PER_EDGE = 16 };
+enum { FUEL_AT_LEAST = 1 << 20, FUEL_PER_EDGE = 16, FUEL_PER_NODE = 4 };
 
 uint32_t paths_site_count(const struct analysis *analysis)
 {
     return analysis->graph.sites.count;
 }
 
-static const struct path_cost *
-weigh_blocks(const struct view *view, const struct site_weight *weights, struct arena *scratch)
+static void add_weight(struct path_walk *walk, uint32_t block, unsigned measure, unsigned weight)
 {
-    const struct graph *graph = view->graph;
-    struct path_cost *in_block = ARENA_ZEROED(scratch, struct path_cost, graph->cfg.blocks.count);
-    for (uint32_t s = 0; s < graph->sites.count; s++) {
-        struct path_cost *cost = &in_block[graph->sites.at[s].block];
-        for (unsigned m = 0; m < PATH_MEASURES && view->demand[s].is_used; m++) {
-            cost->shortest[m] += weights[s].of[m];
-            cost->longest[m].if_once += weights[s].of[m];
-        }
-    }
-    return in_block;
+    cost_of_block(walk, block)->shortest[measure] += weight;
+    cost_of_block(walk, block)->longest[measure].if_once += weight;
 }
 
-/* A wave ends when all its lanes are demoted. */
-static const bool *find_demotions(const struct graph *graph, struct arena *scratch)
+/* A merged site is a link in the same chains as its original. */
+static void weigh_sites(struct path_walk *walk, const struct analysis *analysis,
+                        const struct site_weight *weights, bool among_variants)
 {
-    bool *demotes = ARENA_ZEROED(scratch, bool, graph->cfg.blocks.count);
-    for (uint32_t e = 0; e < graph->events.count; e++)
-        demotes[graph->events.at[e].block] |= graph->events.at[e].kind == EVENT_DEMOTE;
-    return demotes;
+    const struct graph *graph = &analysis->graph;
+    bool *issues = ARENA_ZEROED(walk->scratch, bool, graph->sites.count);
+    for (uint32_t s = 0; s < graph->sites.count; s++) {
+        if (weights[s].is_specialized_out && !among_variants)
+            continue;
+        issues[s] = weights[original_of(analysis, s)].of[PATH_INSTRUCTIONS];
+        for (unsigned m = 0; issues[s] && m < sizeof weights->of; m++)
+            add_weight(walk, graph->sites.at[s].block, m, weights[s].of[m]);
+    }
+    find_depths(walk, graph, issues);
+}
+
+/* A wave ends when all its lanes are demoted. A read counts if it is used, and not a repeat. */
+static void weigh_events(struct path_walk *walk)
+{
+    const struct graph *graph = walk->uniformity.graph;
+    bool *demanded = NULL;
+    uint32_t *read_in = NULL; /* by address */
+    for (uint32_t e = 0; e < graph->events.count; e++) {
+        const struct event *event = &graph->events.at[e];
+        walk->blocks[event->block].demotes |= event->kind == EVENT_DEMOTE;
+        if (event->kind < EVENT_BUFFER_READ || !cfg_reaches(walk->cfg, event->block) ||
+            !value_is_divergent(&walk->uniformity, event->node, event->block))
+            continue;
+        if (!demanded) {
+            demanded = ARENA_ZEROED(walk->scratch, bool, graph->nodes->all.count);
+            read_in = ARENA_ZEROED(walk->scratch, uint32_t, graph->nodes->all.count);
+            demand_find(graph, demanded, walk->scratch, walk->scratch);
+        }
+        if (!demanded[event->node] || cfg_dominates(walk->cfg, read_in[event->node], event->block))
+            continue;
+        add_weight(walk, event->block, PATH_BUFFER_ACCESSES, 1);
+        read_in[event->node] = event->kind == EVENT_BUFFER_READ ? event->block : 0;
+    }
+}
+
+static void find_shortcuts(struct path_walk *walk)
+{
+    const bool *reconverges = cfg_find_reconvergence(walk->cfg, walk->scratch);
+    for (uint32_t rank = 0, last_counted = 0; rank < walk->cfg->reached; rank++) {
+        uint32_t block = walk->cfg->order[rank], above = walk->cfg->blocks.at[block].idom;
+        if (reconverges[block] && walk->cfg->blocks.at[block].in_count > 1 &&
+            last_counted <= walk->cfg->blocks.at[above].rank)
+            walk->blocks[above].shortcut = block;
+        if (walk->blocks[block].cost || walk->blocks[block].demotes)
+            last_counted = rank;
+    }
+}
+
+/* `values` has the conditions: those of every variant, if the walk is among them. */
+static struct path_walk start_walk(const struct analysis *analysis, const struct view *view,
+                                   const struct graph *values, const struct site_weight *weights,
+                                   struct arena *scratch)
+{
+    const struct cfg *cfg = &view->executions.graph->cfg;
+    struct path_walk walk = {.executions = &view->executions,
+                             .cfg = cfg,
+                             .uniformity = uniformity_start(values, MAY_DIFFER_IN_WAVE, scratch),
+                             .scratch = scratch,
+                             .blocks = ARENA_ZEROED(scratch, struct path_block, cfg->blocks.count),
+                             .ruled_out = ARENA_ZEROED(scratch, uint32_t, cfg->edges.count),
+                             .fuel = FUEL_AT_LEAST + FUEL_PER_EDGE * (int64_t)cfg->edges.count +
+                                     FUEL_PER_NODE * (int64_t)values->nodes->all.count};
+    weigh_sites(&walk, analysis, weights, view == &analysis->variant);
+    weigh_events(&walk);
+    find_shortcuts(&walk);
+    find_cases(&walk);
+    return walk;
 }
 
 /* Bounds that hold on every path: nothing, and each block as often as it can run. */
-static struct path_cost loose_bounds(const struct path_walk *walk, uint32_t root)
+static struct path_cost loose_bounds(const struct path_walk *walk, const struct cfg_block *root)
 {
-    const struct cfg *cfg = &walk->executions->graph->cfg;
     struct path_cost all = {0};
-    for (uint32_t rank = cfg->blocks.at[root].rank; rank <= cfg->blocks.at[root].last_rank;
-         rank++) {
-        uint32_t block = cfg->order[rank];
+    for (uint32_t rank = root->rank; rank <= root->last_rank; rank++) {
+        uint32_t block = walk->cfg->order[rank];
+        if (!walk->blocks[block].cost)
+            continue;
         struct path_cost cost =
-            cost_repeated(&walk->in_block[block], 0, walk->executions->blocks[block].runs.most);
+            cost_repeated(*walk->blocks[block].cost, 0, walk->executions->blocks[block].runs.most);
         cost_append(&all, &cost);
     }
+    all.longest[PATH_DEPTH] = all.longest[PATH_INSTRUCTIONS];
     return all;
 }
 
 /* An invocation runs one entry point, and the other roots as often as they are called. */
-static struct path_cost find_in_view(const struct view *view, const struct graph *values,
-                                     const struct site_weight *weights, struct arena *scratch)
+static struct path_cost walk_roots(struct path_walk *walk, struct path_cost *kept)
 {
-    const struct graph *graph = view->executions.graph;
-    struct path_walk walk = {.executions = &view->executions,
-                             .uniformity = uniformity_start(values, MAY_DIFFER_IN_WAVE, scratch),
-                             .scratch = scratch,
-                             .in_block = weigh_blocks(view, weights, scratch),
-                             .demotes = find_demotions(graph, scratch),
-                             .fuel =
-                                 FUEL_AT_LEAST + FUEL_PER_EDGE * (int64_t)graph->cfg.edges.count};
-    struct root_paths *paths = ARENA_ARRAY(scratch, struct root_paths, graph->roots.count);
-    bool is_exact = walk_roots(&walk, paths);
-    struct path_cost entries = cost_of_no_path(), total = {0};
+    const struct graph *graph = walk->executions->graph;
+    struct path_cost others = {0}, all = cost_without_lane(others);
+    *kept = all;
     for (uint32_t r = 0; r < graph->roots.count; r++) {
         bool is_entry = graph->roots.at[r].kind == ROOT_ENTRY;
-        struct path_cost cost =
-            is_exact && is_entry ? paths[r].returning : loose_bounds(&walk, graph->cfg.roots.at[r]);
-        if (is_exact && is_entry)
-            cost_keep_extremes(&cost, &paths[r].discarding);
+        if (is_entry && !walk->cfg->irreducible &&
+            walk_root(walk, walk->cfg->roots.at[r], kept, &all))
+            continue;
+        struct path_cost loose = loose_bounds(walk, &walk->cfg->blocks.at[walk->cfg->roots.at[r]]);
         if (is_entry)
-            cost_keep_extremes(&entries, &cost);
+            cost_keep(BOTH_EXTREMES, kept, &loose);
         else
-            cost_append(&total, &cost);
+            cost_append(&others, &loose);
     }
-    if (cost_has_path(&entries))
-        cost_append(&total, &entries);
-    return total;
+    cost_keep(BOTH_EXTREMES, &all, kept);
+    if (!cost_has_lane(&all))
+        cost_keep(SHORTER, &all, &others);
+    if (!cost_has_lane(kept))
+        *kept = all;
+    all.longest[PATH_DEPTH] =
+        total_combine(count_add, all.longest[PATH_DEPTH], others.longest[PATH_DEPTH]);
+    cost_append(&all, &others);
+    return all;
 }
 
-struct module_paths paths_find(const struct analysis *analysis, const struct site_weight *weights,
-                               struct arena *scratch)
+/* A loop's own test is none. */
+static void list_early_outs(struct module_paths *paths, struct analysis *analysis,
+                            const struct path_walk *walk)
 {
-    struct module_paths paths;
-    paths.chosen = paths.variant =
-        find_in_view(&analysis->chosen, analysis->chosen.executions.graph, weights, scratch);
-    if (analysis->module.has_specs)
-        paths.variant = find_in_view(&analysis->variant, analysis->generic.graph, weights, scratch);
-    return paths;
+    enum { SKIPS = 1, DISCARDS = 2 };
+    const struct cfg *cfg = walk->cfg;
+    uint8_t *found = ARENA_ZEROED(walk->scratch, uint8_t, analysis->module.blocks.count);
+    for (uint32_t rank = 0; rank < cfg->reached; rank++) {
+        uint32_t index = cfg->order[rank];
+        const struct cfg_block *block = &cfg->blocks.at[index];
+        if (block->end < ENDS_IN_BRANCH || walk->blocks[index].shortcut ||
+            (block->loop != NONE && walk->executions->loops[block->loop].first_exit == index))
+            continue;
+        FOR_EACH_OUT_EDGE(e, cfg, index) {
+            uint32_t to = cfg->edges.at[e].to;
+            bool discards = walk->blocks[to].demotes || cfg->blocks.at[to].end == ENDS_INVOCATION;
+            found[block->source] |= discards ? DISCARDS : SKIPS;
+        }
+    }
+    for (uint32_t b = 0; b < analysis->module.blocks.count; b++)
+        if (found[b])
+            VECTOR_PUSH(walk->scratch, paths->early_outs,
+                        (struct early_out){locate_branch(analysis, b), found[b] & DISCARDS});
+}
+
+void paths_find(struct module_paths *paths, struct analysis *analysis,
+                const struct site_weight *weights, struct arena *scratch)
+{
+    const struct graph *values = analysis->generic.executions.graph;
+    struct path_walk walk = start_walk(analysis, &analysis->variant, values, weights, scratch);
+    struct path_cost ignored;
+    *paths = (struct module_paths){0};
+    paths->chosen = paths->if_once = paths->variant = walk_roots(&walk, &paths->kept);
+    walk.runs_once = paths->variant.longest[PATH_INSTRUCTIONS].open;
+    if (walk.runs_once)
+        paths->if_once = walk_roots(&walk, &paths->kept);
+    list_early_outs(paths, analysis, &walk);
+    if (!analysis->module.has_specs)
+        return;
+    walk = start_walk(analysis, &analysis->chosen, analysis->chosen.executions.graph, weights,
+                      scratch);
+    paths->chosen = walk_roots(&walk, &ignored);
 }

@@ -11,11 +11,11 @@
 
 #include <string.h>
 
-#include "analysis/paths/threading.h"
-
 /* Where a way can lead, besides a block. */
 #define RETURNED (NONE - 1)
 #define DISCARDED (NONE - 2)
+
+enum { MAX_THREADED = 32, MAX_WAYS_IN = 128, FUEL_PER_EXIT = 8 };
 
 struct way {
     uint32_t from, to;
@@ -28,9 +28,15 @@ struct waiting {
     const struct waiting *next;
 };
 
-struct level_member {
+/* How the walk has come to a member. */
+struct progress {
     struct path_cost before;       /* from the start of the level */
     const struct waiting *waiting; /* the later members at which lanes may wait meanwhile */
+};
+
+struct level_member {
+    struct progress *progress;
+    bool is_due;                   /* something has come to it since it was last passed */
     uint32_t next;                 /* in the level, or NONE */
     uint32_t first_inner;          /* of a loop: the member after its header */
     uint32_t first_exit, end_exit; /* of a loop */
@@ -39,19 +45,26 @@ struct level_member {
 struct walker {
     struct path_walk *walk;
     const struct cfg *cfg;
-    struct level_member *members; /* by rank */
-    uint32_t *destinations;       /* by edge, after threading; NONE if not taken */
+    uint32_t first_rank;
+    struct level_member *members; /* by rank, from the root's */
     VECTOR(struct way) ways;      /* out of the current member */
     VECTOR(struct way) exits;     /* of each level so far, with their costs from its start */
     index_vector ranks;           /* for merging lists */
     uint32_t level;               /* a header, or NONE */
     struct path_cost iteration;   /* to the level's back edge */
     uint32_t latch;
+    uint32_t case_bit;
 };
 
 static struct level_member *member_of(const struct walker *walker, uint32_t block)
 {
-    return &walker->members[walker->cfg->blocks.at[block].rank];
+    return &walker->members[walker->cfg->blocks.at[block].rank - walker->first_rank];
+}
+
+static uint32_t next_member(const struct walker *walker, uint32_t block)
+{
+    return block == walker->level ? member_of(walker, block)->first_inner
+                                  : member_of(walker, block)->next;
 }
 
 static bool is_later_member(const struct walker *walker, uint32_t to)
@@ -61,52 +74,77 @@ static bool is_later_member(const struct walker *walker, uint32_t to)
 
 /* The ways out of a member */
 
-static bool is_free(const struct path_walk *walk, uint32_t block)
+/*
+ * The edge that must follow this one, or NONE. spirv-opt turns a return inside a loop into a flag
+ * and a break, and tests the flag after the loop. The paths must not change with that.
+ */
+static uint32_t edge_forced_by(const struct graph *graph, uint32_t edge)
 {
-    bool free = !walk->demotes[block];
-    for (unsigned m = 0; m < PATH_MEASURES; m++)
-        free &= !walk->in_block[block].longest[m].if_once;
-    return free;
-}
-
-/* The edges of later blocks have theirs. */
-static uint32_t find_destination(const struct walker *walker, uint32_t index)
-{
-    const struct path_walk *walk = walker->walk;
-    const struct edge *edge = &walker->cfg->edges.at[index];
-    /* Among variants too, a loop has the count that the constants give it. */
-    if (edge->shortens_loop || !walk->executions->blocks[edge->to].runs.most)
+    uint32_t to = graph->cfg.edges.at[edge].to;
+    const struct cfg_block *block = &graph->cfg.blocks.at[to];
+    if (block->end != ENDS_IN_BRANCH || block->loop == to || block->in_count > MAX_WAYS_IN)
         return NONE;
-    uint32_t loop = walker->cfg->blocks.at[edge->to].loop;
-    bool counts_trips = loop != NONE && walk->executions->loops[loop].test == edge->to;
-    uint32_t next = !counts_trips && is_free(walk, edge->to)
-                        ? edge_forced_by(walk->uniformity.graph, index)
-                        : NONE;
-    return next == NONE || walker->destinations[next] == NONE ? edge->to
-                                                              : walker->destinations[next];
+    const struct edge *first = &graph->cfg.edges.at[block->first_out];
+    const struct node *flag = graph_node(graph, first->condition);
+    if (flag->kind == NODE_PHI && flag->block == to)
+        FOR_EACH_PHI_INPUT(input, graph->nodes, flag)
+            if (input->edge == edge && graph_is_constant(graph, input->value))
+                return block->first_out + ((input->value != ZERO_NODE) != first->taken_if);
+    return NONE;
 }
 
-static void add_way(struct walker *walker, uint32_t from, uint32_t to, const struct path_cost *cost)
+/* After threading; NONE if it is not taken. */
+static uint32_t destination_of(const struct path_walk *walk, uint32_t index)
 {
-    VECTOR_PUSH(walker->walk->scratch, walker->ways, (struct way){from, to, *cost});
+    uint32_t to = NONE;
+    for (unsigned step = 0; index != NONE && step < MAX_THREADED; step++) {
+        const struct edge *edge = &walk->cfg->edges.at[index];
+        /* Among variants too, a loop has the count that the constants give it. */
+        if (edge->to == NONE || edge->shortens_loop ||
+            !walk->executions->blocks[edge->to].runs.most)
+            break;
+        to = edge->to;
+        uint32_t loop = walk->cfg->blocks.at[to].loop;
+        if (walk->blocks[to].cost || walk->blocks[to].demotes ||
+            (loop != NONE && walk->executions->loops[loop].test == to))
+            break;
+        index = edge_forced_by(walk->uniformity.graph, index);
+    }
+    return to;
 }
 
-/* Returns whether the lanes can part. */
-static bool list_ways_of_block(struct walker *walker, uint32_t block)
+static void add_way(struct walker *walker, uint32_t from, uint32_t to, struct path_cost cost)
+{
+    VECTOR_PUSH(walker->walk->scratch, walker->ways, (struct way){from, to, cost});
+}
+
+/* Returns whether the lanes can part. If so, a case binds one lane, but not the wave. */
+static bool list_ways_of_block(struct walker *walker, uint32_t index)
 {
     struct path_walk *walk = walker->walk;
-    const struct path_cost *cost = &walk->in_block[block];
-    FOR_EACH_OUT_EDGE(e, walker->cfg, block) {
-        if (walker->destinations[e] != NONE)
-            add_way(walker, block, walker->destinations[e], cost);
-    }
-    bool divergent = walker->ways.count > 1 && branch_is_divergent(&walk->uniformity, block);
-    if (!walker->ways.count)
-        add_way(walker, block,
-                walker->cfg->blocks.at[block].end == ENDS_IN_RETURN ? RETURNED : DISCARDED, cost);
+    const struct path_block *block = &walk->blocks[index];
+    struct path_cost cost = block->cost ? *block->cost : no_cost;
+    uint32_t end = walker->cfg->blocks.at[index].end;
     /* Where in its block it comes is not known, so nothing there is sure to run before it. */
-    if (walk->demotes[block])
-        add_way(walker, block, DISCARDED, &(struct path_cost){0});
+    if (block->demotes) {
+        add_way(walker, index, DISCARDED, no_cost);
+        cost = cost_without_lane(cost);
+    }
+    if (block->shortcut || end <= ENDS_IN_RETURN) {
+        add_way(walker, index,
+                block->shortcut         ? block->shortcut
+                : end == ENDS_IN_RETURN ? RETURNED
+                                        : DISCARDED,
+                cost);
+        return false;
+    }
+    bool divergent = end >= ENDS_IN_BRANCH && branch_is_divergent(&walk->uniformity, index);
+    FOR_EACH_OUT_EDGE(e, walker->cfg, index) {
+        uint32_t to = destination_of(walk, e);
+        bool is_ruled_out = walk->ruled_out[e] & walker->case_bit;
+        if (to != NONE && (divergent || !is_ruled_out))
+            add_way(walker, index, to, is_ruled_out ? cost_without_lane(cost) : cost);
+    }
     return divergent;
 }
 
@@ -114,7 +152,7 @@ static bool list_ways_of_loop(struct walker *walker, uint32_t header)
 {
     const struct level_member *loop = member_of(walker, header);
     for (uint32_t i = loop->first_exit; i < loop->end_exit; i++)
-        add_way(walker, header, walker->exits.at[i].to, &walker->exits.at[i].cost);
+        add_way(walker, header, walker->exits.at[i].to, walker->exits.at[i].cost);
     return walker->ways.count > 1 && loop_is_divergent(&walker->walk->uniformity, header);
 }
 
@@ -161,13 +199,24 @@ static const struct waiting *with_target(struct walker *walker, const struct wai
     return unite(walker, waiting, prepend(walker, walker->cfg->blocks.at[to].rank, NULL));
 }
 
+static struct progress *come_to(struct walker *walker, uint32_t block)
+{
+    struct level_member *member = member_of(walker, block);
+    if (!member->progress)
+        member->progress = ARENA_ARRAY(walker->walk->scratch, struct progress, 1);
+    if (!member->is_due)
+        *member->progress = (struct progress){.before = cost_without_lane(no_cost)};
+    member->is_due = true;
+    return member->progress;
+}
+
 static void send_wave(struct walker *walker, const struct waiting *targets,
                       const struct path_cost *cost)
 {
     if (!targets)
         return;
-    struct level_member *next = member_of(walker, walker->cfg->order[targets->rank]);
-    cost_keep_longer(&next->before, cost);
+    struct progress *next = come_to(walker, walker->cfg->order[targets->rank]);
+    cost_keep(LONGER, &next->before, cost);
     next->waiting = unite(walker, next->waiting, targets->next);
 }
 
@@ -176,18 +225,22 @@ static void send_wave(struct walker *walker, const struct waiting *targets,
 static void send_lane(struct walker *walker, const struct way *way)
 {
     if (way->to == walker->level) {
-        cost_keep_extremes(&walker->iteration, &way->cost);
+        cost_keep(BOTH_EXTREMES, &walker->iteration, &way->cost);
         walker->latch = way->from;
     } else if (is_later_member(walker, way->to)) {
-        cost_keep_shorter(&member_of(walker, way->to)->before, &way->cost);
+        cost_keep(SHORTER, &come_to(walker, way->to)->before, &way->cost);
     } else {
         VECTOR_PUSH(walker->walk->scratch, walker->exits, *way);
+        walker->walk->fuel -= FUEL_PER_EXIT;
     }
 }
 
 static void pass_member(struct walker *walker, uint32_t block)
 {
-    const struct level_member *member = member_of(walker, block);
+    const struct progress *member = member_of(walker, block)->progress;
+    if (!member_of(walker, block)->is_due)
+        return;
+    member_of(walker, block)->is_due = false;
     bool is_loop = block != walker->level && walker->cfg->blocks.at[block].loop == block;
     walker->ways.count = 0;
     bool divergent = is_loop ? list_ways_of_loop(walker, block) : list_ways_of_block(walker, block);
@@ -201,7 +254,7 @@ static void pass_member(struct walker *walker, uint32_t block)
         send_lane(walker, way);
         if (divergent) {
             all_targets = with_target(walker, all_targets, way->to);
-            cost_keep_longer(&all_ways, &way->cost);
+            cost_keep(LONGER, &all_ways, &way->cost);
         } else {
             send_wave(walker, with_target(walker, member->waiting, way->to), &way->cost);
         }
@@ -210,22 +263,45 @@ static void pass_member(struct walker *walker, uint32_t block)
         send_wave(walker, all_targets, &all_ways);
 }
 
-/* Adds its exits. `start` is its header, or the root. */
-static void walk_level(struct walker *walker, uint32_t level, uint32_t start, uint32_t others)
+/* What the cases send past their stretch adds up there. Returns the member after it. */
+static uint32_t pass_stretch(struct walker *walker, uint32_t first)
 {
-    walker->level = level;
-    walker->iteration = cost_of_no_path();
-    member_of(walker, start)->before = (struct path_cost){0};
-    pass_member(walker, start);
-    for (uint32_t b = others; b != NONE && walker->walk->fuel > 0; b = member_of(walker, b)->next)
-        if (cost_has_path(&member_of(walker, b)->before))
+    const struct path_block *stretch = &walker->walk->blocks[first];
+    VECTOR(struct saved {
+        uint32_t block;
+        struct progress progress;
+    })
+    saved = {0};
+    uint32_t end = first;
+    for (; end != NONE && walker->cfg->blocks.at[end].rank <= stretch->last_case_rank;
+         end = next_member(walker, end))
+        if (member_of(walker, end)->is_due)
+            VECTOR_PUSH(walker->walk->scratch, saved, (struct saved){end, *come_to(walker, end)});
+    for (uint32_t c = 0; c < stretch->case_count; c++) {
+        walker->case_bit = 1U << c;
+        for (uint32_t i = 0; i < saved.count; i++)
+            *come_to(walker, saved.at[i].block) = saved.at[i].progress;
+        for (uint32_t b = first; b != end && walker->walk->fuel-- > 0; b = next_member(walker, b))
             pass_member(walker, b);
-    member_of(walker, start)->before = cost_of_no_path();
+    }
+    return end;
 }
 
-static bool follows_test(const struct walker *walker, uint32_t test, uint32_t block)
+/* Adds its exits. `start` is its header, or the root. */
+static void walk_level(struct walker *walker, uint32_t level, uint32_t start)
 {
-    return test != NONE && test != block && cfg_dominates(walker->cfg, test, block);
+    walker->level = level;
+    walker->latch = NONE;
+    walker->iteration = cost_without_lane(no_cost);
+    come_to(walker, start)->before = no_cost;
+    for (uint32_t b = start; b != NONE && walker->walk->fuel > 0;) {
+        if (walker->walk->blocks[b].case_count > 1 && walker->cfg->blocks.at[b].loop == level) {
+            b = pass_stretch(walker, b);
+        } else {
+            pass_member(walker, b);
+            b = next_member(walker, b);
+        }
+    }
 }
 
 /* An exit's cost so far is that of the last iteration. */
@@ -234,16 +310,19 @@ static void add_earlier_iterations(const struct walker *walker, struct way *exit
     struct loop_trips trips = walker->walk->executions->loops[walker->level];
     bool at_test = trips.test == NONE || trips.test == exit->from;
     /* Only among variants does the body of an empty loop run. It counts once, as a branch does. */
-    if (follows_test(walker, trips.test, walker->latch))
+    if (cfg_follows(walker->cfg, trips.test, walker->latch))
         trips.most = count_max(trips.most, 1);
-    if (follows_test(walker, trips.test, exit->from) && trips.most && trips.most != COUNT_UNKNOWN)
+    if (cfg_follows(walker->cfg, trips.test, exit->from) && trips.most)
         trips.most--;
     struct path_cost whole = walker->iteration;
     if (trips.most == COUNT_UNKNOWN) { /* the last iteration is one of the unknown number */
-        cost_keep_longer(&whole, &exit->cost);
+        cost_keep(LONGER, &whole, &exit->cost);
         memset(exit->cost.longest, 0, sizeof exit->cost.longest);
+        if (walker->walk->runs_once && !trips.least && exit->from == trips.first_exit &&
+            cost_has_lane(&exit->cost) && cost_has_lane(&whole))
+            memcpy(exit->cost.shortest, whole.shortest, sizeof whole.shortest);
     }
-    whole = cost_repeated(&whole, at_test ? trips.least : 0, trips.most);
+    whole = cost_repeated(whole, at_test ? trips.least : 0, trips.most);
     cost_append(&exit->cost, &whole);
 }
 
@@ -251,66 +330,38 @@ static void walk_loop(struct walker *walker, uint32_t header)
 {
     struct level_member *loop = member_of(walker, header);
     loop->first_exit = walker->exits.count;
-    walk_level(walker, header, header, loop->first_inner);
+    walk_level(walker, header, header);
     if (walker->exits.count == loop->first_exit) /* an endless loop has a cost too */
         VECTOR_PUSH(walker->walk->scratch, walker->exits,
                     (struct way){header, DISCARDED, walker->iteration});
     loop->end_exit = walker->exits.count;
     for (uint32_t i = loop->first_exit; i < loop->end_exit; i++)
-        if (cost_has_path(&walker->iteration))
+        if (walker->latch != NONE)
             add_earlier_iterations(walker, &walker->exits.at[i]);
 }
 
-/* Last block first, so that a loop's members are all there when its header comes. */
-static void walk_loops(struct walker *walker, uint32_t root)
+bool walk_root(struct path_walk *walk, uint32_t root, struct path_cost *returning,
+               struct path_cost *discarding)
 {
-    const struct cfg *cfg = walker->cfg;
-    uint32_t outermost = NONE;
-    for (uint32_t rank = cfg->blocks.at[root].last_rank + 1;
-         rank-- > cfg->blocks.at[root].rank && walker->walk->fuel > 0;) {
-        uint32_t block = cfg->order[rank];
-        FOR_EACH_OUT_EDGE(e, cfg, block)
-            walker->destinations[e] = find_destination(walker, e);
+    const struct cfg *cfg = walk->cfg;
+    uint32_t first = cfg->blocks.at[root].rank, count = cfg->blocks.at[root].last_rank + 1 - first;
+    struct walker walker = {walk, cfg, first,
+                            .members = ARENA_ARRAY(walk->scratch, struct level_member, count)};
+    for (uint32_t i = 0; i < count; i++)
+        walker.members[i] = (struct level_member){.first_inner = NONE};
+    /* Last block first, so that a loop's members are all there when its header comes. */
+    for (uint32_t i = count, outermost = NONE; i-- > 0;) {
+        uint32_t block = cfg->order[first + i], around = cfg_loop_around(cfg, block);
         if (cfg_heads_loop(cfg, block))
-            walk_loop(walker, block);
-        uint32_t around = cfg_loop_around(cfg, block);
-        uint32_t *first = around == NONE ? &outermost : &member_of(walker, around)->first_inner;
-        member_of(walker, block)->next = *first;
-        *first = block;
+            walk_loop(&walker, block);
+        uint32_t *members = around == NONE ? &outermost : &member_of(&walker, around)->first_inner;
+        walker.members[i].next = *members;
+        *members = block;
     }
-}
-
-static void walk_root(struct walker *walker, uint32_t root, struct root_paths *paths)
-{
-    walk_loops(walker, root);
-    if (walker->walk->fuel <= 0)
-        return;
-    uint32_t first_exit = walker->exits.count;
-    walk_level(walker, NONE, root, member_of(walker, root)->next);
-    *paths = (struct root_paths){cost_of_no_path(), cost_of_no_path()};
-    for (uint32_t i = first_exit; i < walker->exits.count; i++) {
-        const struct way *exit = &walker->exits.at[i];
-        cost_keep_extremes(exit->to == RETURNED ? &paths->returning : &paths->discarding,
-                           &exit->cost);
-    }
-}
-
-bool walk_roots(struct path_walk *walk, struct root_paths *paths)
-{
-    const struct cfg *cfg = &walk->executions->graph->cfg;
-    if (cfg->irreducible)
-        return false;
-    struct walker walker = {.walk = walk,
-                            .cfg = cfg,
-                            .members =
-                                ARENA_ARRAY(walk->scratch, struct level_member, cfg->reached),
-                            .destinations = ARENA_ARRAY(walk->scratch, uint32_t, cfg->edges.count)};
-    for (uint32_t e = 0; e < cfg->edges.count; e++)
-        walker.destinations[e] = NONE;
-    for (uint32_t rank = 0; rank < cfg->reached; rank++)
-        walker.members[rank] =
-            (struct level_member){.before = cost_of_no_path(), .first_inner = NONE};
-    for (uint32_t r = 0; r < cfg->roots.count; r++)
-        walk_root(&walker, cfg->roots.at[r], &paths[r]);
+    uint32_t first_exit = walker.exits.count;
+    walk_level(&walker, NONE, root);
+    for (uint32_t i = first_exit; i < walker.exits.count && walk->fuel > 0; i++)
+        cost_keep(BOTH_EXTREMES, walker.exits.at[i].to == RETURNED ? returning : discarding,
+                  &walker.exits.at[i].cost);
     return walk->fuel > 0;
 }

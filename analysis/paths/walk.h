@@ -1,4 +1,4 @@
-/* The paths through a graph. */
+/* What the parts of the search for paths share. */
 #ifndef ANALYSIS_PATHS_WALK_H
 #define ANALYSIS_PATHS_WALK_H
 
@@ -6,21 +6,41 @@
 #include "analysis/lanes/uniformity.h"
 #include "analysis/paths/path_cost.h"
 
-struct root_paths {
-    struct path_cost returning;
-    struct path_cost discarding; /* or ending the invocation in some other way */
+struct path_block {
+    struct path_cost *cost; /* NULL for none */
+    uint32_t shortcut;      /* where its branch's ways meet, if nothing counts on them; else 0 */
+    bool demotes;
+    /* The blocks from this one up to that rank are walked once for each of so many cases. */
+    uint32_t case_count, last_case_rank;
 };
 
 struct path_walk {
     const struct executions *executions;
+    const struct cfg *cfg;        /* theirs */
     struct uniformity uniformity; /* its graph also tells the values of conditions */
     struct arena *scratch;
-    const struct path_cost *in_block; /* by block */
-    const bool *demotes;              /* by block */
+    struct path_block *blocks;
+    uint32_t *ruled_out; /* by edge, a bit for each case in which it is not taken */
+    bool runs_once;      /* each loop of unknown count does, at least */
     int64_t fuel;
 };
 
-/* By root. False if the control flow is irreducible, or the fuel runs out. */
-bool walk_roots(struct path_walk *walk, struct root_paths *paths);
+static inline struct path_cost *cost_of_block(struct path_walk *walk, uint32_t index)
+{
+    struct path_block *block = &walk->blocks[index];
+    if (!block->cost)
+        block->cost = ARENA_ZEROED(walk->scratch, struct path_cost, 1);
+    return block->cost;
+}
+
+/* chains.c: gives the blocks their depths. `issues` is by site, of the graph as it was walked. */
+void find_depths(struct path_walk *walk, const struct graph *graph, const bool *issues);
+
+/* cases.c */
+void find_cases(struct path_walk *walk);
+
+/* walk.c: adds a root's paths to those two. False if the fuel runs out. */
+bool walk_root(struct path_walk *walk, uint32_t root, struct path_cost *returning,
+               struct path_cost *discarding);
 
 #endif

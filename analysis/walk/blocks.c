@@ -58,7 +58,22 @@ static uint32_t find_input(struct walker *walker, const uint32_t *phi, struct ta
     return 0;
 }
 
-static void write_phis(struct walker *walker, uint32_t source)
+/* A bool is a constant past a branch on it. The edge may be NONE. */
+static uint32_t as_tested(const struct walker *walker, uint32_t node, uint32_t edge)
+{
+    enum { MAX_STEPS = 32 };
+    const struct edge *edges = walker->graph->cfg.edges.at;
+    for (uint32_t step = 0, block = walker->block; step < MAX_STEPS && !walker->frame->is_tangled;
+         step++) {
+        if (edge != NONE && edges[edge].condition == node)
+            return edges[edge].taken_if ? ONE_NODE : ZERO_NODE;
+        edge = walker->blocks.at[block].way_in;
+        block = walker->blocks.at[block].dominator;
+    }
+    return node;
+}
+
+static void write_phis(struct walker *walker, uint32_t source, uint32_t edge)
 {
     uint32_t slot = first_phi_slot(walker, source), components[MAX_COMPONENTS];
     FOR_EACH_SOURCE_PHI(phi, walker, source) {
@@ -67,6 +82,9 @@ static void write_phis(struct walker *walker, uint32_t source)
         budget_spend(walker->nodes->budget, count);
         if (id)
             take_components(walker, phi, id, components, count);
+        if (id && count == 1 && layout(walker, phi[1]).bits == 1 &&
+            !node_has_value(node_at(walker->nodes, *components)))
+            *components = as_tested(walker, *components, edge);
         for (uint32_t i = 0; i < count; i++)
             if (!walker->graph->is_coarse)
                 slots_write(&walker->slots, slot++, id ? components[i] : UNDEFINED_NODE);
@@ -157,7 +175,7 @@ static void send(struct walker *walker, uint32_t source, uint32_t edge, bool is_
          !is_dead && i > frame->first_loop && walker->loops.at[i - 1].end <= position; i--)
         walker->loops.at[i - 1].has_early_exit = true;
     if (source_block(walker, source)->has_phis)
-        write_phis(walker, source);
+        write_phis(walker, source, edge);
     add_arrival(walker, target, edge, is_dead);
 }
 

@@ -3,6 +3,7 @@
  * unless a pointer to it escapes. All else is memory: stores to it are effects.
  */
 #include "analysis/walk/walker.h"
+#include "spirv/members.h"
 
 _Static_assert((int)SPARE_SLOTS >= FEW_COMPONENTS, "a load copies that many");
 
@@ -142,9 +143,16 @@ void note_buffer_access(struct walker *walker, enum event_kind kind, uint32_t po
 {
     uint32_t storage = storage_of(walker->module, pointer);
     const struct value *address = value_of(walker, pointer);
-    if (address->count == 1 &&
-        (storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer ||
-         storage == SpvStorageClassPhysicalStorageBuffer))
+    if (address->count != 1 ||
+        (storage != SpvStorageClassUniform && storage != SpvStorageClassStorageBuffer &&
+         storage != SpvStorageClassPhysicalStorageBuffer))
+        return;
+    const struct node *node = node_at(walker->nodes, address->few[0]);
+    for (unsigned i = 0; i < MEMBER_MAX_DEPTH && node->kind == NODE_ACCESS_CHAIN &&
+                         graph_is_constant(walker->graph, node->access_chain.index);
+         i++)
+        node = node_at(walker->nodes, node->access_chain.base);
+    if (node->kind != NODE_VARIABLE)
         add_event(walker, kind, address->few[0], 0);
 }
 
@@ -206,7 +214,7 @@ static void load_memory(struct walker *walker, uint32_t pointer, uint32_t access
         storage == SpvStorageClassUniformConstant ? FROM_HANDLE : FROM_MEMORY;
     if (!count) /* nothing will lead back to it */
         add_effect(walker, address);
-    note_buffer_access(walker, EVENT_BUFFER_READ, pointer);
+    note_buffer_access(walker, pinned ? EVENT_BUFFER_ACCESS : EVENT_BUFFER_READ, pointer);
     for (uint32_t i = 0; i < count; i++)
         components[i] = node_component(walker->nodes, origin, pinned, address, i);
 }
@@ -267,7 +275,7 @@ void store_components(struct walker *walker, const uint32_t *words, uint32_t poi
         return;
     }
     take_components(walker, words, pointer, NULL, 0);
-    note_buffer_access(walker, EVENT_BUFFER_WRITE, pointer);
+    note_buffer_access(walker, EVENT_BUFFER_ACCESS, pointer);
     for (uint32_t i = 0; i < count; i++)
         add_effect(walker, components[i]);
 }

@@ -159,7 +159,7 @@ void build_opaque(struct walker *walker, const struct inst *inst)
         add_event(walker, inst->op == SpvOpDemoteToHelperInvocation ? EVENT_DEMOTE : EVENT_BARRIER,
                   NO_NODE, (uint32_t)(inst->words - walker->module->words));
     if (grammar_of(inst->op)->family == FAMILY_ATOMIC && inst->operand_count)
-        note_buffer_access(walker, EVENT_BUFFER_WRITE, inst->operand[0]);
+        note_buffer_access(walker, EVENT_BUFFER_ACCESS, inst->operand[0]);
     if (acts || !inst->result.count || !sound)
         add_effect(walker, inputs);
     define_parts(walker, inst, inputs);

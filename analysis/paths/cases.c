@@ -1,0 +1,186 @@
+/*
+ * Branches that test one value are not independent: `n == 0` rules out `n == 1`. So the stretch
+ * from the first of them to the last is walked once for each way that their tests can come out.
+ * Stretches that overlap are one, with all combinations of their cases.
+ */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/counts/conditions.h"
+#include "analysis/graph/fold.h"
+#include "analysis/paths/walk.h"
+#include "support/number.h"
+
+enum { MAX_CASES = 32, MAX_TESTS = 64 };
+
+/* What must hold for an edge to be taken; or, of its alternatives, one. */
+struct test {
+    uint32_t level, subject[2]; /* a bool, a node that a constant is compared with, or a pair */
+    uint32_t rank, edge;
+    struct goal goal;
+    bool is_alternative;
+    uint32_t failing_cases; /* of its stretch */
+};
+
+/* The tests of one subject. */
+struct group {
+    uint32_t level, first_rank, last_rank;
+    struct test *tests;
+    uint32_t count, case_count;
+    uint64_t *failing; /* by case, a bit for each test */
+};
+
+/* Both structs start with their keys. */
+static int compare_keys(const void *left, const void *right)
+{
+    const uint32_t *a = left, *b = right;
+    unsigned i = 0;
+    while (i < 2 && a[i] == b[i])
+        i++;
+    return (a[i] > b[i]) - (a[i] < b[i]);
+}
+
+typedef VECTOR(struct test) test_vector;
+
+static void add_test(const struct path_walk *walk, test_vector *tests, uint32_t edge,
+                     struct goal goal, bool is_alternative)
+{
+    const struct graph *graph = walk->uniformity.graph;
+    const struct cfg_block *block = &walk->cfg->blocks.at[walk->cfg->edges.at[edge].from];
+    const struct node *node = graph_node(graph, goal.node);
+    uint32_t a = goal.node, b = NO_NODE;
+    if (is_comparison(node)) {
+        a = graph_is_constant(graph, node->operand[0]) ? NO_NODE : node->operand[0];
+        b = graph_is_constant(graph, node->operand[1]) ? NO_NODE : node->operand[1];
+    }
+    VECTOR_PUSH(walk->scratch, *tests,
+                (struct test){block->loop,
+                              {a > b ? a : b, a > b ? b : a},
+                              block->rank,
+                              edge,
+                              goal,
+                              is_alternative,
+                              0});
+}
+
+/* Adds the case in which the subject has these values, unless it is like an earlier one. */
+static void try_values(struct group *group, const struct graph *graph, uint64_t first,
+                       uint64_t second)
+{
+    uint64_t failing = 0;
+    for (uint32_t t = 0; t < group->count; t++) {
+        const struct test *test = &group->tests[t];
+        const struct node *node = graph_node(graph, test->goal.node);
+        uint64_t in[3] = {0}, result = first != 0;
+        for (unsigned i = 0; i < 2 && is_comparison(node); i++)
+            in[i] = node->operand[i] == test->subject[0]   ? first & number_mask(node->input_bits)
+                    : node->operand[i] == test->subject[1] ? second & number_mask(node->input_bits)
+                                                           : graph_value(graph, node->operand[i]);
+        /* Drivers take floats for numbers. */
+        if (is_comparison(node) &&
+            (!fold(node, in, &result) ||
+             (op_compares_floats(node->op) && isnan(number_to_double(first, node->input_bits)))))
+            return;
+        failing |= (uint64_t)(result != test->goal.value) << t;
+    }
+    for (uint32_t c = 0; c < group->case_count; c++)
+        if (group->failing[c] == failing)
+            return;
+    if (group->case_count <= MAX_CASES)
+        group->failing[group->case_count++] = failing;
+}
+
+/* A comparison changes only at its constant, and where its type wraps around. */
+static void find_cases_of(struct group *group, const struct graph *graph)
+{
+    for (uint32_t t = 0; t < group->count; t++) {
+        const struct node *node = graph_node(graph, group->tests[t].goal.node);
+        bool compares = is_comparison(node);
+        uint64_t bound =
+            compares ? graph_value(graph, node->operand[0]) | graph_value(graph, node->operand[1])
+                     : 0;
+        uint64_t below_zero = compares ? number_mask(node->input_bits) / 2 + 2 : 0;
+        const uint64_t values[][2] = {{bound}, {bound + 1},     {bound - 1},
+                                      {0, 1},  {below_zero, 0}, {0, below_zero}};
+        for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+            try_values(group, graph, values[i][0], values[i][1]);
+    }
+}
+
+static test_vector list_tests(const struct path_walk *walk)
+{
+    const struct graph *graph = walk->uniformity.graph;
+    test_vector tests = {0};
+    for (uint32_t e = 0; e < walk->cfg->edges.count; e++) {
+        const struct edge *edge = &graph->cfg.edges.at[e];
+        struct guards guards = {{{edge->condition, edge->taken_if}}, 1};
+        struct goals parts;
+        if (!edge->condition || !cfg_takes(walk->cfg, e) || walk->blocks[edge->from].shortcut ||
+            graph_is_constant(graph, edge->condition))
+            continue;
+        guards_add(&guards, graph, guards.at[0]);
+        for (unsigned i = 0; i < guards.count; i++)
+            add_test(walk, &tests, e, guards.at[i], false);
+        goals_find(&parts, graph, guards.at[0]);
+        for (unsigned i = 0; parts.is_complete && parts.count > 1 && i < parts.count; i++)
+            if (!graph_equals(graph, parts.at[i].node, !parts.at[i].value))
+                add_test(walk, &tests, e, parts.at[i], true);
+    }
+    return tests;
+}
+
+/* Each of the group's cases holds for as many of the stretch's in a row as that had before. */
+static void add_to_stretch(struct path_block *stretch, const struct group *group)
+{
+    for (uint32_t c = 0; c < MAX_CASES; c++)
+        for (uint32_t t = 0; t < group->count; t++)
+            if (group->failing[c / stretch->case_count % group->case_count] >> t & 1)
+                group->tests[t].failing_cases |= 1U << c;
+    stretch->case_count *= group->case_count;
+    stretch->last_case_rank = (uint32_t)count_max(stretch->last_case_rank, group->last_rank);
+}
+
+static void rule_out_edges(struct path_walk *walk, test_vector tests)
+{
+    uint32_t *open = ARENA_ZEROED(walk->scratch, uint32_t, walk->cfg->edges.count);
+    for (const struct test *test = tests.at; test < tests.at + tests.count; test++)
+        open[test->edge] |= test->is_alternative ? ~test->failing_cases : 0;
+    for (const struct test *test = tests.at; test < tests.at + tests.count; test++)
+        walk->ruled_out[test->edge] |=
+            test->is_alternative ? ~open[test->edge] : test->failing_cases;
+}
+
+void find_cases(struct path_walk *walk)
+{
+    test_vector tests = list_tests(walk);
+    VECTOR(struct group) groups = {0};
+    if (!tests.count)
+        return;
+    qsort(tests.at, tests.count, sizeof *tests.at, compare_keys);
+    for (uint32_t t = 0; t < tests.count;) {
+        struct group group = {tests.at[t].level, NONE, 0, .tests = &tests.at[t]};
+        for (; t < tests.count && !compare_keys(group.tests, &tests.at[t]); t++, group.count++) {
+            group.first_rank = (uint32_t)count_min(group.first_rank, tests.at[t].rank);
+            group.last_rank = (uint32_t)count_max(group.last_rank, tests.at[t].rank);
+        }
+        if (group.first_rank < group.last_rank && group.count <= MAX_TESTS)
+            VECTOR_PUSH(walk->scratch, groups, group);
+    }
+    if (groups.count)
+        qsort(groups.at, groups.count, sizeof *groups.at, compare_keys);
+
+    struct path_block *stretch = NULL;
+    for (uint32_t g = 0; g < groups.count; g++) {
+        struct group *group = &groups.at[g];
+        if (!stretch || group->level != group[-1].level ||
+            group->first_rank > stretch->last_case_rank) {
+            stretch = &walk->blocks[walk->cfg->order[group->first_rank]];
+            stretch->case_count = 1;
+        }
+        group->failing = (uint64_t[MAX_CASES + 1]){0};
+        find_cases_of(group, walk->uniformity.graph);
+        if (group->case_count && stretch->case_count * group->case_count <= MAX_CASES)
+            add_to_stretch(stretch, group);
+    }
+    rule_out_edges(walk, tests);
+}
