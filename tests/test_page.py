@@ -318,6 +318,13 @@ def test_resources_and_advice_lead_to_their_lines(browser, weighted):
     browser.click(RANKED_NAMES, "scene")
     assert chosen_line(browser) == "return texture(image, at);"
     assert browser.texts(".instance[aria-current] .number") == ["×9"]
+    browser.click("#views a", "Advice")
+    (name, fix, saving), = browser.rows("tbody tr", ".badge, p, .name")
+    assert (name, saving) == ("gather-possible", "6")
+    browser.click(RANKED_NAMES)
+    assert "texelFetch" in chosen_line(browser)
+    assert f"Fix: {fix}" in browser.texts(".remark p")
+    assert browser.texts(".remark .muted")[0].startswith("image instructions: 3 fewer")
 
 
 def test_names_and_source_stay_text(browser, folder):

@@ -49,11 +49,15 @@ class PageData(support.TestCase):
         self.write("constants.h", "const float PI = 3.14;\n")
         return [self.compile_glsl(SHADER % i, f"{i}.frag", ("-V", "-g")) for i in range(count)]
 
-    def test_it_holds_the_json_that_scripts_get(self):
+    def test_it_holds_the_operations_that_scripts_get_but_for_their_calls(self):
         arguments = ("-t", "gfx900,gfx1200", *self.modules(2))
+        expected = [module["operations"] for module in translate(*arguments)]
+        for operation in sum(expected, []):
+            for instance in operation["instances"]:
+                del instance["calls"]
         shaders = Page(html(*arguments)).values["details"]
         self.assertEqual([each["operations"] for shader in shaders for each in shader["targets"]],
-                         [module["operations"] for module in translate(*arguments)])
+                         expected)
 
     def test_a_shared_include_is_there_once_and_one_without_operations_not_at_all(self):
         modules = self.modules(2)

@@ -192,18 +192,20 @@ static void write_calls(struct text *out, struct report *report,
         json_number(out, KEY("line"), known_if(call->line, call->line));
         text_char(out, '}');
     }
-    text_char(out, ']');
+    text_put(out, "], ");
 }
 
 static void write_instances(struct text *out, struct report *report,
-                            const struct spv2mimg_operation *op, struct routine_label label)
+                            const struct spv2mimg_operation *op, struct routine_label label,
+                            bool with_calls)
 {
     text_put(out, KEY("instances") "[");
     for (size_t i = 0; i < op->instance_count; i++) {
         const struct spv2mimg_operation *instance = op->instances[i];
         text_put(out, i ? ",\n   {" : "\n   {");
-        write_calls(out, report, instance);
-        json_number(out, KEY("merged_into"), known_if(instance->merged, instance->merged_into));
+        if (with_calls)
+            write_calls(out, report, instance);
+        json_number(out, "\"merged_into\": ", known_if(instance->merged, instance->merged_into));
         json_string(out, KEY("error"), instance->error);
         write_translation(out, report, instance, instance_label(label, op, i));
         text_char(out, '}');
@@ -211,7 +213,8 @@ static void write_instances(struct text *out, struct report *report,
     text_char(out, ']');
 }
 
-static void write_operation(struct text *out, struct report *report, size_t target, size_t index)
+static void write_operation(struct text *out, struct report *report, size_t target, size_t index,
+                            bool with_calls)
 {
     const struct spv2mimg_operation *op = report_translate(report, target, index);
     struct routine_label label = operation_label(report, target, index);
@@ -224,17 +227,17 @@ static void write_operation(struct text *out, struct report *report, size_t targ
     json_bool(out, KEY("refused"), op->status == SPV2MIMG_UNSUPPORTED);
     write_translation(out, report, op, label);
     if (report->expanded)
-        write_instances(out, report, op, label);
+        write_instances(out, report, op, label, with_calls);
     text_char(out, '}');
 }
 
-void json_operations(struct text *out, struct report *report, size_t target)
+void json_operations(struct text *out, struct report *report, size_t target, bool with_calls)
 {
     text_char(out, '[');
     for (size_t index = 0; index < report->operation_count; index++) {
         if (index > 0)
             text_char(out, ',');
-        write_operation(out, report, target, index);
+        write_operation(out, report, target, index, with_calls);
     }
     text_char(out, ']');
 }
@@ -270,6 +273,6 @@ void write_json(struct text *out, struct report *report, size_t target)
         write_paths(out, KEY("cost_terms"), cost, true);
     }
     text_put(out, KEY("operations"));
-    json_operations(out, report, target);
+    json_operations(out, report, target, true);
     text_char(out, '}');
 }

@@ -49,6 +49,6 @@ void json_count(struct text *out, const char *key, struct amount amount);
 void json_cost(struct text *out, const char *key, const struct cost *cost, bool as_amounts);
 
 /* The array of a module's operations, on the target with that index. */
-void json_operations(struct text *out, struct report *report, size_t target);
+void json_operations(struct text *out, struct report *report, size_t target, bool with_calls);
 
 #endif

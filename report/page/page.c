@@ -66,7 +66,7 @@ static void write_details(struct text *json, struct report *report)
         text_put(json, target ? ",\n{\"profile\": " : "{\"profile\": ");
         text_put(json, is_same ? "null" : text_string(&profile));
         text_put(json, KEY("operations"));
-        json_operations(json, report, target);
+        json_operations(json, report, target, false); /* the profile has the calls */
         text_char(json, '}');
         json->failed |= profile.failed || files.failed;
         text_free(&previous);

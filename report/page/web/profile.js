@@ -5,13 +5,17 @@ import {shortNames} from "./labels.js";
 import {ZERO, byCost} from "./total.js";
 
 /**
- * An instance may have a remark that does not hold for the others. One of each name will do.
+ * A remark that only some instances have is listed once, with what it saves in all of them.
  * @param {Operation} operation
  */
 function remarksOf({remarks, instances = []}) {
   const all = [...remarks];
   for (const remark of instances.flatMap((instance) => instance.remarks)) {
-    if (!all.some(({name}) => name === remark.name)) all.push(remark);
+    const first = all.find(({name}) => name === remark.name);
+    if (!first) all.push(remark);
+    else if (first.saves && !remarks.includes(first)) {
+      for (const key in first.saves) first.saves[key] += remark.saves?.[key] ?? 0;
+    }
   }
   return all;
 }

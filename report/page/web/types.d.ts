@@ -123,7 +123,7 @@ interface Remark {
   text: string;
   warning: boolean;
   fix: string | null;
-  saves: Partial<Record<Measure, number>> | null;
+  saves: Record<string, number> | null;
 }
 
 interface Translation {
