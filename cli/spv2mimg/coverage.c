@@ -71,8 +71,10 @@ void coverage_merge(struct coverage *into, struct coverage *from)
 {
     for (size_t i = 0; i < from->read_count; i++)
         coverage_add_read(into, from->read[i]);
-    for (struct finding *f = from->findings; f < from->findings + from->count; f++)
+    for (size_t i = 0; i < from->count; i++) {
+        struct finding *f = &from->findings[i];
         coverage_add(into, f->kind, text_string(&f->path), f->argument);
+    }
     into->failed |= from->failed;
     coverage_free(from);
 }
@@ -145,7 +147,8 @@ static void read_headers_of_left_out(struct coverage *c, const struct project *p
     struct shader_options chosen = {0};
     struct sources sources = {0};
     struct text text = {0}, ignored = {0};
-    for (struct finding *f = c->findings; f < c->findings + c->count; f++) {
+    for (size_t at = 0; at < c->count; at++) {
+        struct finding *f = &c->findings[at];
         const char *path = text_string(&f->path);
         struct os_status status;
         if (f->kind != LEFT_OUT || coverage_has_read(c, path) || os_status(path, &status) != 0 ||
@@ -185,8 +188,9 @@ static void write_note(struct coverage *c, enum finding_kind kind, struct text *
                               "rebuild it, or --exclude the source"},
     };
     size_t count = 0;
-    for (struct finding *f = c->findings; f < c->findings + c->count; f++) {
-        if (f->kind != kind || (f > c->findings && strcmp(f[-1].path.bytes, f->path.bytes) == 0) ||
+    for (size_t at = 0; at < c->count; at++) {
+        struct finding *f = &c->findings[at];
+        if (f->kind != kind || (at > 0 && strcmp(f[-1].path.bytes, f->path.bytes) == 0) ||
             (kind == LEFT_OUT && coverage_has_read(c, f->path.bytes)) || ++count > MOST_NAMED)
             continue;
         text_put(notes, count > 1 ? ", " : "");

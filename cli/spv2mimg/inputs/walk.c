@@ -311,7 +311,7 @@ static bool take_member(struct walk *walk, struct input *input)
 
 void walk_begin(struct walk *walk, const struct project *project, struct coverage *coverage)
 {
-    *walk = (struct walk){project, coverage, .naming = {project}};
+    *walk = (struct walk){project, coverage, .naming.project = project};
     overrides_collect(&walk->overrides, project);
 }
 
