@@ -264,6 +264,14 @@ void finish_annotations(struct module *module)
         else if (!assumes_finite(mode))
             module->floats.preserved |= type_bits(module, inst[3]) & FLOAT_WIDTHS;
     }
+    /* A volatile member makes the types around it volatile. Each comes after its parts. */
+    FOR_EACH_INST(type, module->declarations,
+                  module->has_volatile ? module->functions_begin : module->declarations) {
+        bool has_parts = inst_op(type) == SpvOpTypeStruct || inst_op(type) == SpvOpTypeArray ||
+                         inst_op(type) == SpvOpTypeRuntimeArray;
+        for (uint32_t i = 2; has_parts && i < inst_length(type); i++)
+            add_note_flags(module, type[1], module_note(module, type[i])->flags & NOTE_VOLATILE);
+    }
     module->floats.differ = module->entry_points.count > 1;
     for (uint32_t i = 0; i < module->entry_points.count; i++) {
         uint32_t model = module->words[module->entry_points.at[i].word + 1];

@@ -31,21 +31,41 @@ static bool may_part_quad(struct quad *quad, uint32_t block)
            start_of_divergence(&quad->uniformity, block) != NONE;
 }
 
+/* By block: whether every path from it ends in a kill. NULL if there is no kill. */
+static const bool *find_doomed_blocks(const struct graph *graph, struct arena *scratch)
+{
+    const struct cfg *cfg = &graph->cfg;
+    bool *doomed = ARENA_ZEROED(scratch, bool, cfg->blocks.count), found = false;
+    for (uint32_t rank = cfg->reached; rank-- > 0;) {
+        uint32_t block = cfg->order[rank];
+        bool all = cfg->blocks.at[block].out_count || kills(graph, block);
+        FOR_EACH_OUT_EDGE(e, cfg, block)
+            all &= doomed[cfg->edges.at[e].to];
+        found |= doomed[block] = all;
+    }
+    return found ? doomed : NULL;
+}
+
 static const bool *find_blocks_after_kill(struct quad *quad)
 {
-    const struct graph *graph = quad->adviser->graph;
-    const struct cfg *cfg = &graph->cfg;
-    bool *after = NULL;
-    for (uint32_t rank = 0; rank < cfg->reached; rank++) {
-        uint32_t block = cfg->order[rank];
-        bool loses_pixels = after && after[block];
-        FOR_EACH_OUT_EDGE(e, cfg, block)
-            loses_pixels |= kills(graph, cfg->edges.at[e].to) && may_part_quad(quad, block);
-        if (loses_pixels && !after)
-            after = ARENA_ZEROED(quad->adviser->scratch, bool, cfg->blocks.count);
-        FOR_EACH_OUT_EDGE(e, cfg, block)
-            if (loses_pixels && !cfg_is_back_edge(cfg, e))
-                after[cfg->edges.at[e].to] = true;
+    const struct cfg *cfg = &quad->adviser->graph->cfg;
+    struct arena *scratch = quad->adviser->scratch;
+    const bool *doomed = find_doomed_blocks(quad->adviser->graph, scratch);
+    index_vector open = {0};
+    for (uint32_t e = 0; doomed && e < cfg->edges.count; e++) {
+        const struct edge *edge = &cfg->edges.at[e];
+        if (edge->to != NONE && cfg_reaches(cfg, edge->from) && doomed[edge->to] &&
+            !doomed[edge->from] && may_part_quad(quad, edge->from))
+            VECTOR_PUSH(scratch, open, edge->from);
+    }
+    bool *after = open.count ? ARENA_ZEROED(scratch, bool, cfg->blocks.count) : NULL;
+    while (open.count) {
+        uint32_t block = open.at[--open.count];
+        FOR_EACH_OUT_EDGE(e, cfg, block) {
+            if (!after[cfg->edges.at[e].to])
+                VECTOR_PUSH(scratch, open, cfg->edges.at[e].to);
+            after[cfg->edges.at[e].to] = true;
+        }
     }
     return after;
 }

@@ -144,9 +144,9 @@ static void read_lanes(const struct gatherer *gatherer)
     facts->misplaced_nonuniform =
         (lanes.image == DESCRIPTOR_DECORATED || lanes.sampler == DESCRIPTOR_DECORATED) &&
         !module_flag(gatherer->module, inst[inst_first_operand(inst)], ID_NONUNIFORM);
-    if (lanes.image == DESCRIPTOR_DIFFERS && facts_are_compiled(facts))
+    if (descriptor_differs(lanes.image) && facts_are_compiled(facts))
         facts->advice |= ADVICE_IMAGE_DIFFERS;
-    if (lanes.sampler == DESCRIPTOR_DIFFERS && facts_are_compiled(facts))
+    if (descriptor_differs(lanes.sampler) && facts_are_compiled(facts))
         facts->advice |= ADVICE_SAMPLER_DIFFERS;
 }
 

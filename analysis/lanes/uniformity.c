@@ -177,7 +177,9 @@ static void explore_exits(struct uniformity *uniformity, uint32_t vertex, uint32
             continue;
         }
         FOR_EACH_OUT_EDGE(e, cfg, block) {
-            if (!cfg_loop_holds(cfg, cfg->edges.at[e].to, header))
+            uint32_t to = cfg->edges.at[e].to; /* a discarded lane reads nothing afterwards */
+            if (!cfg_loop_holds(cfg, to, header) && (cfg->blocks.at[to].end != ENDS_INVOCATION ||
+                                                     uniformity->divergence == MAY_DIFFER_IN_WAVE))
                 depend_on_way(uniformity, vertex, header, e);
         }
     }

@@ -38,35 +38,82 @@ static bool is_in_heap(const struct finder *finder, struct handle handle)
     return found;
 }
 
-enum guard { NO_GUARD, GUARD_ALONE, GUARD_IN_LOOP };
+/* A node, and the nearest of those that it is computed from. */
+struct sources {
+    uint32_t at[64];
+    unsigned count;
+};
 
-/* As in `if (subgroupAllEqual(i))`, or `if (i == subgroupBroadcastFirst(i))`. */
-static enum guard guard_of(const struct graph *graph, struct goal goal, uint32_t block)
+static bool has_source(const struct sources *sources, uint32_t node)
 {
-    const struct node *test = graph_node(graph, goal.node);
-    if (!node_computes(test, goal.value ? SpvOpIEqual : SpvOpINotEqual))
-        return goal.value && node_is_subgroup(test, SUBGROUP_AGREEMENT) ? GUARD_ALONE : NO_GUARD;
-    for (unsigned side = 0; side < 2; side++) {
-        const struct node *picked = graph_node(graph, graph_plain(graph, test->operand[side]));
-        if (!node_is_subgroup(picked, SUBGROUP_BROADCAST) &&
-            !node_is_subgroup(picked, SUBGROUP_PICK) &&
-            !node_is_subgroup(picked, SUBGROUP_AGREEMENT))
-            continue;
-        uint32_t loop = graph->cfg.blocks.at[picked->block].construct;
-        if (loop == NONE || cfg_construct_holds(&graph->cfg, block, loop))
-            return loop == NONE ? GUARD_ALONE : GUARD_IN_LOOP;
-    }
-    return NO_GUARD;
+    for (unsigned i = 0; i < sources->count; i++)
+        if (sources->at[i] == node)
+            return true;
+    return false;
 }
 
-/* The lanes that pass such a guard have one index. In a loop, that is a waterfall. */
-static enum guard find_guard(const struct graph *graph, uint32_t block)
+static struct sources sources_of(const struct graph *graph, uint32_t index)
+{
+    struct sources sources = {{index}, 1};
+    for (unsigned s = 0; s < sources.count; s++) {
+        const struct node *node = graph_node(graph, sources.at[s]);
+        for (unsigned i = 0; i < node_input_count(node); i++)
+            if (sources.count < sizeof sources.at / sizeof *sources.at &&
+                graph_node(graph, node->operand[i])->kind > NODE_VARIABLE &&
+                !has_source(&sources, node->operand[i]))
+                sources.at[sources.count++] = node->operand[i];
+    }
+    return sources;
+}
+
+/* A test passes the lanes that agree if it is true; but `!=`, and a vote on it, if it is false. */
+static bool passes_agreement(const struct graph *graph, struct goal guard)
+{
+    const struct node *test = graph_node(graph, guard.node);
+    while (test->kind == NODE_OPAQUE || node_comes_from(test, FROM_FORMULA))
+        test = graph_node(graph, test->operand[0]);
+    if (node_computes(test, SpvOpINotEqual) || node_computes(test, SpvOpFUnordNotEqual))
+        return !guard.value;
+    return guard.value || (test->kind == NODE_COMPUTE && test->op >= SpvOpUGreaterThan &&
+                           test->op <= SpvOpSLessThanEqual);
+}
+
+enum guard { NO_GUARD, GUARD_PAST_LOOP, GUARD_ALONE, GUARD_IN_LOOP };
+
+/* As in `if (subgroupAllEqual(i))`, or `if (i == subgroupBroadcastFirst(i))`, for this index. */
+static enum guard guard_of(struct finder *finder, struct goal guard, const struct sources *index,
+                           uint32_t block)
+{
+    const struct graph *graph = finder->graph;
+    struct sources test = sources_of(graph, guard.node);
+    uint32_t picks_in = NONE;
+    for (unsigned i = test.count; i-- > 0;) {
+        const struct node *node = graph_node(graph, test.at[i]);
+        if (node_is_subgroup(node, SUBGROUP_BROADCAST) || node_is_subgroup(node, SUBGROUP_PICK) ||
+            node_is_subgroup(node, SUBGROUP_AGREEMENT))
+            picks_in = node->block;
+    }
+    bool tests_index = false;
+    for (unsigned i = 0; picks_in != NONE && !tests_index && i < index->count; i++)
+        tests_index = has_source(&test, index->at[i]) &&
+                      value_is_divergent(&finder->may_differ, index->at[i], picks_in);
+    if (!tests_index || !passes_agreement(graph, guard))
+        return NO_GUARD;
+    uint32_t loop = graph->cfg.blocks.at[picks_in].loop;
+    if (loop == NONE || !value_is_divergent(&finder->may_differ, guard.node, picks_in))
+        return GUARD_ALONE;
+    return cfg_construct_holds(&graph->cfg, block, loop) ? GUARD_IN_LOOP : GUARD_PAST_LOOP;
+}
+
+/* The lanes that pass such a guard have one index. If they take turns, that is a waterfall. */
+static enum guard find_guard(struct finder *finder, uint32_t descriptor, uint32_t block)
 {
     struct guards guards = {0};
+    struct sources index = sources_of(finder->graph, descriptor);
     enum guard found = NO_GUARD;
-    guards_add_path(&guards, graph, NONE, block, NONE);
+    guards_add_path(&guards, finder->graph, NONE, block, NONE);
     for (unsigned i = 0; i < guards.count; i++) {
-        enum guard guard = guard_of(graph, guards.at[i], block);
+        enum guard guard = guard_of(finder, guards.at[i], &index, block);
         found = guard > found ? guard : found;
     }
     return found;
@@ -88,11 +135,12 @@ static enum descriptor_lanes lanes_of(struct finder *finder, const struct site *
         (finder->decorated[node] ||
          module_flag(graph->module, inst[inst_first_operand(inst)], ID_NONUNIFORM)))
         return DESCRIPTOR_DECORATED;
-    enum guard guard = runs ? find_guard(graph, site->block) : GUARD_ALONE;
-    if (guard == GUARD_IN_LOOP && value_is_divergent(&finder->may_differ, node, site->block))
-        return DESCRIPTOR_LOOPED;
-    return !guard && value_is_divergent(&finder->differs, node, site->block) ? DESCRIPTOR_DIFFERS
-                                                                             : DESCRIPTOR_UNIFORM;
+    enum guard guard = runs ? find_guard(finder, node, site->block) : GUARD_ALONE;
+    if (guard >= GUARD_ALONE)
+        return guard == GUARD_IN_LOOP ? DESCRIPTOR_LOOPED : DESCRIPTOR_UNIFORM;
+    if (value_is_divergent(&finder->differs, node, site->block))
+        return guard == GUARD_PAST_LOOP ? DESCRIPTOR_PAST_LOOP : DESCRIPTOR_DIFFERS;
+    return guard == GUARD_PAST_LOOP ? DESCRIPTOR_LOOPED : DESCRIPTOR_UNIFORM;
 }
 
 const struct site_lanes *find_waterfalls(const struct graph *graph,

@@ -10,7 +10,14 @@ enum descriptor_lanes {
     DESCRIPTOR_DECORATED, /* it comes from something with NonUniform */
     /* It needs no decoration: it is in a descriptor heap, or the shader has a loop of its own. */
     DESCRIPTOR_LOOPED,
+    /* It differs again, since that loop ends before its use. spirv-opt does this to `x; break;`. */
+    DESCRIPTOR_PAST_LOOP,
 };
+
+static inline bool descriptor_differs(enum descriptor_lanes lanes)
+{
+    return lanes == DESCRIPTOR_DIFFERS || lanes == DESCRIPTOR_PAST_LOOP;
+}
 
 /* Each is an enum descriptor_lanes. */
 struct site_lanes {

@@ -1,9 +1,10 @@
-/* The operations that take values from other lanes. Each result is pinned: it depends on which run.
- */
+/* Operations across lanes. Each result is pinned, since it depends on which lanes run. */
+#include <string.h>
+
 #include "analysis/walk/walker.h"
 
 /* What comes before the value. */
-enum leading_operands { NO_SCOPE, SCOPE, SCOPE_AND_OPERATION };
+enum leading_operands { NO_SCOPE, SCOPE, SCOPE_AND_OPERATION, SET_AND_NUMBER = 2 };
 
 static const struct subgroup_operation {
     uint16_t first, last; /* opcodes */
@@ -55,31 +56,56 @@ static const struct subgroup_operation {
     {SpvOpGroupIMulKHR, SpvOpGroupLogicalXorKHR, SCOPE_AND_OPERATION, SUBGROUP_AGREEMENT, true},
 };
 
-static const struct subgroup_operation *find_operation(uint32_t op)
+/* Those of SPV_AMD_shader_ballot: two swizzles, WriteInvocationAMD and MbcntAMD. */
+static const struct subgroup_operation amd_operations[] = {
+    {1, 2, SET_AND_NUMBER, SUBGROUP_SWAP, true},
+    {3, 4, SET_AND_NUMBER, SUBGROUP_POSITION, false},
+};
+
+static const struct subgroup_operation *find_operation(const struct module *module,
+                                                       const struct inst *inst)
 {
-    for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)
-        if (operations[i].first <= op && op <= operations[i].last)
-            return &operations[i];
+    const struct subgroup_operation *table = operations;
+    size_t count = sizeof operations / sizeof *operations;
+    uint32_t op = inst->op;
+    if (op == SpvOpExtInst) {
+        const char *set = inst_string(module_def(module, inst->operand[0]), 2);
+        table = amd_operations;
+        count = sizeof amd_operations / sizeof *amd_operations;
+        op = set && !strcmp(set, "SPV_AMD_shader_ballot") ? inst->operand[1] : 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (table[i].first <= op && op <= table[i].last)
+            return &table[i];
     return NULL;
 }
 
-static enum subgroup_kind kind_of(const struct subgroup_operation *operation,
+static enum subgroup_kind kind_of(const struct walker *walker,
+                                  const struct subgroup_operation *operation,
                                   const struct inst *inst)
 {
-    if (operation->leading != SCOPE_AND_OPERATION || inst->operand[1] == SpvGroupOperationReduce)
+    enum { QUAD = 4, WIDEST_WAVE = 64 };
+    if (operation->leading != SCOPE_AND_OPERATION || inst->op == SpvOpExtInst ||
+        inst->operand[1] == SpvGroupOperationReduce)
         return operation->kind;
-    return inst->operand[1] <= SpvGroupOperationExclusiveScan ? SUBGROUP_POSITION
-                                                              : SUBGROUP_ANYTHING;
+    if (inst->operand[1] != SpvGroupOperationClusteredReduce || inst->operand_count < 4)
+        return SUBGROUP_POSITION;
+    const struct value *cluster = value_of(walker, inst->operand[3]);
+    const struct node *size = node_at(walker->nodes, cluster->count ? nodes_of(cluster)[0] : 0);
+    if (size->kind != NODE_CONSTANT)
+        return SUBGROUP_ANYTHING;
+    if (node_value(size) >= WIDEST_WAVE)
+        return SUBGROUP_AGREEMENT;
+    return node_value(size) >= QUAD ? SUBGROUP_QUAD_VOTE : SUBGROUP_POSITION;
 }
 
-/* In one that works component by component, the first input is the value and the second the rest.
- */
+/* If it is componentwise, its first input is the value's component, and its second the rest. */
 bool build_subgroup_operation(struct walker *walker, const struct inst *inst)
 {
-    const struct subgroup_operation *operation = find_operation(inst->op);
+    const struct subgroup_operation *operation = find_operation(walker->module, inst);
     if (!operation || !inst->result.count || inst->operand_count < operation->leading)
         return false;
-    uint32_t first = operation->leading, op = OP_SUBGROUP + kind_of(operation, inst);
+    uint32_t first = operation->leading, op = OP_SUBGROUP + kind_of(walker, operation, inst);
     const struct value *value =
         value_of(walker, first < inst->operand_count ? inst->operand[first] : 0);
     bool is_componentwise = operation->is_componentwise && value->count == inst->result.count;

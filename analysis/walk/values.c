@@ -162,6 +162,9 @@ void build_opaque(struct walker *walker, const struct inst *inst)
         note_buffer_access(walker, EVENT_BUFFER_ACCESS, inst->operand[0]);
     if (acts || !inst->result.count || !sound)
         add_effect(walker, inputs);
+    if (grammar_of(inst->op)->family == FAMILY_ATOMIC && inst->op != SpvOpAtomicLoad)
+        inputs = dependence_node(walker->nodes, &(struct dependence){{inputs}, 1},
+                                 OP_SUBGROUP + SUBGROUP_POSITION, true); /* lanes take turns */
     define_parts(walker, inst, inputs);
     if (inst->id && !sound)
         walker->values[inst->id] = (struct value){.kind = VALUE_BROKEN};
