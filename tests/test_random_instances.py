@@ -4,7 +4,7 @@ import collections
 
 import pytest
 
-from generators import batch, chains, instances, repeats, tangles
+from generators import batch, chains, instances, repeats, tangles, unrolls
 
 RUNS = 3
 
@@ -15,7 +15,8 @@ def broken_claims(shader):
 
 
 @pytest.mark.parametrize("generate, count, size", [
-    (chains.chain, 1, 100), (tangles.tangle, 1, 25), (repeats.repeats, 4, 20)])
+    (chains.chain, 1, 100), (tangles.tangle, 1, 25), (repeats.repeats, 4, 20),
+    (unrolls.unrolls, 2, 20)])
 def test_the_instances_serve_every_access(generate, count, size, tmp_path):
     problems = [problem for shader in batch.batches(generate, count, size, tmp_path)
                 for problem in broken_claims(shader)]

@@ -20,6 +20,7 @@ SEED = int(os.environ.get("SPV2MIMG_SEED", 0))
 STEPS = 20000
 PREAMBLE = """#version 450
 #extension GL_ARB_sparse_texture2 : require
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 struct Inner { vec2 pair[2]; float single; };
 struct Outer { vec4 whole; Inner inner; };
@@ -126,7 +127,7 @@ class Batch:
 
         for id, count in collections.Counter(sample.id for sample in samples).items():
             operation = self.operations[id]
-            if too_low(operation, count) or operation["use"] not in ("used", "unread"):
+            if too_low(operation, count) or operation["use"] in ("uncalled", "ruled-out"):
                 yield f"{place(operation)} ran {count} times, not {operation['executions']}"
         reads = collections.Counter((sample.id, variable(sample)) for sample in samples)
         for (id, image), count in reads.items():

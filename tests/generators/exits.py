@@ -8,6 +8,7 @@ layout(push_constant) uniform Params { int flags; int n; } params;
 layout(location = 0) flat in int lane;
 layout(location = 0) out vec4 result;
 int state = 0;
+bool flag = false;
 """
 
 
@@ -25,7 +26,13 @@ class Writer:
         return f"({source} >> {self.rng.randrange(1 if source == 'state' else 30)})"
 
     def condition(self):
-        return f"({self.bits()} & 1) != 0"
+        """Many test the same few values, so that one rules out another."""
+        pick = self.rng.choice
+        subject = pick(("params.n", "params.n", "uint(params.n - 1)", "float(params.n)", "lane"))
+        comparison = f"{subject} {pick(('==', '!=', '<', '>='))} {pick(('1', '2', 'state'))}"
+        if self.rng.random() < 0.15:
+            return f"({self.condition()} {pick(('&&', '||'))} {self.condition()})"
+        return pick([f"({self.bits()} & 1) != 0"] * 4 + [comparison] * 2 + ["flag", "!flag"])
 
     def block(self, depth, row, loops):
         """`loops` has, for each loop around it, whether that stays rolled."""
@@ -38,7 +45,8 @@ class Writer:
         return self.tap(row)
 
     def assignment(self, depth, row, loops):
-        return f"state = params.flags >> {self.rng.randrange(30)};"
+        return self.rng.choice((f"state = params.flags >> {self.rng.randrange(30)};",
+                                f"flag = {self.condition()};"))
 
     def exit(self, depth, row, loops):
         """What is on the way out of a rolled loop counts once, though a wave may run it often."""
@@ -53,7 +61,7 @@ class Writer:
     def switch(self, depth, row, loops):
         cases = [f"{label}: {self.block(depth, row, loops)} {self.rng.choice(('break;', ''))}"
                  for label in ("case 0", "case 1", "default")]
-        return f"switch ({self.bits()} & 3) {{ {' '.join(cases)} }}"
+        return f"switch ({self.rng.choice((self.bits(), 'params.n'))} & 3) {{ {' '.join(cases)} }}"
 
     def loop(self, depth, row, loops):
         i, rolled = f"i{next(self.keys)}", self.rng.random() < 0.5
