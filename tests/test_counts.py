@@ -11,6 +11,7 @@ from generators import batch, bounds
 
 DECLARATIONS = """#version 450
 #extension GL_KHR_shader_subgroup_basic : require
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 struct Light { vec4 colour; int count; };
 uniform sampler2D map, depth;
