@@ -41,14 +41,11 @@ enum advice {
     ADVICE_WIDE_CONSTANTS = 1 << 9,
 };
 
-enum { ADVISED_GRADIENTS, ADVISED_INVARIANT, ADVISED_DUPLICATE, ADVISED_KINDS };
-
-/* Taps that fewer gathers would cover. */
+/* Taps that fewer gathers would cover, unless `gathers` is 0. */
 struct footprint {
     index_vector taps; /* sites */
-    uint32_t gathers, size[2];
-    bool is_clamped, has_own_bound; /* which may not be the image's edge */
-    const struct footprint *next;   /* in a union */
+    uint32_t gathers;
+    enum clamp { CLAMP_TO_EDGE = 1, CLAMP_TO_LIMIT = 2 /* maybe inside the image */ } clamp;
 };
 
 /* A place in the module. What is unknown is NULL or 0. */
@@ -102,10 +99,10 @@ struct facts {
     /* Grounds for remarks. */
     bool misplaced_nonuniform; /* the decoration is on the way to the operand, but not on it */
     unsigned advice;           /* enum advice */
-    uint32_t original_line, original_id;  /* of a sample that it repeats; both 0 without one */
-    const char *callers_differ;           /* in what, or NULL */
-    const struct footprint *footprints;   /* those whose first tap it is */
-    uint64_t advised_runs[ADVISED_KINDS]; /* the part of runs.if_once that each fix changes */
+    uint32_t original_line, original_id; /* of a sample that it repeats; both 0 without one */
+    const char *callers_differ;          /* in what, or NULL */
+    const struct footprint *footprint;   /* of an instance that is its first tap */
+    uint64_t invariant_runs;             /* of an instance: the repeats among runs.if_once */
 };
 
 static inline bool facts_are_compiled(const struct facts *facts)

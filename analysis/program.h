@@ -38,9 +38,9 @@ struct analysis {
     struct resources resources;
     const struct site_lanes *lanes;
     const struct repeat *repeats;
-    const uint16_t *advice; /* enum advice */
-    const struct footprint *const *footprints;
-    const uint8_t *limits; /* enum limit */
+    const uint16_t *advice;             /* enum advice */
+    const struct footprint *footprints; /* at their first tap */
+    const uint8_t *limits;              /* enum limit */
 
     /* The instances of the module's i-th operation are copies[first_copy[i]] up to the next one's.
      */

@@ -1,6 +1,7 @@
 #include "translate/instances.h"
 
 #include "translate/levels.h"
+#include "translate/savings.h"
 
 /* How many of a call path's groups an instance is compared with. */
 enum { MAX_COMPARED = 64 };
@@ -20,6 +21,7 @@ struct choice {
 struct group {
     struct choice choice;
     struct facts_union members;
+    struct advised advised;
 };
 
 typedef VECTOR(struct group *) group_vector;
@@ -139,7 +141,9 @@ static void translate_only_instance(const struct request *request, const struct 
                                     struct spv2mimg_operation *operation)
 {
     struct spv2mimg_operation alone = {0};
-    operation_describe(request, facts, &alone);
+    struct advised advised = {0};
+    advised_add(&advised, request, facts);
+    operation_describe(request, facts, &advised, &alone);
     *operation = alone;
     if (!facts_are_compiled(facts) || !(request->options & SPV2MIMG_EXPAND))
         return;
@@ -159,6 +163,7 @@ void operation_translate(const struct request *request, uint32_t index,
     }
 
     struct facts_union all = {0};
+    struct advised advised = {0};
     group_vector groups = {0};
     bool shows_instances = request->options & SPV2MIMG_EXPAND;
     for (uint32_t i = 0; i < count; i++) {
@@ -167,8 +172,12 @@ void operation_translate(const struct request *request, uint32_t index,
         if (i > 0 && !shows_instances)
             compare_callers(&all.facts, &facts, request->arena);
         facts_unite(&all, &facts, request->arena);
-        if (shows_instances && facts_are_compiled(&facts))
-            facts_unite(&find_group(request, &groups, &facts)->members, &facts, request->arena);
+        advised_add(&advised, request, &facts);
+        if (shows_instances && facts_are_compiled(&facts)) {
+            struct group *group = find_group(request, &groups, &facts);
+            facts_unite(&group->members, &facts, request->arena);
+            advised_add(&group->advised, request, &facts);
+        }
     }
     facts_finish(&all);
     facts_count_operation(&all.facts, request->analysis, index, request->arena);
@@ -180,8 +189,8 @@ void operation_translate(const struct request *request, uint32_t index,
         facts_finish(members);
         if (all.facts.use == SITE_USED && members->facts.use != SITE_USED)
             count_only_in_variants(&members->facts);
-        operation_describe(request, &members->facts, &instances[i]);
+        operation_describe(request, &members->facts, &groups.at[i]->advised, &instances[i]);
         describe_calls(request, &members->facts, &instances[i]);
     }
-    operation_describe(request, &all.facts, operation);
+    operation_describe(request, &all.facts, &advised, operation);
 }

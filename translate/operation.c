@@ -126,7 +126,7 @@ bool operation_plan(const struct request *request, const struct facts *facts, st
 }
 
 void operation_describe(const struct request *request, const struct facts *facts,
-                        struct spv2mimg_operation *operation)
+                        const struct advised *advised, struct spv2mimg_operation *operation)
 {
     struct plan plan;
     describe_facts(facts, request->arena, operation);
@@ -140,7 +140,7 @@ void operation_describe(const struct request *request, const struct facts *facts
     operation->specialized |=
         (facts->specialized_a16 && (plan.a16 || plan.g16)) || (facts->specialized_d16 && plan.d16);
     operation->waterfall = plan.access->nonuniform_image || plan.access->nonuniform_sampler;
-    list_remarks(request, facts, &plan, operation);
+    list_remarks(request, facts, advised, &plan, operation);
     describe_plan(&plan, operation);
     if (request->options & SPV2MIMG_ROUTINES)
         operation->routine = routine_build(&plan);

@@ -15,12 +15,18 @@ struct request {
     struct arena *arena;
 };
 
+/* Of the instances that an operation stands for, those that a fix would change. Start from {0}. */
+struct advised {
+    uint64_t gradient_runs, invariant_runs, duplicate_runs;
+    VECTOR(const struct footprint *) footprints;
+};
+
 /* Chooses the instructions for facts without a problem. False, with a refusal, if it cannot. */
 bool operation_plan(const struct request *request, const struct facts *facts, struct plan *plan);
 
 /* Sets all but the calls, and keeps the instances, which must be complete or none. */
 void operation_describe(const struct request *request, const struct facts *facts,
-                        struct spv2mimg_operation *operation);
+                        const struct advised *advised, struct spv2mimg_operation *operation);
 
 enum spv2mimg_status status_of_problem(enum problem_kind kind);
 

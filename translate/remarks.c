@@ -54,31 +54,31 @@ static const struct {
      "reads it once"},
 };
 
-static void remark_on_footprints(struct plan *plan, const struct footprint *footprint)
+static void remark_on_footprints(struct plan *plan, const struct footprint *footprint,
+                                 bool has_more)
 {
-    struct {
-        enum remark_kind kind;
+    static const struct {
         const char *taps, *need;
-    } way = {REMARK_GATHER_FETCHES, "fetches of one channel", "with a sampler"};
-    if (plan->access->operand[ROLE_DREF].count) {
-        way.kind = REMARK_GATHER_COMPARES;
-        way.taps = "depth compares";
-        way.need = "if the shader then does the filtering";
-    } else if (access_filters(plan->access)) {
-        way.kind = REMARK_GATHER_SAMPLES;
-        way.taps = "samples of one channel";
-        way.need = "unless they rely on filtering";
-    } else if (footprint->is_clamped) {
-        way.kind = footprint->has_own_bound ? REMARK_GATHER_BOUNDED : REMARK_GATHER_CLAMPED;
-        way.taps = "clamped fetches of one channel";
-        way.need = "with a clamp-to-edge sampler";
-    }
-    plan_remark(plan, way.kind,
-                arena_format(plan->arena, "%u %s lie in %ux%u texels: %u gather%s would do, %s%s",
-                             footprint->taps.count, way.taps, footprint->size[0],
-                             footprint->size[1], footprint->gathers,
-                             footprint->gathers > 1 ? "s" : "", way.need,
-                             footprint->next ? ". It starts more footprints than this one" : ""));
+    } words[] = {
+        [REMARK_GATHER_FETCHES] = {"fetches read one channel of", "with a sampler"},
+        [REMARK_GATHER_CLAMPED] = {"clamped fetches read one channel of",
+                                   "with a clamp-to-edge sampler"},
+        [REMARK_GATHER_LIMITED] = {"clamped fetches read one channel of",
+                                   "with a clamp-to-edge sampler if the clamp is to the edge"},
+        [REMARK_GATHER_SAMPLES] = {"samples read one channel of", "unless they rely on filtering"},
+        [REMARK_GATHER_COMPARES] = {"depth compares read",
+                                    "but the shader then does the filtering"},
+    };
+    enum remark_kind kind = plan->access->operand[ROLE_DREF].count ? REMARK_GATHER_COMPARES
+                            : access_filters(plan->access)         ? REMARK_GATHER_SAMPLES
+                            : footprint->clamp & CLAMP_TO_LIMIT    ? REMARK_GATHER_LIMITED
+                            : footprint->clamp                     ? REMARK_GATHER_CLAMPED
+                                                                   : REMARK_GATHER_FETCHES;
+    plan_remark(plan, kind,
+                arena_format(plan->arena, "%u %s adjacent texels%s: %u gather%s would do, %s",
+                             footprint->taps.count, words[kind].taps,
+                             has_more ? ", in one of several footprints" : "", footprint->gathers,
+                             footprint->gathers > 1 ? "s" : "", words[kind].need));
 }
 
 static void remark_on_facts(struct plan *plan, const struct facts *facts)
@@ -106,16 +106,17 @@ static void remark_on_facts(struct plan *plan, const struct facts *facts)
     for (size_t i = 0; facts->advice && i < sizeof advice_remarks / sizeof *advice_remarks; i++)
         if (facts->advice & advice_remarks[i].advice && !(facts->advice & advice_remarks[i].unless))
             plan_remark(plan, advice_remarks[i].kind, advice_remarks[i].text);
-    if (facts->footprints)
-        remark_on_footprints(plan, facts->footprints);
     if (facts->limit)
         plan_remark(plan, REMARK_ANALYSIS_LIMITED, limits[facts->limit]);
 }
 
-void list_remarks(const struct request *request, const struct facts *facts, struct plan *plan,
+void list_remarks(const struct request *request, const struct facts *facts,
+                  const struct advised *advised, struct plan *plan,
                   struct spv2mimg_operation *operation)
 {
     remark_on_facts(plan, facts);
+    if (advised->footprints.count)
+        remark_on_footprints(plan, advised->footprints.at[0], advised->footprints.count > 1);
     struct spv2mimg_remark *all =
         ARENA_ARRAY(plan->arena, struct spv2mimg_remark, plan->remark_count);
     const struct spv2mimg_remark **list =
@@ -127,7 +128,7 @@ void list_remarks(const struct request *request, const struct facts *facts, stru
         /* A merged instance has no remarks, and nothing left to save. */
         all[i].saves = operation->instance_count && kind != REMARK_DUPLICATE_SAMPLE
                            ? saving_of_instances(operation, all[i].name, plan->arena)
-                           : saving_find(request, facts, plan, kind);
+                           : saving_find(request, facts, advised, plan, kind);
         list[i] = &all[i];
     }
     operation->remarks = list;

@@ -5,7 +5,8 @@
 #include "translate/operation.h"
 
 /* The operation's instances, if it has any, must be complete: its savings are their sums. */
-void list_remarks(const struct request *request, const struct facts *facts, struct plan *plan,
+void list_remarks(const struct request *request, const struct facts *facts,
+                  const struct advised *advised, struct plan *plan,
                   struct spv2mimg_operation *operation);
 
 #endif

@@ -33,6 +33,17 @@ static void add_plan(struct spv2mimg_saving *sum, const struct plan *plan, int64
     }
 }
 
+void advised_add(struct advised *all, const struct request *request, const struct facts *instance)
+{
+    all->invariant_runs = count_add(all->invariant_runs, instance->invariant_runs);
+    if (instance->advice & ADVICE_NEEDLESS_GRADIENTS)
+        all->gradient_runs = count_add(all->gradient_runs, instance->runs.if_once);
+    if (instance->original_id && instance->merged_into == NO_OPERATION)
+        all->duplicate_runs = count_add(all->duplicate_runs, instance->runs.if_once);
+    if (instance->footprint)
+        VECTOR_PUSH(request->arena, all->footprints, instance->footprint);
+}
+
 /* The fixes */
 
 static void narrow_operand(struct operand *operand)
@@ -153,44 +164,45 @@ static bool count_footprint(const struct request *request, const struct footprin
 }
 
 static bool count_saving(const struct request *request, const struct facts *facts,
-                         const struct plan *plan, enum remark_kind kind,
-                         struct spv2mimg_saving *sum)
+                         const struct advised *advised, const struct plan *plan,
+                         enum remark_kind kind, struct spv2mimg_saving *sum)
 {
     struct spv2mimg_saving each = {0};
     add_plan(&each, plan, 1);
     switch (kind) {
     case REMARK_GATHER_FETCHES:
     case REMARK_GATHER_CLAMPED:
-    case REMARK_GATHER_BOUNDED:
+    case REMARK_GATHER_LIMITED:
     case REMARK_GATHER_SAMPLES:
     case REMARK_GATHER_COMPARES:
-        for (const struct footprint *at = facts->footprints; at; at = at->next)
-            if (!count_footprint(request, at, sum))
+        for (uint32_t i = 0; i < advised->footprints.count; i++)
+            if (!count_footprint(request, advised->footprints.at[i], sum))
                 return false;
         return true;
     case REMARK_MERGED_INVARIANT:
         return true;
     case REMARK_LOOP_INVARIANT:
-        add(sum, each, facts->advised_runs[ADVISED_INVARIANT]);
-        return facts->advised_runs[ADVISED_INVARIANT] > 0;
+        add(sum, each, advised->invariant_runs);
+        return advised->invariant_runs > 0;
     case REMARK_DUPLICATE_SAMPLE:
-        add(sum, each, facts->advised_runs[ADVISED_DUPLICATE]);
+        add(sum, each, advised->duplicate_runs);
         return true;
     default:
         if (!count_change(request, facts, plan, kind, &each))
             return false;
         add(sum, each,
-            kind == REMARK_NEEDLESS_GRADIENTS ? facts->advised_runs[ADVISED_GRADIENTS]
-                                              : facts->runs.if_once);
+            kind == REMARK_NEEDLESS_GRADIENTS ? advised->gradient_runs : facts->runs.if_once);
         return true;
     }
 }
 
 const struct spv2mimg_saving *saving_find(const struct request *request, const struct facts *facts,
-                                          const struct plan *plan, enum remark_kind kind)
+                                          const struct advised *advised, const struct plan *plan,
+                                          enum remark_kind kind)
 {
     struct spv2mimg_saving *sum = ARENA_ZEROED(request->arena, struct spv2mimg_saving, 1);
-    return facts->use == SITE_USED && count_saving(request, facts, plan, kind, sum) ? sum : NULL;
+    return facts->use == SITE_USED && count_saving(request, facts, advised, plan, kind, sum) ? sum
+                                                                                             : NULL;
 }
 
 const struct spv2mimg_saving *saving_of_instances(const struct spv2mimg_operation *operation,

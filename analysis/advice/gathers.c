@@ -1,42 +1,46 @@
 /* Footprints: taps that read one channel of adjacent texels, which fewer gathers would cover. */
-#include <stdlib.h>
-
 #include "analysis/advice/advice.h"
+#include "analysis/lanes/skippable.h"
+#include "analysis/lanes/uniformity.h"
 #include "support/number.h"
 
-enum { LEAST_TAPS = 4, LEAST_SAVED = 2, MAX_TERM_DEPTH = 4, FARTHEST_TAP = 1 << 14 };
+enum { LEAST_TAPS = 4, LEAST_SAVED = 2, MAX_TERM_DEPTH = 4, FARTHEST = 1 << 14 };
+enum { WINDOW = 32, CENTRE = WINDOW / 2 }; /* a footprint is sought around its first tap */
 
 struct tap {
-    uint32_t plane;    /* equal for taps that always run together, and are whole texels apart */
-    int32_t at[2];     /* in texels */
-    uint32_t bound[2]; /* what it is clamped to, if that may not be the image's edge */
-    uint32_t site;
-    bool is_clamped, is_taken, is_covered;
+    const struct site *site;
+    uint32_t index, channel; /* the site's, and the bit of what it reads */
+    uint32_t plane;          /* equal for taps that run together, and lie whole texels apart */
+    double at[2];            /* in texels */
+    unsigned clamp;
 };
 
-typedef VECTOR(struct tap) tap_vector;
+struct search {
+    const struct graph *graph;
+    struct uniformity wave;
+    VECTOR(struct tap) taps;
+};
 
-/* A gather reads level 0. Shadow maps seldom have another, so their lod may be implicit. */
-static bool is_tap(const struct adviser *adviser, uint32_t index)
+/* Or 0. A gather reads level 0: shadow maps seldom have another, so their lod may be implicit. */
+static unsigned channel_of_tap(const struct adviser *adviser, uint32_t index)
 {
     const struct site *site = &adviser->graph->sites.at[index];
     const struct access *access = &site->signature->access;
-    const struct operand *operand = access->operand;
-    bool samples = access->action == ACCESS_SAMPLE && operand[ROLE_COORDINATE].is_float &&
-                   (operand[ROLE_LOD].count || operand[ROLE_DREF].count) &&
-                   !operand[ROLE_DDX].count && !operand[ROLE_BIAS].count;
+    const struct operand *has = access->operand;
+    bool samples = access->action == ACCESS_SAMPLE && has[ROLE_COORDINATE].is_float &&
+                   (has[ROLE_LOD].count || has[ROLE_DREF].count) && !has[ROLE_DDX].count &&
+                   !has[ROLE_BIAS].count && !has[ROLE_MIN_LOD].count;
     if (!(samples || (access->action == ACCESS_LOAD && !access->storage)) || access->sparse ||
         (access->shape != SHAPE_2D && access->shape != SHAPE_RECT) || access->multisampled ||
-        operand[ROLE_MIN_LOD].count || access->result.bits > 32 ||
-        !adviser_is_issued(adviser, index))
-        return false;
+        access->result.bits > 32 || !adviser_is_issued(adviser, index))
+        return 0;
     uint32_t lod = site_operand(adviser->graph, site, ROLE_LOD, 0);
     unsigned channels = merged_demand(adviser->analysis, &adviser->analysis->chosen, index).read;
-    return (!lod || lod == ZERO_NODE) && !(channels & (channels - 1));
+    return (!lod || lod == ZERO_NODE) && !(channels & (channels - 1)) ? channels : 0;
 }
 
-/* Whether the node is the width, or the height, of the site's image. */
-static bool is_size(const struct graph *graph, uint32_t index, const struct site *of, unsigned axis)
+/* Whether the node is the width, or the height, of the tap's image. */
+static bool is_size(const struct graph *graph, const struct tap *tap, unsigned axis, uint32_t index)
 {
     const struct node *node = graph_node(graph, index);
     if (node->kind != NODE_TEXEL || node->texel.index != axis)
@@ -44,299 +48,203 @@ static bool is_size(const struct graph *graph, uint32_t index, const struct site
     const struct site *query = &graph->sites.at[node->texel.site];
     uint32_t lod = site_operand(graph, query, ROLE_LOD, 0);
     return query->signature->access.action == ACCESS_QUERY_SIZE && (!lod || lod == ZERO_NODE) &&
-           graph_plain(graph, site_image(graph, query)) ==
-               graph_plain(graph, site_image(graph, of));
+           site_image(graph, query) == site_image(graph, tap->site);
 }
 
-/* One axis of a tap, on its way to becoming a base and a constant number of texels. */
-struct axis {
-    const struct adviser *adviser;
-    const struct site *site;
-    struct tap *tap;
-    unsigned index;
-    double texels;
-};
-
-static uint32_t split_integer(struct axis *axis, uint32_t node, int sign)
+/* Unlike node_split_sum, this also splits the 16-bit sums that a driver keeps in pairs. */
+static uint32_t split_integer(const struct graph *graph, uint32_t index, int sign, double *at)
 {
-    uint64_t constant;
-    unsigned bits = graph_node(axis->adviser->graph, node)->bits;
-    uint32_t base = node_split_sum(axis->adviser->graph->nodes, node, &constant);
-    axis->texels += sign * (double)number_signed(constant, bits ? bits : 32);
-    return base;
+    const struct node *node = graph_node(graph, index);
+    bool is_sum = node_computes(node, SpvOpIAdd) && graph_is_constant(graph, node->operand[1]);
+    uint64_t constant = graph_value(graph, is_sum ? node->operand[1] : index);
+    *at += sign * (double)number_signed(constant, is_sum ? node->bits : 32);
+    return is_sum ? node->operand[0] : node->kind == NODE_CONSTANT ? NO_NODE : index;
 }
 
-/* Takes a limit that can be the image's last texel: a constant is more likely a tile's. */
-static bool take_bound(struct axis *axis, uint32_t limit)
+/* What a conversion, a clamp to an image or one side of that applies to; else NO_NODE. */
+static uint32_t unclamped(struct search *search, struct tap *tap, unsigned axis, uint32_t index)
 {
-    const struct graph *graph = axis->adviser->graph;
-    uint64_t added;
-    uint32_t base = node_split_sum(graph->nodes, limit, &added);
-    struct node node = *graph_node(graph, base);
-    if (!base || (added && (uint16_t)added != UINT16_MAX) || axis->tap->bound[axis->index])
-        return false;
-    if (is_size(graph, base, axis->site, axis->index))
-        return added;
-    if (node.kind == NODE_TEXEL)
-        base = graph->sites.at[original_of(axis->adviser->analysis, node.texel.site)].first_result +
-               node.texel.index;
-    axis->tap->bound[axis->index] = node_key(graph->nodes, KEY_TUPLE, base, !added, 0);
-    return true;
-}
-
-/* What a clamp to the image, or a side of one, applies to; else NO_NODE. */
-static uint32_t unclamped(struct axis *axis, uint32_t index)
-{
-    const struct graph *graph = axis->adviser->graph;
-    struct node node = *graph_node(graph, index);
-    uint32_t a = node.operand[0], b = node.operand[1];
-    if (node_computes(&node, GLSL_OP(SMax)))
-        return a == ZERO_NODE ? b : NO_NODE;
-    if (node_computes(&node, GLSL_OP(SClamp)))
-        return b == ZERO_NODE && take_bound(axis, node.operand[2]) ? a : NO_NODE;
-    if (!node_computes(&node, GLSL_OP(SMin)) && !node_computes(&node, GLSL_OP(UMin)))
-        return NO_NODE;
-    /* The operands have lost their order. A limit is the same for a whole wave. */
-    bool is_first = value_is_divergent(axis->adviser->wave, a, axis->site->block);
-    if (is_first == value_is_divergent(axis->adviser->wave, b, axis->site->block))
-        return NO_NODE;
-    /* Unsigned, the texel before the first is the last. */
-    struct axis inner = *axis;
-    split_integer(&inner, is_first ? a : b, 1);
-    bool wraps = node.op == GLSL_OP(UMin) && inner.texels < 0;
-    return !wraps && take_bound(axis, is_first ? b : a) ? (is_first ? a : b) : NO_NODE;
-}
-
-/* Nonzero if some fetch adds a constant to the node, which is then no clamp of a single tap. */
-static uint32_t *base_mark(struct nodes *nodes, uint32_t node)
-{
-    return key_value(nodes, node_key(nodes, KEY_TAP_BASE, node, 0, 0));
-}
-
-static uint32_t split_fetch(struct axis *axis, uint32_t node)
-{
-    const struct graph *graph = axis->adviser->graph;
-    for (unsigned depth = 0; depth < MAX_TERM_DEPTH; depth++) {
-        node = split_integer(axis, node, 1);
-        if (axis->texels != 0 || *base_mark(graph->nodes, node))
-            return node;
-        const struct node *at = graph_node(graph, node);
-        bool converts = node_computes(at, SpvOpSConvert) || node_computes(at, SpvOpUConvert);
-        uint32_t inner = converts && at->bits >= 16 ? at->operand[0] : unclamped(axis, node);
-        if (!inner)
-            break;
-        axis->tap->is_clamped |= !converts;
-        node = inner;
+    const struct node *node = graph_node(search->graph, index);
+    uint32_t value = node->operand[0], limit = node->operand[1], block = tap->site->block;
+    if (node_computes(node, SpvOpSConvert) || node_computes(node, SpvOpUConvert))
+        return node->bits >= 16 ? value : NO_NODE;
+    if (node_computes(node, GLSL_OP(SMax)) && value == ZERO_NODE) {
+        tap->clamp |= CLAMP_TO_EDGE;
+        return limit;
     }
-    return node;
+    if (node_computes(node, GLSL_OP(SClamp)) && limit == ZERO_NODE) {
+        limit = node->operand[2];
+    } else if (!node_computes(node, GLSL_OP(SMin))) {
+        return NO_NODE;
+    } else if (!value_is_divergent(&search->wave, value, block)) {
+        value = limit; /* its operands have lost their order */
+        limit = node->operand[0];
+    }
+    double added = 0;
+    uint32_t size = split_integer(search->graph, limit, 1, &added);
+    if (!size || (added != 0 && added != -1) || value_is_divergent(&search->wave, limit, block))
+        return NO_NODE;
+    bool is_edge = added == -1 && is_size(search->graph, tap, axis, size);
+    tap->clamp |= is_edge ? CLAMP_TO_EDGE : CLAMP_TO_LIMIT;
+    return value;
 }
 
-/* A sum in which only what is divided by the image's size is known to be in texels. */
-static uint32_t split_sample(struct axis *axis, uint32_t index, int sign, bool in_texels,
-                             unsigned depth)
+/* A clamp that some tap adds a constant to is marked as a base, and stays. */
+static uint32_t split_fetch(struct search *search, struct tap *tap, unsigned axis, uint32_t node)
 {
-    const struct graph *graph = axis->adviser->graph;
+    struct nodes *nodes = search->graph->nodes;
+    for (unsigned depth = 0;; depth++) {
+        uint32_t base = split_integer(search->graph, node, 1, &tap->at[axis]);
+        uint32_t *is_base = key_value(nodes, node_key(nodes, KEY_TAP, NO_NODE, base, 0));
+        *is_base |= tap->at[axis] != 0;
+        node = *is_base || depth == MAX_TERM_DEPTH ? NO_NODE : unclamped(search, tap, axis, base);
+        if (!node)
+            return base;
+    }
+}
+
+/* In a sum, only what is divided by the image's size is known to be in texels. */
+static uint32_t split_sample(const struct graph *graph, struct tap *tap, unsigned axis,
+                             uint32_t index, int sign, bool in_texels, unsigned depth)
+{
     struct node node = *graph_node(graph, index);
-    uint32_t op = node.kind == NODE_COMPUTE && depth < MAX_TERM_DEPTH ? node.op : SpvOpNop;
+    uint32_t op = node.kind == NODE_COMPUTE && depth++ < MAX_TERM_DEPTH ? node.op : SpvOpNop;
     if (op == SpvOpFAdd || op == SpvOpFSub) {
-        uint32_t a = split_sample(axis, node.operand[0], sign, in_texels, depth + 1);
-        uint32_t b = split_sample(axis, node.operand[1], op == SpvOpFSub ? -sign : sign, in_texels,
-                                  depth + 1);
+        uint32_t a = split_sample(graph, tap, axis, node.operand[0], sign, in_texels, depth);
+        sign = op == SpvOpFSub ? -sign : sign;
+        uint32_t b = split_sample(graph, tap, axis, node.operand[1], sign, in_texels, depth);
         return a && b ? node_key(graph->nodes, KEY_TUPLE, a < b ? a : b, a < b ? b : a, 0) : a | b;
     }
-    if (op == SpvOpFDiv && !in_texels) {
-        const struct node *by = graph_node(graph, node.operand[1]);
-        if ((node_computes(by, SpvOpConvertSToF) || node_computes(by, SpvOpConvertUToF)) &&
-            is_size(graph, by->operand[0], axis->site, axis->index))
-            return split_sample(axis, node.operand[0], sign, true, depth + 1);
-    }
+    const struct node *by = graph_node(graph, op == SpvOpFDiv ? node.operand[1] : NO_NODE);
+    if (!in_texels &&
+        (node_computes(by, SpvOpConvertSToF) || node_computes(by, SpvOpConvertUToF)) &&
+        is_size(graph, tap, axis, by->operand[0]))
+        return split_sample(graph, tap, axis, node.operand[0], sign, true, depth);
     if (in_texels && node.kind == NODE_CONSTANT) {
-        unsigned bits = axis->site->signature->access.operand[ROLE_COORDINATE].bits;
-        axis->texels += sign * number_to_double(node_value(&node), bits);
+        unsigned bits = tap->site->signature->access.operand[ROLE_COORDINATE].bits;
+        tap->at[axis] += sign * number_to_double(node_value(&node), bits);
         return NO_NODE;
     }
     if (in_texels && op == SpvOpConvertSToF)
-        index = split_integer(axis, node.operand[0], sign);
+        index = split_integer(graph, node.operand[0], sign, &tap->at[axis]);
     return index ? node_key(graph->nodes, KEY_TUPLE, index, 1U + in_texels, sign < 0) : NO_NODE;
 }
 
 /* Places the tap on one axis. Returns what its neighbours there have in common. */
-static uint32_t place_tap(const struct adviser *adviser, struct tap *tap, unsigned index)
+static uint32_t place_tap(struct search *search, struct tap *tap, unsigned axis)
 {
-    const struct graph *graph = adviser->graph;
-    const struct site *site = &graph->sites.at[tap->site];
-    const struct access *access = &site->signature->access;
-    struct axis axis = {adviser, site, tap, index, 0};
-    uint32_t base = site_operand(graph, site, ROLE_COORDINATE, index);
-    uint32_t offset = split_integer(&axis, site_operand(graph, site, ROLE_OFFSET, index), 1);
+    const struct graph *graph = search->graph;
+    const struct access *access = &tap->site->signature->access;
+    double *at = &tap->at[axis];
+    uint32_t base = site_operand(graph, tap->site, ROLE_COORDINATE, axis);
+    uint32_t offset =
+        split_integer(graph, site_operand(graph, tap->site, ROLE_OFFSET, axis), 1, at);
     if (access->action == ACCESS_LOAD)
-        base = split_fetch(&axis, base);
+        base = split_fetch(search, tap, axis, base);
     else if (!access->projective)
-        base = split_sample(&axis, base, 1, access->shape == SHAPE_RECT, 0);
-    if (!(axis.texels > -FARTHEST_TAP && axis.texels < FARTHEST_TAP))
-        return node_unknown(graph->nodes);
-    tap->at[index] = (int32_t)(axis.texels + FARTHEST_TAP) - FARTHEST_TAP;
-    uint32_t fraction = (uint32_t)number_from_double(axis.texels - tap->at[index], 32);
+        base = split_sample(graph, tap, axis, base, 1, access->shape == SHAPE_RECT, 0);
+    bool is_near = *at > -FARTHEST && *at < FARTHEST;
+    base = is_near ? base : node_unknown(graph->nodes);
+    *at = is_near ? *at + FARTHEST : 0;
+    uint32_t fraction = (uint32_t)number_from_double(*at - (uint32_t)*at, 32);
     return node_key(graph->nodes, KEY_TUPLE, base, offset, fraction);
 }
 
-static void describe_tap(const struct adviser *adviser, const uint32_t *leaders, struct tap *tap)
+static void describe_tap(struct search *search, struct tap *tap, uint32_t leader)
 {
-    const struct graph *graph = adviser->graph;
-    const struct site *site = &graph->sites.at[tap->site];
-    const struct access *access = &site->signature->access;
-    const uint32_t shared[] = {
-        place_tap(adviser, tap, 0),
-        place_tap(adviser, tap, 1),
-        access->arrayed || access->projective ? site_operand(graph, site, ROLE_COORDINATE, 2) : 0,
-        site_operand(graph, site, ROLE_DREF, 0),
-        graph_plain(graph, site_image(graph, site)),
-        graph_plain(graph, site_sampler(graph, site)),
-        merged_demand(adviser->analysis, &adviser->analysis->chosen, tap->site).read,
-        leaders[site->block]};
-    for (size_t i = 0; i < sizeof shared / sizeof *shared; i += 2)
-        tap->plane = node_key(graph->nodes, KEY_TUPLE, tap->plane, shared[i], shared[i + 1]);
+    const struct graph *graph = search->graph;
+    const struct site *site = tap->site;
+    bool has_third = site->signature->access.operand[ROLE_COORDINATE].count > 2;
+    *tap = (struct tap){site, tap->index, tap->channel, .plane = leader << 4 | tap->channel};
+    const uint32_t shared[][2] = {
+        {place_tap(search, tap, 0), place_tap(search, tap, 1)},
+        {has_third ? site_operand(graph, site, ROLE_COORDINATE, 2) : NO_NODE,
+         site_operand(graph, site, ROLE_DREF, 0)},
+        {site_image(graph, site), site_sampler(graph, site)}};
+    for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
+        tap->plane = node_key(graph->nodes, KEY_TUPLE, tap->plane, shared[i][0], shared[i][1]);
 }
 
-/* Whether all that leaves the block's dominator comes to it. The order puts what is between there.
- */
-static bool follows_dominator(const struct graph *graph, const struct cfg_block *block)
+/* By block, the first of those that run when it does. */
+static const uint32_t *find_leaders(const struct cfg *cfg, struct arena *scratch)
 {
-    const struct cfg *cfg = &graph->cfg;
-    uint32_t first = cfg->blocks.at[block->idom].rank;
-    for (uint32_t rank = block->rank; rank-- > first;) {
-        budget_spend(graph->nodes->budget, 1);
-        FOR_EACH_OUT_EDGE(e, cfg, cfg->order[rank]) {
-            uint32_t to = cfg->blocks.at[cfg->edges.at[e].to].rank;
-            if (to <= first || to > block->rank)
-                return false;
-        }
-        if (!cfg->blocks.at[cfg->order[rank]].out_count)
-            return false;
-    }
-    return cfg->blocks.at[block->idom].loop == block->loop;
-}
-
-/* By block, the first of those that run exactly when it does. */
-static const uint32_t *find_leaders(const struct graph *graph, struct arena *scratch)
-{
-    uint32_t *leaders = ARENA_ARRAY(scratch, uint32_t, graph->cfg.blocks.count);
-    for (uint32_t rank = 0; rank < graph->cfg.reached; rank++) {
-        uint32_t index = graph->cfg.order[rank];
-        const struct cfg_block *block = &graph->cfg.blocks.at[index];
-        bool follows = block->idom != NONE && follows_dominator(graph, block);
-        leaders[index] = follows ? leaders[block->idom] : index;
+    const bool *skippable = find_skippable_blocks(cfg, scratch);
+    uint32_t *leaders = ARENA_ARRAY(scratch, uint32_t, cfg->blocks.count);
+    for (uint32_t rank = 0; rank < cfg->reached; rank++) {
+        uint32_t block = cfg->order[rank], idom = cfg->blocks.at[block].idom;
+        const struct edge *way = cfg_only_way_in(cfg, block);
+        bool leads = idom == NONE || skippable[block] || (way && way->condition) ||
+                     cfg->blocks.at[idom].loop != cfg->blocks.at[block].loop;
+        leaders[block] = leads ? block : leaders[idom];
     }
     return leaders;
 }
 
-static int compare_taps(const void *left, const void *right)
+/* In the window around a tap: the number of the tap at a place, from 1, until it is taken. */
+static uint32_t *place_near(struct nodes *nodes, const struct tap *tap, uint32_t x, uint32_t y)
 {
-    const struct tap *a = left, *b = right;
-    if (a->plane != b->plane)
-        return a->plane < b->plane ? -1 : 1;
-    return a->at[1] != b->at[1] ? a->at[1] - b->at[1] : a->at[0] - b->at[0];
+    return key_value(nodes, node_key(nodes, KEY_TAP, tap->plane, (uint32_t)tap->at[0] + x,
+                                     (uint32_t)tap->at[1] + y));
 }
 
-static struct tap *tap_beside(tap_vector taps, const struct tap *tap, int x, int y)
+/* Takes the tap at that place, and all that touch it. `rows` has a bit for each. */
+static void take_taps(struct search *search, const struct tap *first, uint32_t x, uint32_t y,
+                      uint32_t *rows, struct footprint *footprint)
 {
-    struct tap key = {.plane = tap->plane, .at = {tap->at[0] + x, tap->at[1] + y}};
-    return bsearch(&key, taps.at, taps.count, sizeof key, compare_taps);
-}
-
-/* Moves the taps that touch the first, directly or not, to `group`, in row order. */
-static void take_neighbours(tap_vector taps, struct tap *first, tap_vector *group)
-{
-    group->count = 0;
-    for (uint32_t i = 0; i == 0 || i < group->count; i++)
-        for (int around = 0; around < 9; around++) {
-            struct tap *tap =
-                tap_beside(taps, i ? &group->at[i] : first, around % 3 - 1, around / 3 - 1);
-            if (tap && !tap->is_taken) {
-                tap->is_taken = true;
-                group->at[group->count++] = *tap;
-            }
-        }
-    qsort(group->at, group->count, sizeof *group->at, compare_taps);
-}
-
-/* Greedy: the first tap that is left goes in the top row of a gather, on its better side. */
-static uint32_t count_gathers(tap_vector group)
-{
-    uint32_t gathers = 0;
-    for (const struct tap *tap = group.at; tap < group.at + group.count; tap++) {
-        if (tap->is_covered)
-            continue;
-        const struct tap *left = tap_beside(group, tap, -1, 1);
-        int side = left && !tap_beside(group, tap, 1, 0) && !tap_beside(group, tap, 1, 1) ? -1 : 1;
-        for (int i = 0; i < 4; i++) {
-            struct tap *covered = tap_beside(group, tap, i % 2 * side, i / 2);
-            if (covered)
-                covered->is_covered = true;
-        }
-        gathers++;
-    }
-    return gathers;
-}
-
-static void advise_on(const struct adviser *adviser, tap_vector group)
-{
-    struct footprint footprint = {.gathers = count_gathers(group)};
-    struct arena *arena = adviser->graph->module->arena;
-    if (group.count < footprint.gathers + LEAST_SAVED)
+    uint32_t *place = place_near(search->graph->nodes, first, x, y);
+    if (x >= WINDOW || y >= WINDOW || !*place)
         return;
-    for (unsigned axis = 0; axis < 2; axis++) {
-        int32_t least = FARTHEST_TAP, most = -FARTHEST_TAP;
-        uint32_t bound = NO_NODE;
-        for (const struct tap *tap = group.at; tap < group.at + group.count; tap++) {
-            least = tap->at[axis] < least ? tap->at[axis] : least;
-            most = tap->at[axis] > most ? tap->at[axis] : most;
-            bound = bound ? bound : tap->bound[axis];
-            footprint.is_clamped |= tap->is_clamped;
-            if (tap->bound[axis] && tap->bound[axis] != bound)
-                return;
-        }
-        footprint.has_own_bound |= bound != NO_NODE;
-        footprint.size[axis] = (uint32_t)(most - least + 1);
-    }
-    if (footprint.size[0] == 1 || footprint.size[1] == 1)
-        return;
-    for (uint32_t i = 0; i < group.count; i++)
-        VECTOR_PUSH(arena, footprint.taps, group.at[i].site);
-    struct footprint *kept = ARENA_ARRAY(arena, struct footprint, 1);
-    *kept = footprint;
-    adviser->footprints[group.at->site] = kept;
+    const struct tap *tap = &search->taps.at[*place - 1];
+    *place = 0;
+    rows[y] |= 1U << x;
+    footprint->clamp |= tap->clamp;
+    VECTOR_PUSH(search->graph->module->arena, footprint->taps, tap->index);
+    for (uint32_t i = 0; i < 9; i++)
+        take_taps(search, first, x + i % 3 - 1, y + i / 3 - 1, rows, footprint);
 }
 
-void find_possible_gathers(struct adviser *adviser)
+/* Greedy: the first tap that is left goes in the top row of a gather. 0 if they form a line. */
+static uint32_t count_gathers(uint32_t *rows)
+{
+    uint32_t gathers = 0, columns = 0;
+    bool is_tall = rows[CENTRE - 1] | rows[CENTRE + 1];
+    for (unsigned y = 0; y < WINDOW; y++)
+        for (; rows[y]; gathers++) {
+            uint32_t first = rows[y] & -rows[y], both = rows[y] | rows[y + 1];
+            uint32_t pair = first | (both & first << 1 ? first << 1 : first >> 1);
+            columns |= both;
+            rows[y] &= ~pair;
+            rows[y + 1] &= ~pair;
+        }
+    return is_tall && columns & (columns - 1) ? gathers : 0;
+}
+
+const struct footprint *find_footprints(const struct adviser *adviser)
 {
     const struct graph *graph = adviser->graph;
-    tap_vector taps = {0}, group = {0};
-    for (uint32_t s = 0; s < graph->sites.count; s++)
-        if (is_tap(adviser, s))
-            VECTOR_PUSH(adviser->scratch, taps, (struct tap){.site = s});
-    if (taps.count < LEAST_TAPS)
-        return;
-    for (uint32_t i = 0; i < 2 * taps.count; i++) {
-        const struct site *site = &graph->sites.at[taps.at[i / 2].site];
-        struct axis axis = {.adviser = adviser};
-        uint32_t base = split_integer(&axis, site_operand(graph, site, ROLE_COORDINATE, i % 2), 1);
-        split_integer(&axis, site_operand(graph, site, ROLE_OFFSET, i % 2), 1);
-        *base_mark(graph->nodes, base) |= axis.texels != 0;
-    }
-    const uint32_t *leaders = find_leaders(graph, adviser->scratch);
-    for (uint32_t i = 0; i < taps.count; i++)
-        describe_tap(adviser, leaders, &taps.at[i]);
-    qsort(taps.at, taps.count, sizeof *taps.at, compare_taps);
+    struct arena *scratch = adviser->scratch, *arena = graph->module->arena;
+    struct search search = {graph, .wave = uniformity_start(graph, DIFFERS_IN_WAVE, scratch)};
+    for (uint32_t s = 0, channel; s < graph->sites.count; s++)
+        if ((channel = channel_of_tap(adviser, s)))
+            VECTOR_PUSH(scratch, search.taps,
+                        (struct tap){&graph->sites.at[s], s, .channel = channel});
+    if (search.taps.count < LEAST_TAPS)
+        return NULL;
+    struct tap *taps = search.taps.at;
+    const uint32_t *leaders = find_leaders(&graph->cfg, scratch);
+    for (unsigned pass = 0; pass < 2; pass++) /* the first marks the bases */
+        for (uint32_t i = 0; i < search.taps.count; i++)
+            describe_tap(&search, &taps[i], leaders[taps[i].site->block]);
+    for (uint32_t i = search.taps.count; i-- > 0;)
+        *place_near(graph->nodes, &taps[i], CENTRE, CENTRE) = i + 1;
 
-    adviser->footprints =
-        ARENA_ZEROED(graph->module->arena, const struct footprint *, graph->sites.count);
-    VECTOR_RESERVE(adviser->scratch, group, taps.count);
-    for (uint32_t i = 0; i < taps.count; i++) {
-        if (taps.at[i].is_taken)
-            continue;
-        take_neighbours(taps, &taps.at[i], &group);
-        if (group.count >= LEAST_TAPS)
-            advise_on(adviser, group);
+    struct footprint *all = ARENA_ZEROED(arena, struct footprint, graph->sites.count);
+    for (uint32_t i = 0; i < search.taps.count; i++) {
+        struct footprint *footprint = &all[taps[i].index];
+        uint32_t rows[WINDOW + 1] = {0};
+        take_taps(&search, &taps[i], CENTRE, CENTRE, rows, footprint);
+        uint32_t gathers = footprint->taps.count >= LEAST_TAPS ? count_gathers(rows) : 0;
+        footprint->gathers = footprint->taps.count >= gathers + LEAST_SAVED ? gathers : 0;
     }
+    return all;
 }

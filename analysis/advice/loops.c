@@ -1,13 +1,12 @@
-/* Reads that give the same texel in every iteration of a loop, and samples under a branch in one.
- */
+/* Reads that are the same in every iteration of a loop, and samples under a branch in one. */
 #include "analysis/advice/advice.h"
 #include "analysis/counts/invariance.h"
 #include "analysis/lanes/uniformity.h"
 
 static bool reads_texels(const struct site *site)
 {
-    enum access_action action = site->signature->access.action;
-    return action == ACCESS_SAMPLE || action == ACCESS_GATHER || action == ACCESS_LOAD;
+    const struct access *access = &site->signature->access;
+    return access_filters(access) || access->action == ACCESS_LOAD;
 }
 
 /* Takes an operation's copies for one call path. They are in the order of their iterations. */
@@ -31,12 +30,12 @@ static bool merge_in_each_loop(const struct adviser *adviser, const uint32_t *co
     return any;
 }
 
-static void find_in_unrolled_loops(const struct adviser *adviser)
+void find_merged_invariants(const struct adviser *adviser)
 {
     const struct site *sites = adviser->graph->sites.at;
     const uint32_t *copies = adviser->analysis->copies;
     uint32_t count = adviser->analysis->first_copy[adviser->graph->module->sites.count];
-    for (uint32_t first = 0, end; first < count; first = end) {
+    for (uint32_t first = 0, end; adviser->analysis->repeats && first < count; first = end) {
         const struct site *site = &sites[copies[first]];
         for (end = first + 1; end < count; end++)
             if (sites[copies[end]].source != site->source || sites[copies[end]].path != site->path)
@@ -57,14 +56,14 @@ static bool is_invariant(const struct graph *graph, const struct site *site, uin
     return true;
 }
 
-static void find_in_rolled_loops(const struct adviser *adviser)
+void find_loop_invariants(const struct adviser *adviser)
 {
     const struct graph *graph = adviser->graph;
     const struct executions *executions = &adviser->analysis->chosen.executions;
     bool texels_change = graph->module->has_coherent;
-    for (uint32_t s = 0; s < graph->sites.count; s++)
+    for (uint32_t s = 0; executions->loops && s < graph->sites.count; s++)
         texels_change |= graph->sites.at[s].is_effect;
-    for (uint32_t s = 0; s < graph->sites.count; s++) {
+    for (uint32_t s = 0; executions->loops && s < graph->sites.count; s++) {
         const struct site *site = &graph->sites.at[s];
         const struct cfg_block *block = &executions->graph->cfg.blocks.at[site->block];
         if (block->loop != NONE && executions->loops[block->loop].most >= 2 &&
@@ -73,14 +72,6 @@ static void find_in_rolled_loops(const struct adviser *adviser)
             is_invariant(adviser->analysis->generic.graph, site, block->loop))
             adviser->advice[s] |= ADVICE_LOOP_INVARIANT;
     }
-}
-
-void find_loop_invariants(const struct adviser *adviser)
-{
-    if (adviser->analysis->repeats)
-        find_in_unrolled_loops(adviser);
-    if (adviser->analysis->chosen.executions.loops)
-        find_in_rolled_loops(adviser);
 }
 
 /* Whether a divergent `if` inside a loop of the source dominates the block. */
@@ -106,8 +97,8 @@ void find_branches_in_loops(const struct adviser *adviser)
 {
     const struct graph *graph = adviser->analysis->variant.graph;
     struct uniformity lanes = uniformity_start(graph, DIFFERS_IN_WAVE, adviser->scratch);
-    uint8_t *known =
-        ARENA_ZEROED(adviser->scratch, uint8_t, graph->visits.count ? graph->cfg.blocks.count : 0);
+    uint32_t blocks = graph->visits.count ? graph->cfg.blocks.count : 0;
+    uint8_t *known = ARENA_ZEROED(adviser->scratch, uint8_t, blocks);
     for (uint32_t s = 0; graph->visits.count && s < graph->sites.count; s++) {
         const struct site *site = &graph->sites.at[s];
         if (site->under_branch && access_filters(&site->signature->access) &&

@@ -250,24 +250,20 @@ static void read_repeat(const struct gatherer *gatherer)
         !graph_visit(gatherer->graph, site->visit).unrolled_depth) {
         facts->original_line = gatherer->module->sites.at[original->source].place.line;
         facts->original_id = site_inst(gatherer->graph, original)[2];
-        facts->advised_runs[ADVISED_DUPLICATE] = gatherer->merged ? 0 : facts->runs.if_once;
     }
 }
 
 static void read_advice(const struct gatherer *gatherer)
 {
     struct facts *facts = gatherer->facts;
-    const struct executions *executions = &gatherer->analysis->chosen.executions;
-    if (gatherer->merged && gatherer->analysis->footprints)
-        facts->footprints = gatherer->analysis->footprints[gatherer->index];
-    if (facts->advice & ADVICE_NEEDLESS_GRADIENTS)
-        facts->advised_runs[ADVISED_GRADIENTS] = facts->runs.if_once;
-    if (facts->advice & ADVICE_LOOP_INVARIANT) {
-        uint32_t header = executions->graph->cfg.blocks.at[gatherer->site->block].loop;
-        uint64_t trips = executions->loops[header].most;
-        uint64_t entries = executions->blocks[header].runs.if_once / count_add(trips, 1);
-        if (trips != COUNT_UNKNOWN && entries < facts->runs.if_once)
-            facts->advised_runs[ADVISED_INVARIANT] = facts->runs.if_once - entries;
+    const struct executions *counts = &gatherer->analysis->chosen.executions;
+    const struct footprint *footprints = gatherer->analysis->footprints;
+    if (gatherer->merged && footprints && footprints[gatherer->index].gathers)
+        facts->footprint = &footprints[gatherer->index];
+    uint32_t loop = counts->graph->cfg.blocks.at[gatherer->site->block].loop;
+    if (facts->advice & ADVICE_LOOP_INVARIANT && counts->loops[loop].most != COUNT_UNKNOWN) {
+        uint64_t entries = counts->blocks[loop].runs.if_once / (counts->loops[loop].most + 1);
+        facts->invariant_runs = facts->runs.if_once - count_min(entries, facts->runs.if_once);
     }
 }
 

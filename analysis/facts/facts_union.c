@@ -73,20 +73,7 @@ static void copy_facts(struct facts *to, const struct facts *from)
             to->access.operand[role].value = to->values[role];
 }
 
-static void unite_advice(struct facts *all, const struct facts *one, struct arena *arena)
-{
-    all->advice |= one->advice;
-    for (unsigned i = 0; i < ADVISED_KINDS; i++)
-        all->advised_runs[i] = count_add(all->advised_runs[i], one->advised_runs[i]);
-    if (one->footprints) {
-        struct footprint *copy = ARENA_ARRAY(arena, struct footprint, 1);
-        *copy = *one->footprints;
-        copy->next = all->footprints;
-        all->footprints = copy;
-    }
-}
-
-static void unite_peers(struct facts *all, const struct facts *one, struct arena *arena)
+static void unite_peers(struct facts *all, const struct facts *one)
 {
     if (!all->problem.kind && !one->problem.kind)
         unite_access(&all->access, &one->access);
@@ -100,7 +87,7 @@ static void unite_peers(struct facts *all, const struct facts *one, struct arena
     all->unknown_loops = (uint32_t)count_max(all->unknown_loops, one->unknown_loops);
     all->under_branch |= one->under_branch;
     all->misplaced_nonuniform |= one->misplaced_nonuniform;
-    unite_advice(all, one, arena);
+    all->advice |= one->advice;
     if (!all->original_id) {
         all->original_line = one->original_line;
         all->original_id = one->original_id;
@@ -138,7 +125,7 @@ void facts_unite(struct facts_union *all, const struct facts *instance, struct a
     if (!all->count++ || instance->use < facts->use)
         copy_facts(facts, instance);
     else if (instance->use == facts->use)
-        unite_peers(facts, instance, arena);
+        unite_peers(facts, instance);
     facts->specialized |= partly_specialized;
     facts->causes = causes;
     facts->runs = runs;

@@ -97,7 +97,7 @@ static inline void dependence_add(struct nodes *nodes, struct dependence *depend
 }
 
 /* The table also serves as a map from three numbers to one. Each user has a key space. */
-enum key_space { KEY_TUPLE, KEY_CALL_PATH, KEY_LOOP_MEMORY, KEY_MERGE, KEY_IMAGE, KEY_TAP_BASE };
+enum key_space { KEY_TUPLE, KEY_CALL_PATH, KEY_LOOP_MEMORY, KEY_MERGE, KEY_IMAGE, KEY_TAP };
 
 uint32_t node_key(struct nodes *nodes, enum key_space space, uint32_t a, uint32_t b, uint32_t c);
 

@@ -15,13 +15,13 @@ void main() {
 
     // CHECK: main offsets
     // CHECK-NEXT: OpImageFetch
-    // CHECK-NEXT: remark: 4 fetches of one channel lie in 2x2 texels: 1 gather would do
+    // CHECK-NEXT: remark: 4 fetches read one channel of adjacent texels: 1 gather would do
 #define OFFSET(i, j) texelFetchOffset(offsets, p, 0, ivec2(i, j)).g
     sum = FOOTPRINT(OFFSET);
 
     // CHECK: main looped
     // CHECK-NEXT: OpImageFetch
-    // CHECK-NEXT: remark: 4 fetches of one channel lie in 2x2 texels: 1 gather would do
+    // CHECK-NEXT: remark: 4 fetches read one channel of adjacent texels: 1 gather would do
     for (int y = -1; y <= 0; y++)
         for (int x = -1; x <= 0; x++)
             sum += texelFetch(looped, p + ivec2(x, y), 0).r;
