@@ -5,7 +5,7 @@
 #include "support/number.h"
 
 enum { LEAST_TAPS = 4, LEAST_SAVED = 2, MAX_TERM_DEPTH = 4, FARTHEST = 1 << 14 };
-enum { WINDOW = 32, CENTRE = WINDOW / 2 }; /* a footprint is sought around its first tap */
+enum { WINDOW = 32, CENTRE = WINDOW / 2 }; /* a bitmap around a footprint's first tap */
 
 struct tap {
     const struct site *site;
@@ -103,7 +103,7 @@ static uint32_t split_fetch(struct search *search, struct tap *tap, unsigned axi
     }
 }
 
-/* In a sum, only what is divided by the image's size is known to be in texels. */
+/* NOLINTNEXTLINE(misc-no-recursion): see MAX_TERM_DEPTH */
 static uint32_t split_sample(const struct graph *graph, struct tap *tap, unsigned axis,
                              uint32_t index, int sign, bool in_texels, unsigned depth)
 {
@@ -119,7 +119,7 @@ static uint32_t split_sample(const struct graph *graph, struct tap *tap, unsigne
     if (!in_texels &&
         (node_computes(by, SpvOpConvertSToF) || node_computes(by, SpvOpConvertUToF)) &&
         is_size(graph, tap, axis, by->operand[0]))
-        return split_sample(graph, tap, axis, node.operand[0], sign, true, depth);
+        return split_sample(graph, tap, axis, node.operand[0], sign, true, depth); /* in texels */
     if (in_texels && node.kind == NODE_CONSTANT) {
         unsigned bits = tap->site->signature->access.operand[ROLE_COORDINATE].bits;
         tap->at[axis] += sign * number_to_double(node_value(&node), bits);
@@ -187,7 +187,7 @@ static uint32_t *place_near(struct nodes *nodes, const struct tap *tap, uint32_t
                                      (uint32_t)tap->at[1] + y));
 }
 
-/* Takes the tap at that place, and all that touch it. `rows` has a bit for each. */
+/* NOLINTNEXTLINE(misc-no-recursion): it takes a tap and those that touch it, within the window */
 static void take_taps(struct search *search, const struct tap *first, uint32_t x, uint32_t y,
                       uint32_t *rows, struct footprint *footprint)
 {
