@@ -118,8 +118,8 @@ struct cost cost_of_path(const struct spv2mimg_path *path)
     const struct spv2mimg_total *totals[MEASURE_COUNT] = {
         path->instructions, path->address_dwords, path->data_dwords,    path->waterfall_loops,
         path->depth,        path->texel_bytes,    path->buffer_accesses};
-    struct cost cost = {.is_whole = path->depth != NULL};
-    for (enum measure i = 0; i < measure_count(&cost); i++)
+    struct cost cost = {.is_whole = true};
+    for (enum measure i = 0; i < MEASURE_COUNT; i++)
         cost.of[i] =
             (struct amount){(double)totals[i]->known, (double)totals[i]->open, totals[i]->nesting};
     return cost;

@@ -83,8 +83,9 @@ class Weights(comparisons.TestCase):
     def judge(self, old, new, *options, status):
         """Each side is a count of samples and a weight."""
         for side, (count, weight) in ("old", old), ("new", new):
-            self.shader(f"{side}/a.spv", Call(loops=(count,)))
-            self.write(f"{side}/list", f"a.spv --weight {weight}\n")
+            self.write(f"{side}/a.frag", comparisons.GLSL + f"""void main() {{
+                for (int i = 0; i < {count}; i++) o += texture(a, uv + i); }}""")
+            self.write(f"{side}/list", f"a.frag --weight {weight}\n")
         self.spv2mimg("--inputs", "old/list", "--save-baseline", "base")
         return self.spv2mimg("--inputs", "new/list", "--baseline", "base", *options,
                              status=status).stdout
@@ -132,3 +133,64 @@ class Budgets(comparisons.TestCase):
         report = json.loads(self.spv2mimg(*arguments, "--emit=json", status=1).stdout)
         self.assertEqual((report["fails"], len(report["over_budget"])), (True, 1))
         self.assertIn("Over budget", self.spv2mimg(*arguments, "--emit=markdown", status=1).stdout)
+
+
+class EarlyOuts(comparisons.TestCase):
+    LINE = comparisons.GLSL.count("\n") + 2
+    SHADER = """void main() { o = texture(a, uv);
+        @
+        for (int i = 0; i < p.n; i++) o += textureLod(b, uv + i, 0.0); }"""
+
+    def change_to(self, old, new, verdict):
+        self.edit(self.SHADER.replace("@", old), self.SHADER.replace("@", new))
+        return self.compare("old", "new", verdict)
+
+    def test_the_line_of_one_that_went_or_came(self):
+        for way_out in "return", "discard":
+            line = f"if (o.a == 0.0) {way_out};"
+            self.assertRegex(self.change_to(line, "", WORSE),
+                             f"early-out removed: the old .*a.frag:{self.LINE}\n")
+            self.assertRegex(self.change_to("", line, NO_WORSE),
+                             f"(?s): better .*early-out added: [^\n]*a.frag:{self.LINE}\n")
+            self.assertIn("early-out added",
+                          self.spv2mimg("--baseline=base", "new", status=1).stdout)
+
+    def test_an_edited_condition_did_not_go(self):
+        self.assertNotIn("early-out", self.change_to(
+            "if (o.a == 0.0) return;", "if (texture(b, -uv).a == o.a) return;", WORSE))
+
+    def test_one_that_a_discard_hid(self):
+        discard = "if (id > 0) discard;"
+        self.assertIn("a pixel that is not discarded",
+                      self.change_to(discard + " if (o.a == 0.0) return;", discard, WORSE))
+
+    def test_a_discard_in_place_of_a_return_is_no_change(self):
+        self.change_to("if (o.a == 0.0) return;", "if (o.a == 0.0) discard;", SAME)
+
+
+class Measures(comparisons.TestCase):
+    def test_each_goes_through_a_baseline_and_each_report(self):
+        for name, status, words in [
+                ("worse-dependent-reads.@.frag", 1, "depth.* 1 -> 4"),
+                ("worse-wider-format.@.comp", 1, "texel bytes.* 4 -> 16"),
+                ("unclear-moved-to-buffer.@.frag", 0, "buffer accesses.* 0 -> 16")]:
+            for side in "old", "new":
+                file = self.write(name.replace(".@", ""),
+                                  (VERDICTS / name.replace("@", side)).read_bytes())
+                if side == "old":
+                    self.spv2mimg(file, "--save-baseline=base")
+            for emit in [], ["--emit=markdown"]:
+                self.assertRegex(self.spv2mimg(file, "--baseline=base", "--fail-on=worse", *emit,
+                                               status=status).stdout, words)
+
+    def test_depth_that_pays_for_a_saving_is_unclear(self):
+        self.edit("void main() { for (int i = 0; i < 4; i++) o += textureLod(a, uv + i, 0.0); }",
+                  "void main() { o = textureLod(a, textureLod(a, uv, 0.0).xy, 0.0); }")
+        self.assertIn("unclear (a saving is paid for with more dependent-read depth",
+                      self.compare("old", "new", NO_WORSE))
+
+    def test_buffer_accesses_alone_are_no_change(self):
+        shader = """layout(binding = 5) buffer B { vec4 v[]; };
+            void main() { o = texture(a, uv) + v[id] @; }"""
+        self.edit(shader.replace("@", ""), shader.replace("@", "+ v[id + 9]"))
+        self.compare("old", "new", SAME)

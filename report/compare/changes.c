@@ -191,7 +191,9 @@ static void find_early_outs(struct side *side, const struct result *result,
     bool is_shorter = false;
     for (enum path path = SHORTEST_IF_ONCE; path <= SHORTEST_KEPT; path++)
         is_shorter |= order_by_size(&side->paths[path], &other_side->paths[path]) < 0;
-    if (is_shorter && other->count > 0 && !other->is_old)
+    /* With as many on both sides, a new line is only an edited condition. */
+    bool has_more = result->early_outs.count > other->early_outs.count;
+    if (is_shorter && has_more && other->count > 0 && !other->is_old)
         early_outs_add_new(&side->early_outs, &result->early_outs, &other->fingerprints);
 }
 
@@ -219,6 +221,10 @@ static void find_sides(struct changes *changes, const struct pair *pair,
         before->paths[SHORTEST_KEPT] = before->paths[SHORTEST_IF_ONCE];
         after->paths[SHORTEST_KEPT] = after->paths[SHORTEST_IF_ONCE];
     }
+    /* These paths run a loop of unknown count, but their chains do not pass through it. */
+    if (side_instructions(before).open > 0 || side_instructions(after).open > 0)
+        for (enum path path = SHORTEST_IF_ONCE; path <= SHORTEST_KEPT; path++)
+            before->paths[path].of[DEPTH] = after->paths[path].of[DEPTH] = (struct amount){0};
     find_early_outs(before, old, after, new);
     find_early_outs(after, new, before, old);
 }

@@ -225,7 +225,7 @@ static void add_paths(struct tallier *t, size_t target)
         [SHORTEST_KEPT] = cost->variant_shortest_kept,
     };
     for (enum path path = 0; path < PATH_COUNT; path++)
-        paths.of[path] = found[path] ? cost_of_path(found[path]) : paths.of[usual_path(path)];
+        paths.of[path] = cost_of_path(found[path]);
     if (t->result->count == 0 && amount_is_zero(paths.of[LONGEST].of[BUFFER_ACCESSES]))
         return;
     if (tally_add_paths(t->tally, t->result, t->report->targets.count))

@@ -262,8 +262,8 @@ static void find_costs(struct findings *f, const struct changes *changes, double
     struct step shortest = step_of(changes, SHORTEST_IF_ONCE, tolerance);
     struct step kept = step_of(changes, SHORTEST_KEPT, tolerance);
     f->of[LONGEST_ROSE] = unpaid_rise(f, longest, &longest);
-    /* The shortest path may skip the loop that the work has left. */
-    if (!f->left_loop) {
+    /* The shortest path of an old baseline skips the loop that the work has left. */
+    if (longest.before.is_whole || !f->left_loop) {
         f->of[SHORTEST_ROSE] = unpaid_rise(f, kept, &longest);
         f->of[DISCARDED_ROSE] = unpaid_rise(f, shortest, &longest);
     }

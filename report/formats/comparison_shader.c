@@ -176,9 +176,9 @@ void describe_paths(struct text *out, const struct changes *changes, const char 
     const struct cost *before = changes->before.paths, *after = changes->after.paths;
     if (!changes->before.has_paths || !changes->after.has_paths)
         return;
-    bool told = false;
+    bool told = false, same_longest = order_costs(&before[LONGEST], &after[LONGEST]) == 0;
     for (enum path path = 0; path < PATH_COUNT && !told; path++)
-        if (path != LONGEST && says_more(changes, path))
+        if (path != LONGEST && (says_more(changes, path) || same_longest))
             told = write_path(out, indent, names[path], &before[path], &after[path], INSTRUCTIONS);
     /* An unchanged longest path explains why higher totals pass. */
     bool differs = says_more(changes, LONGEST);

@@ -137,8 +137,10 @@ static void add_remark(struct gatherer *g, const struct spv2mimg_operation *op,
         describe_word(&g->place, op->function, op->word);
     }
     struct call_path path = calls_in_source(instance);
-    text_put(&g->place, path.count ? " " : "");
-    describe_calls(&g->place, g->report, path.calls, path.count);
+    if (path.count > 0) { /* one edit there serves all the outer calls */
+        text_char(&g->place, ' ');
+        describe_call(&g->place, g->report, path.calls[path.count - 1], false);
+    }
 
     struct ledger_row row = row_for(g, index, amount_as_specialized(instance));
     row.name = remark->name;
