@@ -149,6 +149,7 @@ WATERFALLS = """
     0 if (subgroupBallot(FIRST(id) == id) == subgroupBallot(true)) READ(id);
     0 for (int i = 0; i < n; i++) if (subgroupAllEqual(list[id + i])) READ(list[id + i]);
     0 for (int i = 0; i < n; i++) if (subgroupAny(c.x > i)) READ(i);
+    0 int i = 0; for (; i < n; i++) if (c.x > i) discard; READ(i);
     0 int i = 0; while (i < n && k.x > i) i++; READ(i);
     0+missing int i = 0; while (i < n && c.x > i) i++; READ(i);
     0+missing int i = 0; for (; i < 3; i++) if (c.x < k[i]) break; READ(i);
@@ -216,7 +217,8 @@ DERIVATIVES = """
 
 
 def rows(table):
-    return [line.split(maxsplit=1) for line in table.replace("\n        ", " ").strip().splitlines()]
+    lines = table.replace("\n        ", " ").strip().splitlines()
+    return [line.split(maxsplit=1) for line in lines]
 
 
 def assert_answers(cases, answer_of):

@@ -263,10 +263,18 @@ RULES = halves.RULES | {
         KEEP_NAN(32) :: o = texture(t, c.xy * 1.0) + texture(t, c.xy);
         RTZ(32) :: float x = 1.0; if (x - 1e-10 < 1.0) o = texture(t, c.xy);
         RTZ(16) :: float x = 1.0; if (x - 1e-10 < 1.0) o = texture(t, c.xy);
+        RTZ(32) :: float x = 1.0; if (fma(x, x, -1e-10) < 1.0) o = texture(t, c.xy);
+        RTZ(32) :: for (float x = 0; x <= 1.0; x += 0.125) o += textureLod(t, c.xy + x, 0);
+        RTZ(64) :: double x = 1.0; if (x - 1e-30lf < 1.0) o = texture(t, c.xy);
+        RTE(32) :: for (float x = 0; x < 1.0; x += 0.1) o += textureLod(t, c.xy + x, 0);
+        FLUSH(32) :: vec2 x = vec2(1e-20); if (dot(x, x) == 0.0) o = texture(t, c.xy);
+        FLUSH(64) :: double x = 1e-300lf; if (x * 1e-10lf == 0.0) o = texture(t, c.xy);
         RTZ(16) :: float x = 0.9999; if (float16_t(x) < 1.0hf) o = texture(t, c.xy);""",
     "volatile loads": """
         volatile EXTRA { vec2 v; }; :: o = texture(t, v) + texture(t, v);
         volatile EXTRA { vec2 v; }; :: vec2 a = v; o = texture(t, a) + texture(t, a);
+        volatile EXTRA { vec2 v; } b[2]; :: o = texture(t, b[n].v) + texture(t, b[n].v);
+        volatile EXTRA { vec2 v; }; :: for (int i = 0; i < 3; i++) o += texture(t, v);
         coherent EXTRA { vec2 v; }; :: o = texture(t, v) + texture(t, v);
         EXTRA { volatile vec2 v; vec2 w; }; :: o = texture(t, v) + texture(t, v);
         o = texture(t, HELPER) + texture(t, HELPER);
@@ -275,6 +283,8 @@ RULES = halves.RULES | {
         [[unroll]] for (int i = 0; i < 200; i++) o += textureLod(t, c.xy, i & 1);
         [[unroll]] for (int i = 0; i < 40; i++) { o += texture(t, c.xy); if (o.x > 1.0) break; }
         [[unroll]] for (float x = 0; x < 40; x++) o += textureLod(t, c.xy, min(x, 1.0));
+        int i = 0; [[unroll]] do o += textureLod(t, c.xy, i & 3); while (++i < 50);
+        [[unroll]] for (int i = 0; i < SIZE * 30; i++) o += textureLod(t, c.xy, i & 3);
         [[dont_unroll]] for (int i = 0; i < 1; i++) o += textureLod(t, c.xy, i);
         [[dont_unroll]] for (int i = 0; i < 0; i++) o += textureLod(t, c.xy, i);""",
     "effects": """
