@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 
+import fossilize
 import sketch
 import support
 from sketch import UNKNOWN, Call
@@ -70,6 +71,13 @@ class FailingAllocations(sketch.TestCase):
         self.write("a.x", "text")
         self.fail_each("--inputs", "list", "--compiler", "sh -c 'cp old/a.spv $1' {input} {output}",
                        "--assume", "n=1", "--save-baseline", "out/base")
+
+    def test_containers(self):
+        code = (self.folder / "new/a.spv").read_bytes()
+        pipeline = fossilize.pipeline(2, fossilize.stage(1, values={7: b"\1"}))
+        self.write("a.foz", fossilize.archive(fossilize.module(1, code), pipeline))
+        self.write("a.pak", b"head" + code * 2)
+        self.fail_each("a.foz", "a.pak", "--emit", "json")
 
     def test_instances(self):
         source = (support.ROOT / "shaders/helper.frag").read_text()

@@ -22,6 +22,8 @@ class Lists(projects.TestCase):
         self.assertEqual(self.names(short), self.names(long))
         self.assertEqual([name for _, name in self.names("a.spv '-DA={0,1}' -DB={2} -D{,C}")],
                          ["-DA={0,1} -DB={2}", "-DA={0,1} -DB={2} -DC"])
+        self.assertEqual([name for _, name in self.names("a.spv -D{A,B}={1,2,3}")],
+                         [f"-D{macro}={value}" for macro in "AB" for value in "123"])
         self.assertEqual([name for _, name in
                           self.names(f"'{CASES}/two-entries.cs.hlsl' -e {{Copy,Down}}")],
                          ["-e Copy", "-e Down"])

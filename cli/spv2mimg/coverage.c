@@ -211,7 +211,7 @@ void coverage_write_notes(struct coverage *c, const struct project *project, str
     for (size_t i = 0; i < c->count; i++)
         text_string(&c->findings[i].path);
     notes->failed |= c->failed;
-    if (c->failed)
+    if (c->failed || !c->findings)
         return;
     array_sort(c->findings, c->count, sizeof *c->findings, order_findings);
     for (enum finding_kind kind = SWITCHED_OFF; kind < FINDING_KIND_COUNT; kind++)

@@ -164,10 +164,11 @@ static void write_batch(struct pool *pool, struct batch *batch)
     text_flush(&batch->out);
     text_flush(&batch->messages);
     const struct input *last = &batch->inputs[batch->count - 1];
+    unsigned percent = is_note(last) ? last->member->percent : 0;
     pool->written += batch->count - is_note(last);
     if (last->member)
         pool->console.total = 0; /* it counts files */
-    console_progress(&pool->console, pool->written, is_note(last) ? last->member->percent : 0);
+    console_progress(&pool->console, pool->written, percent);
     for (size_t i = 0; i < batch->count; i++)
         member_free(batch->inputs[i].member);
 }

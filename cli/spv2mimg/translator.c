@@ -45,7 +45,7 @@ static void create(struct translator *t, struct spv2mimg_options options,
     struct spv2mimg_spec *specs = calloc(options.spec_count + 1, sizeof *specs);
     struct spv2mimg_assumption *assumptions =
         calloc(options.assumption_count + 1, sizeof *assumptions);
-    if (specs && assumptions && !t->options.failed) {
+    if (specs && assumptions && t->options.bytes) {
         const char *strings = t->options.bytes, *entry = next_packed(&strings);
         for (size_t i = 0; i < options.spec_count; i++)
             specs[i] = (struct spv2mimg_spec){options.specs[i].id, next_packed(&strings)};

@@ -25,10 +25,9 @@ struct translators {
  * report_read, with a translator that has these options. The module is kept if it `may_recur`, or
  * seems to have recurred. NULL without memory.
  */
-const struct spv2mimg_module *translators_read(struct translators *translators,
-                                               struct report *report,
+const struct spv2mimg_module *translators_read(struct translators *all, struct report *report,
                                                const struct spv2mimg_options *options,
                                                const struct text *bytes, bool may_recur);
-void translators_free(struct translators *translators);
+void translators_free(struct translators *all);
 
 #endif

@@ -76,25 +76,6 @@ static bool add_others(struct changed_files *files, const char *repository, enum
     return next;
 }
 
-static bool add_repository(struct changed_files *files, const char *repository, const char *commit,
-                           struct text *cause);
-
-/* A lost submodule is no error until a shader needs it. */
-static bool add_submodule(struct changed_files *files, struct changed_file file, struct text *cause)
-{
-    struct text folder = {0}, ignored = {0};
-    struct os_status status;
-    text_format(&folder, "%s%s/", file.repository, file.path);
-    const char *repository = blocks_copy(&files->blocks, &folder);
-    text_put(&folder, ".git");
-    bool read = repository && os_status(text_string(&folder), &status) == 0 &&
-                add_repository(files, repository, file.object, &ignored);
-    text_free(&folder);
-    text_free(&ignored);
-    file.state = WAS_LOST;
-    return read || add(files, file, cause);
-}
-
 /* ":100644 100644 OLD_OBJECT NEW_OBJECT M", its path, and for a rename (R) the new path. */
 static bool add_change(struct changed_files *files, const char *repository, char **next,
                        struct text *cause)
@@ -118,11 +99,10 @@ static bool add_change(struct changed_files *files, const char *repository, char
     moved.is_link_now = starts_with(old_mode, LINK_MODE);
     if (new_path && !add(files, moved, cause))
         return false;
-    if (starts_with(old_mode, SUBMODULE_MODE))
-        return add_submodule(files, file, cause);
-    file.state = starts_with(old_mode, NO_MODE)     ? WAS_ABSENT
-                 : starts_with(old_mode, LINK_MODE) ? WAS_LINK
-                                                    : WAS_FILE;
+    file.state = starts_with(old_mode, NO_MODE)          ? WAS_ABSENT
+                 : starts_with(old_mode, LINK_MODE)      ? WAS_LINK
+                 : starts_with(old_mode, SUBMODULE_MODE) ? WAS_LOST
+                                                         : WAS_FILE;
     file.is_link_now = starts_with(old_mode + strlen(NO_MODE " "), LINK_MODE);
     return add(files, file, cause);
 }
@@ -143,11 +123,29 @@ static bool add_repository(struct changed_files *files, const char *repository, 
            add_others(files, repository, IGNORED, cause);
 }
 
+/* Its own changes take its entry's place. One that stays lost is no error until a shader needs it.
+ */
+static bool add_submodule(struct changed_files *files, struct changed_file file)
+{
+    struct text folder = {0}, ignored = {0};
+    struct os_status status;
+    text_format(&folder, "%s%s/", file.repository, file.path);
+    const char *repository = blocks_copy(&files->blocks, &folder);
+    text_put(&folder, ".git");
+    bool read = repository && os_status(text_string(&folder), &status) == 0 &&
+                add_repository(files, repository, file.object, &ignored);
+    text_free(&folder);
+    text_free(&ignored);
+    return read;
+}
+
 static bool index_identities(struct changed_files *files)
 {
     struct text path = {0};
     files->identities = calloc(files->count + 1, sizeof *files->identities);
-    for (size_t i = 0; files->identities && i < files->count; i++) {
+    if (!files->identities)
+        return false;
+    for (size_t i = 0; i < files->count; i++) {
         struct changed_file *file = &files->items[i];
         struct os_status status;
         path.size = 0;
@@ -158,7 +156,7 @@ static bool index_identities(struct changed_files *files)
     }
     array_sort(files->identities, files->identity_count, sizeof *files->identities, os_order_files);
     text_free(&path);
-    return files->identities && !path.failed;
+    return !path.failed;
 }
 
 bool changed_files_read(struct changed_files *files, const char *root, const char *commit,
@@ -166,6 +164,10 @@ bool changed_files_read(struct changed_files *files, const char *root, const cha
 {
     if (!add_repository(files, root, commit, cause))
         return false;
+    for (size_t i = 0; i < files->count; i++)
+        while (i < files->count && files->items[i].state == WAS_LOST &&
+               add_submodule(files, files->items[i]))
+            files->items[i] = files->items[--files->count];
     array_sort(files->items, files->count, sizeof *files->items, order_files);
     return index_identities(files) || fail(cause, NO_MEMORY);
 }

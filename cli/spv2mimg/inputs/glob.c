@@ -1,81 +1,90 @@
 #include "cli/spv2mimg/inputs/glob.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
-struct expansion {
+/* One part of the glob leads from some folders to the paths that match it. */
+struct step {
     struct snapshot *past;
-    struct words *paths, *blocks;
+    struct words *blocks, *matches;
+    const char *part;
+    bool needs_folder, follows_links;
     struct text path, real_path;
     bool failed;
 };
 
-struct level {
-    struct expansion *expansion;
-    const char *glob, *part, *rest; /* the rest follows the first part's slash; NULL without one */
-    bool is_any_depth;
-};
+static void add_path(struct step *step, struct words *paths)
+{
+    const char *path = blocks_copy(step->blocks, &step->path);
+    step->failed |= !path || !words_add(paths, path);
+}
 
-static void expand(struct expansion *e, const char *glob);
-
-static bool is_folder(struct expansion *e, enum os_kind kind, bool follows_links)
+static bool is_folder(struct step *step, enum os_kind kind)
 {
     struct os_status status;
     return kind == OS_FOLDER ||
-           (kind == OS_UNSURE && follows_links &&
-            snapshot_find(e->past, text_string(&e->path), &e->real_path, &status) == 0 &&
+           (kind == OS_UNSURE && step->follows_links &&
+            snapshot_find(step->past, text_string(&step->path), &step->real_path, &status) == 0 &&
             status.kind == OS_FOLDER);
-}
-
-static void add_match(struct expansion *e)
-{
-    const char *path = blocks_copy(e->blocks, &e->path);
-    e->failed |= !path || !words_add(e->paths, path);
 }
 
 static void visit(void *context, const char *name, enum os_kind kind)
 {
-    const struct level *level = context;
-    struct expansion *e = level->expansion;
-    size_t size = e->path.size;
-    if ((name[0] == '.' && level->part[0] != '.') || !os_matches(level->part, name))
+    struct step *step = context;
+    size_t size = step->path.size;
+    if ((name[0] == '.' && step->part[0] != '.') || !os_matches(step->part, name))
         return;
-    text_put(&e->path, name);
-    if (!level->rest || !level->rest[0]) {
-        if (!level->rest || is_folder(e, kind, true))
-            add_match(e);
-    } else if (is_folder(e, kind, !level->is_any_depth)) {
-        text_char(&e->path, '/');
-        expand(e, level->is_any_depth ? level->glob : level->rest);
+    text_put(&step->path, name);
+    if (!step->needs_folder || is_folder(step, kind)) {
+        text_put(&step->path, step->needs_folder ? "/" : "");
+        add_path(step, step->matches);
     }
-    e->path.size = size;
+    step->path.size = size;
 }
 
-static void expand(struct expansion *e, const char *glob)
+/* A folder that cannot be read goes to `paths`, so that the walk says what is wrong with it. */
+static void take_step(struct step *step, const struct words *folders, struct words *paths)
 {
-    while (starts_with(glob, "**/**/"))
-        glob += strlen("**/");
-    struct text part = {0};
-    const char *slash = strchr(glob, '/');
-    text_bytes(&part, glob, strcspn(glob, "/"));
-    struct level level = {e, glob, text_string(&part), slash ? slash + 1 : NULL,
-                          starts_with(glob, "**/") && slash[1]};
-    if (level.is_any_depth)
-        expand(e, level.rest);
-    int error = snapshot_list(e->past, e->path.size ? text_string(&e->path) : ".", visit, &level);
-    e->failed |= part.failed || error == ENOMEM;
-    if (error && error != ENOENT && error != ENOTDIR) /* the walk will say what is wrong with it */
-        add_match(e);
-    text_free(&part);
+    for (size_t i = 0; i < folders->count && !step->failed; i++) {
+        const char *folder = folders->items[i];
+        step->path.size = 0;
+        text_put(&step->path, folder);
+        int error = snapshot_list(step->past, folder[0] ? folder : ".", visit, step);
+        step->failed |= error == ENOMEM;
+        if (error && error != ENOENT && error != ENOTDIR)
+            add_path(step, paths);
+    }
 }
 
 bool glob_expand(struct snapshot *past, const char *folder, const char *glob, struct words *paths,
                  struct words *blocks)
 {
-    struct expansion e = {past, paths, .blocks = blocks};
-    text_put(&e.path, folder);
-    expand(&e, glob);
+    struct words folders = {0};
+    struct step step = {past, blocks, .failed = !words_add(&folders, folder)};
+    bool was_any_depth = false;
+    while (*glob && !step.failed) {
+        size_t size = strcspn(glob, "/");
+        const char *rest = glob + size + strspn(glob + size, "/");
+        bool is_any_depth = starts_with(glob, "**/") && *rest;
+        struct words next = {0};
+        step.part = blocks_join(blocks, glob, size, "");
+        step.failed = !step.part;
+        step.needs_folder = glob[size];
+        step.follows_links = !is_any_depth;
+        /* For any depth, the folders that are found join those that are still to be read. */
+        step.matches = is_any_depth ? &folders : *rest ? &next : paths;
+        if (!is_any_depth || !was_any_depth)
+            take_step(&step, &folders, paths);
+        if (!is_any_depth) {
+            free(folders.items);
+            folders = next;
+        }
+        was_any_depth = is_any_depth;
+        glob = rest;
+    }
     words_sort(paths);
-    text_free(&e.path);
-    text_free(&e.real_path);
-    return !e.failed && !e.path.failed;
+    free(folders.items);
+    text_free(&step.path);
+    text_free(&step.real_path);
+    return !step.failed && !step.path.failed;
 }

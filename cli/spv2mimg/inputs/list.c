@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* What the values of all axes may add up to. */
-enum { MAX_EXPANDED_BYTES = 64 << 20, MAX_BRACES = 20 };
+enum { MAX_EXPANDED_BYTES = 64 << 20 };
 
 struct parser {
     struct list_reader *reader;
@@ -52,28 +52,43 @@ static bool add_value(struct parser *p, struct list_option *option, struct text 
     return (copy && words_add(values, copy)) || fail(p->cause, NO_MEMORY);
 }
 
-/* Adds each value that starts with `start` and goes on as `rest` allows. */
-static bool expand(struct parser *p, struct list_option *option, struct text *start,
-                   const char *rest, unsigned depth)
+static size_t count_choices(const char *brace)
 {
-    const char *plain = unquoted(p, rest), *brace = find_axis(plain);
-    text_bytes(start, rest, brace ? (size_t)(brace - plain) : strlen(rest));
-    if (!brace)
-        return add_value(p, option, start);
-    if (depth == MAX_BRACES)
-        return is_too_large(p);
+    size_t count = 1;
+    for (; *brace != '}'; brace++)
+        count += *brace == ',';
+    return count;
+}
 
-    size_t size = start->size;
-    const char *after = rest + (strchr(brace, '}') + 1 - plain);
-    for (const char *at = brace; *at != '}';) {
-        size_t length = strcspn(++at, ",}");
-        start->size = size;
-        text_bytes(start, rest + (at - plain), length);
-        if (!expand(p, option, start, after, depth + 1))
-            return false;
-        at += length;
+/* index / count is a fraction with a digit for each pair of braces. */
+static void write_value(struct text *out, const char *text, const char *plain, uint64_t index,
+                        uint64_t count)
+{
+    const char *rest = plain;
+    for (const char *at; (at = find_axis(rest)); rest = strchr(at, '}') + 1) {
+        size_t choices = count_choices(at);
+        text_bytes(out, text + (rest - plain), (size_t)(at++ - rest));
+        for (uint64_t skipped = index * choices / count; skipped > 0; skipped--)
+            at += strcspn(at, ",") + 1;
+        index = index * choices % count;
+        text_bytes(out, text + (at - plain), strcspn(at, ",}"));
     }
-    return true;
+    text_put(out, text + (rest - plain));
+}
+
+static bool expand(struct parser *p, struct list_option *option, struct text *value,
+                   const char *text)
+{
+    const char *plain = unquoted(p, text);
+    uint64_t count = 1;
+    for (const char *at = plain; count <= MAX_PERMUTATIONS && (at = find_axis(at)); at++)
+        count *= count_choices(at);
+    bool added = count <= MAX_PERMUTATIONS || is_too_large(p);
+    for (size_t index = 0; added && index < count; index++, value->size = 0) {
+        write_value(value, text, plain, index, count);
+        added = add_value(p, option, value);
+    }
+    return added;
 }
 
 /* Options */
@@ -104,7 +119,7 @@ static bool read_values(struct parser *p, struct list_option *option, char *valu
         read = add_value(p, option, &start);
     }
     if (read && !(earlier && words_have(earlier, value)))
-        read = expand(p, option, &start, value, 0);
+        read = expand(p, option, &start, value);
     text_free(&start);
     bool kept = blocks_add(p->reader->blocks, option->values.items);
     return read && (kept || fail(p->cause, NO_MEMORY));

@@ -2,8 +2,7 @@
 
 static const char *const explanations[SKIP_REASON_COUNT] = {
     [SKIPPED_NO_STAGE] = "no stage in the name, which --stage or --inputs can give",
-    [SKIPPED_NO_COMPILER] = "Slang, which needs --compiler; or libretro's GLSL with #pragma stage, "
-                            "which must be split into its stages",
+    [SKIPPED_NO_COMPILER] = "Slang, which needs --compiler, or libretro's GLSL with #pragma stage",
     [SKIPPED_NOT_INCLUDED] = "matched by no --include",
     [SKIPPED_EXCLUDED] = "matched by --exclude",
     [SKIPPED_HIDDEN] = "hidden, so taken only when named as an input",

@@ -7,6 +7,7 @@ enum {
     MAGIC = 0x07230203,
     HEADER_WORDS = 5,
     WORD_SIZE = 4,
+    HEADER_SIZE = HEADER_WORDS * WORD_SIZE,
     LENGTH_SHIFT = 16,
     OP_SOURCE_CONTINUED = 2,
     OP_SOURCE = 3,
@@ -138,8 +139,7 @@ void record_rewrite(struct text *module, const struct sources *sources)
     struct named_files names = {0};
     struct instruction inst = {0};
     struct source_file *file = NULL;
-    text_bytes(&out, module->bytes,
-               module->size < HEADER_WORDS * WORD_SIZE ? 0 : HEADER_WORDS * WORD_SIZE);
+    text_bytes(&out, module->bytes, module->size < HEADER_SIZE ? 0 : HEADER_SIZE);
     while (next_instruction(module, &inst)) {
         if (inst.opcode == OP_MODULE_PROCESSED || (inst.opcode == OP_SOURCE_CONTINUED && file))
             continue;

@@ -5,8 +5,8 @@
 
 #include <ctype.h>
 
-/* Past these, the compiler is left to find the headers. */
-enum { MAX_INCLUDE_DEPTH = 200, MAX_HEADERS = 10000 };
+/* Past this, the compiler is left to find the headers. */
+enum { MAX_HEADERS = 10000 };
 
 #define BLANKS " \t"
 
@@ -105,7 +105,6 @@ struct scanner {
     struct text name, path, real_path, cause;
     struct text untracked; /* the first such path that has the name */
     struct os_status status;
-    unsigned depth;
 };
 
 /* glslang garbles what is not ASCII, and would take a leading dash for an option. */
@@ -172,7 +171,26 @@ static bool find_header(struct scanner *s, size_t includer)
 }
 
 static size_t add_file(struct scanner *s, size_t includer, const char *path, struct os_file_id id,
-                       struct text *text);
+                       struct text *text)
+{
+    struct sources *sources = s->sources;
+    struct source_file *files =
+        array_grow(sources->files, sources->count, &sources->capacity, sizeof *files);
+    sources->failed |= !files;
+    if (!files)
+        return NOT_FOUND;
+    sources->files = files;
+    size_t index = sources->count++;
+    struct source_file *file = &files[index];
+    *file = (struct source_file){
+        .text = *text, .id = id, .includer = includer, .is_open = true, .closes_cycle = NOT_FOUND};
+    *text = (struct text){0};
+    text_put(&file->path, path);
+    sources->is_awkward |= tidy_text(&file->text) || is_utf16(&file->text) || !is_plain_path(path);
+    sources->failed |= !find_directives(file) || file->path.failed || file->text.failed;
+    sources->is_awkward |= file->is_once;
+    return index;
+}
 
 /* Returns its index. */
 static size_t include(struct scanner *s, size_t includer, struct directive directive)
@@ -198,7 +216,7 @@ static size_t include(struct scanner *s, size_t includer, struct directive direc
     }
     struct text contents = {0};
     size_t index = NOT_FOUND;
-    if (s->depth < MAX_INCLUDE_DEPTH && sources->count < MAX_HEADERS &&
+    if (sources->count < MAX_HEADERS &&
         read_path(text_string(&s->real_path), true, &contents, &s->cause))
         index = add_file(s, includer, text_string(&s->path), s->status.id, &contents);
     sources->failed |= contents.failed;
@@ -206,34 +224,23 @@ static size_t include(struct scanner *s, size_t includer, struct directive direc
     return index;
 }
 
-static size_t add_file(struct scanner *s, size_t includer, const char *path, struct os_file_id id,
-                       struct text *text)
+/* Depth first, as a preprocessor goes. */
+static void read_headers(struct scanner *s)
 {
     struct sources *sources = s->sources;
-    struct source_file *files =
-        array_grow(sources->files, sources->count, &sources->capacity, sizeof *files);
-    sources->failed |= !files;
-    if (!files)
-        return NOT_FOUND;
-    sources->files = files;
-    size_t index = sources->count++;
-    struct source_file *file = &files[index];
-    *file = (struct source_file){
-        .text = *text, .id = id, .includer = includer, .is_open = true, .closes_cycle = NOT_FOUND};
-    *text = (struct text){0};
-    text_put(&file->path, path);
-    sources->is_awkward |= tidy_text(&file->text) || is_utf16(&file->text) || !is_plain_path(path);
-    sources->failed |= !find_directives(file) || file->path.failed || file->text.failed;
-    sources->is_awkward |= file->is_once;
-
-    struct directive *directives = file->directives;
-    s->depth++;
-    for (size_t i = 0, count = file->directive_count; i < count && !sources->failed; i++)
-        if (!directives[i].is_once)
-            directives[i].header = include(s, index, directives[i]);
-    s->depth--;
-    sources->files[index].is_open = false;
-    return index;
+    for (size_t at = 0; at != NOT_FOUND && !sources->failed;) {
+        struct source_file *file = &sources->files[at];
+        if (file->directives_done == file->directive_count) {
+            file->is_open = false;
+            at = file->includer;
+            continue;
+        }
+        struct directive *directive = &file->directives[file->directives_done++];
+        size_t known = sources->count;
+        if (!directive->is_once)
+            directive->header = include(s, at, *directive);
+        at = directive->header == known ? known : at;
+    }
 }
 
 void sources_read(struct sources *sources, const struct project *project,
@@ -244,6 +251,7 @@ void sources_read(struct sources *sources, const struct project *project,
     sources_free(sources);
     note_standing(&s, path);
     add_file(&s, NOT_FOUND, path, id, text);
+    read_headers(&s);
     sources->is_awkward |= sources->is_changed && project->side == OLD_SIDE;
     sources->failed |= s.name.failed || s.path.failed || s.real_path.failed || s.untracked.failed;
     text_free(&s.name);

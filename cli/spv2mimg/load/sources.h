@@ -22,7 +22,7 @@ struct source_file {
     struct os_file_id id;
     size_t includer; /* the first to include it; NOT_FOUND for the source itself */
     struct directive *directives;
-    size_t directive_count, directive_capacity;
+    size_t directive_count, directive_capacity, directives_done;
     bool is_once;
     bool is_open;        /* its headers are being read */
     size_t closes_cycle; /* a header of its own that includes it, or NOT_FOUND */
