@@ -86,6 +86,9 @@ def test_each_edit_is_shown_on_both_sides(browser, edits):
 
 def test_a_change_leads_to_its_lines_and_back(browser, edits):
     browser.emulate(height=400)
+    browser.open(edits + "#change=early.frag")
+    browser.click(section("Early-outs") + " a", "early.frag:9")
+    assert browser.texts(".line[aria-current] code") == ["  if (uv.x > 0.5) return;"]
     browser.open(edits + "#change=a.frag")
     assert browser.texts(".entry b") == ["×4", "×16"]
     top = browser.evaluate("(document.querySelector('.change').scrollIntoView(), scrollY)")
