@@ -181,6 +181,13 @@ def test_every_verdict_has_its_reason_and_every_change_its_sources(browser, tmp_
     assert browser.texts(".change .where")[0].endswith("and more")
 
 
+def test_a_new_measure_is_the_amount_of_a_change(browser, tmp_path):
+    chain = shader("colour = texture(scene, texture(scene, uv).xy);")
+    apart = shader("colour = texture(scene, uv).xyxy * texture(scene, -uv);")
+    browser.open(diff_page(tmp_path, {"a.frag": (apart, chain)}, status=1))
+    assert row_of(browser, "a.frag")[2:6] == ["Dependent depth:", "1", "2", "+1"]
+
+
 def test_two_files_with_other_names_are_one_shader(browser, tmp_path):
     write_tree(tmp_path, {"x.frag": loop(2), "y.frag": loop(3)})
     browser.open(make_page(tmp_path, "page.html", "--diff", "x.frag", "y.frag", status=1))

@@ -43,7 +43,7 @@ export function shortNames(paths) {
 }
 
 /**
- * A path whose folders give way first when it does not fit, and whose permutation never does.
+ * A path of which only the folders give way when it does not fit.
  * @param {string} path
  * @param {string | null} [permutation] with its brackets
  */
