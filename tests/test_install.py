@@ -72,7 +72,8 @@ class Installed(installed.TestCase):
         installed.assert_only_public_symbols(self.libdir, "so", "a")
 
     def test_sonames_and_dependencies(self):
-        for path, names in {"bin/spv2mimg": [], "bin/mimg": [], "lib/libmimg.so": ["libmimg.so.1"],
+        for path, names in {"bin/spv2mimg": ["libz.so.1", "libcjson.so.1"], "bin/mimg": [],
+                            "lib/libmimg.so": ["libmimg.so.1"],
                             "lib/libspv2mimg.so": ["libmimg.so.1", "libspv2mimg.so.1"]}.items():
             dynamic = run("readelf", "--dynamic", self.prefix / path).stdout
             self.assertEqual([name for name in re.findall(r"\[(.*)\]", dynamic)
