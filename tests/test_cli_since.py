@@ -129,6 +129,15 @@ class Since(Repository):
         (self.folder / "quality").symlink_to("high")
         self.assertRises(2, 8, "--since=main", "-Iquality", "a.frag")
 
+    def test_old_files_go_through_git_s_filters(self):
+        pointer = "version https://git-lfs.github.com/spec/v1"
+        self.git("init", "-qb", "main")
+        self.git("config", "filter.store.clean", f"sed '1i {pointer}'")
+        self.git("config", "filter.store.smudge", "sed 1d")
+        self.commit({".gitattributes": "a.frag filter=store", "a.frag": blur(4), "b.frag": blur(1)})
+        self.tree({"a.frag": blur(5), "b.frag": blur(2)})
+        self.assertIn("1 -> 2", self.assertRises(4, 5, "--since=main", ".").stdout)
+
     def test_a_linked_work_tree(self):
         self.start(PROJECT, "first")
         self.git("worktree", "add", "-q", "../second", cwd="first")
@@ -178,6 +187,7 @@ class Since(Repository):
         source = projects.HEAD.replace(" t;", " t[4];")
         source += "void main() { o = texture(t[int(uv.x)], uv); }"
         self.start({"a.frag": source})
+        os.utime(self.folder / "a.frag", (1, 1))
         self.assertQuiet("--since=main", "a.frag")
         self.assertIn("budget",
                       self.spv2mimg("--since=main", "a.frag", "--budget=0", status=1).stderr)

@@ -17,6 +17,8 @@ int read_file(int fd, bool regular, struct text *contents);
  * a lone CR. Returns whether that changed it.
  */
 bool tidy_text(struct text *contents);
+#define LFS_POINTER "version https://git-lfs.github.com/spec/"
+
 /* These go by the first bytes. */
 enum { SNIFFED_BYTES = 512 };
 bool is_text(const struct text *contents);

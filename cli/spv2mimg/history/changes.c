@@ -1,5 +1,6 @@
 #include "cli/spv2mimg/history/changes.h"
 
+#include "cli/spv2mimg/history/contents.h"
 #include "cli/spv2mimg/history/git.h"
 #include "cli/spv2mimg/inputs/ancestors.h"
 #include "cli/spv2mimg/message.h"
@@ -48,7 +49,7 @@ static char *read_fields(struct changed_files *files, const char *repository,
                          const char *const *words, struct text *cause)
 {
     struct text output = {0};
-    bool read = git_to_text(repository, words, &output, cause);
+    bool read = git_answer(repository, words, NULL, &output, cause);
     text_string(&output);
     if (!read || output.failed) {
         text_free(&output);
@@ -89,6 +90,7 @@ static bool add_change(struct changed_files *files, const char *repository, char
         return fail(cause, "git diff-index wrote what is not a change: '%s'", record);
     const char *old_mode = record + 1;
     char *object = record + object_start;
+    bool is_unhashed = strstr(object, "0000000000000000 M");
     object[strcspn(object, " ")] = '\0';
     struct changed_file file = {.repository = repository, .path = path, .object = object};
     files->has_renames |= new_path != NULL;
@@ -104,11 +106,11 @@ static bool add_change(struct changed_files *files, const char *repository, char
                  : starts_with(old_mode, SUBMODULE_MODE) ? WAS_LOST
                                                          : WAS_FILE;
     file.is_link_now = starts_with(old_mode + strlen(NO_MODE " "), LINK_MODE);
+    file.may_be_unchanged = is_unhashed && file.state == WAS_FILE && !file.is_link_now;
     return add(files, file, cause);
 }
 
-/* Unlike `git diff`, diff-index never refreshes the index. A file that was only touched is listed.
- */
+/* Unlike `git diff`, diff-index never refreshes the index. */
 static bool add_repository(struct changed_files *files, const char *repository, const char *commit,
                            struct text *cause)
 {
@@ -116,15 +118,17 @@ static bool add_repository(struct changed_files *files, const char *repository, 
                              GIT_WORDS("diff-index", "-z", "--raw", "--find-renames", "--no-abbrev",
                                        "--ignore-submodules=untracked", commit, "--"),
                              cause);
+    size_t first = files->count;
     while (next && *next)
         if (!add_change(files, repository, &next, cause))
             return false;
+    contents_drop_unchanged(files, first);
+    contents_read_ahead(files, first);
     return next && add_others(files, repository, UNTRACKED, cause) &&
            add_others(files, repository, IGNORED, cause);
 }
 
-/* Its own changes take its entry's place. One that stays lost is no error until a shader needs it.
- */
+/* Its changes take its entry's place. One that stays lost is no error until a shader needs it. */
 static bool add_submodule(struct changed_files *files, struct changed_file file)
 {
     struct text folder = {0}, ignored = {0};

@@ -23,7 +23,8 @@ struct changed_file {
     enum file_state state;
     const char *repository, *path, *object; /* a prefix such as "../", and git's names within it */
     struct os_temporary copy;               /* of the old file, once it has been asked for */
-    bool is_link_now;
+    struct text contents;                   /* of the old file, if read ahead; in `blocks` */
+    bool is_link_now, may_be_unchanged;
     const char *renamed_from; /* on both entries of a rename: the old one's `path`; else NULL */
 };
 

@@ -10,8 +10,8 @@
 /* A partial clone, or Git LFS, may have to download a file. */
 enum { GIT_SECONDS = 600, MOST_WORDS = 16 };
 
-static int run(const char *folder, const char *const *words, int output, struct text *log,
-               struct os_ending *ending)
+static int run(const char *folder, const char *const *words, const struct text *lines, int output,
+               struct text *log, struct os_ending *ending)
 {
     const char *arguments[MOST_WORDS] = {"git", "--no-optional-locks", "-C", folder};
     size_t count = 0;
@@ -22,6 +22,10 @@ static int run(const char *folder, const char *const *words, int output, struct 
 
     struct os_temporary input = {0}, errors = {0};
     int error = os_temporary_create(&input, "");
+    if (!error && lines) {
+        error = os_write(input.fd, lines->bytes, lines->size);
+        os_rewind(input.fd);
+    }
     if (!error)
         error = os_temporary_create(&errors, "");
     if (!error)
@@ -35,14 +39,14 @@ static int run(const char *folder, const char *const *words, int output, struct 
     return error;
 }
 
-bool git_to_file(const char *folder, const char *const *words, struct os_temporary *output,
-                 struct text *cause)
+bool git_to_file(const char *folder, const char *const *words, const struct text *input,
+                 struct os_temporary *output, struct text *cause)
 {
     if (!check_temporary(os_temporary_create(output, ""), cause))
         return false;
     struct text log = {0};
     struct os_ending ending = {0};
-    int error = run(folder, words, output->fd, &log, &ending);
+    int error = run(folder, words, input, output->fd, &log, &ending);
     if (error == ENOENT)
         text_put(cause, "--since needs git, which was not found in PATH; install it, or compare "
                         "with --diff or --baseline");
@@ -56,12 +60,12 @@ bool git_to_file(const char *folder, const char *const *words, struct os_tempora
     return succeeded;
 }
 
-bool git_to_text(const char *folder, const char *const *words, struct text *output,
-                 struct text *cause)
+bool git_answer(const char *folder, const char *const *words, const struct text *input,
+                struct text *output, struct text *cause)
 {
     struct os_temporary file = {0};
-    bool read =
-        git_to_file(folder, words, &file, cause) && read_path(file.path, true, output, cause);
+    bool read = git_to_file(folder, words, input, &file, cause) &&
+                read_path(file.path, true, output, cause);
     os_temporary_remove(&file);
     if (read && output->size > 0 && output->bytes[output->size - 1] == '\n')
         output->size--;
@@ -72,8 +76,8 @@ static bool is_commit(const char *revision)
 {
     struct text name = {0}, ignored = {0};
     text_format(&name, "%s^{commit}", revision);
-    bool found =
-        git_to_text("", GIT_WORDS("rev-parse", "--verify", text_string(&name)), &ignored, &ignored);
+    bool found = git_answer("", GIT_WORDS("rev-parse", "--verify", text_string(&name)), NULL,
+                            &ignored, &ignored);
     text_free(&name);
     text_free(&ignored);
     return found;
@@ -104,10 +108,10 @@ bool git_find_base(const char *revision, struct text *root, struct text *base, s
 {
     if (revision[0] == '-')
         return fail(cause, "--since takes a revision, such as main, not '%s'", revision);
-    if (!git_to_text("",
-                     GIT_WORDS("rev-parse", "--is-inside-work-tree", "--is-shallow-repository",
-                               "--show-cdup"),
-                     base, cause))
+    if (!git_answer("",
+                    GIT_WORDS("rev-parse", "--is-inside-work-tree", "--is-shallow-repository",
+                              "--show-cdup"),
+                    NULL, base, cause))
         return strstr(text_string(cause), "git failed") &&
                fail(cause, "\n--since needs a git working tree; outside one, use --diff or "
                            "--baseline");
@@ -116,6 +120,6 @@ bool git_find_base(const char *revision, struct text *root, struct text *base, s
         return fail(cause, "--since needs a git working tree; run it in a checkout");
     bool is_shallow = starts_with(facts, "true\ntrue");
     text_put(root, last + 1);
-    return git_to_text("", GIT_WORDS("merge-base", revision, "HEAD"), base, cause) ||
+    return git_answer("", GIT_WORDS("merge-base", revision, "HEAD"), NULL, base, cause) ||
            explain_no_base(revision, is_shallow, cause);
 }

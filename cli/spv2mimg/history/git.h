@@ -6,14 +6,14 @@
 #include "report/text.h"
 
 /*
- * Runs git in a folder, which may be "". Its output goes to a new temporary file, which the caller
- * removes either way. On failure, writes why to `cause`.
+ * Runs git in a folder, which may be "". `input` may be NULL. The output goes to a new temporary
+ * file, which the caller removes either way. On failure, writes why to `cause`.
  */
-bool git_to_file(const char *folder, const char *const *words, struct os_temporary *output,
-                 struct text *cause);
+bool git_to_file(const char *folder, const char *const *words, const struct text *input,
+                 struct os_temporary *output, struct text *cause);
 /* The same, which replaces the buffer's contents with the output, less a closing line end. */
-bool git_to_text(const char *folder, const char *const *words, struct text *output,
-                 struct text *cause);
+bool git_answer(const char *folder, const char *const *words, const struct text *input,
+                struct text *output, struct text *cause);
 
 #define GIT_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

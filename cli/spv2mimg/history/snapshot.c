@@ -1,5 +1,6 @@
 #include "cli/spv2mimg/history/snapshot.h"
 
+#include "cli/spv2mimg/history/contents.h"
 #include "cli/spv2mimg/history/git.h"
 #include "cli/spv2mimg/inputs/ancestors.h"
 #include "cli/spv2mimg/message.h"
@@ -217,21 +218,6 @@ static void note_unheld(struct snapshot *s, const char *path)
     os_unlock(&s->monitor);
 }
 
-/* The filters make it what a checkout would: they convert line ends, and resolve Git LFS. */
-static bool copy_from_git(struct changed_file *file, struct text *cause)
-{
-    struct text path = {0};
-    text_format(&path, "--path=%s", file->path);
-    const char *const *words =
-        file->state == WAS_LINK
-            ? GIT_WORDS("cat-file", "blob", file->object)
-            : GIT_WORDS("cat-file", "--filters", text_string(&path), file->object);
-    bool copied = git_to_file(file->repository, words, &file->copy, cause);
-    os_temporary_close(&file->copy);
-    text_free(&path);
-    return copied;
-}
-
 /* After one failure the comparison is void, so nothing more is tried. */
 static bool ensure_copy(struct snapshot *s, struct changed_file *file)
 {
@@ -243,7 +229,7 @@ static bool ensure_copy(struct snapshot *s, struct changed_file *file)
                         "update --init`, and `git fetch --unshallow` in it if it is shallow",
                         file->repository, file->path, file->object);
     else if (is_there && !file->copy.path)
-        is_there = copy_from_git(file, &s->cause);
+        is_there = contents_copy(file, &s->cause);
     os_unlock(&s->monitor);
     return is_there;
 }

@@ -102,7 +102,7 @@ static bool load_text(struct loader *loader, const struct input *input, struct o
     struct source source = {input, parse_shader_name(input->path)};
     const char *text = text_string(loaded_file(loader));
     loader->module = &loader->compiled;
-    if (starts_with(text, "version https://git-lfs.github.com/spec/"))
+    if (starts_with(text, LFS_POINTER))
         return fail(&loader->cause, "a Git LFS pointer, not the file itself; run `git lfs pull`");
     if (source.name.language == LANGUAGE_ASSEMBLY)
         return assemble(loader, origin);
