@@ -36,6 +36,8 @@ layout(location = 0) out vec4 o;
 #define READ(index) o += textureLod(maps[index], c.xy, 0.0)
 #define EITHER(test) if (test) o = textureLod(t, c.xy, 0.0); else o = textureLod(t2, c.xy, 0.0)
 #define FIRST subgroupBroadcastFirst
+#define ACROSS subgroupQuadSwapHorizontal
+#define DOWN subgroupQuadSwapVertical
 #define CONTENDED (atomicAdd(next, 1) < 5)
 """
 
@@ -190,6 +192,10 @@ DERIVATIVES = """
     none for (int i = 0; i < id; i++) o += texture(t, c.xy * i);
     none for (int i = 0; i < PIXEL; i++) o.x += k.x; TAP;
     none if (dFdxCoarse(c.x) > 0.0) return; TAP;
+    none float x = c.x + ACROSS(c.x); if (x + DOWN(x) > 0.0) TAP;
+    none float x = c.x; if (max(max(max(x, ACROSS(x)), DOWN(x)), ACROSS(DOWN(x))) > 0.0) TAP;
+    none bool b = c.x > 0.0, x = ACROSS(b); b = b || x; x = DOWN(b); if (b || x) TAP;
+    divergent if (c.x + ACROSS(c.x) > 0.0) TAP;
     kill if (c.x > 0.0) discard; TAP;
     kill if (c.x > 0.0) terminateInvocation; TAP;
     kill if (c.x > 0.0) { o.x = c.y > 0.0 ? sin(c.z) : 0.0; if (n > 0) discard; } TAP;

@@ -73,6 +73,20 @@ static enum lane_source source_of_operation(uint32_t op, bool in_quad)
     return op == OP_BARRIER || op == OP_OUTLINED_CALL ? LANES_MAY_DIFFER : LANES_FOLLOW_INPUTS;
 }
 
+/* A sum, or the like, of a value and its swaps in both directions. It is only for remarks. */
+static bool reduces_quad(const struct graph *graph, const struct node *node)
+{
+    for (uint32_t op = node->op, swaps = 0; swaps < 2; swaps++) {
+        if (!node_computes(node, op))
+            return false;
+        bool swaps_first = node_is_subgroup(graph_node(graph, node->operand[0]), SUBGROUP_SWAP);
+        if (!node_is_subgroup(graph_node(graph, node->operand[!swaps_first]), SUBGROUP_SWAP))
+            return false;
+        node = graph_node(graph, node->operand[swaps_first]);
+    }
+    return true;
+}
+
 enum lane_source lane_source_of(const struct graph *graph, uint32_t index, bool in_quad)
 {
     const struct node *node = graph_node(graph, index);
@@ -92,7 +106,8 @@ enum lane_source lane_source_of(const struct graph *graph, uint32_t index, bool 
                                                                            : LANES_FOLLOW_INPUTS;
     case NODE_COMPUTE:
     case NODE_OPAQUE:
-        return source_of_operation(node->op, in_quad);
+        return in_quad && reduces_quad(graph, node) ? LANES_AGREE
+                                                    : source_of_operation(node->op, in_quad);
     default:
         return LANES_FOLLOW_INPUTS;
     }

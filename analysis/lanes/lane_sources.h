@@ -13,6 +13,6 @@ enum lane_source {
 };
 
 /* Among the lanes of a wave, which can hold several primitives, or of one quad. */
-enum lane_source lane_source_of(const struct graph *graph, uint32_t node, bool in_quad);
+enum lane_source lane_source_of(const struct graph *graph, uint32_t index, bool in_quad);
 
 #endif

@@ -249,6 +249,7 @@ RULES = halves.RULES | {
         uint zero = 0; o = textureLod(t, c.xy, unpackUnorm4x8(zero).x); // other-constants
         int mode = c.x > 0.0 ? 2 : 3; if (mode == 0) o = texture(t, c.xy); // chosen-constant
         if (clamp(c.x, 0.0, 1.0) < 0.0) o = texture(t, c.xy); // chosen-constant
+        if (n > 0) o = n > 0 ? c : texture(t, c.xy); // repeated-test
         float w[SIZE]; w[0] = 0; w[1] = 1; o = texture(t, c.xy) * w[0]; // specialized-array""",
     "float controls": """
         float x = 1e-30; if (x * 1e-10 > 0.0) o = texture(t, c.xy);
