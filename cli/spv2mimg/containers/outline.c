@@ -66,7 +66,7 @@ bool has_header(struct module_bytes module)
 {
     bool has_version = (word_at(module, VERSION_WORD) & 0xfffff0ff) == 0x00010000;
     bool has_capability =
-        word_at(module, HEADER_WORDS) == (2 << SpvWordCountShift | SpvOpCapability);
+        word_at(module, HEADER_WORDS) == (2U << SpvWordCountShift | SpvOpCapability);
     return has_magic(module) && (has_capability || (has_version && !word_at(module, SCHEMA_WORD)));
 }
 
