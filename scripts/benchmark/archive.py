@@ -14,7 +14,7 @@ MODULES, PIPELINES = 20_000, 100_000
 STATE_GROUPS, FIELDS_PER_GROUP = 8, 9
 
 
-def pipeline_state(rng: random.Random) -> dict[str, dict[str, int]]:
+def pipeline_state(rng: random.Random) -> dict[str, object]:
     names = ["".join(rng.choices("abcdeilmnoprstu", k=13)) for _ in range(50)]
     return {f"{rng.choice(names)}{group}": {name: rng.randrange(16)
                                             for name in rng.sample(names, FIELDS_PER_GROUP)}
@@ -44,8 +44,8 @@ def write_game(folder: Path, paths: list[Path]) -> None:
                 os.link(folder / f"files/{i % len(codes)}.spv", folder / f"files/{i}.spv")
         for i in range(PIPELINES):
             key = rng.getrandbits(64)
-            state = rng.choice(states)
-            subject = {**state, "stages": [stages[i % MODULES], rng.choice(stages)]}
+            state, used = rng.choice(states), [stages[i % MODULES], rng.choice(stages)]
+            subject = {**state, "stages": used}
             add(fossilize.GRAPHICS, key, fossilize.described(fossilize.GRAPHICS, key, subject))
 
 
