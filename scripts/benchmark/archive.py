@@ -45,7 +45,7 @@ def write_game(folder: Path, paths: list[Path]) -> None:
         for i in range(PIPELINES):
             key = rng.getrandbits(64)
             state, used = rng.choice(states), [stages[i % MODULES], rng.choice(stages)]
-            subject = {**state, "stages": used}
+            subject = dict(state, stages=used)
             add(fossilize.GRAPHICS, key, fossilize.described(fossilize.GRAPHICS, key, subject))
 
 
