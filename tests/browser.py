@@ -1,6 +1,7 @@
 """A headless browser, with what a user does on the HTML report. It is also a pytest plug-in.
 
 The browser is Chromium, or Firefox if $SPV2MIMG_BROWSER is "firefox".
+Tests import it before pytest does, so: PYTEST_DONT_REWRITE
 """
 
 import json
@@ -19,7 +20,10 @@ from support import ROOT, SPV2MIMG, run
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
          # Otherwise it ignores links after 200 in ten seconds.
-         "--disable-ipc-flooding-protection"]
+         "--disable-ipc-flooding-protection",
+         # Otherwise each load starts a process.
+         "--disable-features=BackForwardCache,ProactivelySwapBrowsingInstance,RenderDocument",
+         "--disable-site-isolation-trials"]
 TIMEOUT = 60
 CASES = ROOT / "tests/page"
 RANKED_NAMES = "tbody a.stop"
@@ -143,6 +147,11 @@ class Firefox(Browser):
         options.set_preference("dom.navigation.navigationRateLimit.count", 0)
         service = FirefoxService(find_program("geckodriver"), log_path=os.devnull)
         super().__init__(webdriver.Firefox(service=service, options=options))
+
+    def open(self, url):
+        """Straight from a page whose fragment has changed, the driver may not wait for the load."""
+        self.driver.get("about:blank")
+        super().open(url)
 
     def emulate(self, width=1400, height=900):
         self.driver.set_window_size(width, height)

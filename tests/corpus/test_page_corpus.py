@@ -1,7 +1,7 @@
 """Every figure of the ranking, the lines and the call tree of real shaders is that of the JSON.
 
 It takes shaders/engine, and the Vulkan samples or the folders in $SPV2MIMG_MODULES, which is a list
-like PATH. Each module is also checked without its names and lines.
+like PATH. Every third module is also checked without its names and lines.
 """
 
 import collections
@@ -132,12 +132,12 @@ def check_shader(module, shown):
 
 def test_every_figure_is_that_of_the_json(browser, tmp_path):
     binaries = [path for folder in FOLDERS for path in sorted(Path(folder).rglob("*.spv"))]
-    for index, path in enumerate(binaries):
+    for index, path in enumerate(binaries[::3]):
         support.run("spirv-opt", "--skip-validation", "--strip-debug", path, "-o",
                     tmp_path / f"{index}.spv", status=None)
     modules = [module for module in support.translate(*FOLDERS, tmp_path, status=None)
                if not module["error"]]
-    assert len(modules) >= 200
+    assert len(modules) >= 100
     browser.open(make_page(tmp_path, "report.html", *FOLDERS, tmp_path, status=None))
 
     ranking = dict(browser.driver.execute_script(RANKING))

@@ -52,7 +52,7 @@ export function verdictLink(changed, {verdict, target}) {
 
 /** @param {string} name */
 export function nameItem(name) {
-  return el("li.remark", el("a", nameLabel(name), {href: linkTo({change: name})}));
+  return el("li.remark.subject", el("a", nameLabel(name), {href: linkTo({change: name})}));
 }
 
 /** @param {Failure} failure */
