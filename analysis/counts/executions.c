@@ -69,16 +69,21 @@ static void find_least_trips(struct counting *counting, uint32_t edge)
     }
 }
 
-static bool loops_matter(const struct graph *graph)
+static uint32_t rank_after_loop(const struct cfg *cfg, uint32_t block)
 {
+    return cfg->blocks.at[block].loop == NONE ? 0 : cfg->blocks.at[cfg->blocks.at[block].loop].rank + 1;
+}
+
+/* No loop from this rank on holds anything that is counted, or can bound a loop that does. */
+static uint32_t first_idle_rank(const struct graph *graph)
+{
+    uint64_t rank = 0;
     for (uint32_t s = 0; s < graph->sites.count; s++)
-        if (graph->cfg.blocks.at[graph->sites.at[s].block].loop != NONE)
-            return true;
+        rank = count_max(rank, rank_after_loop(&graph->cfg, graph->sites.at[s].block));
     for (uint32_t e = 0; e < graph->events.count; e++)
-        if (graph->events.at[e].kind >= EVENT_CALL &&
-            graph->cfg.blocks.at[graph->events.at[e].block].loop != NONE)
-            return true;
-    return false;
+        if (graph->events.at[e].kind >= EVENT_CALL)
+            rank = count_max(rank, rank_after_loop(&graph->cfg, graph->events.at[e].block));
+    return (uint32_t)rank;
 }
 
 /* Outer loops come first, since their counters may bound the inner ones. */
@@ -86,11 +91,11 @@ static void count_trips(struct counting *counting)
 {
     const struct cfg *cfg = counting->cfg;
     struct loop_trips *loops = counting->executions.loops;
-    bool matter = loops_matter(counting->ranges.graph);
+    uint32_t idle = first_idle_rank(counting->ranges.graph);
     for (uint32_t rank = 0; rank < cfg->reached; rank++)
         loops[cfg->order[rank]] =
-            (struct loop_trips){matter ? COUNT_UNKNOWN : 0, COUNT_UNKNOWN, NONE, 0, NONE};
-    for (uint32_t rank = 0; matter && rank < cfg->reached; rank++)
+            (struct loop_trips){rank < idle ? COUNT_UNKNOWN : 0, COUNT_UNKNOWN, NONE, 0, NONE};
+    for (uint32_t rank = 0; rank < idle; rank++)
         if (cfg_heads_loop(cfg, cfg->order[rank]))
             find_most_trips(counting, cfg->order[rank]);
     for (uint32_t rank = cfg->reached; rank-- > 0;) {

@@ -137,7 +137,6 @@ static bool compute_components(const struct formula *formula, uint32_t *componen
         for (unsigned operand = 0; operand < 3; operand++)
             at[operand] += stride[operand];
     }
-    walker->folded_tests += bits == 1 && graph_is_constant(walker->graph, components[0]);
     return true;
 }
 

@@ -23,11 +23,6 @@ static struct loop_memory *memory_of(const struct walker *walker, const struct o
     return &walker->memories.at[loop->memory];
 }
 
-static struct loop_visit *visit_of(const struct walker *walker, const struct open_loop *loop)
-{
-    return &walker->graph->visits.at[loop->visit];
-}
-
 /* Its loop control; DontUnroll for a loop that declares none, as a kernel's. */
 static uint32_t control_of(const struct walker *walker, uint32_t header)
 {
@@ -62,63 +57,12 @@ struct nesting find_nesting(struct walker *walker, uint32_t source)
     return nesting;
 }
 
-/* Exits */
-
-static bool compares(const uint32_t *inst)
-{
-    return inst_op(inst) >= SpvOpIEqual && inst_op(inst) <= SpvOpFUnordGreaterThanEqual;
-}
-
-/*
- * A specialization constant rules out no branch, since other variants count too. But it must end a
- * loop that is being unrolled. A loop that it empties is rolled, so that its body is still seen.
- */
-static uint32_t note_specialized_exit(struct walker *walker, struct open_loop *loop,
-                                      struct edge *ways, uint32_t exit)
-{
-    uint32_t *last = &target_of(walker, walker->frame->source)->last_condition;
-    bool counts = loop->iteration && *last != ways->condition;
-    bool leaves = !node_value(node_at(walker->nodes, ways->condition)) != ways[exit].taken_if;
-    *last = ways->condition;
-    visit_of(walker, loop)->rests_on_spec |= counts;
-    loop->has_decided_exit |= counts || !loop->iteration;
-    loop->must_roll |= leaves && !loop->iteration;
-    ways[exit].shortens_loop = !leaves && loop->specializes_counters;
-    return leaves && loop->iteration ? !exit : NONE;
-}
-
-uint32_t note_loop_test(struct walker *walker, const uint32_t *terminator, struct edge *ways)
-{
-    struct open_loop *loop = innermost_loop(walker);
-    const struct cfg *cfg = walker->frame->outline->cfg;
-    const struct cfg_block *source = &cfg->blocks.at[walker->frame->source];
-    if (!loop || !loop->unrolls || source->loop != loop->header)
-        return NONE;
-    uint32_t exit = 0;
-    while (exit < source->out_count &&
-           !cfg_leaves_loop(cfg, source->first_out + exit, loop->header))
-        exit++;
-    if (exit == source->out_count)
-        return NONE;
-    const uint32_t *definition = module_def(walker->module, terminator[1]);
-    enum node_kind kind = node_at(walker->nodes, ways[exit].condition)->kind;
-    if (kind == NODE_SPEC && source->end == ENDS_IN_BRANCH)
-        return note_specialized_exit(walker, loop, ways, exit);
-    if (kind == NODE_CONSTANT) /* `while (true)` tells nothing */
-        loop->has_decided_exit |= definition >= walker->module->functions_begin;
-    else
-        loop->has_compound_exit |= !compares(definition);
-    if (kind != NODE_CONSTANT && source->end == ENDS_IN_BRANCH)
-        ways[!exit].goes_on_unrolled = true;
-    return NONE;
-}
-
 /* Attempts */
 
 static void start_iteration(struct walker *walker, struct open_loop *loop)
 {
-    loop->has_decided_exit = loop->has_compound_exit = false;
-    loop->folded_tests = walker->folded_tests;
+    loop->last_decided_exits = loop->decided_exits;
+    loop->decided_exits = 0;
     loop->is_past_first_iteration =
         loop->iteration ||
         (loop > walker->loops.at + walker->frame->first_loop && loop[-1].is_past_first_iteration);
@@ -169,7 +113,7 @@ static void attempt(struct walker *walker, struct open_loop *loop, bool unrolls)
 
     loop->unrolls = unrolls;
     loop->iteration = 0;
-    loop->has_early_exit = loop->must_roll = false;
+    loop->has_early_exit = loop->must_roll = loop->is_doubtful = loop->is_sketched = false;
     loop->first_block = open_block(walker, loop->entry, loop->entry_edge);
     loop->visit = walker->graph->visits.count;
     VECTOR_PUSH(
@@ -200,10 +144,13 @@ void enter_loop(struct walker *walker, uint32_t header)
 {
     struct target *target = target_of(walker, header);
     bool stays_rolled = control_of(walker, header) & SpvLoopControlDontUnrollMask;
-    /* A driver unrolls no loop that still holds one. */
-    for (uint32_t i = 0;
-         stays_rolled && !walker->is_dead && i < walker->loops.count && i < MAX_DEPTH; i++)
-        walker->loops.at[i].holds_loop = true;
+    bool is_sketch = false;
+    for (uint32_t i = 0; !walker->is_dead && i < walker->loops.count && i < MAX_DEPTH; i++) {
+        struct open_loop *outer = &walker->loops.at[i];
+        outer->holds_loop |= stays_rolled; /* a driver unrolls no loop that still holds one */
+        outer->is_sketched |= outer->is_doubtful;
+        is_sketch |= outer->is_doubtful;
+    }
     struct open_loop loop = {
         .header = header,
         .end = walker->outline->blocks[walker->frame->first_block + header].loop_end,
@@ -216,12 +163,13 @@ void enter_loop(struct walker *walker, uint32_t header)
         .changes_before = walker->changes.count,
         .spent_before = walker->spent,
         .is_dead = walker->is_dead,
+        .most_trips = control_of(walker, header) & SpvLoopControlUnrollMask ? NONE : MAX_TRIPS,
         .first_start = walker->starts.count};
     VECTOR_PUSH(walker->scratch, walker->loops, loop);
     target->is_open = true;
     target->too_large |= walker->loops.count > MAX_DEPTH;
     attempt(walker, innermost_loop(walker),
-            walker->expands && !stays_rolled && !target->too_large && !loop.is_dead &&
+            walker->expands && walker->module->sites.count && !stays_rolled && !is_sketch && !target->too_large && !loop.is_dead &&
                 !walker->frame->is_tangled && !memory_of(walker, &loop)->stays_rolled);
 }
 
@@ -285,11 +233,7 @@ static void close_rolled_loop(struct walker *walker, const struct open_loop *loo
 
 static bool may_go_round_again(struct walker *walker, const struct open_loop *loop)
 {
-    bool has_test = loop->has_decided_exit ||
-                    (loop->has_compound_exit && walker->folded_tests > loop->folded_tests);
-    if (loop->must_roll || loop->holds_loop || !has_test ||
-        (loop->iteration >= MAX_TRIPS &&
-         !(control_of(walker, loop->header) & SpvLoopControlUnrollMask)))
+    if (loop->must_roll || loop->holds_loop || !loop->decided_exits || loop->iteration >= loop->most_trips)
         return false;
     uint64_t steps = walker->spent - loop->spent_before;
     bool is_wasteful = walker->wasted > MOST_WASTE * walker->allowance && steps > SMALL_LOOP_STEPS;
@@ -304,6 +248,9 @@ static void end_unrolled_iteration(struct walker *walker, struct open_loop *loop
         learn_changes(walker, loop);
     if (visit_of(walker, loop)->rests_on_spec && !loop->specializes_counters) {
         loop->specializes_counters = true;
+        attempt(walker, loop, true);
+    } else if (loop->is_sketched && (goes_on || !repeats)) {
+        loop->is_beyond_doubt = true;
         attempt(walker, loop, true);
     } else if (goes_on) {
         walker->must_restart |=

@@ -167,11 +167,15 @@ static uint32_t *order_blocks(const struct outline *outline, const struct functi
     return order;
 }
 
-/* A loop takes in what its header dominates up to its merge block, and so `x; break;` too. */
-static void find_loop_ends(const struct outline *outline, const struct function *function,
+/*
+ * A loop takes in what its header dominates up to its merge block, and so `x; break;` too.
+ * Returns whether one has phis: optimised code is likely to need its live-outs.
+ */
+static bool find_loop_ends(const struct outline *outline, const struct function *function,
                            const struct cfg *cfg, const uint32_t *order)
 {
     struct block_outline *blocks = outline->blocks + function->first_block;
+    bool has_phis = false;
     for (uint32_t position = cfg->reached; position-- > 0;) {
         uint32_t header = order[position], end = 0;
         FOR_EACH_IN_EDGE(e, cfg, header) {
@@ -188,7 +192,9 @@ static void find_loop_ends(const struct outline *outline, const struct function 
             at = blocks[order[at]].loop_end ? blocks[order[at]].loop_end : at + 1;
         }
         blocks[header].loop_end = at;
+        has_phis |= outline->module->blocks.at[function->first_block + header].has_phis;
     }
+    return has_phis;
 }
 
 bool outline_function(struct outline *outline, uint32_t index)
@@ -216,7 +222,7 @@ bool outline_function(struct outline *outline, uint32_t index)
     function->order = order_blocks(outline, source, cfg);
     for (uint32_t position = 0; position < source->block_count; position++)
         outline->blocks[source->first_block + function->order[position]].position = position;
-    if (cfg->has_loops)
-        find_loop_ends(outline, source, cfg, function->order);
+    if (cfg->has_loops && find_loop_ends(outline, source, cfg, function->order))
+        outline_live_outs(outline, index);
     return true;
 }

@@ -51,6 +51,7 @@ struct target {
     uint32_t first_slot;     /* of its phis or the function's result, plus 1; 0 until needed */
     uint32_t last_input;     /* where its phis had the last arrival's input */
     uint32_t last_condition; /* of its branch */
+    double last_gap, last_step; /* between the sides of that, and since the time before */
     bool is_open;            /* it heads a loop that is being walked */
     bool too_large;          /* to unroll that loop */
 };
@@ -103,17 +104,20 @@ struct open_loop {
     uint32_t changes_before;
     uint64_t spent_before;
     bool is_dead;
-    bool specializes_counters, holds_loop;
+    bool specializes_counters, holds_loop, is_beyond_doubt;
     unsigned rounds;
 
     /* The current attempt. */
     bool unrolls;
+    uint32_t most_trips;
     bool is_past_first_iteration; /* or an outer loop of its function is */
     uint32_t visit, iteration;
     uint32_t first_block, start_state;
     uint32_t first_start;  /* in the walker's `starts` */
-    uint32_t folded_tests; /* the walker's, at the start of the iteration */
-    bool has_decided_exit, has_compound_exit, has_early_exit, must_roll;
+    unsigned decided_exits, last_decided_exits; /* by constants, in this iteration and the last */
+    bool has_early_exit, must_roll;
+    /* So far it looks set to fail, so inner loops are not unrolled; and one of them was not. */
+    bool is_doubtful, is_sketched;
 };
 
 struct texel_pointer {
@@ -141,7 +145,6 @@ struct walker {
     uint32_t *live_out_slots; /* by id, plus 1 */
     VECTOR(struct texel_pointer) texel_pointers;
     const struct decoded_site **decoded; /* by source site */
-    uint32_t folded_tests;
 
     struct target *targets; /* the source blocks, then the functions */
     VECTOR(struct arrival) arrivals;
@@ -223,6 +226,11 @@ static inline struct open_loop *innermost_loop(const struct walker *walker)
     return walker->loops.count > walker->frame->first_loop
                ? &walker->loops.at[walker->loops.count - 1]
                : NULL;
+}
+
+static inline struct loop_visit *visit_of(const struct walker *walker, const struct open_loop *loop)
+{
+    return &walker->graph->visits.at[loop->visit];
 }
 
 /* A node that was last computed on another path is computed here too. Returns it. */
@@ -322,6 +330,8 @@ struct nesting find_nesting(struct walker *walker, uint32_t source);
 /* Both start a source block, unless the loop is done. */
 void enter_loop(struct walker *walker, uint32_t header);
 void end_iteration(struct walker *walker);
+
+/* loop_tests.c */
 /* Tells the innermost loop of a branch, with its ways. Returns one that it rules out, or NONE. */
 uint32_t note_loop_test(struct walker *walker, const uint32_t *terminator, struct edge *ways);
 

@@ -1,0 +1,109 @@
+/* What the exits of a loop that is being unrolled tell: whether constants will end it in time. */
+#include "analysis/graph/fold.h"
+#include "analysis/walk/walker.h"
+#include "support/number.h"
+
+/* Whether constants have decided a comparison in the condition, as in `i < 4 && !hit`. */
+static bool has_decided_part(const struct walker *walker, uint32_t condition)
+{
+    enum { MAX_PARTS = 24 };
+    uint32_t parts[MAX_PARTS] = {condition};
+    for (unsigned i = 0, count = 1; i < count; i++) {
+        const uint32_t *inst = module_def(walker->module, parts[i]);
+        const struct value *value = value_of(walker, parts[i]);
+        if (comparison_of(inst_op(inst)).holds_if && value->count &&
+            node_has_value(graph_node(walker->graph, nodes_of(value)[0])))
+            return true;
+        if (inst_op(inst) == SpvOpPhi || (inst_op(inst) >= SpvOpAny && inst_op(inst) <= SpvOpSelect))
+            for (uint32_t word = 3; word < inst_length(inst) && count < MAX_PARTS;
+                 word += inst_op(inst) == SpvOpPhi ? 2 : 1)
+                parts[count++] = inst[word];
+    }
+    return false;
+}
+
+/*
+ * Whether the comparison's counter, which starts at 0 or has made two equal steps, is too far from
+ * its bound. This only spares the attempt: a rolled loop gets its count all the same.
+ */
+static bool is_far_from_bound(struct walker *walker, const struct open_loop *loop, const uint32_t *inst)
+{
+    struct target *last = target_of(walker, walker->frame->source);
+    double sides[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const struct value *value = value_of(walker, inst[3 + i]);
+        uint64_t bits = node_value(graph_node(walker->graph, value->count == 1 ? value->few[0] : ZERO_NODE));
+        sides[i] = op_compares_floats(inst_op(inst)) ? number_to_double(bits, value->bits)
+                                                     : (double)number_signed(bits, value->bits);
+    }
+    double gap = sides[1] - sides[0], step = last->last_gap - gap;
+    bool is_steady = loop->iteration && step != 0 &&
+                     (step == last->last_step || (loop->iteration == 1 && step == sides[0]));
+    last->last_step = loop->iteration ? step : 0;
+    last->last_gap = gap;
+    return is_steady && loop->last_decided_exits == 1 && gap / step > (double)loop->most_trips + 1;
+}
+
+/* Whether it compares a new constant with the same value as in the last iteration. */
+static bool has_fixed_bound(struct walker *walker, const struct open_loop *loop, uint32_t condition)
+{
+    uint32_t *last = &target_of(walker, walker->frame->source)->last_condition;
+    const struct node *now = graph_node(walker->graph, condition), *before = graph_node(walker->graph, *last);
+    unsigned side = is_comparison(now) && graph_is_constant(walker->graph, now->operand[0]);
+    *last = condition;
+    return loop->iteration && is_comparison(now) && now != before && now->operand[side] == before->operand[side];
+}
+
+/*
+ * A specialization constant rules out no branch, since other variants count too. But it must end a
+ * loop that is being unrolled. A loop that it empties is rolled, so that its body is still seen.
+ */
+static uint32_t note_specialized_exit(struct walker *walker, struct open_loop *loop,
+                                      struct edge *ways, uint32_t exit)
+{
+    uint32_t *last = &target_of(walker, walker->frame->source)->last_condition;
+    bool counts = loop->iteration && *last != ways->condition;
+    bool leaves = !node_value(node_at(walker->nodes, ways->condition)) != ways[exit].taken_if;
+    *last = ways->condition;
+    visit_of(walker, loop)->rests_on_spec |= counts;
+    loop->decided_exits += counts || !loop->iteration;
+    loop->must_roll |= leaves && !loop->iteration;
+    ways[exit].shortens_loop = !leaves && loop->specializes_counters;
+    return leaves && loop->iteration ? !exit : NONE;
+}
+
+uint32_t note_loop_test(struct walker *walker, const uint32_t *terminator, struct edge *ways)
+{
+    struct open_loop *loop = innermost_loop(walker);
+    const struct cfg *cfg = walker->frame->outline->cfg;
+    const struct cfg_block *source = &cfg->blocks.at[walker->frame->source];
+    if (!loop || !loop->unrolls || source->loop != loop->header)
+        return NONE;
+    uint32_t exit = 0;
+    while (exit < source->out_count &&
+           !cfg_leaves_loop(cfg, source->first_out + exit, loop->header))
+        exit++;
+    if (exit == source->out_count)
+        return NONE;
+    const uint32_t *definition = module_def(walker->module, terminator[1]);
+    enum node_kind kind = node_at(walker->nodes, ways[exit].condition)->kind;
+    uint32_t cut = NONE;
+    if (kind == NODE_SPEC && source->end == ENDS_IN_BRANCH) {
+        cut = note_specialized_exit(walker, loop, ways, exit);
+    } else if (kind != NODE_CONSTANT) {
+        loop->decided_exits += 2U * has_decided_part(walker, terminator[1]);
+        loop->is_doubtful = !loop->decided_exits && !loop->iteration && !loop->is_beyond_doubt;
+        if (source->end == ENDS_IN_BRANCH)
+            ways[!exit].goes_on_unrolled = has_fixed_bound(walker, loop, ways->condition);
+        return NONE;
+    }
+    /* `while (true)` tells nothing. */
+    loop->decided_exits += kind == NODE_CONSTANT && definition >= walker->module->functions_begin;
+    loop->is_doubtful &= !loop->decided_exits;
+    if (source->end != ENDS_IN_BRANCH || !comparison_of(inst_op(definition)).holds_if ||
+        !node_value(graph_node(walker->graph, ways->condition)) != ways[exit].taken_if ||
+        !is_far_from_bound(walker, loop, definition))
+        return cut;
+    loop->must_roll = true;
+    return !exit;
+}
