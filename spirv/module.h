@@ -187,6 +187,11 @@ static inline bool module_defines_type(const struct module *module, const uint32
 /* All zero for an id without one. */
 const struct note *module_note(const struct module *module, uint32_t id);
 
+static inline bool module_is_precise(const struct module *module, uint32_t id)
+{
+    return module->has_precise && module_note(module, id)->flags & NOTE_PRECISE;
+}
+
 /* The text at a word that a note or a function holds; NULL for word 0 and for "". */
 static inline const char *module_text(const struct module *module, uint32_t word)
 {

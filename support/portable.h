@@ -11,4 +11,11 @@
 #define PRINTF_LIKE(format_at, first)
 #endif
 
+/* Keeps the rare path of a hot function out of it, so that the rest saves no registers. */
+#if defined(__GNUC__)
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
+
 #endif

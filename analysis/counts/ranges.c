@@ -392,8 +392,11 @@ static struct interval evaluate(struct question question, uint32_t index)
         if (scope->given[i].node == index && same_kind(scope->given[i].type, question.type))
             given = &scope->given[i];
     struct interval range = given ? given->range : evaluate_node(question, index);
-    for (unsigned i = scope->guards.count; i-- > 0;)
-        range = apply_guard(question, i, index, range);
+    for (unsigned i = scope->guards.count; i-- > 0;) {
+        const struct node *test = graph_node(graph, scope->guards.at[i].node);
+        if (test->operand[0] == index || test->operand[1] == index || graph->module->has_nonuniform)
+            range = apply_guard(question, i, index, range);
+    }
     return range;
 }
 

@@ -1,29 +1,21 @@
 #include "analysis/graph/nodes.h"
 
 /* The table has at least this many slots for each node, so that most searches see one slot. */
-enum { SLOTS_PER_NODE = 2 };
+enum { SLOTS_PER_NODE = 2, MOST_TABLE_BITS = 29 };
 
-static uint32_t first_slot(const struct nodes *nodes, uint32_t header, uint32_t a, uint32_t b,
-                           uint32_t c)
-{
-    uint64_t hash = ((uint64_t)header << 32 | a) * UINT64_C(0x9e3779b97f4a7c15) +
-                    ((uint64_t)c << 32 | b) * UINT64_C(0xc2b2ae3d27d4eb4f);
-    return (uint32_t)((hash >> 32) * nodes->table_size >> 32);
-}
-
-/* The slot with that node, or the empty one where it belongs. */
+/* The slot with that node, or the empty one where it belongs. The next spending sees the steps. */
 static inline uint32_t *find_slot(const struct nodes *nodes, uint32_t header, uint32_t a,
                                   uint32_t b, uint32_t c)
 {
-    uint32_t at = first_slot(nodes, header, a, b, c);
-    for (; nodes->table[at]; at = (at + 1) & (nodes->table_size - 1)) {
-        const struct node *node = node_at(nodes, nodes->table[at]);
-        if (!((node->header ^ header) | (node->operand[0] ^ a) | (node->operand[1] ^ b) |
-              (node->operand[2] ^ c)))
-            break;
-        budget_spend(nodes->budget, 1);
+    const uint64_t key[2] = {(uint64_t)a << 32 | header, (uint64_t)c << 32 | b};
+    uint64_t hash = key[0] * UINT64_C(0x9e3779b97f4a7c15) + key[1] * UINT64_C(0xc2b2ae3d27d4eb4f);
+    for (hash >>= 64 - MOST_TABLE_BITS;; hash++, nodes->budget->left--) {
+        uint32_t *slot = &nodes->table[hash & (nodes->table_size - 1)];
+        const struct node *node = node_at(nodes, *slot);
+        if (!*slot || (((uint64_t)node->operand[0] << 32 | node->header) == key[0] &&
+                       ((uint64_t)node->operand[2] << 32 | node->operand[1]) == key[1]))
+            return slot;
     }
-    return &nodes->table[at];
 }
 
 /* The budget pays for nodes as they get their room. */
@@ -58,19 +50,23 @@ void nodes_start(struct nodes *nodes, const struct module *module, struct budget
     node_constant(nodes, 1);
 }
 
+OUT_OF_LINE static uint32_t make_room_after(struct nodes *nodes)
+{
+    make_room(nodes, 1);
+    return nodes->all.count - 1;
+}
+
 uint32_t node_intern(struct nodes *nodes, uint32_t header, uint32_t a, uint32_t b, uint32_t c)
 {
-    if (nodes->all.count == nodes->all.capacity)
-        make_room(nodes, 1);
-    struct node node = {.header = header, .operand = {a, b, c}, .block = nodes->block};
-    if (!node.pinned) {
+    uint32_t index = nodes->all.count;
+    if (!(struct node){.header = header}.pinned) {
         uint32_t *slot = find_slot(nodes, header, a, b, c);
         if (*slot)
             return *slot;
-        *slot = nodes->all.count;
+        *slot = index;
     }
-    nodes->all.at[nodes->all.count] = node;
-    return nodes->all.count++;
+    nodes->all.at[index] = (struct node){.header = header, .operand = {a, b, c}, .block = nodes->block};
+    return ++nodes->all.count == nodes->all.capacity ? make_room_after(nodes) : index;
 }
 
 uint32_t node_spec(struct nodes *nodes, uint64_t value, uint32_t source)

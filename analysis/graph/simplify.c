@@ -169,7 +169,7 @@ static uint32_t scaled(struct nodes *nodes, unsigned bits, uint32_t a, uint64_t 
 }
 
 /* Signs move out of a product, and the hardware divides by multiplying with the reciprocal. */
-static uint32_t float_product(struct nodes *nodes, unsigned bits, uint32_t a, uint32_t b)
+OUT_OF_LINE static uint32_t float_product(struct nodes *nodes, unsigned bits, uint32_t a, uint32_t b)
 {
     uint32_t factors[2] = {a, b}, product = NO_NODE;
     bool negative = false;
@@ -227,27 +227,27 @@ static uint32_t float_quotient(struct nodes *nodes, unsigned bits, uint32_t a, u
 }
 
 /* Not exact either, but a driver fuses and splits as it likes. */
-static uint32_t multiply_add(struct nodes *nodes, unsigned bits, const uint32_t operand[3])
+static uint32_t multiply_add(struct nodes *nodes, unsigned bits, uint32_t a, uint32_t b, uint32_t c)
 {
     uint64_t addend;
-    uint32_t product = float_product(nodes, bits, operand[0], operand[1]);
-    if (is_constant(nodes, operand[2], &addend) && is_special(addend, bits, FLOAT_ZERO))
+    uint32_t product = float_product(nodes, bits, a, b);
+    if (is_constant(nodes, c, &addend) && is_special(addend, bits, FLOAT_ZERO))
         return product;
-    return float_sum(nodes, bits, product, operand[2]);
+    return float_sum(nodes, bits, product, c);
 }
 
-static uint32_t canonical(struct nodes *nodes, const struct node *node)
+OUT_OF_LINE static uint32_t canonical(struct nodes *nodes, struct node what, uint32_t a, uint32_t b, uint32_t c)
 {
-    uint32_t a = node->operand[0], b = node->operand[1], inner;
-    unsigned bits = node->bits;
+    uint32_t inner;
+    unsigned bits = what.bits;
     uint64_t value;
-    switch (node->precise ? SpvOpNop : node->op) {
+    switch (what.precise ? SpvOpNop : what.op) {
     case SpvOpLogicalNot:
         inner = operand_of(nodes, a, SpvOpLogicalNot);
         return inner ? inner : binary(nodes, SpvOpLogicalNot, bits, a, NO_NODE);
     case SpvOpSNegate:
     case SpvOpFNegate:
-        return negated(nodes, node->op, bits, a);
+        return negated(nodes, what.op, bits, a);
     case SpvOpIAdd:
         return integer_sum(nodes, bits, a, b);
     case SpvOpISub:
@@ -256,7 +256,7 @@ static uint32_t canonical(struct nodes *nodes, const struct node *node)
         if (is_constant(nodes, a, &value))
             return scaled(nodes, bits, b, value);
         return is_constant(nodes, b, &value) ? scaled(nodes, bits, a, value)
-                                             : commutative(nodes, *node, a, b);
+                                             : commutative(nodes, what, a, b);
     case SpvOpShiftLeftLogical:
         if (is_constant(nodes, b, &value) && value < bits)
             return scaled(nodes, bits, a, UINT64_C(1) << value);
@@ -270,7 +270,7 @@ static uint32_t canonical(struct nodes *nodes, const struct node *node)
     case SpvOpFDiv:
         return float_quotient(nodes, bits, a, b);
     case GLSL_OP(Fma):
-        return multiply_add(nodes, bits, node->operand);
+        return multiply_add(nodes, bits, a, b, c);
     case SpvOpBitwiseAnd:
     case SpvOpBitwiseOr:
     case SpvOpBitwiseXor:
@@ -280,42 +280,40 @@ static uint32_t canonical(struct nodes *nodes, const struct node *node)
     case GLSL_OP(SMax):
     case GLSL_OP(UMin):
     case GLSL_OP(UMax):
-        return commutative(nodes, *node, a, b);
+        return commutative(nodes, what, a, b);
     default:
         break;
     }
-    return node_over(nodes, *node, a, b, node->operand[2]);
+    return node_over(nodes, what, a, b, c);
 }
 
-/* For a node with a constant among its operands. NO_NODE if that changes nothing. */
-static uint32_t fold_constants(struct nodes *nodes, const struct node *node)
+OUT_OF_LINE static uint32_t fold_constants(struct nodes *nodes, struct node what, uint32_t a, uint32_t b, uint32_t c)
 {
-    uint64_t values[3] = {0}, result;
-    bool folds = true, specialized = false;
-    for (unsigned i = 0; i < 3 && node->operand[i]; i++) {
-        const struct node *operand = node_at(nodes, node->operand[i]);
-        folds &= node_has_value(operand);
-        specialized |= operand->kind == NODE_SPEC;
-        values[i] = node_value(operand);
-    }
-    folds = folds && fold_in_modes(&nodes->module->floats, node, values, &result);
-    if (folds && !specialized)
+    const struct node *all = nodes->all.at, node = {.header = what.header, .operand = {a, b, c}};
+    uint64_t values[3] = {node_value(&all[a]), node_value(&all[b]), node_value(&all[c])}, result;
+    bool folds = node_has_value(&all[a]) && (!b || node_has_value(&all[b])) && (!c || node_has_value(&all[c])) &&
+                 fold_in_modes(&nodes->module->floats, &node, values, &result);
+    if (folds && !(struct node){.header = inherited_flags(nodes, a, b, c)}.from_spec)
         return node_constant(nodes, result);
-    uint32_t same = node->precise ? NO_NODE : apply_identity(nodes, node);
-    if (same || !folds)
+    uint32_t same = what.precise ? NO_NODE : apply_identity(nodes, &node);
+    if (same)
         return same;
-    const uint32_t *operand = node->operand;
-    return node_spec(nodes, result, node_over(nodes, *node, operand[0], operand[1], operand[2]));
+    return folds ? node_spec(nodes, result, node_over(nodes, what, a, b, c)) : canonical(nodes, what, a, b, c);
+}
+
+/* Whether no fold or rewrite starts from such an operand. Most are so. */
+static bool is_inert(const struct node *node)
+{
+    return !node_has_value(node) && node->op != SpvOpFNegate && node->op != SpvOpFDiv;
 }
 
 uint32_t node_compute(struct nodes *nodes, struct node what, uint32_t a, uint32_t b, uint32_t c)
 {
-    struct node node = {.header = what.header, .operand = {a, b, c}};
     const struct node *all = nodes->all.at;
-    bool has_constant =
-        node_has_value(&all[a]) || node_has_value(&all[b]) || node_has_value(&all[c]);
-    uint32_t folded = has_constant ? fold_constants(nodes, &node) : NO_NODE;
-    return folded ? folded : canonical(nodes, &node);
+    if ((what.op == SpvOpFAdd || what.op == SpvOpFMul) && !what.precise && a != b && is_inert(&all[a]) && is_inert(&all[b]))
+        return commutative(nodes, what, a, b);
+    return node_has_value(&all[a]) || node_has_value(&all[b]) || node_has_value(&all[c])
+               ? fold_constants(nodes, what, a, b, c) : canonical(nodes, what, a, b, c);
 }
 
 uint32_t node_equals(struct nodes *nodes, uint32_t node, unsigned bits, uint64_t value)

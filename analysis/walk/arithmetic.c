@@ -1,6 +1,5 @@
 /* Which components of its operands each component of an arithmetic result depends on. */
 #include "analysis/walk/formula.h"
-#include "analysis/graph/fold.h"
 
 enum pattern {
     NOT_ARITHMETIC,
@@ -94,52 +93,6 @@ static uint32_t opaque_component(const struct formula *formula, uint32_t compone
                           component | (uint32_t)formula->inst->result.bits << 16);
 }
 
-/* A driver keeps 16-bit components in pairs, so an identity needs the same constant in both. */
-static bool splits_pair(const struct formula *formula, uint32_t component)
-{
-    uint32_t op = formula->op, partner = component ^ 1;
-    bool is_packed = op == SpvOpIAdd || op == SpvOpISub || op == SpvOpIMul || op == SpvOpFAdd ||
-                     op == SpvOpFSub || op == SpvOpFMul || op == GLSL_OP(Fma);
-    for (uint32_t i = 0; is_packed && partner < formula->inst->result.count && i < formula->count;
-         i++)
-        if (graph_is_constant(formula->walker->graph, component_of(formula, i, component)) &&
-            component_of(formula, i, component) != component_of(formula, i, partner))
-            return true;
-    return false;
-}
-
-static bool compute_components(const struct formula *formula, uint32_t *components)
-{
-    struct walker *walker = formula->walker;
-    unsigned bits = formula->inst->result.bits, input_bits = formula->operand[0]->bits;
-    if (!bits || !input_bits || formula->count > 3 || formula->op == SpvOpBitcast ||
-        module_flag(walker->module, formula->inst->id, ID_ROUNDED))
-        return false;
-    struct node what = computation(formula->op, bits, input_bits);
-    bool precise = op_assumes_finite(formula->op)
-                       ? !may_simplify(formula)
-                       : op_converts_floats(formula->op) && is_precise(formula);
-    /* A product with zero is the same whether or not its other factor is flushed. */
-    bool zero_absorbs = precise && formula->op == SpvOpFMul && !is_precise(formula) &&
-                        !(walker->module->floats.preserved & bits);
-    const uint32_t none = NO_NODE, *at[3] = {&none, &none, &none};
-    unsigned stride[3] = {0};
-    for (uint32_t i = 0; i < formula->count; i++) {
-        at[i] = nodes_of(formula->operand[i]);
-        stride[i] = formula->operand[i]->count > 1;
-    }
-    for (uint32_t i = 0; i < formula->inst->result.count; i++) {
-        what.precise =
-            (precise && !(zero_absorbs && (*at[0] == ZERO_NODE || *at[1] == ZERO_NODE))) ||
-            (bits == 16 && splits_pair(formula, i));
-        components[i] =
-            computed_here(walker, node_compute(walker->nodes, what, *at[0], *at[1], *at[2]));
-        for (unsigned operand = 0; operand < 3; operand++)
-            at[operand] += stride[operand];
-    }
-    return true;
-}
-
 bool build_componentwise(const struct formula *formula, uint32_t *components)
 {
     struct walker *walker = formula->walker;
@@ -148,7 +101,8 @@ bool build_componentwise(const struct formula *formula, uint32_t *components)
         return false;
     bool keeps_bits = formula->op == SpvOpBitcast && formula->operand[0]->count == count;
     bool selects = formula->op == SpvOpSelect && formula->count == 3;
-    if (!selects && compute_components(formula, components))
+    if (!selects && formula->op != SpvOpBitcast &&
+        compute_components(walker, formula->inst->words, formula->op, formula->ids, formula->count, components))
         return true;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t first = component_of(formula, 0, i);
@@ -281,10 +235,6 @@ bool build_arithmetic(struct walker *walker, const struct inst *inst)
         build_all_to_all(&formula, components);
     for (uint32_t i = 0; pattern != COMPONENTWISE && i < inst->result.count; i++)
         computed_here(walker, components[i]);
-    for (uint32_t i = 0;
-         inst->op >= SpvOpDPdx && inst->op <= SpvOpFwidthCoarse && i < inst->result.count; i++)
-        add_event(walker, EVENT_DERIVATIVE, components[i],
-                  block_computing(walker, component_of(&formula, 0, i)));
     if (pattern == SPLIT)
         store_second_result(&formula, components);
     define(walker, inst->id, inst->result, components);

@@ -114,7 +114,7 @@ static void read_phis(struct walker *walker, uint32_t source)
 /* Live-outs are variables too. */
 static void move_live_outs(struct walker *walker, uint32_t list, bool stores)
 {
-    if (list && !walker->live_out_slots)
+    if (!walker->live_out_slots)
         walker->live_out_slots = ARENA_ZEROED(walker->scratch, uint32_t, walker->module->id_count);
     for (; list; list = walker->outline->live_outs.at[list].next) {
         uint32_t id = walker->outline->live_outs.at[list].id, *slot = &walker->live_out_slots[id];
@@ -129,8 +129,8 @@ static void move_live_outs(struct walker *walker, uint32_t list, bool stores)
         budget_spend(walker->nodes->budget, type.count);
         if (!stores)
             define(walker, id, type, walker->slots.values.at + *slot - 1);
-        for (uint32_t i = 0; stores && i < type.count; i++)
-            slots_write(&walker->slots, *slot - 1 + i, nodes_of(value)[i]);
+        else
+            slots_write_all(&walker->slots, *slot - 1, nodes_of(value), type.count);
     }
 }
 
@@ -144,11 +144,11 @@ void start_source_block(struct walker *walker, uint32_t source)
     frame->next = walker->module->words + block->begin;
     frame->next_call = block->first_call;
     frame->next_site = block->first_site;
-    walker->nesting = find_nesting(walker, source);
     spend(walker, block->terminator - block->begin);
     if (block->has_phis)
         read_phis(walker, source);
-    move_live_outs(walker, outline->used, false);
+    if (outline->used)
+        move_live_outs(walker, outline->used, false);
 }
 
 /* Leaving a block */
@@ -240,7 +240,7 @@ static uint32_t open_ways(struct walker *walker, const uint32_t *inst, struct ed
     return count;
 }
 
-static void branch(struct walker *walker, const uint32_t *inst, const struct cfg_block *source)
+OUT_OF_LINE static void branch(struct walker *walker, const uint32_t *inst, const struct cfg_block *source)
 {
     const struct edge *source_edges = walker->frame->outline->cfg->edges.at + source->first_out;
     uint32_t condition, only = NONE;
@@ -277,10 +277,11 @@ void end_source_block(struct walker *walker, const uint32_t *terminator)
 {
     struct frame *frame = walker->frame;
     const struct cfg *cfg = frame->outline->cfg;
+    uint32_t defined = walker->outline->blocks[frame->first_block + frame->source].defined;
     frame->next = NULL;
     current_block(walker)->source = frame->first_block + frame->source;
-    move_live_outs(walker, walker->outline->blocks[frame->first_block + frame->source].defined,
-                   true);
+    if (defined)
+        move_live_outs(walker, defined, true);
     switch (block_end_of(terminator)) {
     case ENDS_INVOCATION:
         break;
@@ -327,8 +328,8 @@ static void take_turn(struct walker *walker, uint32_t source)
         return;
     }
     start_source_block(walker, source);
-    if (walker->nesting.visit != NONE && walker->block != before && is_side(walker, source))
-        current_block(walker)->side_in = walker->nesting.visit;
+    if (walker->loops.count && walker->block != before && is_side(walker, source))
+        current_block(walker)->side_in = find_nesting(walker, source).visit;
 }
 
 void walk(struct walker *walker)

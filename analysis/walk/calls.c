@@ -126,16 +126,19 @@ static void inline_call(struct walker *walker, const struct inst *inst, uint32_t
 {
     const struct frame *caller = walker->frame;
     const struct cfg *cfg = caller->outline->cfg;
-    struct frame frame = {.function = walker->module->calls.at[call].callee,
+    uint32_t callee = walker->module->calls.at[call].callee;
+    struct frame frame = {.function = callee,
                           .call = inst->words,
-                          .activation =
-                              node_key(walker->nodes, KEY_TUPLE, caller->activation, call, 0),
-                          .nesting = walker->nesting,
+                          .nesting.visit = NONE,
                           .under_branch = caller->under_branch ||
                                           (cfg && cfg->blocks.at[caller->source].under_branch),
                           .is_tangled = caller->is_tangled};
-    if (walker->outline->functions[frame.function].leads_to_sites)
+    if (walker->outline->functions[callee].leads_to_branches)
+        frame.activation = node_key(walker->nodes, KEY_TUPLE, caller->activation, call, 0);
+    if (walker->outline->functions[callee].leads_to_sites) {
         frame.path = path_through(walker, call);
+        frame.nesting = find_nesting(walker, caller->source);
+    }
     if (frame.nesting.exclusive_key)
         frame.nesting.exclusive_key =
             node_key(walker->nodes, KEY_TUPLE, frame.nesting.exclusive_key, call, NONE - 1);
@@ -200,7 +203,6 @@ static void pop_frame(struct walker *walker, const uint32_t *result)
     walker->frames.count--;
     walker->frame = frame->call ? walker->frame - 1 : NULL;
     if (frame->call) {
-        walker->nesting = find_nesting(walker, walker->frame->source);
         define(walker, frame->call[2], type, result);
         return;
     }
@@ -238,8 +240,7 @@ void build_return(struct walker *walker, const uint32_t *terminator)
     }
     uint32_t first = first_result_slot(walker);
     budget_spend(walker->nodes->budget, count);
-    for (uint32_t i = 0; i < count; i++)
-        slots_write(&walker->slots, first + i, result[i]);
+    slots_write_all(&walker->slots, first, result, count);
     add_arrival(walker, end_of_function(walker), NONE, walker->is_dead);
 }
 

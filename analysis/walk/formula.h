@@ -24,18 +24,6 @@ static inline uint32_t component_of(const struct formula *formula, uint32_t oper
                                                       : component % value->count];
 }
 
-static inline bool is_precise(const struct formula *formula)
-{
-    const struct module *module = formula->walker->module;
-    return module->has_precise && module_note(module, formula->inst->id)->flags & NOTE_PRECISE;
-}
-
-static inline bool may_simplify(const struct formula *formula)
-{
-    return floats_are_loose(&formula->walker->module->floats, formula->inst->result.bits) &&
-           !is_precise(formula);
-}
-
 bool components_line_up(const struct formula *formula);
 /* Adds some components of an operand. */
 void depend_on_components(const struct formula *formula, struct dependence *dependence,

@@ -1,7 +1,8 @@
 /* Hands each instruction to the part of the walk that knows it. */
+#include "analysis/graph/fold.h"
 #include "analysis/walk/walker.h"
 
-struct inst inst_view(const struct walker *walker, const uint32_t *words)
+static inline struct inst inst_view(const struct walker *walker, const uint32_t *words)
 {
     const struct grammar *grammar = grammar_of(inst_op(words));
     uint32_t length = inst_length(words), first = 1U + grammar->has_type + grammar->has_result;
@@ -90,14 +91,38 @@ void build_globals(struct walker *walker)
     }
 }
 
-/* Most instructions of unoptimised code are these. False for any other, or if it is ill-formed. */
+static inline bool build_computation(struct walker *walker, const uint32_t *words, uint32_t op, uint32_t first)
+{
+    uint32_t components[FEW_COMPONENTS];
+    struct layout type = layout(walker, words[1]);
+    if (type.count > FEW_COMPONENTS ||
+        !compute_components(walker, words, op, words + first, inst_length(words) - first, components))
+        return false;
+    define(walker, words[2], type, components);
+    return true;
+}
+
+/* Whether it points to that many slots, and they are few. */
+static inline bool is_whole_place(const struct value *pointer, uint32_t count)
+{
+    _Static_assert((int)SPARE_SLOTS >= FEW_COMPONENTS, "a load copies that many");
+    return pointer->kind == VALUE_PLACE && pointer->place.count == count && count <= FEW_COMPONENTS && !pointer->place.index;
+}
+
+/* Most instructions are these. False for any other, or if it is ill-formed. */
 static inline bool build_common(struct walker *walker, const uint32_t *words)
 {
     switch (inst_op(words)) {
     case SpvOpLoad:
-        return build_load(walker, words);
+        if (!is_whole_place(value_of(walker, words[3]), layout(walker, words[1]).count))
+            return build_load(walker, words);
+        define(walker, words[2], layout(walker, words[1]), walker->slots.values.at + value_of(walker, words[3])->place.first);
+        return true;
     case SpvOpStore:
-        build_store(walker, words);
+        if (is_whole_place(value_of(walker, words[1]), value_of(walker, words[2])->count))
+            slots_write_all(&walker->slots, value_of(walker, words[1])->place.first, value_of(walker, words[2])->few, value_of(walker, words[2])->count);
+        else
+            build_store(walker, words);
         return true;
     case SpvOpVariable:
         build_variable(walker, words);
@@ -117,13 +142,19 @@ static inline bool build_common(struct walker *walker, const uint32_t *words)
     case SpvOpLifetimeStart:
     case SpvOpLifetimeStop:
         return true;
+    case SpvOpVectorTimesScalar:
+        return build_computation(walker, words, SpvOpFMul, 3);
     default:
+        if ((inst_op(words) >= SpvOpSNegate && inst_op(words) <= SpvOpFMod) ||
+            (inst_op(words) >= SpvOpIEqual && inst_op(words) <= SpvOpFUnordGreaterThanEqual) ||
+            op_converts_floats(inst_op(words)))
+            return build_computation(walker, words, inst_op(words), 3);
         return module_is_debug(walker->module, words);
     }
 }
 
 /* Returns whether the walk has gone into a callee. */
-static bool build_other(struct walker *walker, const uint32_t *words)
+OUT_OF_LINE static bool build_other(struct walker *walker, const uint32_t *words)
 {
     const struct module *module = walker->module;
     struct frame *frame = walker->frame;

@@ -92,14 +92,13 @@ uint32_t note_loop_test(struct walker *walker, const uint32_t *terminator, struc
         cut = note_specialized_exit(walker, loop, ways, exit);
     } else if (kind != NODE_CONSTANT) {
         loop->decided_exits += 2U * has_decided_part(walker, terminator[1]);
-        loop->is_doubtful = !loop->decided_exits && !loop->iteration && !loop->is_beyond_doubt;
+        loop->is_doubtful |= !loop->decided_exits && !loop->iteration && !loop->is_beyond_doubt;
         if (source->end == ENDS_IN_BRANCH)
             ways[!exit].goes_on_unrolled = has_fixed_bound(walker, loop, ways->condition);
         return NONE;
     }
     /* `while (true)` tells nothing. */
     loop->decided_exits += kind == NODE_CONSTANT && definition >= walker->module->functions_begin;
-    loop->is_doubtful &= !loop->decided_exits;
     if (source->end != ENDS_IN_BRANCH || !comparison_of(inst_op(definition)).holds_if ||
         !node_value(graph_node(walker->graph, ways->condition)) != ways[exit].taken_if ||
         !is_far_from_bound(walker, loop, definition))

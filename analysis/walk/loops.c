@@ -249,14 +249,14 @@ static void end_unrolled_iteration(struct walker *walker, struct open_loop *loop
     if (visit_of(walker, loop)->rests_on_spec && !loop->specializes_counters) {
         loop->specializes_counters = true;
         attempt(walker, loop, true);
-    } else if (loop->is_sketched && (goes_on || !repeats)) {
+    } else if (loop->is_sketched && (!repeats || (goes_on && loop->iteration))) {
         loop->is_beyond_doubt = true;
         attempt(walker, loop, true);
     } else if (goes_on) {
         walker->must_restart |=
             loop->has_early_exit && outline_live_outs(walker->outline, walker->frame->function);
         join_arrivals(walker);
-        loop->iteration++;
+        loop->is_doubtful &= !loop->iteration++;
         start_iteration(walker, loop);
     } else if (repeats || loop->must_roll) {
         memory_of(walker, loop)->stays_rolled = true;

@@ -5,8 +5,6 @@
 #include "analysis/walk/walker.h"
 #include "spirv/members.h"
 
-_Static_assert((int)SPARE_SLOTS >= FEW_COMPONENTS, "a load copies that many");
-
 void let_escape(struct walker *walker, uint32_t id)
 {
     const struct value *value = value_of(walker, id);
@@ -80,8 +78,7 @@ void build_variable(struct walker *walker, const uint32_t *words)
     if (inst_length(words) <= initializer)
         return;
     take_components(walker, words, words[initializer], initial, count);
-    for (uint32_t i = 0; i < count; i++)
-        slots_write(&walker->slots, value->place.first + i, initial[i]);
+    slots_write_all(&walker->slots, value->place.first, initial, count);
 }
 
 /* Pointers */
@@ -236,13 +233,7 @@ static bool load(struct walker *walker, uint32_t pointer, uint32_t access, uint3
 
 bool build_load(struct walker *walker, const uint32_t *words)
 {
-    const struct value *pointer = value_of(walker, words[3]);
     struct layout type = layout(walker, words[1]);
-    if (pointer->kind == VALUE_PLACE && pointer->place.count == type.count &&
-        !pointer->place.index) {
-        define(walker, words[2], type, walker->slots.values.at + pointer->place.first);
-        return true;
-    }
     uint32_t components[MAX_COMPONENTS];
     if (module_def(walker->module, words[1]) == no_inst ||
         !load(walker, words[3], inst_length(words) > 4 ? words[4] : 0, components, type.count))
@@ -262,8 +253,7 @@ static void store_in_place(struct walker *walker, const struct place *place, con
     }
     if (count > FEW_COMPONENTS)
         budget_spend(walker->nodes->budget, count);
-    for (uint32_t i = 0, first = place->first; i < count; i++)
-        slots_write(&walker->slots, first + i, values[i]);
+    slots_write_all(&walker->slots, place->first, values, count);
 }
 
 void store_components(struct walker *walker, const uint32_t *words, uint32_t pointer,

@@ -45,6 +45,7 @@ static void weigh_functions(struct outline *outline, uint64_t allowance)
         uint32_t f = outline->callers_first[i];
         const struct function *source = &module->functions.at[f];
         struct function_outline *function = &outline->functions[f];
+        function->leads_to_branches = source->block_count > 1;
         if (source->block_count)
             function->steps +=
                 module->blocks.at[source->first_block + source->block_count - 1].terminator -
@@ -53,6 +54,7 @@ static void weigh_functions(struct outline *outline, uint64_t allowance)
             uint32_t index = module->calls.at[c].callee;
             const struct function_outline *callee = &outline->functions[index];
             function->leads_to_sites |= callee->leads_to_sites;
+            function->leads_to_branches |= callee->leads_to_branches;
             function->steps = count_add(function->steps, callee->too_large ? 0 : callee->steps);
             large_calls[f] = count_add(large_calls[f], callee->too_large ? 1 : large_calls[index]);
         }

@@ -16,7 +16,9 @@ static uint32_t count_constants(const struct formula *formula)
 
 static bool may_spell_out(const struct formula *formula)
 {
-    return formula->inst->result.bits >= 16 && may_simplify(formula);
+    const struct module *module = formula->walker->module;
+    unsigned bits = formula->inst->result.bits;
+    return bits >= 16 && floats_are_loose(&module->floats, bits) && !module_is_precise(module, formula->inst->id);
 }
 
 /* A sum of products is worth a node for each term only if a factor could be zero. */

@@ -124,6 +124,7 @@ void build_site(struct walker *walker, const struct inst *inst, uint32_t source)
         walker->decoded[source] = decode(walker, inst, pointer);
     const struct decoded_site *decoded = walker->decoded[source];
     const struct cfg *cfg = frame->outline->cfg;
+    struct nesting nesting = find_nesting(walker, frame->source);
     struct site site = {.signature = &decoded->signature,
                         .source = source,
                         .block = walker->block,
@@ -132,10 +133,10 @@ void build_site(struct walker *walker, const struct inst *inst, uint32_t source)
                         .under_branch = frame->under_branch ||
                                         (cfg && cfg->blocks.at[frame->source].under_branch),
                         .path = frame->path,
-                        .visit = walker->nesting.visit,
-                        .iteration = walker->nesting.iteration,
-                        .is_callers_loop = walker->nesting.visit == frame->nesting.visit,
-                        .exclusive_key = walker->nesting.exclusive_key};
+                        .visit = nesting.visit,
+                        .iteration = nesting.iteration,
+                        .is_callers_loop = nesting.visit == frame->nesting.visit,
+                        .exclusive_key = nesting.exclusive_key};
     spend(walker, SITE_STEPS);
     add_operands(walker, &site, decoded, pointer);
     if (!decoded->is_decoded)

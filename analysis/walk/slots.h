@@ -43,15 +43,24 @@ void slots_start(struct slots *slots);
 /* Returns the first of `count` new ones, which are undefined. */
 uint32_t slots_add(struct slots *slots, uint32_t count, uint32_t owner);
 
+static inline void slots_write_all(struct slots *slots, uint32_t first, const uint32_t *values, uint32_t count)
+{
+    VECTOR_RESERVE(slots->arena, slots->log, count);
+    uint32_t *old = slots->values.at + first, stretch = slots->stretch;
+    struct slot_facts *facts = slots->facts.at + first;
+    for (uint32_t i = 0; i < count; i++) {
+        if (facts[i].stretch != stretch && old[i] != values[i]) {
+            facts[i].stretch = stretch;
+            slots->log.at[slots->log.count] = (struct logged_write){slots->state, first + i, old[i]};
+            slots->state = slots->log.count++;
+        }
+        old[i] = values[i];
+    }
+}
+
 static inline void slots_write(struct slots *slots, uint32_t slot, uint32_t value)
 {
-    uint32_t old = slots->values.at[slot];
-    slots->values.at[slot] = value;
-    if (slots->facts.at[slot].stretch == slots->stretch || old == value)
-        return;
-    slots->facts.at[slot].stretch = slots->stretch;
-    VECTOR_PUSH(slots->arena, slots->log, (struct logged_write){slots->state, slot, old});
-    slots->state = slots->log.count - 1;
+    slots_write_all(slots, slot, &value, 1);
 }
 
 /* For a local that comes into scope: no earlier state cares what it held. */

@@ -103,6 +103,9 @@ static void start_walk(struct walker *walker, struct budget *budget)
     /* About what a shader needs, so that the table seldom grows. */
     nodes_start(walker->nodes, module, budget, (uint32_t)count_min(steps / 4 + 64, 1 << 16));
     walker->values = ARENA_ZEROED(scratch, struct value, module->id_count + 1);
+    walker->id_count = module->id_count;
+    walker->plain_components = module->has_nonuniform || module->has_uniform ? 0 : FEW_COMPONENTS + 1;
+    walker->layouts = graph->layouts;
     walker->decoded = ARENA_ZEROED(scratch, const struct decoded_site *, module->sites.count);
     walker->targets = ARENA_ZEROED(scratch, struct target, module->blocks.count + functions);
     walker->is_active = ARENA_ZEROED(scratch, bool, 3 * (size_t)functions);

@@ -116,7 +116,7 @@ struct open_loop {
     uint32_t first_start;  /* in the walker's `starts` */
     unsigned decided_exits, last_decided_exits; /* by constants, in this iteration and the last */
     bool has_early_exit, must_roll;
-    /* So far it looks set to fail, so inner loops are not unrolled; and one of them was not. */
+    /* Its first test is open, so for two iterations inner loops stay rolled; and one has. */
     bool is_doubtful, is_sketched;
 };
 
@@ -140,6 +140,9 @@ struct walker {
     bool failed;
 
     struct value *values; /* by id, and one more that stands for any other */
+    uint32_t id_count;
+    uint32_t plain_components; /* a value with fewer needs only a copy; 0 if any may be decorated */
+    struct layouts layouts;
     struct slots slots;
     index_vector outputs;     /* slots */
     uint32_t *live_out_slots; /* by id, plus 1 */
@@ -154,7 +157,6 @@ struct walker {
     uint32_t block;
     uint32_t rolled_loop; /* the header of the innermost, or NONE */
     bool is_dead;
-    struct nesting nesting;
 
     VECTOR(struct frame) frames;
     struct frame *frame;                        /* the last */
@@ -197,12 +199,12 @@ static inline bool has_room(const struct walker *walker, uint64_t steps, uint64_
 
 static inline struct layout layout(const struct walker *walker, uint32_t type)
 {
-    return layout_of(walker->graph->layouts, type);
+    return layout_of(walker->layouts, type);
 }
 
 static inline struct value *value_of(const struct walker *walker, uint32_t id)
 {
-    return &walker->values[id < walker->module->id_count ? id : walker->module->id_count];
+    return &walker->values[id < walker->id_count ? id : walker->id_count];
 }
 
 static inline const uint32_t *nodes_of(const struct value *value)
@@ -265,8 +267,7 @@ static inline void define(struct walker *walker, uint32_t id, struct layout type
                           const uint32_t *components)
 {
     struct value *value = &walker->values[id];
-    if (type.count > FEW_COMPONENTS || walker->module->has_nonuniform ||
-        walker->module->has_uniform) {
+    if (type.count >= walker->plain_components) {
         define_any(walker, id, type, components);
         return;
     }
@@ -280,7 +281,8 @@ static inline void define(struct walker *walker, uint32_t id, struct layout type
 bool build_constant(struct walker *walker, const struct inst *inst);
 bool build_composite(struct walker *walker, const struct inst *inst);
 
-/* arithmetic.c and subgroups.c */
+/* computations.c, arithmetic.c and subgroups.c */
+bool compute_components(struct walker *walker, const uint32_t *words, uint32_t op, const uint32_t *ids, uint32_t operand_count, uint32_t *components);
 bool build_arithmetic(struct walker *walker, const struct inst *inst);
 bool build_subgroup_operation(struct walker *walker, const struct inst *inst);
 
@@ -302,7 +304,6 @@ void build_site(struct walker *walker, const struct inst *inst, uint32_t source)
 void build_texel_pointer(struct walker *walker, const struct inst *inst);
 
 /* instructions.c */
-struct inst inst_view(const struct walker *walker, const uint32_t *words);
 void build_globals(struct walker *walker);
 /* Goes on in the current source block, to its end or into a call. */
 void run_instructions(struct walker *walker);
