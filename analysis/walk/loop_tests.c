@@ -3,23 +3,25 @@
 #include "analysis/walk/walker.h"
 #include "support/number.h"
 
-/* Whether constants have decided a comparison in the condition, as in `i < 4 && !hit`. */
-static bool has_decided_part(const struct walker *walker, uint32_t condition)
+/* Counts the comparisons in it that constants have decided, as in `i < 4 && !hit`, and gives one. */
+static unsigned find_decided_parts(const struct walker *walker, uint32_t condition, const uint32_t **one)
 {
     enum { MAX_PARTS = 24 };
-    uint32_t parts[MAX_PARTS] = {condition};
+    uint32_t parts[MAX_PARTS] = {condition}, found = 0;
     for (unsigned i = 0, count = 1; i < count; i++) {
         const uint32_t *inst = module_def(walker->module, parts[i]);
         const struct value *value = value_of(walker, parts[i]);
         if (comparison_of(inst_op(inst)).holds_if && value->count &&
-            node_has_value(graph_node(walker->graph, nodes_of(value)[0])))
-            return true;
+            node_has_value(graph_node(walker->graph, nodes_of(value)[0])) && inst != *one) {
+            *one = inst;
+            found++;
+        }
         if (inst_op(inst) == SpvOpPhi || (inst_op(inst) >= SpvOpAny && inst_op(inst) <= SpvOpSelect))
             for (uint32_t word = 3; word < inst_length(inst) && count < MAX_PARTS;
                  word += inst_op(inst) == SpvOpPhi ? 2 : 1)
                 parts[count++] = inst[word];
     }
-    return false;
+    return found;
 }
 
 /*
@@ -59,14 +61,14 @@ static bool has_fixed_bound(struct walker *walker, const struct open_loop *loop,
  * loop that is being unrolled. A loop that it empties is rolled, so that its body is still seen.
  */
 static uint32_t note_specialized_exit(struct walker *walker, struct open_loop *loop,
-                                      struct edge *ways, uint32_t exit)
+                                      struct edge *ways, uint32_t exit, unsigned weight)
 {
     uint32_t *last = &target_of(walker, walker->frame->source)->last_condition;
     bool counts = loop->iteration && *last != ways->condition;
     bool leaves = !node_value(node_at(walker->nodes, ways->condition)) != ways[exit].taken_if;
     *last = ways->condition;
     visit_of(walker, loop)->rests_on_spec |= counts;
-    loop->decided_exits += counts || !loop->iteration;
+    loop->decided_exits += counts || !loop->iteration ? weight : 0;
     loop->must_roll |= leaves && !loop->iteration;
     ways[exit].shortens_loop = !leaves && loop->specializes_counters;
     return leaves && loop->iteration ? !exit : NONE;
@@ -85,23 +87,23 @@ uint32_t note_loop_test(struct walker *walker, const uint32_t *terminator, struc
         exit++;
     if (exit == source->out_count)
         return NONE;
-    const uint32_t *definition = module_def(walker->module, terminator[1]);
-    enum node_kind kind = node_at(walker->nodes, ways[exit].condition)->kind;
+    const uint32_t *counter = NULL;
+    unsigned parts = find_decided_parts(walker, terminator[1], &counter);
+    struct node condition = *node_at(walker->nodes, ways[exit].condition);
+    bool is_branch = source->end == ENDS_IN_BRANCH;
     uint32_t cut = NONE;
-    if (kind == NODE_SPEC && source->end == ENDS_IN_BRANCH) {
-        cut = note_specialized_exit(walker, loop, ways, exit);
-    } else if (kind != NODE_CONSTANT) {
-        loop->decided_exits += 2U * has_decided_part(walker, terminator[1]);
+    if (condition.kind == NODE_SPEC && is_branch) {
+        cut = note_specialized_exit(walker, loop, ways, exit, parts ? parts : 1);
+    } else if (condition.kind == NODE_CONSTANT) { /* `while (true)` tells nothing */
+        loop->decided_exits += parts ? parts : module_def(walker->module, terminator[1]) >= walker->module->functions_begin;
+    } else {
+        loop->decided_exits += parts;
         loop->is_doubtful |= !loop->decided_exits && !loop->iteration && !loop->is_beyond_doubt;
-        if (source->end == ENDS_IN_BRANCH)
+        if (is_branch)
             ways[!exit].goes_on_unrolled = has_fixed_bound(walker, loop, ways->condition);
-        return NONE;
     }
-    /* `while (true)` tells nothing. */
-    loop->decided_exits += kind == NODE_CONSTANT && definition >= walker->module->functions_begin;
-    if (source->end != ENDS_IN_BRANCH || !comparison_of(inst_op(definition)).holds_if ||
-        !node_value(graph_node(walker->graph, ways->condition)) != ways[exit].taken_if ||
-        !is_far_from_bound(walker, loop, definition))
+    bool leaves = node_has_value(&condition) && !node_value(&condition) != ways[exit].taken_if;
+    if (!is_branch || !counter || leaves || !is_far_from_bound(walker, loop, counter))
         return cut;
     loop->must_roll = true;
     return !exit;

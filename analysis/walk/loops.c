@@ -6,7 +6,7 @@
  */
 #include "analysis/walk/walker.h"
 
-enum { MAX_TRIPS = 32 };
+enum { MAX_TRIPS = 32, IDLE_NODES = 32 };
 /* Past these many loops around it, or attempts, a loop gets a phi for every slot. */
 enum { MAX_DEPTH = 32, MAX_ROUNDS = 6 };
 /* When failed attempts have cost this many allowances, only small loops get theirs. */
@@ -113,6 +113,8 @@ static void attempt(struct walker *walker, struct open_loop *loop, bool unrolls)
 
     loop->unrolls = unrolls;
     loop->iteration = 0;
+    loop->first_node = walker->nodes->all.count;
+    loop->telling_steps = walker->telling_steps;
     loop->has_early_exit = loop->must_roll = loop->is_doubtful = loop->is_sketched = false;
     loop->first_block = open_block(walker, loop->entry, loop->entry_edge);
     loop->visit = walker->graph->visits.count;
@@ -231,9 +233,16 @@ static void close_rolled_loop(struct walker *walker, const struct open_loop *loo
     }
 }
 
+/* Much arithmetic, with no image operation and no element that a counter picks, tells nothing. */
+static bool is_idle(const struct walker *walker, const struct open_loop *loop)
+{
+    return !loop->iteration && walker->telling_steps == loop->telling_steps &&
+           walker->nodes->all.count - loop->first_node > IDLE_NODES;
+}
+
 static bool may_go_round_again(struct walker *walker, const struct open_loop *loop)
 {
-    if (loop->must_roll || loop->holds_loop || !loop->decided_exits || loop->iteration >= loop->most_trips)
+    if (loop->must_roll || loop->holds_loop || is_idle(walker, loop) || !loop->decided_exits || loop->iteration >= loop->most_trips)
         return false;
     uint64_t steps = walker->spent - loop->spent_before;
     bool is_wasteful = walker->wasted > MOST_WASTE * walker->allowance && steps > SMALL_LOOP_STEPS;
@@ -249,14 +258,14 @@ static void end_unrolled_iteration(struct walker *walker, struct open_loop *loop
     if (visit_of(walker, loop)->rests_on_spec && !loop->specializes_counters) {
         loop->specializes_counters = true;
         attempt(walker, loop, true);
-    } else if (loop->is_sketched && (!repeats || (goes_on && loop->iteration))) {
+    } else if (loop->is_sketched && !repeats) {
         loop->is_beyond_doubt = true;
         attempt(walker, loop, true);
     } else if (goes_on) {
         walker->must_restart |=
             loop->has_early_exit && outline_live_outs(walker->outline, walker->frame->function);
         join_arrivals(walker);
-        loop->is_doubtful &= !loop->iteration++;
+        loop->iteration++;
         start_iteration(walker, loop);
     } else if (repeats || loop->must_roll) {
         memory_of(walker, loop)->stays_rolled = true;

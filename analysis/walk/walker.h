@@ -110,13 +110,14 @@ struct open_loop {
     /* The current attempt. */
     bool unrolls;
     uint32_t most_trips;
+    uint32_t first_node, telling_steps; /* at its start */
     bool is_past_first_iteration; /* or an outer loop of its function is */
     uint32_t visit, iteration;
     uint32_t first_block, start_state;
     uint32_t first_start;  /* in the walker's `starts` */
     unsigned decided_exits, last_decided_exits; /* by constants, in this iteration and the last */
     bool has_early_exit, must_roll;
-    /* Its first test is open, so for two iterations inner loops stay rolled; and one has. */
+    /* Its first test is open, so inner loops stay rolled; and one has. */
     bool is_doubtful, is_sketched;
 };
 
@@ -165,6 +166,7 @@ struct walker {
     VECTOR(struct loop_memory) memories;
     index_vector starts;
 
+    uint32_t telling_steps; /* image operations, and computed indices into variables */
     bool expands; /* it may inline and unroll */
     uint64_t allowance;
     uint64_t spent, wasted; /* on what is in the graph, and on attempts that were taken back */
