@@ -43,14 +43,14 @@ static void start_counters(struct ranges *ranges, uint32_t header, uint32_t goal
     scope->given_count = variation.counter_count;
 }
 
-/* False once the counters' ranges only grow, since no later iteration can then decide more. */
-static bool advance_counters(struct ranges *ranges, struct scope *scope)
+/* False once the first few's ranges only grow, since no later iteration can then decide more. */
+static bool advance_counters(struct ranges *ranges, struct scope *scope, unsigned watched)
 {
     struct interval next[MAX_COUNTERS];
     bool moves = false;
     for (unsigned i = 0; i < scope->given_count; i++) {
         next[i] = range_of_next(ranges, scope->given[i].node, scope->given[i].type, scope);
-        moves |= !interval_contains(next[i], scope->given[i].range);
+        moves |= i < watched && !interval_contains(next[i], scope->given[i].range);
     }
     for (unsigned i = 0; i < scope->given_count; i++)
         scope->given[i].range = next[i];
@@ -62,6 +62,7 @@ static struct trip_range simulate(struct ranges *ranges, uint32_t header, struct
                                   struct scope *scope, bool has_vague_bound)
 {
     struct trip_range trips = TRIPS_UNKNOWN;
+    unsigned tested = variation_of(ranges->graph, goal.node, header).counter_count;
     start_counters(ranges, header, goal.node, scope);
     for (uint64_t trip = 0; trip <= MAX_SIMULATED_TRIPS && ranges->fuel > 0; trip++) {
         struct interval outcome =
@@ -72,7 +73,7 @@ static struct trip_range simulate(struct ranges *ranges, uint32_t header, struct
             trips.least++;
         else if (has_vague_bound)
             break;
-        if (!advance_counters(ranges, scope))
+        if (!advance_counters(ranges, scope, interval_is_point(outcome) ? MAX_COUNTERS : tested))
             break;
     }
     return trips;

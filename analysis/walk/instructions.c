@@ -142,6 +142,10 @@ static inline bool build_common(struct walker *walker, const uint32_t *words)
     case SpvOpLifetimeStart:
     case SpvOpLifetimeStop:
         return true;
+    case SpvOpExtInst:
+        if (module_link(walker->module, words[3], SpvOpExtInstImport) != SET_GLSL)
+            return module_is_debug(walker->module, words);
+        return words[4] <= GLSLstd450Fma && words[4] != GLSLstd450Modf && words[4] != GLSLstd450MatrixInverse && build_computation(walker, words, OP_GLSL + words[4], 5);
     case SpvOpVectorTimesScalar:
         return build_computation(walker, words, SpvOpFMul, 3);
     default:
