@@ -267,8 +267,9 @@ static void warn_of_wrapped_offsets(struct plan *plan)
     for (unsigned role = ROLE_OFFSET; role < ROLE_OFFSETS + 4; role++) {
         const struct operand *offset = &plan->access->operand[role];
         for (unsigned i = 0; i < offset->count; i++) {
-            int64_t value = number_signed(offset->value[i], offset->bits);
-            if (offset->constant >> i & 1 && (value < -32 || value > 31)) {
+            int64_t value =
+                offset->constant >> i & 1 ? number_signed(offset->value[i], offset->bits) : 0;
+            if (value < -32 || value > 31) {
                 plan_remark(plan, REMARK_OFFSET_WRAPS, "an offset outside -32 to 31 wraps around");
                 return;
             }

@@ -74,14 +74,18 @@ static bool seems_to_recur(struct translators *all, const struct text *bytes)
     return earlier == *slot;
 }
 
+static bool holds(const struct translators *all, const struct translator *t,
+                  const struct text *bytes)
+{
+    return t->module && t->module->status == SPV2MIMG_OK && are_equal(&t->bytes, bytes) &&
+           are_equal(&t->options, &all->options);
+}
+
 static struct translator *find_kept(struct translators *all, const struct text *bytes)
 {
-    for (size_t i = 0; i < all->count; i++) {
-        struct translator *t = &all->kept[(all->oldest + i) % KEPT_TRANSLATORS];
-        if (t->module && t->module->status == SPV2MIMG_OK && are_equal(&t->bytes, bytes) &&
-            are_equal(&t->options, &all->options))
-            return t;
-    }
+    for (size_t i = 0; i < all->count; i++)
+        if (holds(all, &all->kept[(all->oldest + i) % KEPT_TRANSLATORS], bytes))
+            return &all->kept[(all->oldest + i) % KEPT_TRANSLATORS];
     return NULL;
 }
 
@@ -104,21 +108,25 @@ const struct spv2mimg_module *translators_read(struct translators *all, struct r
     write_options(&all->options, options);
     if (all->options.failed)
         return NULL;
-    bool keeps = bytes->size >= SMALLEST_KEPT && (seems_to_recur(all, bytes) || may_recur);
-    struct translator *t = keeps ? find_kept(all, bytes) : &all->passing;
+    bool is_worth_copy = bytes->size >= SMALLEST_KEPT && bytes->size <= MOST_KEPT_BYTES / 16;
+    struct translator *t = is_worth_copy ? find_kept(all, bytes) : NULL;
+    if (!t && is_worth_copy && holds(all, &all->passing, bytes))
+        t = &all->passing;
+    report->known = t ? t->module : NULL;
     if (!t) {
-        t = make_room(all, bytes->size);
-        create(t, *options, &all->options);
-        text_bytes(&t->bytes, bytes->bytes, bytes->size);
-        all->kept_bytes += t->bytes.size;
-    } else if (!t->library || !are_equal(&t->options, &all->options)) {
-        create(t, *options, &all->options);
+        bool keeps = is_worth_copy && (seems_to_recur(all, bytes) || may_recur);
+        t = keeps ? make_room(all, bytes->size) : &all->passing;
+        if (!t->library || !are_equal(&t->options, &all->options))
+            create(t, *options, &all->options);
+        t->bytes.size = 0;
+        text_bytes(&t->bytes, bytes->bytes, is_worth_copy ? bytes->size : 0);
+        all->kept_bytes += keeps ? t->bytes.size : 0;
     }
     if (!t->library || t->bytes.failed)
         return NULL;
     report->translator = t->library;
-    report->known = keeps ? t->module : NULL;
-    return t->module = report_read(report, keeps ? t->bytes.bytes : bytes->bytes, bytes->size);
+    return t->module =
+               report_read(report, is_worth_copy ? t->bytes.bytes : bytes->bytes, bytes->size);
 }
 
 void translators_free(struct translators *all)

@@ -9,7 +9,7 @@ enum { KEPT_TRANSLATORS = 64, SEEN_MODULES = 1 << 12 };
 struct translator {
     struct spv2mimg *library;
     struct text options; /* its strings, which also tell whether two have the same */
-    struct text bytes;   /* a copy of the module, if it is kept */
+    struct text bytes;   /* a copy of the module, unless it is very small or large */
     const struct spv2mimg_module *module;
 };
 
