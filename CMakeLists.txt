@@ -1,4 +1,4 @@
-# For projects that take spv2mimg through add_subdirectory or FetchContent: see docs/installing.md.
+# For projects that take spv2mimg through add_subdirectory or FetchContent: see installing.md.
 # The Makefile is the main build. Both take every C file of a folder, so neither lists sources.
 cmake_minimum_required(VERSION 3.16...3.25)
 if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_CURRENT_BINARY_DIR)

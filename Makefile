@@ -63,7 +63,7 @@ $(BUILD)/mimg: $(call tree,cli/mimg) $(call objects,report/text.c report/escape.
 		$(MIMG)
 	$(LINK)
 
-# A tool for debugging the analysis: see docs/architecture.md.
+# A tool for debugging the analysis: see docs/internals/architecture.md.
 $(BUILD)/dump-graph: $(BUILD)/objects/tools/dump_graph.o $(LIBRARY) $(MIMG)
 	$(LINK)
 

@@ -1,4 +1,4 @@
-/* The passes, in their order. docs/architecture.md follows a shader through them. */
+/* The passes, in their order. docs/internals/architecture.md follows a shader through them. */
 #include <string.h>
 
 #include "analysis/advice/advice.h"

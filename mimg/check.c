@@ -282,7 +282,7 @@ enum mimg_status mimg_find_layout(const struct mimg_target *target, const struct
     return has_size(sizes, layout->address_dwords) ? MIMG_OK : MIMG_NO_FORM;
 }
 
-/* The sources are in docs/targets.md, under Errata. */
+/* The sources are in docs/reference/targets.md, under Errata. */
 uint32_t mimg_warnings(const struct mimg_target *target, const struct mimg_inst *inst)
 {
     if (!inst->opcode)

@@ -3,7 +3,7 @@
 # make lint        runs the linters; ONLY chooses as it does for the tests
 # make fuzz        runs each fuzzer for FUZZ_SECONDS; ONLY=words runs tests/fuzz/fuzz_words.c alone
 # make coverage    shows the lines of the libraries that no test runs, and fails under 95%
-# make bench       prints the figures of docs/measurements.md. CORPUS lists folders of modules,
+# make bench       prints the figures of measurements.md. CORPUS lists folders of modules,
 #                  SAMPLES is one of small ones, RELEASE is another spv2mimg to compare with, and
 #                  ONLY is any of: corpus samples large files scaling sources mimg archive
 

@@ -1,4 +1,4 @@
-"""What holds for every test. docs/testing.md says how to run them."""
+"""What holds for every test. docs/internals/testing.md says how to run them."""
 
 import gc
 import os

@@ -8,7 +8,7 @@ import fossilize
 import support
 from support import ROOT, run
 
-MANUAL = (ROOT / "docs/library.md").read_text()
+MANUAL = (ROOT / "docs/reference/library.md").read_text()
 HEADERS = {"mimg": [ROOT / "mimg/mimg.h"], "spv2mimg": sorted(ROOT.glob("translate/spv2mimg*.h"))}
 VERSION = re.search(r'SPV2MIMG_VERSION "(.*)"', (ROOT / "translate/spv2mimg.h").read_text())[1]
 # The bytes of shadow.frag's instruction. They are llvm-mc's, by way of the shader's CHECK line.

@@ -6,7 +6,7 @@ import comparisons
 import sketch
 import support
 
-MANUAL = (support.ROOT / "docs/comparisons.md").read_text()
+MANUAL = (support.ROOT / "docs/reference/comparisons.md").read_text()
 
 
 class NotSeen(comparisons.TestCase):

@@ -28,7 +28,7 @@ class Information(sketch.TestCase):
     def test_the_manual_has_every_option(self):
         support.run(support.ROOT / "scripts/generate-option-docs", support.SPV2MIMG, "--check")
         table = (support.ROOT / "cli/spv2mimg/option_table.c").read_text()
-        (page,) = support.ROOT.glob("docs/**/commands.md")
+        page = support.ROOT / "docs/reference/commands.md"
         self.assertEqual(page.read_text().count("\n| `-"), table.count("    [OPTION_"))
 
     def test_each_format_that_the_help_names_exists(self):

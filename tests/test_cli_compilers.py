@@ -139,7 +139,7 @@ class NoneOutlivesUs(sketch.TestCase):
 
 class Templates(sketch.TestCase):
     def test_the_manual_s_template_for_glslc(self):
-        manual = next(support.ROOT.glob("docs/**/sources.md")).read_text()
+        manual = (support.ROOT / "docs/reference/sources.md").read_text()
         template = re.search(r"(?m)^\| glslc \| `(.*?)`", manual)[1]
         (module,) = support.translate(CASES / "include.frag", "--compiler", template)
         self.assertEqual([(Path(one["file"]).name, one["line"]) for one in module["operations"]],

@@ -125,7 +125,7 @@ class Lists(TestCase):
         self.assertRefuses(["--inputs", "missing"], "missing: error: No such file")
 
     def test_the_manual_s_example_is_read(self):
-        (page,) = support.ROOT.glob("docs/**/sources.md")
+        page = support.ROOT / "docs/reference/sources.md"
         for path in ("post/a.comp", "blur.comp", "terrain.frag"):
             self.shader(path, Call())
         self.write("spv2mimg.inputs", re.search(r"(?s)```\n(# .*?)```", page.read_text())[1])

@@ -50,7 +50,7 @@ class Repository(projects.TestCase):
 
 class Since(Repository):
     def test_the_manual_s_recipe(self):
-        (page,) = support.ROOT.glob("docs/**/ci.md")
+        page = support.ROOT / "docs/reference/ci.md"
         manual = page.read_text()
         edits = support.ROOT / "shaders/edits"
         self.start({"spv2mimg.inputs": re.search(r"(?s)```text\n(.*?)```", manual)[1],

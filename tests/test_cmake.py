@@ -1,4 +1,4 @@
-"""The three ways in which docs/installing.md takes spv2mimg into a CMake project."""
+"""The three ways in which docs/reference/installing.md takes spv2mimg into a CMake project."""
 
 import os
 import re
@@ -13,7 +13,8 @@ from support import ROOT, run
 
 pytestmark = pytest.mark.once
 
-SUBDIRECTORY, FETCH, FIND, USE = blocks("cmake", (ROOT / "docs/installing.md").read_text())
+MANUAL = (ROOT / "docs/reference/installing.md").read_text()
+SUBDIRECTORY, FETCH, FIND, USE = blocks("cmake", MANUAL)
 HEAD = "cmake_minimum_required(VERSION 3.16)\nproject(user C)\n"
 MIMG_USER = """add_executable(encoder encoder.c)
 target_link_libraries(encoder PRIVATE spv2mimg::mimg)

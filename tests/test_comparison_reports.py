@@ -230,7 +230,7 @@ class Json(Trees):
         self.assertEqual(json.loads(self.report("json", status=2))["failed"], ["same.spv"])
 
     def test_the_manual_names_every_key(self):
-        manual = (support.ROOT / "docs/output.md").read_text()
+        manual = (support.ROOT / "docs/reference/output.md").read_text()
         keys = set(re.findall(r'"(\w+)": ', self.report("json")))
         self.assertEqual({key for key in keys if f"`{key}`" not in manual}, set())
 

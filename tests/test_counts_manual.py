@@ -1,4 +1,4 @@
-"""Each row of the tables in docs/counts.md."""
+"""Each row of the tables in docs/reference/counts.md."""
 
 import re
 
@@ -8,7 +8,7 @@ import shaders
 import support
 from test_counts import F, N, R, compiled, counts, taps
 
-MANUAL = (support.ROOT / "docs/counts.md").read_text()
+MANUAL = (support.ROOT / "docs/reference/counts.md").read_text()
 
 
 def rows(heading):

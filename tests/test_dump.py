@@ -1,4 +1,4 @@
-"""The graph dump in docs/architecture.md is what the tool prints."""
+"""The graph dump in docs/internals/architecture.md is what the tool prints."""
 
 import re
 
@@ -7,7 +7,7 @@ import support
 
 class Dump(support.TestCase):
     def test_the_worked_example(self):
-        page = (support.ROOT / "docs/architecture.md").read_text()
+        page = (support.ROOT / "docs/internals/architecture.md").read_text()
         source, shown = re.search(r"(?s)```glsl\n(.*?)```.*?```text\n(.*?)```", page).groups()
         with self.compile_glsl(source).open("rb") as module:
             self.assertEqual(support.run(support.BUILD / "dump-graph", stdin=module).stdout, shown)

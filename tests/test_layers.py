@@ -1,4 +1,4 @@
-"""Each folder includes only what docs/architecture.md allows it."""
+"""Each folder includes only what docs/internals/architecture.md allows it."""
 
 import fnmatch
 import re

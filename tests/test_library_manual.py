@@ -1,4 +1,4 @@
-"""The example of instances in docs/library.md. test_install.py runs the page's other examples."""
+"""The example of instances in library.md. test_install.py runs the page's other examples."""
 
 import pytest
 

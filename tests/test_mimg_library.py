@@ -14,7 +14,7 @@ from support import MIMG, ROOT, run
 
 pytestmark = pytest.mark.once
 
-MANUAL = (ROOT / "docs/libmimg.md").read_text()
+MANUAL = (ROOT / "docs/reference/libmimg.md").read_text()
 STRICT = ["-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
 
 
@@ -57,7 +57,7 @@ class Manual(unittest.TestCase):
         self.assertEqual(code_of(llvm_encode("gfx1030", [text])[0]), code)
 
     def test_the_commands_print_what_is_shown(self):
-        page = (ROOT / "docs/mimg.md").read_text()
+        page = (ROOT / "docs/reference/mimg.md").read_text()
         shown = re.findall(r"^\$ (.*)\n((?:(?![$`]).*\n)*)", page, re.MULTILINE)
         self.assertGreater(len(shown), 5)
         for command, output in shown:

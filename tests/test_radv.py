@@ -103,7 +103,7 @@ def test_counts_equal_those_of_the_unrolled_code():
 
 
 def test_the_manual_explains_each_kind():
-    manual = (support.ROOT / "docs/drivers.md").read_text()
+    manual = (support.ROOT / "docs/internals/drivers.md").read_text()
     in_folds = {folds.known_difference(main) for rule in folds.RULES for main in folds.mains(rule)}
     assert set(re.findall(r"^\| `([a-z\d-]+)` \|", manual, re.MULTILINE)) == (
         {kind.name for kind in kinds.ALL} | in_folds - {""})

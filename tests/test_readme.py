@@ -8,7 +8,7 @@ import sketch
 import support
 
 README = (support.ROOT / "README.md").read_text()
-PAGES = [support.ROOT / "README.md", *sorted(support.ROOT.glob("docs/*.md"))]
+PAGES = [support.ROOT / "README.md", *sorted(support.ROOT.glob("docs/*/*.md"))]
 
 
 def anchors(page):
@@ -32,7 +32,7 @@ class Readme(sketch.TestCase):
 
     def test_it_lists_every_page(self):
         for page in PAGES[1:]:
-            self.assertIn(f"](docs/{page.name}) |", README)
+            self.assertIn(f"]({page.relative_to(support.ROOT)})", README)
 
     def test_links(self):
         for page in PAGES:

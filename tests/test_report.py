@@ -123,13 +123,13 @@ class Formats(comparisons.TestCase):
                         optional.items())
 
     def test_the_manual_names_every_key_and_column(self):
-        manual = (support.ROOT / "docs/output.md").read_text()
+        manual = (support.ROOT / "docs/reference/output.md").read_text()
         keys = set(re.findall(r'"(\w+)": ', self.emit("json", "a.spv")))
         keys |= set(self.emit("csv", "a.spv").partition("\n")[0].split(","))
         self.assertEqual({key for key in keys if f"`{key}`" not in manual}, set())
 
     def test_the_manual_s_examples_are_real(self):
-        manual = "".join((support.ROOT / f"docs/{page}.md").read_text()
+        manual = "".join((support.ROOT / f"docs/reference/{page}.md").read_text()
                          for page in ("output", "comparisons"))
         examples = re.findall(r"```\n\$ spv2mimg (.*?)\n(.*?)```", manual, re.DOTALL)
         self.assertEqual(len(examples), 4)

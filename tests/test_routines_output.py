@@ -9,7 +9,7 @@ import support
 from mimg.mnemonics import NEWER_TARGETS
 from machine.text import parse_instruction, registers
 
-DOC = support.ROOT / "docs/routines.md"
+DOC = support.ROOT / "docs/reference/routines.md"
 CPP_PROGRAM = """
 #include <spv2mimg_routine.h>
 int count(const spv2mimg_operation *op) { return op->routine->statements[0]->argument_count > 0; }

@@ -52,7 +52,7 @@ def our_set_up(text):
 
 
 def manual_rows():
-    lines = (support.ROOT / "docs/routines.md").read_text().splitlines()
+    lines = (support.ROOT / "docs/reference/routines.md").read_text().splitlines()
     start = lines.index(f"| Operation | {' | '.join(TARGETS)} | Why more |") + 2
     rows = [[cell.strip() for cell in line.split("|")[1:-1]]
             for line in itertools.takewhile(bool, lines[start:])]

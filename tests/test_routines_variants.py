@@ -22,7 +22,7 @@ class Variants(support.TestCase):
         self.prove(variants.with_constants(60), "-O0")
 
     def test_constant_zeros_cost_nothing(self):
-        """The counts are those of the formulas in docs/routines.md, without their zero terms."""
+        """The counts are those of the formulas in routines.md, without their zero terms."""
         def with_zeros(case, **components):
             return variants.variant(case, constants={
                 (name, i): 0 for name, indices in components.items() for i in indices})

@@ -34,7 +34,7 @@ def test_the_manual_has_the_code_s_table():
     code = (support.ROOT / "report/compare/verdict.c").read_text()
     rules = [(grade.lower(), reason.partition(":")[0].replace("@", "…"))
              for grade, reason in re.findall(r'\] = {(\w+),\s+"(.*)"}', code)]
-    manual = (support.ROOT / "docs/comparisons.md").read_text()
+    manual = (support.ROOT / "docs/reference/comparisons.md").read_text()
     assert len(rules) > 10
     assert re.findall(r"(?m)^\| `(worse|unclear|better)` \| (.*?) \|", manual) == rules
 

@@ -77,7 +77,7 @@ def write(tmp_path):
 
 
 def test_the_zip_has_the_manual_and_needs_only_the_system_s_dlls(package):
-    assert any(package.glob("docs/**/commands.md")) and (package / "LICENSE").exists()
+    assert any(package.glob("docs/reference/commands.md")) and (package / "LICENSE").exists()
     for program in ("spv2mimg.exe", "mimg.exe"):
         imports = support.run(f"{MINGW}-objdump", "-p", package / program).stdout
         assert {"KERNEL32.dll"} <= set(re.findall(r"DLL Name: (\S+)", imports)) <= SYSTEM_DLLS

@@ -1,4 +1,4 @@
-/* Prints a module's graph, with what the passes found. docs/architecture.md explains the text. */
+/* Prints a module's graph, with what the passes found. architecture.md explains the text. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /*
  * Routines: the whole code of one image operation, from its SPIR-V operands in registers to its
- * SPIR-V result in registers. docs/routines.md gives the register convention.
+ * SPIR-V result in registers. docs/reference/routines.md gives the register convention.
  *
  * The library owns every struct, and later versions may add members at their end. Enums may gain
  * values.

@@ -1,4 +1,4 @@
-/* A tally as a text file. docs/comparisons.md describes the format. */
+/* A tally as a text file. docs/reference/comparisons.md describes the format. */
 #ifndef REPORT_COMPARE_BASELINE_H
 #define REPORT_COMPARE_BASELINE_H
 

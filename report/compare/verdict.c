@@ -21,7 +21,7 @@ enum finding {
     FINDING_COUNT,
 };
 
-/* The table of docs/comparisons.md. The first row that applies decides; @ is what was found. */
+/* The table of comparisons.md. The first row that applies decides; @ is what was found. */
 static const struct {
     enum grade grade;
     const char *reason;

@@ -1,7 +1,7 @@
 """Real shaders against RADV, and against their spirv-opt twins.
 
 These take the Vulkan samples, and any other folders of modules in $SPV2MIMG_MODULES, which is a
-list like PATH. With -s, pytest shows the figures that docs/drivers.md gives.
+list like PATH. With -s, pytest shows the figures that docs/internals/drivers.md gives.
 """
 
 import os

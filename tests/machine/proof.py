@@ -17,7 +17,7 @@ from .wave import UNWRITTEN, Wave, concatenated, merged
 
 RETURN_ADDRESS = 0x123456789ab0
 IDENTITY_MASK = 0x76543210
-# The order of the VGPR inputs, as docs/routines.md gives it.
+# The order of the VGPR inputs, as docs/reference/routines.md gives it.
 ORDER = ("texel comparator offset offset0 offset1 offset2 offset3 bias dref ddx ddy coordinate "
          "frag_coord sample lod min_lod image fmask sampler").split()
 SCALAR_INPUTS = {"image": 0, "fmask": 0, "sampler": 8, "view_index": 8, "return_address": 30}

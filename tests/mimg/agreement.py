@@ -14,7 +14,7 @@ FLIP_ROUNDS = 30
 
 
 def only_we_accept(line):
-    """What these tests can meet of the list in docs/libmimg.md."""
+    """What these tests can meet of the list in docs/reference/libmimg.md."""
     padded = any(int(last) - int(first) == 15
                  for first, last in re.findall(r" v\[(\d+):(\d+)\], [st]", line))
     return padded or "TH_ATOMIC_0x" in line or line.startswith("buffer_") and "notfe" in line

@@ -1,6 +1,6 @@
 """Small shaders on both sides of each rule that -O2 takes from drivers. Each line is a main().
 
-One on which RADV is known to differ ends in a comment: the kind of difference, in docs/drivers.md.
+One on which RADV is known to differ ends in a comment: the kind of difference, in drivers.md.
 What stands before a ` :: ` is declared outside main().
 """
 

@@ -1,4 +1,4 @@
-"""Every way in which Mesa 25's RADV may differ from us. docs/drivers.md gives the causes in full.
+"""Every way in which Mesa 25's RADV may differ from us. drivers.md gives the causes in full.
 
 A kind rewrites each of an operation's signatures into RADV's: none, one, or a line each for
 several. They apply in this order.

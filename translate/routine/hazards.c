@@ -1,6 +1,6 @@
 /*
  * Puts a wait before each instruction that the hardware would let read a register too soon.
- * docs/routines.md lists the hazards. Looking back in a straight line is enough, because every
+ * routines.md lists the hazards. Looking back in a straight line is enough, because every
  * round of a loop ends with an image instruction and its wait, which settle them all.
  */
 #include "translate/routine/builder.h"

@@ -33,7 +33,7 @@ struct isa {
     uint8_t sample_count_field[2]; /* first bit and width, in dword 3 of an image descriptor */
     bool buffer_size_in_bytes;
 
-    /* Hazards. docs/routines.md describes each. */
+    /* Hazards. docs/reference/routines.md describes each. */
     uint8_t descriptor_wait_states;
     bool long_address_hazard, transcendental_hazard, scalar_write_hazard;
 };

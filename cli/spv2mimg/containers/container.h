@@ -1,4 +1,4 @@
-/* Files that hold shaders among other things: see docs/containers.md. */
+/* Files that hold shaders among other things: see docs/reference/containers.md. */
 #ifndef CLI_CONTAINERS_CONTAINER_H
 #define CLI_CONTAINERS_CONTAINER_H
 

@@ -1,4 +1,4 @@
-/* The text of a list of shaders: see docs/sources.md. */
+/* The text of a list of shaders: see docs/reference/sources.md. */
 #ifndef CLI_INPUTS_LIST_H
 #define CLI_INPUTS_LIST_H
 
