@@ -20,7 +20,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-#define MIMG_VERSION "1.1.0"
+#define MIMG_VERSION "1.2.0"
 
 enum mimg_status {
     MIMG_OK,

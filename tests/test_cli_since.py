@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -49,20 +48,6 @@ class Repository(projects.TestCase):
 
 
 class Since(Repository):
-    def test_the_manual_s_recipe(self):
-        page = support.ROOT / "docs/reference/ci.md"
-        manual = page.read_text()
-        edits = support.ROOT / "shaders/edits"
-        self.start({"spv2mimg.inputs": re.search(r"(?s)```text\n(.*?)```", manual)[1],
-                    "shaders/lighting.frag": (edits / "shadow-range.before.frag").read_text()})
-        since, save, check = (command.split()[1:] for command in
-                              re.findall(r"(?s)```sh\n(.*?)```", manual)[:3])
-        self.assertQuiet(*since)
-        self.assertQuiet(*save)
-        shutil.copy(edits / "shadow-range.after.frag", self.folder / "shaders/lighting.frag")
-        for command in (since, check):
-            self.assertIn(self.spv2mimg(*command, status=1).stdout, manual)
-
     def test_the_old_side_is_the_merge_base_with_its_own_headers(self):
         self.start(PROJECT)
         self.git("checkout", "-q", "main")

@@ -59,7 +59,7 @@ class Manual(unittest.TestCase):
     def test_the_commands_print_what_is_shown(self):
         page = (ROOT / "docs/reference/mimg.md").read_text()
         shown = re.findall(r"^\$ (.*)\n((?:(?![$`]).*\n)*)", page, re.MULTILINE)
-        self.assertGreater(len(shown), 5)
+        self.assertEqual(len(shown), 3)
         for command, output in shown:
             done = run("sh", "-c", command, status=None,
                        env={"PATH": f"{MIMG.parent}:{os.environ['PATH']}"})

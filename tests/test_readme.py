@@ -1,14 +1,13 @@
 """The README says what happens, and every link in the manual leads somewhere."""
 
-import os
 import re
-import shutil
 
 import sketch
 import support
 
 README = (support.ROOT / "README.md").read_text()
-PAGES = [support.ROOT / "README.md", *sorted(support.ROOT.glob("docs/*/*.md"))]
+PAGES = [support.ROOT / "README.md", support.ROOT / "CHANGELOG.md",
+         *sorted(support.ROOT.glob("docs/**/*.md"))]
 
 
 def anchors(page):
@@ -21,14 +20,17 @@ class Readme(sketch.TestCase):
         shader, shown = re.search(r"&& build/spv2mimg (\S+)\n(.*?)```", README, re.DOTALL).groups()
         self.assertEqual(self.spv2mimg(shader, cwd=support.ROOT).stdout, shown)
 
-    def test_the_other_commands(self):
-        commands = re.findall(r"(?m)^\| [^|]+ \| `(.*mimg .*)` \|$", README)
-        self.assertGreater(len(commands), 5)
-        self.shader("shaders/a.spv", sketch.Call())
-        shutil.copy(self.folder / "shaders/a.spv", self.folder / "shader.spv")
-        environment = self.environment(PATH=f"{support.BUILD}:{os.environ['PATH']}")
-        for command in commands:
-            support.run("sh", "-c", command.replace("\\|", "|"), cwd=self.folder, env=environment)
+    def test_its_check_is_the_one_that_the_guide_runs(self):
+        inputs, command = re.findall(r"(?s)```(?:text|sh)\n(.*?)```", README)
+        guide = (support.ROOT / "docs/guides/guard.md").read_text()
+        self.assertIn(f"<<END\n{inputs}END\n", guide)
+        self.assertIn(f"\n{command}", guide)
+
+    def test_the_manual_stays_short(self):
+        words = {page: len(page.read_text().split()) for page in PAGES}
+        first = [PAGES[0], *support.ROOT.glob("docs/guides/*.md")]
+        self.assertLessEqual(sum(words[page] for page in first), 3500)
+        self.assertLessEqual(sum(words.values()), 22000)
 
     def test_it_lists_every_page(self):
         for page in PAGES[1:]:

@@ -128,14 +128,10 @@ class Formats(comparisons.TestCase):
         keys |= set(self.emit("csv", "a.spv").partition("\n")[0].split(","))
         self.assertEqual({key for key in keys if f"`{key}`" not in manual}, set())
 
-    def test_the_manual_s_examples_are_real(self):
-        manual = "".join((support.ROOT / f"docs/reference/{page}.md").read_text()
-                         for page in ("output", "comparisons"))
-        examples = re.findall(r"```\n\$ spv2mimg (.*?)\n(.*?)```", manual, re.DOTALL)
-        self.assertEqual(len(examples), 4)
-        for command, output in examples:
-            done = self.spv2mimg(*command.split(), cwd=support.ROOT, status=None)
-            self.assertEqual(done.stdout, output)
+    def test_the_manual_s_baseline_is_real(self):
+        manual = (support.ROOT / "docs/reference/comparisons.md").read_text()
+        command, output = re.search(r"(?s)```\n\$ spv2mimg (.*?)\n(.*?)```", manual).groups()
+        self.assertEqual(self.spv2mimg(*command.split(), cwd=support.ROOT).stdout, output)
 
     def test_routines(self):
         self.assertNotIn("routine", self.operations("a.spv")[0])

@@ -19,7 +19,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-#define SPV2MIMG_VERSION "1.1.0"
+#define SPV2MIMG_VERSION "1.2.0"
 
 /* The largest module, in bytes. */
 #define SPV2MIMG_MAX_MODULE_SIZE ((size_t)64 << 20)

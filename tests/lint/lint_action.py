@@ -19,7 +19,7 @@ def main():
     text = (ROOT / "action.yml").read_text()
     action = yaml.safe_load(text)
     inputs = {name: {"type": "string"} for name in action["inputs"]}
-    recipe = (ROOT / "docs/reference/ci.md").read_text().split("```yaml\n")[1].split("```")[0]
+    recipe = (ROOT / "docs/guides/guard.md").read_text().split("```yaml\n")[1].split("```")[0]
     user = {"uses": "./", "with": dict.fromkeys(inputs, "x")}
     with tempfile.TemporaryDirectory() as folder:
         workflows = Path(folder, ".github/workflows")
