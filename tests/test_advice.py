@@ -218,8 +218,8 @@ def test_the_manual_has_each_fix():
         label = f"`{name}`" + " (warning)" * (warning == "true")
         code[label].append("".join(re.findall('"(.*?)"', fix)))
     manual = collections.defaultdict(list)
-    manual = (support.ROOT / "docs/reference/remarks.md").read_text()
-    table = manual.split("---|\n")[1].split("\n\n")[0]
+    page = (support.ROOT / "docs/reference/remarks.md").read_text()
+    table = page.split("---|\n")[1].split("\n\n")[0]
     for row in table.splitlines():
         name, _, fix = (cell.strip() for cell in row[1:-1].split("|"))
         manual[name or list(manual)[-1]].append(fix)

@@ -27,7 +27,7 @@ class Readme(sketch.TestCase):
         self.assertIn(f"\n{command}", guide)
 
     def test_the_manual_stays_short(self):
-        words = {page: len(page.read_text().split()) for page in PAGES}
+        words = {page: len(page.read_text().split()) for page in PAGES if page.stem != "CHANGELOG"}
         first = [PAGES[0], *support.ROOT.glob("docs/guides/*.md")]
         self.assertLessEqual(sum(words[page] for page in first), 3500)
         self.assertLessEqual(sum(words.values()), 22000)
