@@ -19,6 +19,7 @@ END = "\n-- status "
 @pytest.mark.parametrize("guide", GUIDES, ids=lambda guide: guide.stem)
 def test_a_guide_does_what_it_shows(guide, tmp_path):
     shutil.copytree(support.ROOT / "shaders", tmp_path / "shaders")
+    (tmp_path / "build").mkdir()
     (tmp_path / ".gitconfig").write_text("[user]\nname = Test\nemail = test@localhost\n")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT")}
     environment |= {"HOME": str(tmp_path), "PATH": f"{support.BUILD}:{os.environ['PATH']}"}
