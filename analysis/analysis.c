@@ -40,7 +40,7 @@ static struct arena *emptied(struct arena *scratch)
 static bool take_same_edges(const struct graph *a, const struct graph *b)
 {
     for (uint32_t e = 0; e < a->cfg.edges.count; e++)
-        if (a->cfg.edges.at[e].to != b->cfg.edges.at[e].to)
+        if (a->cfg.edges.at[e].to != b->cfg.edges.at[e].to && !a->cfg.edges.at[e].shortens_loop)
             return false;
     return true;
 }

@@ -1,5 +1,4 @@
 /* Hands each instruction to the part of the walk that knows it. */
-#include "analysis/graph/fold.h"
 #include "analysis/walk/walker.h"
 
 static inline struct inst inst_view(const struct walker *walker, const uint32_t *words)
@@ -151,7 +150,8 @@ static inline bool build_common(struct walker *walker, const uint32_t *words)
     default:
         if ((inst_op(words) >= SpvOpSNegate && inst_op(words) <= SpvOpFMod) ||
             (inst_op(words) >= SpvOpIEqual && inst_op(words) <= SpvOpFUnordGreaterThanEqual) ||
-            op_converts_floats(inst_op(words)))
+            (inst_op(words) >= SpvOpShiftRightLogical && inst_op(words) <= SpvOpBitCount) ||
+            (inst_op(words) >= SpvOpConvertFToU && inst_op(words) <= SpvOpFConvert))
             return build_computation(walker, words, inst_op(words), 3);
         return module_is_debug(walker->module, words);
     }

@@ -101,7 +101,7 @@ static void start_walk(struct walker *walker, struct budget *budget)
                             .stages = graph->stages,
                             .is_coarse = graph->is_coarse};
     /* About what a shader needs, so that the table seldom grows. */
-    nodes_start(walker->nodes, module, budget, (uint32_t)count_min(steps / 4 + 64, 1 << 16));
+    nodes_start(walker->nodes, module, budget, (uint32_t)count_min(steps / 8 + 64, 1 << 12));
     walker->values = ARENA_ZEROED(scratch, struct value, module->id_count + 1);
     walker->id_count = module->id_count;
     walker->plain_components = module->has_nonuniform || module->has_uniform ? 0 : FEW_COMPONENTS + 1;

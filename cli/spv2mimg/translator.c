@@ -7,6 +7,9 @@
 /* A smaller module is analysed in about the time that keeping it takes. */
 enum { SMALLEST_KEPT = 4 << 10, MOST_KEPT_BYTES = 16 << 20 };
 
+/* Permutations that come out equal are mostly neighbours, in a folder that has more such. */
+enum { COPIES_AFTER_REPEAT = 32 };
+
 static void write_options(struct text *out, const struct spv2mimg_options *options)
 {
     out->size = 0;
@@ -62,16 +65,18 @@ static void create(struct translator *t, struct spv2mimg_options options,
     free(assumptions);
 }
 
-/* Hashing all the bytes would slow every run, so a few stand for them. */
-static bool seems_to_recur(struct translators *all, const struct text *bytes)
+/* Whether it seems to come for the third time: many come just twice. A few bytes stand for all. */
+static bool note_module(struct translators *all, const struct text *bytes)
 {
     enum { SAMPLES = 64 };
     uint64_t hash = hash_number(HASH_START, bytes->size);
     for (size_t i = 0; i < SAMPLES; i++)
         hash = hash_number(hash, (uint8_t)bytes->bytes[bytes->size / SAMPLES * i]);
-    uint16_t *slot = &all->seen[(hash >> 32) % SEEN_MODULES], earlier = *slot;
-    *slot = (uint16_t)(hash >> 48);
-    return earlier == *slot;
+    all->copies_due = hash == all->last ? COPIES_AFTER_REPEAT : all->copies_due - (all->copies_due > 0);
+    all->last = hash;
+    uint16_t *slot = &all->seen[(hash >> 32) % SEEN_MODULES], earlier = *slot, mark = (uint16_t)(hash >> 49 << 1);
+    *slot = mark | (earlier >> 1 == mark >> 1);
+    return earlier == (mark | 1);
 }
 
 static bool holds(const struct translators *all, const struct translator *t,
@@ -113,20 +118,21 @@ const struct spv2mimg_module *translators_read(struct translators *all, struct r
     if (!t && is_worth_copy && holds(all, &all->passing, bytes))
         t = &all->passing;
     report->known = t ? t->module : NULL;
+    bool recurs = is_worth_copy && note_module(all, bytes);
     if (!t) {
-        bool keeps = is_worth_copy && (seems_to_recur(all, bytes) || may_recur);
+        bool keeps = recurs || (is_worth_copy && may_recur);
         t = keeps ? make_room(all, bytes->size) : &all->passing;
         if (!t->library || !are_equal(&t->options, &all->options))
             create(t, *options, &all->options);
         t->bytes.size = 0;
-        text_bytes(&t->bytes, bytes->bytes, is_worth_copy ? bytes->size : 0);
+        text_bytes(&t->bytes, bytes->bytes, keeps || (is_worth_copy && all->copies_due) ? bytes->size : 0);
         all->kept_bytes += keeps ? t->bytes.size : 0;
     }
     if (!t->library || t->bytes.failed)
         return NULL;
     report->translator = t->library;
     return t->module =
-               report_read(report, is_worth_copy ? t->bytes.bytes : bytes->bytes, bytes->size);
+               report_read(report, t->bytes.size ? t->bytes.bytes : bytes->bytes, bytes->size);
 }
 
 void translators_free(struct translators *all)

@@ -9,7 +9,7 @@ enum { KEPT_TRANSLATORS = 64, SEEN_MODULES = 1 << 12 };
 struct translator {
     struct spv2mimg *library;
     struct text options; /* its strings, which also tell whether two have the same */
-    struct text bytes;   /* a copy of the module, unless it is very small or large */
+    struct text bytes;   /* a copy of the module, or nothing */
     const struct spv2mimg_module *module;
 };
 
@@ -17,6 +17,8 @@ struct translator {
 struct translators {
     struct translator passing, kept[KEPT_TRANSLATORS];
     size_t oldest, count, kept_bytes;
+    uint64_t last; /* the hint of the latest */
+    unsigned copies_due; /* of passing modules */
     uint16_t seen[SEEN_MODULES]; /* a hint of the modules that have passed */
     struct text options;
 };
