@@ -43,8 +43,9 @@ struct early_out {
 struct module_paths {
     struct path_cost chosen;  /* with the values of the specialization constants */
     struct path_cost variant; /* if they ruled out no branch; so are the rest */
-    struct path_cost if_once; /* if each loop of unknown count ran at least once */
-    struct path_cost kept;    /* likewise, of the lanes that are not discarded */
+    struct path_cost
+        if_twice;          /* if each loop of unknown count ran twice, so that a `break` shows */
+    struct path_cost kept; /* likewise, of the lanes that are not discarded */
     VECTOR(struct early_out) early_outs;
 };
 

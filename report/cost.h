@@ -72,7 +72,7 @@ static inline enum measure measure_count(const struct cost *cost)
 }
 
 /* Those after LONGEST are never shown, and only decide verdicts: see struct spv2mimg_cost. */
-enum path { SHORTEST, LONGEST, SHORTEST_IF_ONCE, SHORTEST_KEPT, PATH_COUNT };
+enum path { SHORTEST, LONGEST, SHORTEST_IF_TWICE, SHORTEST_KEPT, PATH_COUNT };
 
 /* "shortest" */
 const char *path_name(enum path path);

@@ -39,6 +39,26 @@ def test_the_manual_has_the_code_s_table():
     assert re.findall(r"(?m)^\| `(worse|unclear|better)` \| (.*?) \|", manual) == rules
 
 
+class OpenLoops(comparisons.TestCase):
+    def verdict(self, old, new):
+        self.edit(*[f"void main() {{ o = vec4(0); {code} }}".replace(
+            "TAP", "o += textureLod(a, uv + p.px * i, 0.0);") for code in (old, new)])
+        return verdict_of(self.folder / "old", self.folder / "new")
+
+    def test_a_dropped_break_is_worse(self):
+        plain = "for (int i = 0; i < p.n; i++) { TAP }"
+        for old in (plain.replace("TAP", "TAP if (o.a > 0.5) break;"),
+                    plain.replace("p.n", "p.n && o.a <= 0.5")):
+            self.assertEqual((self.verdict(old, plain), self.verdict(plain, old)),
+                             ("worse", "better"))
+
+    def test_only_a_guard_that_skips_iterations_matters(self):
+        loop = "for (int i = 0; i < p.n; i++) { TAP }"
+        for guard, verdict in [("if (p.n > 0)", "same"), ("if (1 > p.n) return;", "same"),
+                               ("if (p.n != 0)", "same"), ("if (p.n > 4)", "worse")]:
+            self.assertEqual(self.verdict(guard + loop, loop), verdict, guard)
+
+
 class Unclear(comparisons.TestCase):
     def setUp(self):
         super().setUp()

@@ -82,7 +82,7 @@ void cost_find(const struct request *request, struct spv2mimg_cost *cost)
                                .longest = path_of(&paths.chosen, true, arena),
                                .variant_shortest = path_of(&paths.variant, false, arena),
                                .variant_longest = path_of(&paths.variant, true, arena),
-                               .variant_shortest_if_once = path_of(&paths.if_once, false, arena),
+                               .variant_shortest_if_twice = path_of(&paths.if_twice, false, arena),
                                .variant_shortest_kept = path_of(&paths.kept, false, arena),
                                .early_outs = outs,
                                .early_out_count = paths.early_outs.count};

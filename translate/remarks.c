@@ -9,7 +9,8 @@ static const struct spv2mimg_remark kinds[] = {
 };
 
 static const char *const limits[] = {
-    [LIMIT_OPERAND] = "an operand comes from a function or loop that is too large to expand, so it "
+    [LIMIT_OPERAND] = "its count or an operand may come from a function or loop that is too large "
+                      "to expand, so it "
                       "may fold or merge in a driver",
     [LIMIT_LOOP] = "its loop is too large to unroll, so one instruction stands for all iterations",
     [LIMIT_RESOURCES] = "it is used with too many resources to list",

@@ -261,8 +261,8 @@ struct spv2mimg_cost {
     const struct spv2mimg_path *shortest, *longest;
     /* The same, if no specialization constant ruled out any branch. */
     const struct spv2mimg_path *variant_shortest, *variant_longest;
-    /* variant_shortest if each loop of unknown count ran at least once; `open` is 0. */
-    const struct spv2mimg_path *variant_shortest_if_once;
+    /* variant_shortest if each loop of unknown count ran twice, unless a lane breaks out. */
+    const struct spv2mimg_path *variant_shortest_if_twice;
     /* The same, for a lane that is not discarded, if there can be one. */
     const struct spv2mimg_path *variant_shortest_kept;
     /* Among the variants, in the module's order. */

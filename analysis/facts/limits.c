@@ -5,11 +5,17 @@
 
 static const bool *find_unexpanded_values(const struct graph *graph, struct arena *scratch)
 {
+    bool has_outlined = false; /* then no global is followed */
+    for (uint32_t r = 0; r < graph->roots.count; r++)
+        has_outlined |= graph->roots.at[r].kind == ROOT_OUTLINED;
     bool *marks = ARENA_ARRAY(scratch, bool, graph->nodes->all.count);
     for (uint32_t n = 0; n < graph->nodes->all.count; n++) {
         const struct node *node = graph_node(graph, n);
-        marks[n] = node_depends(node, OP_OUTLINED_CALL) ||
-                   (node->kind == NODE_PHI && graph->cfg.blocks.at[node->block].kept_rolled);
+        marks[n] =
+            node_depends(node, OP_OUTLINED_CALL) ||
+            (node->kind == NODE_VARIABLE && has_outlined &&
+             module_variable_storage(graph->module, node->variable.id) == SpvStorageClassPrivate) ||
+            (node->kind == NODE_PHI && graph->cfg.blocks.at[node->block].kept_rolled);
     }
     spread_marks(graph, marks, NULL);
     return marks;
@@ -33,7 +39,9 @@ static enum limit limit_of(const struct analysis *analysis, uint32_t index, cons
         return LIMIT_RESOURCES;
     if (graph_visit(graph, site->visit).too_large)
         return LIMIT_LOOP;
-    return unexpanded && site_is_marked(graph, site, unexpanded) ? LIMIT_OPERAND : LIMIT_NONE;
+    bool is_unknown = analysis->variant.executions.blocks[site->block].runs.most == COUNT_UNKNOWN;
+    return unexpanded && (is_unknown || site_is_marked(graph, site, unexpanded)) ? LIMIT_OPERAND
+                                                                                 : LIMIT_NONE;
 }
 
 const uint8_t *find_limits(const struct analysis *analysis, struct arena *scratch)

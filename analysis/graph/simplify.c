@@ -169,7 +169,8 @@ static uint32_t scaled(struct nodes *nodes, unsigned bits, uint32_t a, uint64_t 
 }
 
 /* Signs move out of a product, and the hardware divides by multiplying with the reciprocal. */
-OUT_OF_LINE static uint32_t float_product(struct nodes *nodes, unsigned bits, uint32_t a, uint32_t b)
+OUT_OF_LINE static uint32_t float_product(struct nodes *nodes, unsigned bits, uint32_t a,
+                                          uint32_t b)
 {
     uint32_t factors[2] = {a, b}, product = NO_NODE;
     bool negative = false;
@@ -236,7 +237,8 @@ static uint32_t multiply_add(struct nodes *nodes, unsigned bits, uint32_t a, uin
     return float_sum(nodes, bits, product, c);
 }
 
-OUT_OF_LINE static uint32_t canonical(struct nodes *nodes, struct node what, uint32_t a, uint32_t b, uint32_t c)
+OUT_OF_LINE static uint32_t canonical(struct nodes *nodes, struct node what, uint32_t a, uint32_t b,
+                                      uint32_t c)
 {
     uint32_t inner;
     unsigned bits = what.bits;
@@ -271,34 +273,38 @@ OUT_OF_LINE static uint32_t canonical(struct nodes *nodes, struct node what, uin
         return float_quotient(nodes, bits, a, b);
     case GLSL_OP(Fma):
         return multiply_add(nodes, bits, a, b, c);
+    case SpvOpBitwiseXor:
+        return commutative(nodes, what, a, b);
     case SpvOpBitwiseAnd:
     case SpvOpBitwiseOr:
-    case SpvOpBitwiseXor:
     case GLSL_OP(FMin):
     case GLSL_OP(FMax):
     case GLSL_OP(SMin):
     case GLSL_OP(SMax):
     case GLSL_OP(UMin):
     case GLSL_OP(UMax):
-        return commutative(nodes, what, a, b);
+        return a == b ? a : commutative(nodes, what, a, b);
     default:
         break;
     }
     return node_over(nodes, what, a, b, c);
 }
 
-OUT_OF_LINE static uint32_t fold_constants(struct nodes *nodes, struct node what, uint32_t a, uint32_t b, uint32_t c)
+OUT_OF_LINE static uint32_t fold_constants(struct nodes *nodes, struct node what, uint32_t a,
+                                           uint32_t b, uint32_t c)
 {
     const struct node *all = nodes->all.at, node = {.header = what.header, .operand = {a, b, c}};
     uint64_t values[3] = {node_value(&all[a]), node_value(&all[b]), node_value(&all[c])}, result;
-    bool folds = node_has_value(&all[a]) && (!b || node_has_value(&all[b])) && (!c || node_has_value(&all[c])) &&
+    bool folds = node_has_value(&all[a]) && (!b || node_has_value(&all[b])) &&
+                 (!c || node_has_value(&all[c])) &&
                  fold_in_modes(&nodes->module->floats, &node, values, &result);
     if (folds && !(struct node){.header = inherited_flags(nodes, a, b, c)}.from_spec)
         return node_constant(nodes, result);
     uint32_t same = what.precise ? NO_NODE : apply_identity(nodes, &node);
     if (same)
         return same;
-    return folds ? node_spec(nodes, result, node_over(nodes, what, a, b, c)) : canonical(nodes, what, a, b, c);
+    return folds ? node_spec(nodes, result, node_over(nodes, what, a, b, c))
+                 : canonical(nodes, what, a, b, c);
 }
 
 /* Whether no fold or rewrite starts from such an operand. Most are so. */
@@ -310,10 +316,12 @@ static bool is_inert(const struct node *node)
 uint32_t node_compute(struct nodes *nodes, struct node what, uint32_t a, uint32_t b, uint32_t c)
 {
     const struct node *all = nodes->all.at;
-    if ((what.op == SpvOpFAdd || what.op == SpvOpFMul) && !what.precise && a != b && is_inert(&all[a]) && is_inert(&all[b]))
+    if ((what.op == SpvOpFAdd || what.op == SpvOpFMul) && !what.precise && a != b &&
+        is_inert(&all[a]) && is_inert(&all[b]))
         return commutative(nodes, what, a, b);
     return node_has_value(&all[a]) || node_has_value(&all[b]) || node_has_value(&all[c])
-               ? fold_constants(nodes, what, a, b, c) : canonical(nodes, what, a, b, c);
+               ? fold_constants(nodes, what, a, b, c)
+               : canonical(nodes, what, a, b, c);
 }
 
 uint32_t node_equals(struct nodes *nodes, uint32_t node, unsigned bits, uint64_t value)

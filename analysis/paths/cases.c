@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "analysis/counts/conditions.h"
+#include "analysis/counts/invariance.h"
 #include "analysis/graph/fold.h"
 #include "analysis/paths/walk.h"
 #include "support/number.h"
@@ -183,4 +184,62 @@ void find_cases(struct path_walk *walk)
             add_to_stretch(stretch, group);
     }
     rule_out_edges(walk, tests);
+}
+
+/* Whether `n > 0`, or the like, is just what lets a counter from `start` to that bound run. */
+static bool guards_loop(const struct graph *graph, const struct edge *way, uint32_t start,
+                        uint32_t bound)
+{
+    const struct node *test = graph_node(graph, way->condition);
+    unsigned side = test->operand[1] == bound;
+    uint64_t in[3] = {0}, holds[2] = {0};
+    if (!is_comparison(test) || !graph_is_constant(graph, start) || test->operand[side] != bound ||
+        !graph_is_constant(graph, test->operand[!side]))
+        return false;
+    in[!side] = graph_value(graph, test->operand[!side]);
+    for (unsigned trips = 0; trips < 2; trips++) {
+        in[side] = graph_value(graph, start) + trips;
+        fold(test, in, &holds[trips]);
+    }
+    return holds[0] != way->taken_if && holds[1] == way->taken_if;
+}
+
+/* If a loop runs, no lane goes round it by a branch that only spares it no iteration. */
+static void rule_out_bypass(struct path_walk *walk, uint32_t header, const struct node *test)
+{
+    enum { MAX_STEPS = 8 };
+    const struct graph *graph = walk->uniformity.graph;
+    unsigned side = graph_node(graph, test->operand[0])->kind != NODE_PHI;
+    if (graph_node(graph, test->operand[side])->kind != NODE_PHI)
+        return;
+    uint32_t start = counter_input(graph, test->operand[side], false), block = header;
+    for (unsigned i = 0; i < MAX_STEPS && block != NONE;
+         i++, block = walk->cfg->blocks.at[block].idom) {
+        const struct edge *way = cfg_only_way_in(&graph->cfg, block);
+        if (way && guards_loop(graph, way, start, test->operand[!side]))
+            FOR_EACH_OUT_EDGE(e, walk->cfg, way->from)
+                walk->ruled_out[e] |= walk->cfg->edges.at[e].to == block ? 0 : UINT32_MAX;
+    }
+}
+
+void assume_loops_run(struct path_walk *walk)
+{
+    const struct graph *graph = walk->uniformity.graph;
+    walk->runs_twice = true;
+    for (uint32_t e = 0; walk->executions->loops && e < walk->cfg->edges.count; e++) {
+        const struct edge *edge = &graph->cfg.edges.at[e];
+        uint32_t header = walk->cfg->blocks.at[edge->from].loop;
+        struct goals parts;
+        if (header == NONE || walk->executions->loops[header].first_exit != edge->from ||
+            walk->executions->loops[header].most != COUNT_UNKNOWN || !cfg_takes(walk->cfg, e) ||
+            !edge->condition || !cfg_leaves_loop(walk->cfg, e, header))
+            continue;
+        goals_find(&parts, graph, (struct goal){edge->condition, edge->taken_if});
+        for (unsigned i = 0, open = 0; i < parts.count; i++) {
+            open += !graph_is_constant(graph, parts.at[i].node);
+            walk->blocks[edge->from].is_compound = open > 1;
+            if (is_comparison(graph_node(graph, parts.at[i].node)))
+                rule_out_bypass(walk, header, graph_node(graph, parts.at[i].node));
+        }
+    }
 }

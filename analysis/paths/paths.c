@@ -167,10 +167,11 @@ void paths_find(struct module_paths *paths, struct analysis *analysis,
     struct path_walk walk = start_walk(analysis, &analysis->variant, values, weights, scratch);
     struct path_cost ignored;
     *paths = (struct module_paths){0};
-    paths->chosen = paths->if_once = paths->variant = walk_roots(&walk, &paths->kept);
-    walk.runs_once = paths->variant.longest[PATH_INSTRUCTIONS].open;
-    if (walk.runs_once)
-        paths->if_once = walk_roots(&walk, &paths->kept);
+    paths->chosen = paths->if_twice = paths->variant = walk_roots(&walk, &paths->kept);
+    if (paths->variant.longest[PATH_INSTRUCTIONS].open) {
+        assume_loops_run(&walk);
+        paths->if_twice = walk_roots(&walk, &paths->kept);
+    }
     list_early_outs(paths, analysis, &walk);
     if (!analysis->module.has_specs)
         return;

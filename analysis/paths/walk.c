@@ -318,11 +318,14 @@ static void add_earlier_iterations(const struct walker *walker, struct way *exit
     if (trips.most == COUNT_UNKNOWN) { /* the last iteration is one of the unknown number */
         cost_keep(LONGER, &whole, &exit->cost);
         memset(exit->cost.longest, 0, sizeof exit->cost.longest);
-        if (walker->walk->runs_once && !trips.least && exit->from == trips.first_exit &&
-            cost_has_lane(&exit->cost) && cost_has_lane(&whole))
-            memcpy(exit->cost.shortest, whole.shortest, sizeof whole.shortest);
     }
-    whole = cost_repeated(whole, at_test ? trips.least : 0, trips.most);
+    uint64_t least = at_test ? trips.least : 0;
+    if (walker->walk->runs_twice && trips.most == COUNT_UNKNOWN && least < 2 &&
+        exit->from == trips.first_exit && cost_has_lane(&exit->cost) && cost_has_lane(&whole)) {
+        least = walker->walk->blocks[exit->from].is_compound ? 1 : 2;
+        memset(exit->cost.shortest, 0, sizeof exit->cost.shortest);
+    }
+    whole = cost_repeated(whole, least, trips.most);
     cost_append(&exit->cost, &whole);
 }
 
@@ -345,7 +348,7 @@ bool walk_root(struct path_walk *walk, uint32_t root, struct path_cost *returnin
 {
     const struct cfg *cfg = walk->cfg;
     uint32_t first = cfg->blocks.at[root].rank, count = cfg->blocks.at[root].last_rank + 1 - first;
-    struct walker walker = {walk, cfg, first,
+    struct walker walker = {walk, cfg, first, .case_bit = 1,
                             .members = ARENA_ARRAY(walk->scratch, struct level_member, count)};
     for (uint32_t i = 0; i < count; i++)
         walker.members[i] = (struct level_member){.first_inner = NONE};

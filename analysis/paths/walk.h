@@ -10,6 +10,7 @@ struct path_block {
     struct path_cost *cost; /* NULL for none */
     uint32_t shortcut;      /* where its branch's ways meet, if nothing counts on them; else 0 */
     bool demotes;
+    bool is_compound; /* its test holds a `break`, as `i < n && !hit` does */
     /* The blocks from this one up to that rank are walked once for each of so many cases. */
     uint32_t case_count, last_case_rank;
 };
@@ -21,7 +22,7 @@ struct path_walk {
     struct arena *scratch;
     struct path_block *blocks;
     uint32_t *ruled_out; /* by edge, a bit for each case in which it is not taken */
-    bool runs_once;      /* each loop of unknown count does, at least */
+    bool runs_twice;     /* each loop of unknown count does, unless a lane breaks out */
     int64_t fuel;
 };
 
@@ -38,6 +39,8 @@ void find_depths(struct path_walk *walk, const struct graph *graph, const bool *
 
 /* cases.c */
 void find_cases(struct path_walk *walk);
+/* From then on the walk has `runs_twice`. */
+void assume_loops_run(struct path_walk *walk);
 
 /* walk.c: adds a root's paths to those two. False if the fuel runs out. */
 bool walk_root(struct path_walk *walk, uint32_t root, struct path_cost *returning,

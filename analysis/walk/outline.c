@@ -171,7 +171,7 @@ static uint32_t *order_blocks(const struct outline *outline, const struct functi
 
 /*
  * A loop takes in what its header dominates up to its merge block, and so `x; break;` too.
- * Returns whether one has phis: optimised code is likely to need its live-outs.
+ * Returns whether one has phis and several exits: such code is likely to need its live-outs.
  */
 static bool find_loop_ends(const struct outline *outline, const struct function *function,
                            const struct cfg *cfg, const uint32_t *order)
@@ -194,7 +194,8 @@ static bool find_loop_ends(const struct outline *outline, const struct function 
             at = blocks[order[at]].loop_end ? blocks[order[at]].loop_end : at + 1;
         }
         blocks[header].loop_end = at;
-        has_phis |= outline->module->blocks.at[function->first_block + header].has_phis;
+        has_phis |= outline->module->blocks.at[function->first_block + header].has_phis &&
+                    merge != NONE && cfg->blocks.at[merge].in_count > 1;
     }
     return has_phis;
 }

@@ -11,10 +11,10 @@
 
 #include <string.h>
 
-#include "analysis/walk/walk.h"
 #include "analysis/walk/outline.h"
 #include "analysis/walk/place.h"
 #include "analysis/walk/slots.h"
+#include "analysis/walk/walk.h"
 
 enum value_kind {
     VALUE_NONE,
@@ -48,12 +48,12 @@ struct arrival {
 /* A source block, or the end of a function. */
 struct target {
     uint32_t arrivals;
-    uint32_t first_slot;     /* of its phis or the function's result, plus 1; 0 until needed */
-    uint32_t last_input;     /* where its phis had the last arrival's input */
-    uint32_t last_condition; /* of its branch */
+    uint32_t first_slot;        /* of its phis or the function's result, plus 1; 0 until needed */
+    uint32_t last_input;        /* where its phis had the last arrival's input */
+    uint32_t last_condition;    /* of its branch */
     double last_gap, last_step; /* between the sides of that, and since the time before */
-    bool is_open;            /* it heads a loop that is being walked */
-    bool too_large;          /* to unroll that loop */
+    bool is_open;               /* it heads a loop that is being walked */
+    bool too_large;             /* to unroll that loop */
 };
 
 /* So that a failed attempt at a loop can be taken back. */
@@ -111,10 +111,10 @@ struct open_loop {
     bool unrolls;
     uint32_t most_trips;
     uint32_t first_node, telling_steps; /* at its start */
-    bool is_past_first_iteration; /* or an outer loop of its function is */
+    bool is_past_first_iteration;       /* or an outer loop of its function is */
     uint32_t visit, iteration;
     uint32_t first_block, start_state;
-    uint32_t first_start;  /* in the walker's `starts` */
+    uint32_t first_start;                       /* in the walker's `starts` */
     unsigned decided_exits, last_decided_exits; /* by constants, in this iteration and the last */
     bool has_early_exit, must_roll;
     /* Its first test is open, so inner loops stay rolled; and one has. */
@@ -167,7 +167,7 @@ struct walker {
     index_vector starts;
 
     uint32_t telling_steps; /* image operations, and computed indices into variables */
-    bool expands; /* it may inline and unroll */
+    bool expands;           /* it may inline and unroll */
     uint64_t allowance;
     uint64_t spent, wasted; /* on what is in the graph, and on attempts that were taken back */
     uint64_t *spent_on_function;
@@ -256,7 +256,7 @@ bool is_unusable(const struct walker *walker, uint32_t id);
 void add_effect(struct walker *walker, uint32_t value);
 void add_event(struct walker *walker, enum event_kind kind, uint32_t node, uint32_t detail);
 /* The block that computes a node; 0 for a constant, or a load that a driver can move. */
-uint32_t block_computing(const struct walker *walker, uint32_t node);
+uint32_t block_computing(const struct walker *walker, uint32_t index);
 /* A pinned node over all of its operands. */
 uint32_t depend_on_operands(struct walker *walker, const struct inst *inst, uint32_t op);
 /* Defines the result as the components of a node. */
@@ -284,7 +284,8 @@ bool build_constant(struct walker *walker, const struct inst *inst);
 bool build_composite(struct walker *walker, const struct inst *inst);
 
 /* computations.c, arithmetic.c and subgroups.c */
-bool compute_components(struct walker *walker, const uint32_t *words, uint32_t op, const uint32_t *ids, uint32_t operand_count, uint32_t *components);
+bool compute_components(struct walker *walker, const uint32_t *words, uint32_t op,
+                        const uint32_t *ids, uint32_t operand_count, uint32_t *components);
 bool build_arithmetic(struct walker *walker, const struct inst *inst);
 bool build_subgroup_operation(struct walker *walker, const struct inst *inst);
 

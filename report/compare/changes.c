@@ -189,7 +189,7 @@ static void find_early_outs(struct side *side, const struct result *result,
                             const struct side *other_side, const struct result *other)
 {
     bool is_shorter = false;
-    for (enum path path = SHORTEST_IF_ONCE; path <= SHORTEST_KEPT; path++)
+    for (enum path path = SHORTEST_IF_TWICE; path <= SHORTEST_KEPT; path++)
         is_shorter |= order_by_size(&side->paths[path], &other_side->paths[path]) < 0;
     /* With as many on both sides, a new line is only an edited condition. */
     bool has_more = result->early_outs.count > other->early_outs.count;
@@ -218,12 +218,12 @@ static void find_sides(struct changes *changes, const struct pair *pair,
     }
     /* With other discards, the pixels that are kept are not the same ones. */
     if (old->discards != new->discards) {
-        before->paths[SHORTEST_KEPT] = before->paths[SHORTEST_IF_ONCE];
-        after->paths[SHORTEST_KEPT] = after->paths[SHORTEST_IF_ONCE];
+        before->paths[SHORTEST_KEPT] = before->paths[SHORTEST_IF_TWICE];
+        after->paths[SHORTEST_KEPT] = after->paths[SHORTEST_IF_TWICE];
     }
     /* These paths run a loop of unknown count, but their chains do not pass through it. */
     if (side_instructions(before).open > 0 || side_instructions(after).open > 0)
-        for (enum path path = SHORTEST_IF_ONCE; path <= SHORTEST_KEPT; path++)
+        for (enum path path = SHORTEST_IF_TWICE; path <= SHORTEST_KEPT; path++)
             before->paths[path].of[DEPTH] = after->paths[path].of[DEPTH] = (struct amount){0};
     find_early_outs(before, old, after, new);
     find_early_outs(after, new, before, old);

@@ -43,7 +43,7 @@ struct paths {
 /* The path that one after LONGEST most often equals. A baseline then leaves it out. */
 static inline enum path usual_path(enum path path)
 {
-    return path == SHORTEST_KEPT ? SHORTEST_IF_ONCE : SHORTEST;
+    return path == SHORTEST_KEPT ? SHORTEST_IF_TWICE : SHORTEST;
 }
 
 /* What the analysis found. Equal shaders of a baseline share one. */

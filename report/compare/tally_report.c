@@ -221,7 +221,7 @@ static void add_paths(struct tallier *t, size_t target)
     const struct spv2mimg_path *found[PATH_COUNT] = {
         [SHORTEST] = cost->variant_shortest,
         [LONGEST] = cost->variant_longest,
-        [SHORTEST_IF_ONCE] = cost->variant_shortest_if_once,
+        [SHORTEST_IF_TWICE] = cost->variant_shortest_if_twice,
         [SHORTEST_KEPT] = cost->variant_shortest_kept,
     };
     for (enum path path = 0; path < PATH_COUNT; path++)

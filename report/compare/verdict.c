@@ -259,7 +259,7 @@ static struct step step_of(const struct changes *changes, enum path path, double
 static void find_costs(struct findings *f, const struct changes *changes, double tolerance)
 {
     struct step longest = step_of(changes, LONGEST, tolerance);
-    struct step shortest = step_of(changes, SHORTEST_IF_ONCE, tolerance);
+    struct step shortest = step_of(changes, SHORTEST_IF_TWICE, tolerance);
     struct step kept = step_of(changes, SHORTEST_KEPT, tolerance);
     f->of[LONGEST_ROSE] = unpaid_rise(f, longest, &longest);
     /* The shortest path of an old baseline skips the loop that the work has left. */

@@ -170,7 +170,7 @@ void describe_paths(struct text *out, const struct changes *changes, const char 
     static const char *const names[PATH_COUNT] = {
         [SHORTEST] = "shortest path",
         [LONGEST] = "longest path",
-        [SHORTEST_IF_ONCE] = "shortest path, if each loop of unknown count runs once",
+        [SHORTEST_IF_TWICE] = "shortest path, if each loop of unknown count runs twice",
         [SHORTEST_KEPT] = "shortest path of a pixel that is not discarded",
     };
     const struct cost *before = changes->before.paths, *after = changes->after.paths;
