@@ -82,6 +82,24 @@ class Unclear(comparisons.TestCase):
             self.assertEqual(comparisons.annotations(done.stdout)[0][0], level)
 
 
+LOOP = "for (int i = 0; i < {}; i++) o += textureLod({}, uv + i, 0.0);".format
+SAMPLE = "o += textureLod(a, uv, 0.0);"
+
+
+@pytest.mark.parametrize("old, new", [
+    (LOOP("p.n", "a"), LOOP(1000, "b")),
+    (LOOP(16, "a"), LOOP("p.n", "b")),
+    (f"if (uv.x < 0) discard; if (uv.y < 0) discard; {SAMPLE}",
+     f"{SAMPLE} if (uv.x < 0 || uv.y < 0) discard;"),
+    (f"if (uv.x < 0) discard; {SAMPLE}",
+     f"{SAMPLE} if (uv.x < 0) discard; if (uv.y < 0) discard;"),
+], ids=["known on another binding", "unknown on another", "merged discards", "a further discard"])
+def test_what_is_neither_worse_nor_better(old, new, tmp_path):
+    for name, body in ("old.frag", old), ("new.frag", new):
+        (tmp_path / name).write_text(f"{comparisons.GLSL}void main() {{ {body} }}")
+    assert verdict_of(tmp_path / "old.frag", tmp_path / "new.frag") == "unclear"
+
+
 class Warnings(comparisons.TestCase):
     SUNK = "void main() { o = texture(a, uv); if (o.a > 0.5) o *= @; }"
 
@@ -91,6 +109,12 @@ class Warnings(comparisons.TestCase):
                              ("textureLod(b, uv * 8.0, 0.0) + textureLod(b, -uv, 0.0)", WORSE)]:
             self.edit(warned, self.SUNK.replace("@", fix))
             self.compare("old", "new", verdict)
+
+    def test_one_that_moves_to_a_loop_of_unknown_count_is_no_saving(self):
+        loop = "for (int i = 0; i < {}; i++) o += texture({}, uv * i);".format
+        self.edit(f"void main() {{ if (uv.x > 0) {loop(4, 'a')} {loop('p.n', 'b')} }}",
+                  f"void main() {{ if (uv.x > 0) {loop('p.n', 'b')} }}")
+        self.assertIn(": unclear (", self.compare("old", "new", NO_WORSE))
 
     def test_no_budget_or_tolerance_covers_a_new_one(self):
         self.edit(*[self.SUNK.replace("@", call)

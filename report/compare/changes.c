@@ -216,8 +216,11 @@ static void find_sides(struct changes *changes, const struct pair *pair,
         drop_newer_measures(before);
         drop_newer_measures(after);
     }
-    /* With other discards, the pixels that are kept are not the same ones. */
-    if (old->discards != new->discards) {
+    /* With other discards, other pixels may be kept. Merging or splitting them leaves this path. */
+    bool same_kept =
+        new->discards > 0 && order_amounts(before->paths[SHORTEST_KEPT].of[INSTRUCTIONS],
+                                           after->paths[SHORTEST_KEPT].of[INSTRUCTIONS]) == 0;
+    if (old->discards != new->discards && !same_kept) {
         before->paths[SHORTEST_KEPT] = before->paths[SHORTEST_IF_TWICE];
         after->paths[SHORTEST_KEPT] = after->paths[SHORTEST_IF_TWICE];
     }

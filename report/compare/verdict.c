@@ -43,6 +43,7 @@ static const struct {
 
 struct findings {
     const char *of[FINDING_COUNT]; /* NULL for a row that does not apply */
+    const char *remedy;            /* for any unknown count among the changes */
     bool left_loop;
 };
 
@@ -107,6 +108,8 @@ static void find_warnings(struct findings *f, const struct changes *changes)
             f->of[NEW_WARNING] = w->name;
         else if (is_always_more(w->after, w->before))
             f->of[FIXED_WARNING] = w->name;
+        else if (may_be_more(w->before, w->after))
+            f->of[COUNT_ON_ONE_SIDE] = f->remedy;
     }
 }
 
@@ -146,17 +149,18 @@ static bool moved_inward(const struct movement *m, double sign)
 static void find_movements(struct findings *f, const struct changes *changes)
 {
     for (size_t i = 0; i < changes->count;) {
-        struct movement m = {.remedy = BOUND_THE_LOOP};
+        struct movement m = {0};
         for (size_t end = i + count_in_slot(changes->items + i, changes->count - i); i < end; i++) {
             add_movement(&m, changes->items[i].before, -1);
             add_movement(&m, changes->items[i].after, 1);
         }
         bool entered = moved_inward(&m, 1), left = moved_inward(&m, -1);
         f->left_loop |= left;
+        f->remedy = m.remedy ? m.remedy : f->remedy;
         if (entered && m.total >= 0)
             f->of[ENTERED_LOOP] = "";
         else if (entered || (left && m.total > 0))
-            f->of[COUNT_ON_ONE_SIDE] = m.remedy;
+            f->of[COUNT_ON_ONE_SIDE] = m.remedy ? m.remedy : BOUND_THE_LOOP;
     }
 }
 
@@ -275,8 +279,12 @@ static void find_costs(struct findings *f, const struct changes *changes, double
         f->of[RISE_WITH_LIFTED_REFUSAL] = rise;
     if (f->of[FIXED_WARNING] && !rose(&longest, INSTRUCTIONS))
         f->of[RISE_WITH_FIXED_WARNING] = rise;
-    if (is_always_more(longest.before.of[INSTRUCTIONS], longest.after.of[INSTRUCTIONS]))
+    struct amount before = longest.before.of[INSTRUCTIONS], after = longest.after.of[INSTRUCTIONS];
+    if (is_always_more(before, after))
         f->of[COUNT_ON_ONE_SIDE] = NULL;
+    else if (!f->of[COUNT_ON_ONE_SIDE] && before.nesting != after.nesting &&
+             may_be_more(before, after))
+        f->of[COUNT_ON_ONE_SIDE] = f->remedy; /* as from x9 on one binding to x1? on another */
 
     const struct step *steps[] = {&longest, &shortest, &kept};
     for (size_t i = 0; i < 3 && !f->of[COST_FELL]; i++)
@@ -290,10 +298,10 @@ static void find_costs(struct findings *f, const struct changes *changes, double
 
 static struct verdict apply_rules(const struct changes *changes, double tolerance)
 {
-    struct findings f = {0};
+    struct findings f = {.remedy = BOUND_THE_LOOP};
     find_refusals(&f, changes);
-    find_warnings(&f, changes);
     find_movements(&f, changes);
+    find_warnings(&f, changes);
     find_costs(&f, changes, tolerance);
 
     enum finding row = 0;
