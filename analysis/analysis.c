@@ -2,12 +2,12 @@
 #include <string.h>
 
 #include "analysis/advice/advice.h"
-#include "analysis/walk/walk.h"
 #include "analysis/counts/built_ins.h"
 #include "analysis/facts/copies.h"
 #include "analysis/facts/limits.h"
 #include "analysis/graph/specialize.h"
 #include "analysis/images/merges.h"
+#include "analysis/walk/walk.h"
 
 /* Besides expansion, this pays for failed attempts and for the passes. The cap bounds the memory.
  */

@@ -77,8 +77,24 @@ class Lists(projects.TestCase):
                          [(f"{name}.spv", use) for name in "abc"
                           for use in ("used", "used", "specialized-out", "specialized-out")])
 
+    def test_another_value_on_a_line_is_a_change_and_no_new_shader(self):
+        self.tree({"a.frag": blur(1), "spv2mimg.inputs": "a.frag -DHALF={0,1} -DTAPS={2,4}"})
+        self.assertQuiet("--save-baseline=base")
+        self.write("spv2mimg.inputs", "a.frag -DHALF={0,1} -DTAPS={2,9}")
+        self.assertRises(4, 9, "--baseline=base")
+        self.write("spv2mimg.inputs", "a.frag -DHALF={0,1} -DTAPS={2,3}")
+        self.assertIn("2 better", self.spv2mimg("--baseline=base", "--fail-on=worse").stdout)
+
 
 class StaleModules(projects.TestCase):
+    def test_an_edit_that_only_chains_the_reads(self):
+        self.compile_glsl(blur(4), "s/a.frag", ["-V"])
+        for line in "s", "s/*.spv":
+            self.tree({"s/a.frag": blur(4), "spv2mimg.inputs": line})
+            self.assertQuiet("--save-baseline=base")
+            self.write("s/a.frag", blur(4).replace("uv + i", "uv + i + o.xy"))
+            self.assertRefuses(["--baseline=base"], "the module is stale: s/a.frag costs more")
+
     def test_an_edit_beside_a_module_fails_until_it_is_rebuilt(self):
         for flags in (["-V"], ["-V", "-g"], ["-V", "-Os"]):
             self.compile_glsl(blur(4), "s/a.frag", flags)
@@ -109,6 +125,11 @@ class StaleModules(projects.TestCase):
 
 
 class Outputs(projects.TestCase):
+    def test_no_header_is_replaced_below_a_folder(self):
+        self.tree({"a.frag": BLUR.replace("taps.h", "a.frag.json"), "a.frag.json": taps(4)})
+        self.assertRefuses(["a.frag", "--emit=json", "--out-dir=."], "would replace an input")
+        self.assertEqual((self.folder / "a.frag.json").read_text(), taps(4))
+
     def test_no_file_of_the_user_s_is_replaced(self):
         self.tree({"s/a.frag": BLUR, "s/taps.h": taps(4), "notes.txt": "notes", "in.txt": blur(1),
                    "spv2mimg.inputs": "s"})

@@ -90,12 +90,13 @@ void build_globals(struct walker *walker)
     }
 }
 
-static inline bool build_computation(struct walker *walker, const uint32_t *words, uint32_t op, uint32_t first)
+static inline bool build_computation(struct walker *walker, const uint32_t *words, uint32_t op,
+                                     uint32_t first)
 {
     uint32_t components[FEW_COMPONENTS];
     struct layout type = layout(walker, words[1]);
-    if (type.count > FEW_COMPONENTS ||
-        !compute_components(walker, words, op, words + first, inst_length(words) - first, components))
+    if (type.count > FEW_COMPONENTS || !compute_components(walker, words, op, words + first,
+                                                           inst_length(words) - first, components))
         return false;
     define(walker, words[2], type, components);
     return true;
@@ -105,7 +106,8 @@ static inline bool build_computation(struct walker *walker, const uint32_t *word
 static inline bool is_whole_place(const struct value *pointer, uint32_t count)
 {
     _Static_assert((int)SPARE_SLOTS >= FEW_COMPONENTS, "a load copies that many");
-    return pointer->kind == VALUE_PLACE && pointer->place.count == count && count <= FEW_COMPONENTS && !pointer->place.index;
+    return pointer->kind == VALUE_PLACE && pointer->place.count == count &&
+           count <= FEW_COMPONENTS && !pointer->place.index;
 }
 
 /* Most instructions are these. False for any other, or if it is ill-formed. */
@@ -115,11 +117,13 @@ static inline bool build_common(struct walker *walker, const uint32_t *words)
     case SpvOpLoad:
         if (!is_whole_place(value_of(walker, words[3]), layout(walker, words[1]).count))
             return build_load(walker, words);
-        define(walker, words[2], layout(walker, words[1]), walker->slots.values.at + value_of(walker, words[3])->place.first);
+        define(walker, words[2], layout(walker, words[1]),
+               walker->slots.values.at + value_of(walker, words[3])->place.first);
         return true;
     case SpvOpStore:
         if (is_whole_place(value_of(walker, words[1]), value_of(walker, words[2])->count))
-            slots_write_all(&walker->slots, value_of(walker, words[1])->place.first, value_of(walker, words[2])->few, value_of(walker, words[2])->count);
+            slots_write_all(&walker->slots, value_of(walker, words[1])->place.first,
+                            value_of(walker, words[2])->few, value_of(walker, words[2])->count);
         else
             build_store(walker, words);
         return true;
@@ -144,7 +148,9 @@ static inline bool build_common(struct walker *walker, const uint32_t *words)
     case SpvOpExtInst:
         if (module_link(walker->module, words[3], SpvOpExtInstImport) != SET_GLSL)
             return module_is_debug(walker->module, words);
-        return words[4] <= GLSLstd450Fma && words[4] != GLSLstd450Modf && words[4] != GLSLstd450MatrixInverse && build_computation(walker, words, OP_GLSL + words[4], 5);
+        return words[4] <= GLSLstd450Fma && words[4] != GLSLstd450Modf &&
+               words[4] != GLSLstd450MatrixInverse &&
+               build_computation(walker, words, OP_GLSL + words[4], 5);
     case SpvOpVectorTimesScalar:
         return build_computation(walker, words, SpvOpFMul, 3);
     default:

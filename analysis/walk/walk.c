@@ -104,7 +104,8 @@ static void start_walk(struct walker *walker, struct budget *budget)
     nodes_start(walker->nodes, module, budget, (uint32_t)count_min(steps / 8 + 64, 1 << 12));
     walker->values = ARENA_ZEROED(scratch, struct value, module->id_count + 1);
     walker->id_count = module->id_count;
-    walker->plain_components = module->has_nonuniform || module->has_uniform ? 0 : FEW_COMPONENTS + 1;
+    walker->plain_components =
+        module->has_nonuniform || module->has_uniform ? 0 : FEW_COMPONENTS + 1;
     walker->layouts = graph->layouts;
     walker->decoded = ARENA_ZEROED(scratch, const struct decoded_site *, module->sites.count);
     walker->targets = ARENA_ZEROED(scratch, struct target, module->blocks.count + functions);

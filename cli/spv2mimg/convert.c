@@ -193,6 +193,18 @@ static int write_file(struct converter *c, struct report *report, size_t target)
     return output_close(&output, !(report->failed && output.exists));
 }
 
+/* Why the file must not be replaced, or NULL. */
+static const char *reason_to_keep(const struct converter *c, const char *path)
+{
+    struct os_status status;
+    if (os_status(path, &status) != 0)
+        return NULL;
+    for (size_t i = 0; i < c->loader.sources.count; i++)
+        if (os_same_file(c->loader.sources.files[i].id, status.id))
+            return REPLACES_INPUT;
+    return is_baseline_file(path) ? REPLACES_BASELINE : NULL;
+}
+
 /* Returns whether all were written. */
 static bool write_files(struct converter *c, const struct input *input, struct report *report)
 {
@@ -210,13 +222,12 @@ static bool write_files(struct converter *c, const struct input *input, struct r
             text_format(path, ".%s", report->targets.items[target]->name);
         text_format(path, ".%s", format->suffix);
 
-        bool is_baseline = is_baseline_file(text_string(path));
-        int error = path->failed ? ENOMEM : is_baseline ? EEXIST : write_file(c, report, target);
+        const char *reason = reason_to_keep(c, text_string(path));
+        int error = path->failed ? ENOMEM : reason ? EEXIST : write_file(c, report, target);
         if (error) {
             text_plain(report->messages, path->failed ? input->path : text_string(path));
             report_severity(report->messages, true);
-            text_format(report->messages, "cannot write: %s\n",
-                        is_baseline ? REPLACES_BASELINE : strerror(error));
+            text_format(report->messages, "cannot write: %s\n", reason ? reason : strerror(error));
             return false;
         }
     }

@@ -181,7 +181,7 @@ static void write_note(struct coverage *c, enum finding_kind kind, struct text *
         [SWITCHED_OFF] = {"has texture calls in its text, but none in any permutation",
                           "add the -D that they need, or --exclude it"},
         [LEFT_OUT] = {"looks like a shader, but was left out",
-                      "give it a line with its -S in a list, or --exclude it"},
+                      "list it with its -S (Slang needs --compiler), or --exclude it"},
         [UNCHECKED_MODULE] = {"may be stale, since the source beside it does not compile here",
                               "give the source's -I and -D, or --exclude the source"},
         [UNCERTAIN_MODULE] = {"may be stale, since the source beside it costs less",

@@ -4,8 +4,6 @@
 #include "cli/spv2mimg/inputs/ancestors.h"
 #include "cli/spv2mimg/inputs/shader_name.h"
 
-#define REPLACES_INPUT "the output would replace an input"
-
 static bool is_regular(const char *path, struct os_status *status)
 {
     return path && !is_standard_stream(path) && os_status(path, status) == 0 &&

@@ -4,6 +4,7 @@
 
 #include "cli/spv2mimg/coverage.h"
 
+#define REPLACES_INPUT "the output would replace an input"
 #define REPLACES_BASELINE "the output would replace a baseline; --save-baseline writes one"
 
 /* Before the run, by what it names. */

@@ -29,7 +29,8 @@ static size_t pair_by_name(struct pair *pairs, const struct tally *before,
 /* A pair that lacks a side, and the part of its name that is being matched. */
 struct single {
     struct pair *pair;
-    const char *suffix;
+    const char *key;
+    size_t size;
 };
 
 static const char *last_parts(const char *name, size_t parts)
@@ -67,11 +68,12 @@ static int order_entries(const struct shader *left, const struct shader *right)
     }
 }
 
-/* By suffix, or without one by entries. */
+/* By key, or without one by entries. */
 static int order_likeness(const struct single *a, const struct single *b)
 {
-    return a->suffix ? strcmp(a->suffix, b->suffix)
-                     : order_entries(pair_shader(a->pair), pair_shader(b->pair));
+    if (!a->key)
+        return order_entries(pair_shader(a->pair), pair_shader(b->pair));
+    return a->size != b->size ? THREE_WAY(a->size, b->size) : memcmp(a->key, b->key, a->size);
 }
 
 /* Among alike shaders, the removed come before the added. */
@@ -83,11 +85,21 @@ static int order_singles(const void *left, const void *right)
     return order ? order : strcmp(pair_shader(a->pair)->name, pair_shader(b->pair)->name);
 }
 
+/* What a removed and an added shader must have in common. */
 struct rule {
-    size_t parts;     /* how many last parts of the names must be equal; 0: the entries must */
+    enum { GIT_RENAME, LAST_PARTS, ENTRIES, FILE_WITH_OTHER_OPTIONS } key;
+    size_t parts;
     bool only_unique; /* no other shader may be alike too */
-    bool by_git;      /* their `rename` must be equal instead */
 };
+
+/* NULL where the rule is not for this shader. A container's modules have nothing in common. */
+static const char *key_of(const struct shader *shader, struct rule rule)
+{
+    if (rule.key != FILE_WITH_OTHER_OPTIONS)
+        return rule.key == GIT_RENAME ? shader->rename : last_parts(shader->name, rule.parts);
+    const char *permutation = shader->name + name_stem(shader->name);
+    return !*permutation || starts_with(permutation, "[-") ? shader->name : NULL;
+}
 
 static void pair_alike(struct single *alike, size_t count, struct rule rule)
 {
@@ -107,10 +119,14 @@ static void apply(struct rule rule, struct pair *pairs, size_t pair_count, struc
     size_t count = 0;
     for (struct pair *pair = pairs; pair < pairs + pair_count; pair++) {
         const struct shader *shader = pair_shader(pair);
-        if (!shader || (pair->before && pair->after) || (rule.by_git && !shader->rename))
+        if (!shader || (pair->before && pair->after))
             continue;
-        const char *suffix = rule.parts ? last_parts(shader->name, rule.parts) : NULL;
-        singles[count++] = (struct single){pair, rule.by_git ? shader->rename : suffix};
+        const char *key = rule.key == ENTRIES ? NULL : key_of(shader, rule);
+        if (key)
+            singles[count++] = (struct single){
+                pair, key, rule.key == FILE_WITH_OTHER_OPTIONS ? name_stem(key) : strlen(key)};
+        else if (rule.key == ENTRIES)
+            singles[count++] = (struct single){.pair = pair};
     }
     array_sort(singles, count, sizeof *singles, order_singles);
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -131,11 +147,12 @@ struct pair *pair_shaders(const struct tally *before, const struct tally *after,
         return NULL;
     }
     size_t all = pair_by_name(pairs, before, after);
-    apply((struct rule){.by_git = true}, pairs, all, singles);
+    apply((struct rule){.key = GIT_RENAME}, pairs, all, singles);
     for (size_t parts = 1; parts <= MOST_PARTS; parts++)
-        apply((struct rule){parts, .only_unique = true}, pairs, all, singles);
-    apply((struct rule){.parts = 0}, pairs, all, singles);
-    apply((struct rule){.parts = 1}, pairs, all, singles);
+        apply((struct rule){LAST_PARTS, parts, .only_unique = true}, pairs, all, singles);
+    apply((struct rule){.key = ENTRIES}, pairs, all, singles);
+    apply((struct rule){.key = FILE_WITH_OTHER_OPTIONS}, pairs, all, singles);
+    apply((struct rule){LAST_PARTS, .parts = 1}, pairs, all, singles);
     free(singles);
 
     for (size_t i = 0; i < all; i++)

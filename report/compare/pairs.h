@@ -11,8 +11,9 @@ struct pair {
 
 /*
  * Pairs the shaders of two sorted tallies by name. The rest were moved or renamed: they are paired
- * by a file name or an end of their path that no other has, then by their entries, then by any file
- * name. Returns an array to free, in order of name, or NULL without memory.
+ * by a file name or an end of their path that no other has, then by their entries, then as one file
+ * with other options, then by any file name. Returns an array to free, in order of name, or NULL
+ * without memory.
  */
 struct pair *pair_shaders(const struct tally *before, const struct tally *after, size_t *count);
 

@@ -78,7 +78,10 @@ static bool has_sibling(struct walk *walk, const struct folder *folder, const ch
     set_entry(walk, folder, stem, size);
     text_put(&walk->path, suffix);
     const char *name = walk->path.failed ? "" : text_string(&walk->path) + folder->path_size;
-    return folder_has(folder, name) && !reason_to_filter(walk) &&
+    struct os_status status;
+    bool exists = folder->sorted ? folder_has(folder, name)
+                                 : os_status(text_string(&walk->path), &status) == 0;
+    return exists && !reason_to_filter(walk) &&
            !reason_to_skip(walk->project, walk->file.argument, name);
 }
 
@@ -117,6 +120,17 @@ static bool counts_as_sibling(struct walk *walk, const struct folder *folder, co
                             !lacks_history(walk);
     set_entry(walk, folder, name, strlen(name));
     return counts;
+}
+
+/* A glob for modules does not choose them over their sources, as a name does. */
+static void find_source_of_match(struct walk *walk, const char *path)
+{
+    const char *name = file_name_of(path);
+    struct shader_name parsed = parse_shader_name(name);
+    struct folder unread = {.path_size = (size_t)(name - path)};
+    if (parsed.language == LANGUAGE_SPIRV)
+        find_source(walk, &unread, name, parsed.stem);
+    set_entry(walk, &unread, name, strlen(name));
 }
 
 /* Folders */
@@ -196,6 +210,8 @@ static bool step_to_argument(struct walk *walk)
     if (file->error) /* what the old side lacks was added */
         return project->side == NEW_SIDE || file->error != ENOENT;
     file->regular = status.kind == OS_REGULAR;
+    if (file->regular && argument->is_match && argument->is_listed)
+        find_source_of_match(walk, argument->path);
     if (status.kind != OS_FOLDER)
         return !skip_if_excluded(walk);
     file->error = enter(walk, status.id, false);

@@ -2,46 +2,25 @@
 
 #include "cli/spv2mimg/load/record.h"
 #include "cli/spv2mimg/message.h"
-#include "report/cost.h"
+#include "report/compare/compare.h"
 
-/* What an optimiser leaves alone, on each path. Address and data dwords count as one. */
-struct summary {
-    struct amount instructions[LONGEST + 1], dwords[LONGEST + 1], waterfalls[LONGEST + 1];
-};
-
-static bool summarise(const struct loader *loader, struct summary *summary)
+/* Returns false if the loader's module fails. */
+static bool add_to_tally(struct tally *tally, const struct loader *loader,
+                         const struct settings *settings)
 {
-    const struct options *options = loader->project->options;
-    struct spv2mimg_options library = library_options(options->library, loader->chosen);
-    library.flags = SPV2MIMG_EXPAND;
+    struct spv2mimg_options library = library_options(settings->library, loader->chosen);
     library.entry = loader->entry;
-    struct spv2mimg *translator = spv2mimg_create(&library);
-    const struct spv2mimg_cost *cost = NULL;
-    if (translator &&
-        spv2mimg_read(translator, loader->module->bytes, loader->module->size)->status ==
-            SPV2MIMG_OK)
-        cost = spv2mimg_find_cost(translator, options->targets.items[0]);
-    bool known = cost && cost->status == SPV2MIMG_OK;
-    for (enum path path = SHORTEST; known && path <= LONGEST; path++) {
-        struct cost total =
-            cost_of_path(path == SHORTEST ? cost->variant_shortest : cost->variant_longest);
-        summary->instructions[path] = total.of[INSTRUCTIONS];
-        summary->waterfalls[path] = total.of[WATERFALL_LOOPS];
-        summary->dwords[path] = total.of[ADDRESS_DWORDS];
-        amount_add(&summary->dwords[path], total.of[DATA_DWORDS], 1);
+    struct text ignored = {0};
+    struct report report = {spv2mimg_create(&library), settings->targets, "",
+                            .messages = &ignored,      .expanded = true,  .records_refusals = true};
+    if (report.translator) {
+        report_read(&report, loader->module->bytes, loader->module->size);
+        tally_add_report(tally, &report, "");
+        report_finish(&report);
     }
-    spv2mimg_destroy(translator);
-    return known;
-}
-
-static bool exceeds(const struct summary *a, const struct summary *b)
-{
-    for (enum path path = SHORTEST; path <= LONGEST; path++)
-        if (order_amounts(a->instructions[path], b->instructions[path]) > 0 ||
-            order_amounts(a->waterfalls[path], b->waterfalls[path]) > 0 ||
-            order_amounts(a->dwords[path], b->dwords[path]) > 0)
-            return true;
-    return false;
+    spv2mimg_destroy(report.translator);
+    text_free(&ignored);
+    return report.translator && !report.failed && !tally->failed;
 }
 
 static enum freshness is_stale(struct loader *checker, const struct input *input, const char *why)
@@ -54,23 +33,32 @@ static enum freshness is_stale(struct loader *checker, const struct input *input
     return STALE;
 }
 
+/* The verdict that a rebuild would get. An optimiser leaves it neutral. */
 static enum freshness compare_results(struct loader *checker, const struct loader *loader,
                                       const struct input *input, const struct input *source,
                                       bool has_doubt)
 {
-    struct summary built, compiled;
-    struct origin origin = {0};
-    if (!load_module(checker, source, &origin) || !summarise(checker, &compiled))
-        return has_doubt ? is_stale(checker, input, "may differ from it, and does not compile")
-                         : UNCHECKED;
-    if (!summarise(loader, &built))
-        return FRESH; /* it gets an error of its own */
-    bool costs_more = exceeds(&compiled, &built);
-    if (!costs_more && !exceeds(&built, &compiled))
-        return FRESH;
-    if (costs_more || has_doubt)
-        return is_stale(checker, input, costs_more ? "costs more" : "costs less");
-    return UNCERTAIN;
+    struct settings settings = options_settings(loader->project->options);
+    settings.library.flags = SPV2MIMG_EXPAND;
+    settings.targets.count = 1;
+    struct tally built = {0}, compiled = {0};
+    struct comparison c = {0};
+    enum freshness freshness = FRESH;
+    if (!load_module(checker, source, &(struct origin){0}) ||
+        !add_to_tally(&compiled, checker, &settings))
+        freshness = has_doubt ? is_stale(checker, input, "may differ from it, and does not compile")
+                              : UNCHECKED;
+    else if (!add_to_tally(&built, loader, &settings) ||
+             !compare(&c, &settings, (struct policy){0}, &built, &compiled))
+        freshness = UNCHECKED;
+    else if (c.grades[WORSE] || c.grades[UNCLEAR])
+        freshness = is_stale(checker, input, c.grades[WORSE] ? "costs more" : "may cost more");
+    else if (c.grades[BETTER])
+        freshness = has_doubt ? is_stale(checker, input, "costs less") : UNCERTAIN;
+    comparison_free(&c);
+    tally_free(&built);
+    tally_free(&compiled);
+    return freshness;
 }
 
 /* Whether the name of some -D occurs in the text. */
