@@ -3,14 +3,12 @@
 
 #include "analysis/advice/advice.h"
 #include "analysis/counts/built_ins.h"
-#include "analysis/facts/copies.h"
-#include "analysis/facts/limits.h"
+#include "analysis/facts/parts.h"
 #include "analysis/graph/specialize.h"
 #include "analysis/images/merges.h"
 #include "analysis/walk/walk.h"
 
-/* Besides expansion, this pays for failed attempts and for the passes. The cap bounds the memory.
- */
+/* It pays for expansion, for failed attempts and for the passes. The cap bounds the memory. */
 enum { BUDGET_PER_WORD = 16, BUDGET_PER_ALLOWANCE = 8, BUDGET_AT_MOST = 1 << 27 };
 
 static bool check_entry(struct module *module, const struct analysis_options *options)

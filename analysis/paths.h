@@ -4,7 +4,7 @@
 
 #include "analysis/facts.h"
 
-/* Each has paths of its own. The caller weighs the instances by those before the first gap. */
+/* Each has paths of its own. The caller weighs the instances by those before the gap. */
 enum path_measure {
     PATH_INSTRUCTIONS,
     PATH_ADDRESS_DWORDS,

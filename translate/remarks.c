@@ -10,8 +10,7 @@ static const struct spv2mimg_remark kinds[] = {
 
 static const char *const limits[] = {
     [LIMIT_OPERAND] = "its count or an operand may come from a function or loop that is too large "
-                      "to expand, so it "
-                      "may fold or merge in a driver",
+                      "to expand, so a driver may know more",
     [LIMIT_LOOP] = "its loop is too large to unroll, so one instruction stands for all iterations",
     [LIMIT_RESOURCES] = "it is used with too many resources to list",
     [LIMIT_FUNCTION] = "its function is too large to inline everywhere, so one instruction, with a "

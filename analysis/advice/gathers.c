@@ -1,6 +1,5 @@
 /* Footprints: taps that read one channel of adjacent texels, which fewer gathers would cover. */
 #include "analysis/advice/advice.h"
-#include "analysis/lanes/skippable.h"
 #include "analysis/lanes/uniformity.h"
 #include "support/number.h"
 

@@ -71,7 +71,8 @@ static void find_least_trips(struct counting *counting, uint32_t edge)
 
 static uint32_t rank_after_loop(const struct cfg *cfg, uint32_t block)
 {
-    return cfg->blocks.at[block].loop == NONE ? 0 : cfg->blocks.at[cfg->blocks.at[block].loop].rank + 1;
+    return cfg->blocks.at[block].loop == NONE ? 0
+                                              : cfg->blocks.at[cfg->blocks.at[block].loop].rank + 1;
 }
 
 /* No loop from this rank on holds anything that is counted, or can bound a loop that does. */

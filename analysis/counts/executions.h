@@ -26,8 +26,7 @@ struct executions {
     struct frequency *blocks;
 };
 
-/* Among variants, a loop that a specialization constant empties counts once, as such a branch does.
- */
+/* Among variants, a loop that a specialization constant empties counts once, like a branch. */
 struct executions executions_count(const struct graph *graph, bool among_variants,
                                    struct arena *scratch);
 

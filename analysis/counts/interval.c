@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "analysis/counts/reals.h"
 #include "support/number.h"
+#include "support/reals.h"
 
 bool interval_is_finite(struct interval x)
 {

@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-#include "analysis/counts/reals.h"
 #include "support/number.h"
+#include "support/reals.h"
 
 /* For a function that never falls. */
 static struct interval apply(double (*function)(double), struct interval x)
@@ -143,92 +143,52 @@ static struct interval mix(const struct interval in[3], struct number_type type)
 
 enum reading { NOT_FOLLOWED, MODULAR, AS_SIGNED, AS_UNSIGNED, AS_FLOAT };
 
-static const struct {
-    uint8_t operands; /* enum reading */
-    bool gives_float;
-} operations[OP_GLSL + GLSLstd450Count] = {
-    [SpvOpIAdd] = {MODULAR, false},
-    [SpvOpISub] = {MODULAR, false},
-    [SpvOpIMul] = {MODULAR, false},
-    [SpvOpSNegate] = {MODULAR, false},
-    [SpvOpNot] = {MODULAR, false},
-    [SpvOpLogicalNot] = {MODULAR, false},
-    [SpvOpShiftLeftLogical] = {MODULAR, false},
-    [SpvOpSConvert] = {AS_SIGNED, false},
-    [SpvOpSDiv] = {AS_SIGNED, false},
-    [SpvOpSRem] = {AS_SIGNED, false},
-    [SpvOpSMod] = {AS_SIGNED, false},
-    [SpvOpShiftRightArithmetic] = {AS_SIGNED, false},
-    [GLSL_OP(SAbs)] = {AS_SIGNED, false},
-    [GLSL_OP(SSign)] = {AS_SIGNED, false},
-    [GLSL_OP(SMin)] = {AS_SIGNED, false},
-    [GLSL_OP(SMax)] = {AS_SIGNED, false},
-    [GLSL_OP(SClamp)] = {AS_SIGNED, false},
-    [SpvOpUConvert] = {AS_UNSIGNED, false},
-    [SpvOpUDiv] = {AS_UNSIGNED, false},
-    [SpvOpUMod] = {AS_UNSIGNED, false},
-    [SpvOpShiftRightLogical] = {AS_UNSIGNED, false},
-    [SpvOpLogicalAnd] = {AS_UNSIGNED, false},
-    [SpvOpLogicalOr] = {AS_UNSIGNED, false},
-    [SpvOpBitwiseAnd] = {AS_UNSIGNED, false},
-    [SpvOpBitwiseOr] = {AS_UNSIGNED, false},
-    [SpvOpBitwiseXor] = {AS_UNSIGNED, false},
-    [SpvOpBitFieldUExtract] = {AS_UNSIGNED, false},
-    [SpvOpBitFieldSExtract] = {AS_UNSIGNED, false},
-    [SpvOpBitCount] = {AS_UNSIGNED, false},
-    [GLSL_OP(FindILsb)] = {AS_UNSIGNED, false},
-    [GLSL_OP(FindSMsb)] = {AS_UNSIGNED, false},
-    [GLSL_OP(FindUMsb)] = {AS_UNSIGNED, false},
-    [GLSL_OP(UMin)] = {AS_UNSIGNED, false},
-    [GLSL_OP(UMax)] = {AS_UNSIGNED, false},
-    [GLSL_OP(UClamp)] = {AS_UNSIGNED, false},
-    [SpvOpConvertFToS] = {AS_FLOAT, false},
-    [SpvOpConvertFToU] = {AS_FLOAT, false},
-    [SpvOpConvertSToF] = {AS_SIGNED, true},
-    [SpvOpConvertUToF] = {AS_UNSIGNED, true},
-    [SpvOpFConvert] = {AS_FLOAT, true},
-    [SpvOpFNegate] = {AS_FLOAT, true},
-    [SpvOpFAdd] = {AS_FLOAT, true},
-    [SpvOpFSub] = {AS_FLOAT, true},
-    [SpvOpFMul] = {AS_FLOAT, true},
-    [SpvOpFDiv] = {AS_FLOAT, true},
-    [GLSL_OP(Fma)] = {AS_FLOAT, true},
-    [GLSL_OP(FMix)] = {AS_FLOAT, true},
-    [GLSL_OP(FAbs)] = {AS_FLOAT, true},
-    [GLSL_OP(FSign)] = {AS_FLOAT, true},
-    [GLSL_OP(FMin)] = {AS_FLOAT, true},
-    [GLSL_OP(FMax)] = {AS_FLOAT, true},
-    [GLSL_OP(FClamp)] = {AS_FLOAT, true},
-    [GLSL_OP(NMin)] = {AS_FLOAT, true},
-    [GLSL_OP(NMax)] = {AS_FLOAT, true},
-    [GLSL_OP(NClamp)] = {AS_FLOAT, true},
-    [GLSL_OP(Floor)] = {AS_FLOAT, true},
-    [GLSL_OP(Ceil)] = {AS_FLOAT, true},
-    [GLSL_OP(Trunc)] = {AS_FLOAT, true},
-    [GLSL_OP(Round)] = {AS_FLOAT, true},
-    [GLSL_OP(RoundEven)] = {AS_FLOAT, true},
-    [GLSL_OP(Fract)] = {AS_FLOAT, true},
-    [GLSL_OP(Step)] = {AS_FLOAT, true},
-    [GLSL_OP(SmoothStep)] = {AS_FLOAT, true},
-    [GLSL_OP(Sin)] = {AS_FLOAT, true},
-    [GLSL_OP(Cos)] = {AS_FLOAT, true},
-    [GLSL_OP(Sqrt)] = {AS_FLOAT, true},
-    [GLSL_OP(Exp2)] = {AS_FLOAT, true},
-    [GLSL_OP(Log2)] = {AS_FLOAT, true},
-};
+/* clang-format off */
+static enum reading reading_of(uint32_t op)
+{
+    switch (op) {
+    case SpvOpIAdd: case SpvOpISub: case SpvOpIMul: case SpvOpSNegate: case SpvOpNot:
+    case SpvOpLogicalNot: case SpvOpShiftLeftLogical:
+        return MODULAR;
+    case SpvOpSConvert: case SpvOpConvertSToF: case SpvOpSDiv: case SpvOpSRem: case SpvOpSMod:
+    case SpvOpShiftRightArithmetic: case GLSL_OP(SAbs): case GLSL_OP(SSign): case GLSL_OP(SMin):
+    case GLSL_OP(SMax): case GLSL_OP(SClamp):
+        return AS_SIGNED;
+    case SpvOpUConvert: case SpvOpConvertUToF: case SpvOpUDiv: case SpvOpUMod: case SpvOpLogicalAnd:
+    case SpvOpLogicalOr: case SpvOpShiftRightLogical: case SpvOpBitwiseAnd: case SpvOpBitwiseOr:
+    case SpvOpBitwiseXor: case SpvOpBitFieldUExtract: case SpvOpBitFieldSExtract:
+    case SpvOpBitCount: case GLSL_OP(FindILsb): case GLSL_OP(FindSMsb): case GLSL_OP(FindUMsb):
+    case GLSL_OP(UMin): case GLSL_OP(UMax): case GLSL_OP(UClamp):
+        return AS_UNSIGNED;
+    case SpvOpConvertFToS: case SpvOpConvertFToU: case SpvOpFConvert: case SpvOpFNegate:
+    case SpvOpFAdd: case SpvOpFSub: case SpvOpFMul: case SpvOpFDiv: case GLSL_OP(Fma):
+    case GLSL_OP(FMix): case GLSL_OP(FAbs): case GLSL_OP(FSign): case GLSL_OP(FMin):
+    case GLSL_OP(FMax): case GLSL_OP(FClamp): case GLSL_OP(NMin): case GLSL_OP(NMax):
+    case GLSL_OP(NClamp): case GLSL_OP(Floor): case GLSL_OP(Ceil): case GLSL_OP(Trunc):
+    case GLSL_OP(Round): case GLSL_OP(RoundEven): case GLSL_OP(Fract): case GLSL_OP(Step):
+    case GLSL_OP(SmoothStep): case GLSL_OP(Sin): case GLSL_OP(Cos): case GLSL_OP(Sqrt):
+    case GLSL_OP(Exp2): case GLSL_OP(Log2):
+        return AS_FLOAT;
+    default:
+        return NOT_FOLLOWED;
+    }
+}
+/* clang-format on */
 
 bool transfer_operand_type(const struct node *node, struct number_type result,
                            struct number_type *operand)
 {
-    if (node->op >= sizeof operations / sizeof *operations || node->bits != result.bits ||
-        operations[node->op].gives_float != (result.order == ORDER_FLOAT))
+    enum reading reading = reading_of(node->op);
+    bool changes_kind = node->op >= SpvOpConvertFToU && node->op <= SpvOpConvertUToF;
+    bool gives_float = (reading == AS_FLOAT) != changes_kind;
+    if (!reading || node->bits != result.bits || gives_float != (result.order == ORDER_FLOAT))
         return false;
     const enum order orders[] = {[MODULAR] = result.order,
                                  [AS_SIGNED] = ORDER_SIGNED,
                                  [AS_UNSIGNED] = ORDER_UNSIGNED,
                                  [AS_FLOAT] = ORDER_FLOAT};
-    *operand = (struct number_type){orders[operations[node->op].operands], node->input_bits};
-    return operations[node->op].operands != NOT_FOLLOWED;
+    *operand = (struct number_type){orders[reading], node->input_bits};
+    return true;
 }
 
 static struct interval compute_integer(const struct node *node, struct number_type type,
@@ -339,8 +299,7 @@ struct interval transfer(const struct node *node, struct number_type result,
     struct interval in[3];
     transfer_operand_type(node, result, &type);
     for (unsigned i = 0; i < 3; i++)
-        in[i] = operations[node->op].operands == MODULAR ? operands[i]
-                                                         : interval_within(operands[i], type);
+        in[i] = reading_of(node->op) == MODULAR ? operands[i] : interval_within(operands[i], type);
     uint64_t value;
     if (fold_points(node, type, in, &value))
         return interval_constant(value, result);

@@ -1,4 +1,5 @@
-#include "analysis/facts/copies.h"
+/* Lists the instances of each image operation. */
+#include "analysis/facts/parts.h"
 
 #include <assert.h>
 
@@ -7,8 +8,7 @@ struct sorted {
     uint32_t *first; /* by key, where its items start */
 };
 
-/* A stable counting sort of `items`, or of 0 to count - 1 if that is NULL. Keys are under `range`.
- */
+/* A stable counting sort of `items`, or if that is NULL of 0 to count - 1. */
 static struct sorted sort_by_key(const uint32_t *items, uint32_t count, const uint32_t *keys,
                                  uint32_t range, struct arena *arena)
 {

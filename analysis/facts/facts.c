@@ -1,9 +1,7 @@
 /* Gathers what the passes have found about one instance. */
 #include "analysis/facts.h"
 
-#include "analysis/facts/facts_union.h"
-#include "analysis/facts/locations.h"
-#include "analysis/facts/operands.h"
+#include "analysis/facts/parts.h"
 #include "analysis/program.h"
 
 struct gatherer {

@@ -1,5 +1,5 @@
 /* Facts that hold for several instances: what they agree on, and the sums of their counts. */
-#include "analysis/facts/facts_union.h"
+#include "analysis/facts/parts.h"
 
 #include <stdlib.h>
 #include <string.h>

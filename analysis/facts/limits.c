@@ -1,6 +1,6 @@
-#include "analysis/facts/limits.h"
+/* What there was no room to work out. */
+#include "analysis/facts/parts.h"
 
-#include "analysis/facts.h"
 #include "analysis/graph/marks.h"
 
 static const bool *find_unexpanded_values(const struct graph *graph, struct arena *scratch)

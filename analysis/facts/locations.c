@@ -1,8 +1,8 @@
-#include "analysis/facts/locations.h"
+/* Where an operation is, in the terms of its source. facts_calls is here too. */
+#include "analysis/facts/parts.h"
 
 #include <string.h>
 
-#include "analysis/program.h"
 #include "spirv/inlining.h"
 
 enum { MAX_CALLS = 2 * PATH_END_CALLS };

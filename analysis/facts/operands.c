@@ -1,4 +1,5 @@
-#include "analysis/facts/operands.h"
+/* What is known of a site's operands: which are constant, and which need only 16 bits. */
+#include "analysis/facts/parts.h"
 
 #include "analysis/images/halves.h"
 #include "support/number.h"

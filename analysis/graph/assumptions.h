@@ -14,8 +14,7 @@ struct assumed_members {
     VECTOR(struct assumed_member) all;
 };
 
-/* Marks the assumptions that the module has a member for. False, with its problem, for a bad one.
- */
+/* Marks those that the module has a member for. False, with its problem, for a bad one. */
 bool assumptions_resolve(struct assumed_members *members, const struct graph *graph,
                          const struct analysis_options *options, struct arena *scratch);
 

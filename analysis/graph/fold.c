@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "support/number.h"
+#include "support/reals.h"
 
 #define MIN(a, b) ((b) < (a) ? (b) : (a))
 #define MAX(a, b) ((b) > (a) ? (b) : (a))
@@ -191,14 +192,9 @@ static bool give_real(const struct node *node, uint64_t *result, double real)
            give(result, number_from_double(real, node->bits));
 }
 
-static double truncated(double real)
-{
-    return real > -0x1p62 && real < 0x1p62 ? (double)(int64_t)real : real;
-}
-
 static bool fold_to_integer(const struct node *node, double real, uint64_t *result)
 {
-    double half_range = (double)(UINT64_C(1) << (node->bits - 1)), whole = truncated(real);
+    double half_range = (double)(UINT64_C(1) << (node->bits - 1)), whole = round_to_zero(real);
     if (node->op == SpvOpConvertFToU)
         return whole >= 0 && whole < 2 * half_range && give(result, (uint64_t)whole);
     return whole >= -half_range && whole < half_range && give(result, (uint64_t)(int64_t)whole);
@@ -213,15 +209,12 @@ static bool is_exact(double real, unsigned bits)
 /* GPUs only approximate these, so they are folded just where the answer is a whole number. */
 static bool fold_powers(const struct node *node, double x, uint64_t *result)
 {
-    enum { MOST_EXPONENT = 32, MOST_ROOT = 64 };
-    for (unsigned n = 0; node->op != GLSL_OP(Sqrt) && n <= MOST_EXPONENT; n++) {
+    enum { MOST_EXPONENT = 32 };
+    for (unsigned n = 0; n <= MOST_EXPONENT; n++) {
         double power = (double)(UINT64_C(1) << n);
         if (x == (node->op == GLSL_OP(Log2) ? power : n))
             return give_real(node, result, node->op == GLSL_OP(Log2) ? n : power);
     }
-    for (unsigned n = 0; node->op == GLSL_OP(Sqrt) && n <= MOST_ROOT; n++)
-        if (x == n * n)
-            return give_real(node, result, n ? n : x);
     return false;
 }
 
@@ -232,18 +225,13 @@ static bool is_exact_sum(double a, double b, unsigned bits)
            a + b - b == a;
 }
 
-static double floor_of(double real)
-{
-    return truncated(real) - (truncated(real) > real);
-}
-
 static bool fold_modulo(const struct node *node, double x, double y, uint64_t *result)
 {
     if (y == 0)
         return false;
-    double times = floor_of(x / y),
+    double times = round_down(x / y),
            rounded = number_to_double(number_from_double(x / y, node->bits), node->bits);
-    return floor_of(rounded) == times && is_exact_sum(x, -y * times, node->bits) &&
+    return round_down(rounded) == times && is_exact_sum(x, -y * times, node->bits) &&
            give_real(node, result, x - y * times);
 }
 
@@ -251,7 +239,7 @@ static bool fold_whole_power(const struct node *node, double x, double y, uint64
 {
     enum { MOST_EXPONENT = 32 };
     double power = 1, magnitude = y < 0 ? -y : y;
-    if (!(x > 0 || (x == 0 && y > 0)) || y != truncated(y) || magnitude > MOST_EXPONENT)
+    if (!(x > 0 || (x == 0 && y > 0)) || y != round_to_zero(y) || magnitude > MOST_EXPONENT)
         return false;
     for (unsigned n = 0; n < (unsigned)magnitude && is_exact(power, node->bits); n++)
         power *= x;
@@ -263,40 +251,13 @@ static bool fold_whole_power(const struct node *node, double x, double y, uint64
 /* Newton's method, since the library does without libm. A double leaves room to round it right. */
 static bool fold_square_root(const struct node *node, double x, uint64_t *result)
 {
-    if (!(x > 0 && x < INFINITY) || node->bits > 32)
-        return false;
+    if (!(x > 0 && x < INFINITY))
+        return x == 0 && give_real(node, result, x);
     double root = x > 1 ? x : 1;
     while ((root + x / root) / 2 < root)
         root = (root + x / root) / 2;
-    return give_real(node, result, root);
-}
-
-/* These are folded only where the result is beyond doubt. */
-static bool fold_exactly(const struct node *node, double x, double y, double z, uint64_t *result)
-{
-    switch (node->op) {
-    case OP_DOT_TERM:
-        return is_exact_sum(x * y, z, node->bits) && give_real(node, result, x * y + z);
-    case GLSL_OP(FMix):
-        return is_exact_sum(1, -z, node->bits) && is_exact_sum(x * (1 - z), y * z, node->bits) &&
-               is_exact_sum(y, -x, node->bits) && is_exact_sum(x, (y - x) * z, node->bits) &&
-               give_real(node, result, x + (y - x) * z);
-    case SpvOpFMod:
-        return fold_modulo(node, x, y, result);
-    case GLSL_OP(Pow):
-        return fold_whole_power(node, x, y, result);
-    case GLSL_OP(Sqrt):
-        return fold_square_root(node, x, result);
-    case GLSL_OP(SmoothStep):
-        return x < y && (z <= x || z >= y) && give_real(node, result, z >= y);
-    case GLSL_OP(Sin):
-        return x == 0 && give_real(node, result, x);
-    case GLSL_OP(Cos):
-    case GLSL_OP(Exp):
-        return x == 0 && give_real(node, result, 1);
-    default:
-        return false;
-    }
+    return (node->bits <= 32 || (is_exact(root, 16) && root * root == x)) &&
+           give_real(node, result, root);
 }
 
 /* What drivers may compute in several ways is folded only where those agree. */
@@ -304,7 +265,7 @@ static bool fold_float_function(const struct node *node, double x, double y, dou
                                 uint64_t *result)
 {
     static const double pi = 3.14159265358979323846;
-    double below = floor_of(x), fraction = x - below;
+    double below = round_down(x), fraction = x - below;
     switch (node->op) {
     case GLSL_OP(Floor):
         return give_real(node, result, below);
@@ -323,9 +284,27 @@ static bool fold_float_function(const struct node *node, double x, double y, dou
             x * number_to_double(number_from_double(pi / 180, node->bits), node->bits));
     case GLSL_OP(Fma):
         return is_exact(x * y, node->bits) && give_real(node, result, x * y + z);
+    case OP_DOT_TERM:
+        return is_exact_sum(x * y, z, node->bits) && give_real(node, result, x * y + z);
     case GLSL_OP(FMix):
-        return isfinite(y - x) && z == 0 && give_real(node, result, x);
+        if (z == 0)
+            return isfinite(y - x) && give_real(node, result, x);
+        return is_exact_sum(1, -z, node->bits) && is_exact_sum(x * (1 - z), y * z, node->bits) &&
+               is_exact_sum(y, -x, node->bits) && is_exact_sum(x, (y - x) * z, node->bits) &&
+               give_real(node, result, x + (y - x) * z);
+    case SpvOpFMod:
+        return fold_modulo(node, x, y, result);
+    case GLSL_OP(Pow):
+        return fold_whole_power(node, x, y, result);
+    case GLSL_OP(SmoothStep):
+        return x < y && (z <= x || z >= y) && give_real(node, result, z >= y);
+    case GLSL_OP(Sin):
+        return x == 0 && give_real(node, result, x);
+    case GLSL_OP(Cos):
+    case GLSL_OP(Exp):
+        return x == 0 && give_real(node, result, 1);
     case GLSL_OP(Sqrt):
+        return fold_square_root(node, x, result);
     case GLSL_OP(Log2):
     case GLSL_OP(Exp2):
         return fold_powers(node, x, result);
@@ -344,7 +323,7 @@ static bool fold_floats(const struct node *node, const uint64_t in[3], uint64_t 
     if (!is_float_width(bits))
         return false;
     double x = number_to_double(in[0], bits), y = number_to_double(in[1], bits);
-    double z = number_to_double(in[2], bits), whole = truncated(x);
+    double z = number_to_double(in[2], bits);
     if (op_compares_floats(node->op))
         return give(result, (comparisons[node->op].holds_if & RELATION(x, y)) != 0);
     if (isnan(y) || isnan(z))
@@ -368,9 +347,9 @@ static bool fold_floats(const struct node *node, const uint64_t in[3], uint64_t 
     case GLSL_OP(FAbs):
         return give_real(node, result, signbit(x) ? -x : x);
     case GLSL_OP(Trunc):
-        return give_real(node, result, whole);
+        return give_real(node, result, round_to_zero(x));
     case GLSL_OP(Ceil):
-        return give_real(node, result, whole + (whole < x));
+        return give_real(node, result, round_up(x));
     case GLSL_OP(FMin):
     case GLSL_OP(NMin):
         return give_real(node, result, MIN(x, y));
@@ -381,8 +360,7 @@ static bool fold_floats(const struct node *node, const uint64_t in[3], uint64_t 
     case GLSL_OP(NClamp):
         return give_real(node, result, MIN(MAX(x, y), z));
     default:
-        return is_float_width(node->bits) &&
-               (fold_float_function(node, x, y, z, result) || fold_exactly(node, x, y, z, result));
+        return is_float_width(node->bits) && fold_float_function(node, x, y, z, result);
     }
 }
 

@@ -1,5 +1,4 @@
-/* Which nodes are computed from some source, by data flow alone. A texel is computed from nothing.
- */
+/* Which nodes are computed from some source, by data flow alone. It stops at texels. */
 #ifndef ANALYSIS_GRAPH_MARKS_H
 #define ANALYSIS_GRAPH_MARKS_H
 

@@ -65,7 +65,8 @@ uint32_t node_intern(struct nodes *nodes, uint32_t header, uint32_t a, uint32_t 
             return *slot;
         *slot = index;
     }
-    nodes->all.at[index] = (struct node){.header = header, .operand = {a, b, c}, .block = nodes->block};
+    nodes->all.at[index] =
+        (struct node){.header = header, .operand = {a, b, c}, .block = nodes->block};
     return ++nodes->all.count == nodes->all.capacity ? make_room_after(nodes) : index;
 }
 

@@ -1,5 +1,4 @@
-/* What a new node becomes: a constant, one of its operands, or the canonical form of its formula.
- */
+/* What a new node becomes: a constant, one of its operands, or its formula's canonical form. */
 #include "analysis/graph/fold.h"
 #include "analysis/graph/nodes.h"
 #include "support/number.h"

@@ -79,18 +79,6 @@ static uint32_t common_input(struct specializer *specializer, uint32_t phi, uint
                : NO_NODE;
 }
 
-/* Whether an iteration computes its next value, or gives it its first. This spares a round. */
-static bool surely_changes(const struct graph *graph, uint32_t phi)
-{
-    const struct phi_input *inputs = graph->nodes->phi_inputs.at + graph_node(graph, phi)->phi.first;
-    if (graph_node(graph, phi)->phi.count < 2)
-        return false;
-    const struct node *next = graph_node(graph, inputs[1].value);
-    return inputs[0].value == UNDEFINED_NODE ||
-           (next->kind == NODE_COMPUTE && graph_node(graph, next->operand[0])->kind != NODE_SPEC &&
-            graph_node(graph, next->operand[1])->kind != NODE_SPEC);
-}
-
 static void enter_block(struct specializer *specializer, uint32_t index)
 {
     const struct cfg *cfg = &specializer->graph->cfg;
@@ -98,7 +86,7 @@ static void enter_block(struct specializer *specializer, uint32_t index)
     bool may_repeat = cfg_heads_loop(cfg, index) || block->tangled;
     for (uint32_t phi = block->first_phi; phi < block->first_phi + block->phi_count; phi++) {
         uint32_t value = common_input(specializer, phi, index);
-        specializer->changes[phi] |= !value || (may_repeat && (!specializer->hopeful || surely_changes(specializer->graph, phi)));
+        specializer->changes[phi] |= !value || (may_repeat && !specializer->hopeful);
         specializer->graph->nodes->block = index;
         specializer->rewriter.result[phi] =
             specializer->changes[phi] ? node_phi(specializer->graph->nodes) : value;

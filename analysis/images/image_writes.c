@@ -46,8 +46,7 @@ static void note_write(struct image_writes *writes, uint32_t site, uint32_t time
         writes->latest_untraced = later(time, writes->latest_untraced);
 }
 
-/* The order of the sites says nothing about what is in a loop or in a function that is not inlined.
- */
+/* The order of the sites says nothing about what is in a loop or an outlined function. */
 static bool has_fixed_place(const struct graph *graph, uint32_t block)
 {
     const struct cfg_block *facts = &graph->cfg.blocks.at[block];

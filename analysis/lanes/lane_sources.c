@@ -1,4 +1,5 @@
-#include "analysis/lanes/lane_sources.h"
+/* Where differences between the lanes of a wave start. */
+#include "analysis/lanes/uniformity.h"
 
 #include "analysis/counts/built_ins.h"
 

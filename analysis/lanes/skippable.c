@@ -1,8 +1,9 @@
 /*
+ * Which blocks some of the lanes that run their immediate dominator can miss.
  * Ranks follow the forward edges. So a block is skipped by an edge that starts between its
  * dominator and itself, and ends after it; or, at one exit of a loop, by another exit.
  */
-#include "analysis/lanes/skippable.h"
+#include "analysis/lanes/uniformity.h"
 
 #include "support/count.h"
 

@@ -6,9 +6,6 @@
  */
 #include "analysis/lanes/uniformity.h"
 
-#include "analysis/lanes/lane_sources.h"
-#include "analysis/lanes/skippable.h"
-
 /* From FIRST_LOOP on, a scope is a loop, by its header. */
 enum { UNSEEN, EVERYWHERE, NOWHERE, FIRST_LOOP };
 

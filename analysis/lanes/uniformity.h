@@ -47,4 +47,19 @@ bool loop_is_divergent(struct uniformity *uniformity, uint32_t header);
 /* The first block of the outermost divergent branch or loop around the block; else NONE. */
 uint32_t start_of_divergence(struct uniformity *uniformity, uint32_t block);
 
+enum lane_source {
+    LANES_FOLLOW_INPUTS, /* the node is uniform if its inputs are */
+    LANES_FOLLOW_INDEX,  /* or if its second input is */
+    LANES_AGREE,         /* whatever its inputs are */
+    LANES_DIFFER,
+    LANES_MAY_DIFFER, /* we cannot see where it comes from */
+};
+
+/* Among the lanes of a wave, which can hold several primitives, or of one quad. */
+enum lane_source lane_source_of(const struct graph *graph, uint32_t index, bool in_quad);
+
+/* By block, whether lanes that run its dominator can miss it. Lanes that are discarded do not
+ * count, since nothing later sees them. */
+const bool *find_skippable_blocks(const struct cfg *cfg, struct arena *scratch);
+
 #endif

@@ -1,7 +1,6 @@
 /* Adds up what each block costs, and walks the roots. */
-#include "analysis/facts/locations.h"
+#include "analysis/facts/parts.h"
 #include "analysis/paths/walk.h"
-#include "analysis/program.h"
 
 /* Real shaders take about 3 for each edge. */
 enum { FUEL_AT_LEAST = 1 << 20, FUEL_PER_EDGE = 16, FUEL_PER_NODE = 4 };

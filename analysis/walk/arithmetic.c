@@ -102,7 +102,8 @@ bool build_componentwise(const struct formula *formula, uint32_t *components)
     bool keeps_bits = formula->op == SpvOpBitcast && formula->operand[0]->count == count;
     bool selects = formula->op == SpvOpSelect && formula->count == 3;
     if (!selects && formula->op != SpvOpBitcast &&
-        compute_components(walker, formula->inst->words, formula->op, formula->ids, formula->count, components))
+        compute_components(walker, formula->inst->words, formula->op, formula->ids, formula->count,
+                           components))
         return true;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t first = component_of(formula, 0, i);

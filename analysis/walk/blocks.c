@@ -240,7 +240,8 @@ static uint32_t open_ways(struct walker *walker, const uint32_t *inst, struct ed
     return count;
 }
 
-OUT_OF_LINE static void branch(struct walker *walker, const uint32_t *inst, const struct cfg_block *source)
+OUT_OF_LINE static void branch(struct walker *walker, const uint32_t *inst,
+                               const struct cfg_block *source)
 {
     const struct edge *source_edges = walker->frame->outline->cfg->edges.at + source->first_out;
     uint32_t condition, only = NONE;

@@ -137,7 +137,8 @@ static bool find_part(struct walker *walker, const struct inst *inst, uint32_t c
 static bool extract(struct walker *walker, const struct inst *inst, uint32_t *components)
 {
     const struct value *vector = value_of(walker, inst->operand[0]);
-    if (inst->op == SpvOpCompositeExtract && inst->operand_count == 2 && vector->bits && inst->result.count == 1 && inst->operand[1] < vector->count) {
+    if (inst->op == SpvOpCompositeExtract && inst->operand_count == 2 && vector->bits &&
+        inst->result.count == 1 && inst->operand[1] < vector->count) {
         *components = nodes_of(vector)[inst->operand[1]];
         return true;
     }

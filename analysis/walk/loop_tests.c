@@ -3,8 +3,9 @@
 #include "analysis/walk/walker.h"
 #include "support/number.h"
 
-/* Counts the comparisons in it that constants have decided, as in `i < 4 && !hit`, and gives one. */
-static unsigned find_decided_parts(const struct walker *walker, uint32_t condition, const uint32_t **one)
+/* Counts its comparisons that constants have decided, as in `i < 4 && !hit`, and gives one. */
+static unsigned find_decided_parts(const struct walker *walker, uint32_t condition,
+                                   const uint32_t **one)
 {
     enum { MAX_PARTS = 24 };
     uint32_t parts[MAX_PARTS] = {condition}, found = 0;
@@ -16,7 +17,8 @@ static unsigned find_decided_parts(const struct walker *walker, uint32_t conditi
             *one = inst;
             found++;
         }
-        if (inst_op(inst) == SpvOpPhi || (inst_op(inst) >= SpvOpAny && inst_op(inst) <= SpvOpSelect))
+        if (inst_op(inst) == SpvOpPhi ||
+            (inst_op(inst) >= SpvOpAny && inst_op(inst) <= SpvOpSelect))
             for (uint32_t word = 3; word < inst_length(inst) && count < MAX_PARTS;
                  word += inst_op(inst) == SpvOpPhi ? 2 : 1)
                 parts[count++] = inst[word];
@@ -28,13 +30,15 @@ static unsigned find_decided_parts(const struct walker *walker, uint32_t conditi
  * Whether the comparison's counter, which starts at 0 or has made two equal steps, is too far from
  * its bound. This only spares the attempt: a rolled loop gets its count all the same.
  */
-static bool is_far_from_bound(struct walker *walker, const struct open_loop *loop, const uint32_t *inst)
+static bool is_far_from_bound(struct walker *walker, const struct open_loop *loop,
+                              const uint32_t *inst)
 {
     struct target *last = target_of(walker, walker->frame->source);
     double sides[2];
     for (unsigned i = 0; i < 2; i++) {
         const struct value *value = value_of(walker, inst[3 + i]);
-        uint64_t bits = node_value(graph_node(walker->graph, value->count == 1 ? value->few[0] : ZERO_NODE));
+        uint64_t bits =
+            node_value(graph_node(walker->graph, value->count == 1 ? value->few[0] : ZERO_NODE));
         sides[i] = op_compares_floats(inst_op(inst)) ? number_to_double(bits, value->bits)
                                                      : (double)number_signed(bits, value->bits);
     }
@@ -50,10 +54,12 @@ static bool is_far_from_bound(struct walker *walker, const struct open_loop *loo
 static bool has_fixed_bound(struct walker *walker, const struct open_loop *loop, uint32_t condition)
 {
     uint32_t *last = &target_of(walker, walker->frame->source)->last_condition;
-    const struct node *now = graph_node(walker->graph, condition), *before = graph_node(walker->graph, *last);
+    const struct node *now = graph_node(walker->graph, condition),
+                      *before = graph_node(walker->graph, *last);
     unsigned side = is_comparison(now) && graph_is_constant(walker->graph, now->operand[0]);
     *last = condition;
-    return loop->iteration && is_comparison(now) && now != before && now->operand[side] == before->operand[side];
+    return loop->iteration && is_comparison(now) && now != before &&
+           now->operand[side] == before->operand[side];
 }
 
 /*
@@ -95,7 +101,9 @@ uint32_t note_loop_test(struct walker *walker, const uint32_t *terminator, struc
     if (condition.kind == NODE_SPEC && is_branch) {
         cut = note_specialized_exit(walker, loop, ways, exit, parts ? parts : 1);
     } else if (condition.kind == NODE_CONSTANT) { /* `while (true)` tells nothing */
-        loop->decided_exits += parts ? parts : module_def(walker->module, terminator[1]) >= walker->module->functions_begin;
+        loop->decided_exits +=
+            parts ? parts
+                  : module_def(walker->module, terminator[1]) >= walker->module->functions_begin;
     } else {
         loop->decided_exits += parts;
         loop->is_doubtful |= !loop->decided_exits && !loop->iteration && !loop->is_beyond_doubt;

@@ -171,8 +171,9 @@ void enter_loop(struct walker *walker, uint32_t header)
     target->is_open = true;
     target->too_large |= walker->loops.count > MAX_DEPTH;
     attempt(walker, innermost_loop(walker),
-            walker->expands && walker->module->sites.count && !stays_rolled && !is_sketch && !target->too_large && !loop.is_dead &&
-                !walker->frame->is_tangled && !memory_of(walker, &loop)->stays_rolled);
+            walker->expands && walker->module->sites.count && !stays_rolled && !is_sketch &&
+                !target->too_large && !loop.is_dead && !walker->frame->is_tangled &&
+                !memory_of(walker, &loop)->stays_rolled);
 }
 
 static void close_loop(struct walker *walker, const struct open_loop *loop)
@@ -242,7 +243,8 @@ static bool is_idle(const struct walker *walker, const struct open_loop *loop)
 
 static bool may_go_round_again(struct walker *walker, const struct open_loop *loop)
 {
-    if (loop->must_roll || loop->holds_loop || is_idle(walker, loop) || !loop->decided_exits || loop->iteration >= loop->most_trips)
+    if (loop->must_roll || loop->holds_loop || is_idle(walker, loop) || !loop->decided_exits ||
+        loop->iteration >= loop->most_trips)
         return false;
     uint64_t steps = walker->spent - loop->spent_before;
     bool is_wasteful = walker->wasted > MOST_WASTE * walker->allowance && steps > SMALL_LOOP_STEPS;

@@ -1,5 +1,4 @@
-/* What the walk knows of the source before it starts: the calls, and each function's control flow.
- */
+/* What the walk knows of the source beforehand: the calls, and each function's control flow. */
 #ifndef ANALYSIS_WALK_OUTLINE_H
 #define ANALYSIS_WALK_OUTLINE_H
 

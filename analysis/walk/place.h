@@ -4,8 +4,7 @@
 
 #include "analysis/graph/graph.h"
 
-/* `count` components from `first` on; with an index, from one of first + stride, ... first + span.
- */
+/* `count` components from `first` on. An index moves that by strides, up to `span`. */
 struct place {
     uint32_t variable, type;
     uint32_t first;

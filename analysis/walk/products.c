@@ -18,7 +18,8 @@ static bool may_spell_out(const struct formula *formula)
 {
     const struct module *module = formula->walker->module;
     unsigned bits = formula->inst->result.bits;
-    return bits >= 16 && floats_are_loose(&module->floats, bits) && !module_is_precise(module, formula->inst->id);
+    return bits >= 16 && floats_are_loose(&module->floats, bits) &&
+           !module_is_precise(module, formula->inst->id);
 }
 
 /* A sum of products is worth a node for each term only if a factor could be zero. */

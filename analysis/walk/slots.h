@@ -43,7 +43,8 @@ void slots_start(struct slots *slots);
 /* Returns the first of `count` new ones, which are undefined. */
 uint32_t slots_add(struct slots *slots, uint32_t count, uint32_t owner);
 
-static inline void slots_write_all(struct slots *slots, uint32_t first, const uint32_t *values, uint32_t count)
+static inline void slots_write_all(struct slots *slots, uint32_t first, const uint32_t *values,
+                                   uint32_t count)
 {
     VECTOR_RESERVE(slots->arena, slots->log, count);
     uint32_t *old = slots->values.at + first, stretch = slots->stretch;
@@ -51,7 +52,8 @@ static inline void slots_write_all(struct slots *slots, uint32_t first, const ui
     for (uint32_t i = 0; i < count; i++) {
         if (facts[i].stretch != stretch && old[i] != values[i]) {
             facts[i].stretch = stretch;
-            slots->log.at[slots->log.count] = (struct logged_write){slots->state, first + i, old[i]};
+            slots->log.at[slots->log.count] =
+                (struct logged_write){slots->state, first + i, old[i]};
             slots->state = slots->log.count++;
         }
         old[i] = values[i];

@@ -1,6 +1,6 @@
-/* Arithmetic on the ends of intervals. The libraries do not link libm. */
-#ifndef ANALYSIS_COUNTS_REALS_H
-#define ANALYSIS_COUNTS_REALS_H
+/* The little of libm that the libraries need, since they do not link it. */
+#ifndef SUPPORT_REALS_H
+#define SUPPORT_REALS_H
 
 #include <stdint.h>
 
