@@ -103,9 +103,21 @@ def test_what_follows_an_s_endpgm(target, wait):
     result, messages = scan((shader + image + b"\xff" * 4) * 2, "-t", target)
     assert column(result, "offset") == [0, len(shader + image) + 4]
 
+    # Compilers put rare blocks after the end.
+    rare_block = code_for(target, wait, "s_cbranch_execz 1", "s_endpgm", sample, "s_branch -4")
+    result, messages = scan((rare_block + b"\xff" * 4 + image + bytes(4)) * 2, "-t", target)
+    assert (len(column(result, "offset")), len(notes_of_data(messages))) == (2, 2)
+
     # What a branch reaches is code, so its damage is an error.
     early_exit = code_for(target, "s_cbranch_execz 1", "s_endpgm") + b"\xff" * 4 + shader
     assert "no instruction" in scan(early_exit, "-t", target, status=2)[1]
+
+
+def test_data_may_swallow_a_word_but_a_literal_stays_one():
+    shader = packed(*SAMPLE_WORDS, WAIT, END)
+    for line, offsets in ("v_fma_f32 v0, v1, v2, v3", [0, 20]), ("v_mov_b32 v0, 0x1234", [0]):
+        result, _ = scan(shader + code_for("gfx1030", line)[:4] + shader, "-t", "gfx1030")
+        assert column(result, "offset") == offsets
 
 
 def test_random_footers_between_shaders():

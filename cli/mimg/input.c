@@ -90,8 +90,7 @@ bool next_line(struct job *job, struct lines *lines, struct slice *line)
         report(job, 0, SEVERITY_ERROR, "the file is in UTF-16; save it as UTF-8");
         return false;
     }
-    if (text_begins(*line, BYTE_ORDER_MARK))
-        line->at += strlen(BYTE_ORDER_MARK);
+    drop_start(line, BYTE_ORDER_MARK);
     if (text_begins(*line, "```")) /* the fence around a paste from a bug report */
         line->at = line->end;
     return true;

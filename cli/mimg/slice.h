@@ -26,6 +26,14 @@ static inline bool text_begins(struct slice text, const char *start)
     return length_of(text) >= strlen(start) && memcmp(text.at, start, strlen(start)) == 0;
 }
 
+/* Moves past the string, if the text begins with it. */
+static inline bool drop_start(struct slice *text, const char *start)
+{
+    bool found = text_begins(*text, start);
+    text->at += found ? strlen(start) : 0;
+    return found;
+}
+
 static inline bool text_equals(struct slice text, const char *whole)
 {
     return length_of(text) == strlen(whole) && text_begins(text, whole);

@@ -6,7 +6,7 @@
 
 #include "report/array.h"
 
-enum role { PLAIN, IMAGE, FAULT, PADDING, /* landmarks: */ WAIT, RETURN, BRANCH, END };
+enum role { PLAIN, IMAGE, FAULT, PADDING, /* landmarks: */ WAIT, RETURN, BRANCH, JUMP, END };
 
 /* clang-format off */
 static const struct {
@@ -19,9 +19,10 @@ static const struct {
     {0xbf9f0000, 0xbf9f0000, MIMG_GFX6,  MIMG_GFX12, PADDING}, /* s_code_end */
     {0xbf810000, 0xbf810000, MIMG_GFX6,  MIMG_GFX10, END},
     {0xbfb00000, 0xbfb00000, MIMG_GFX11, MIMG_GFX12, END},
-    {0xbf820000, 0xbf82ffff, MIMG_GFX6,  MIMG_GFX10, BRANCH},  /* s_branch */
+    {0xbf820000, 0xbf82ffff, MIMG_GFX6,  MIMG_GFX10, JUMP},    /* s_branch */
+    {0xbfa00000, 0xbfa0ffff, MIMG_GFX11, MIMG_GFX12, JUMP},
     {0xbf840000, 0xbf89ffff, MIMG_GFX6,  MIMG_GFX10, BRANCH},  /* s_cbranch_* */
-    {0xbfa00000, 0xbfa6ffff, MIMG_GFX11, MIMG_GFX12, BRANCH},
+    {0xbfa10000, 0xbfa6ffff, MIMG_GFX11, MIMG_GFX12, BRANCH},
     {0xbf8c0000, 0xbf8cffff, MIMG_GFX6,  MIMG_GFX10, WAIT},    /* s_waitcnt */
     {0xbf890000, 0xbf89ffff, MIMG_GFX11, MIMG_GFX11, WAIT},
     {0xbfc00000, 0xbfc9ffff, MIMG_GFX12, MIMG_GFX12, WAIT},    /* s_wait_*cnt */
@@ -68,46 +69,59 @@ static enum role role_at(struct stretch code, size_t at, size_t *length)
 }
 
 /*
- * Just past the next s_endpgm that no branch jumps past; past the end if there is none. Only the
- * branches of the first shader count, since a later one may have taken in some data.
+ * Just past a shader: its s_endpgm, or the blocks after that which its branches reach. Past the end
+ * if it has none. Any but the first may start with some data, so its branches count only after a
+ * wait.
  */
 static size_t pass_shader(struct stretch code, size_t start)
 {
+    bool is_code = start == 0, has_end = false;
     for (size_t at = start, length, reach = 0; at < code.count; at += length) {
         enum role role = role_of_word(code, at);
-        if (role == END && at >= reach)
-            return at + 1;
         int16_t distance = (int16_t)code.words[at];
-        if (role == BRANCH && start == 0 && distance > 0 && at + 1 + (size_t)distance > reach)
+        is_code |= role == WAIT;
+        has_end |= role == END;
+        if ((role == BRANCH || role == JUMP) && is_code && distance > 0 &&
+            at + 1 + (size_t)distance > reach)
             reach = at + 1 + (size_t)distance;
+        if ((role == END || role == JUMP) && has_end && at >= reach)
+            return at + 1;
         mimg_length(code.target, code.words + at, code.count - at, &length);
     }
     return code.count + 1;
 }
 
-/* One word of data in 5,000 is a landmark, so a fault is damage only after a second. */
-static bool reads_as_code(struct stretch code, size_t at)
+/*
+ * The first landmark, if the words up to it read as code; else the count. One word of data in 5,000
+ * is a landmark, so a fault is damage only after a second.
+ */
+static size_t find_landmark(struct stretch code, size_t at)
 {
-    size_t landmarks = 0;
-    for (size_t length; at < code.count && landmarks < 2; at += length) {
+    size_t first = code.count;
+    for (size_t length; at < code.count; at += length) {
         enum role role = role_at(code, at, &length);
-        if (role == FAULT || role == END)
-            return role == END;
-        landmarks += role >= WAIT;
+        if (role == FAULT)
+            return code.count;
+        if (role == END || (role >= WAIT && first < at))
+            return first < at ? first : at;
+        if (role >= WAIT)
+            first = at;
     }
-    return landmarks > 0;
+    return first;
 }
 
 /*
- * Where code starts again, or the count. Of the words that lead with no fault to the next s_endpgm,
- * it is the first that passes the most image instructions: data may swallow the first of a shader.
+ * Where code starts, or the count. Of the words that lead with no fault to a landmark, it is the
+ * first that passes the most image instructions: data may swallow the first word of a shader.
  */
-static size_t pass_data(struct stretch code, size_t start)
+static size_t find_code(struct stretch code, size_t start)
 {
-    enum { RING = 2 * MIMG_MAX_WORDS, NO_WAY = -1 };
-    size_t end = start;
-    while (end < code.count && role_of_word(code, end) != END)
-        end++;
+    enum { RING = 2 * MIMG_MAX_WORDS, NO_WAY = -1, LITERAL_OPERAND = 0xff };
+    size_t end = find_landmark(code, start);
+    bool reads_as_code = end < code.count;
+    if (!reads_as_code)
+        for (end = start; end < code.count && role_of_word(code, end) != END;)
+            end++;
     if (end == code.count)
         return end;
     long images[RING] = {0}, most = 0;
@@ -115,8 +129,10 @@ static size_t pass_data(struct stretch code, size_t start)
     for (size_t at = end, length; at-- > start;) {
         enum role role = role_at((struct stretch){code.target, code.words, end}, at, &length);
         long after = role == FAULT ? NO_WAY : images[(at + length) % RING];
+        bool is_literal =
+            reads_as_code && at > start && (uint8_t)code.words[at - 1] == LITERAL_OPERAND;
         images[at % RING] = after == NO_WAY ? NO_WAY : after + (role == IMAGE);
-        if (images[at % RING] >= most) {
+        if (images[at % RING] >= most && !is_literal) {
             most = images[at % RING];
             best = at;
         }
@@ -168,9 +184,10 @@ static void split_chain(struct code *code, const struct mimg_target *target, str
         size_t end = at;
         while (at < words.count && role_of_word(words, at) == PADDING)
             at++;
-        if (at * WORD_BYTES == size || reads_as_code(words, at))
+        size_t padded = at;
+        at = find_code(words, padded);
+        if (at == padded && (at < words.count || at * WORD_BYTES == size))
             continue;
-        at = pass_data(words, at);
         add_up_to(code, &chain, start + end * WORD_BYTES, false);
         add_up_to(code, &chain, at < words.count ? start + at * WORD_BYTES : chain.end, true);
     }

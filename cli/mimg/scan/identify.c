@@ -48,23 +48,20 @@ static bool is_utf16(struct slice file)
     return 4 * characters > 3 * units;
 }
 
-/* Drops a terminal's colours, and makes the no-break spaces of web pages plain. */
+/* Drops a terminal's colours and byte order marks, and makes the no-break spaces of web pages
+ * plain. */
 static void clean_text(struct text *text)
 {
     struct slice rest = contents(text);
     char *out = text->bytes;
-    if (text_begins(rest, BYTE_ORDER_MARK))
-        rest.at += strlen(BYTE_ORDER_MARK);
     while (rest.at < rest.end) {
-        if (text_begins(rest, "\033[")) {
-            rest.at += strlen("\033[");
+        if (drop_start(&rest, "\033[")) {
             while (rest.at < rest.end && (isdigit((unsigned char)*rest.at) || *rest.at == ';'))
                 rest.at++;
             rest.at += rest.at < rest.end && isalpha((unsigned char)*rest.at);
-        } else if (text_begins(rest, "\xc2\xa0")) {
-            rest.at += strlen("\xc2\xa0");
+        } else if (drop_start(&rest, "\xc2\xa0")) {
             *out++ = ' ';
-        } else {
+        } else if (!drop_start(&rest, BYTE_ORDER_MARK)) {
             *out++ = *rest.at++;
         }
     }

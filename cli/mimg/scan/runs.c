@@ -28,9 +28,7 @@ static struct slice trim(struct slice text)
 static bool skip(struct slice *rest, const char *text)
 {
     *rest = skip_blanks(*rest);
-    bool found = text_begins(*rest, text);
-    rest->at += found ? strlen(text) : 0;
-    return found;
+    return drop_start(rest, text);
 }
 
 /* A name or a number at the very start; empty if there is none. A full stop ends it. */
