@@ -19,6 +19,7 @@ windows:
 		LDLIBS=-lshlwapi GLSLANG_LIBS= ARCHIVE_LIBS=
 	rm -rf $(WINDOWS_TREE) $(BUILD)/$(WINDOWS_NAME).zip
 	mkdir $(WINDOWS_TREE)
-	cp -R $(WINDOWS_BUILD)/spv2mimg.exe $(WINDOWS_BUILD)/mimg.exe README.md LICENSE docs $(WINDOWS_TREE)
+	cp -R $(WINDOWS_BUILD)/spv2mimg.exe $(WINDOWS_BUILD)/mimg.exe README.md CHANGELOG.md LICENSE docs \
+		$(WINDOWS_TREE)
 	rm -r $(WINDOWS_TREE)/docs/man
 	$(PYTHON) -m zipfile --create $(BUILD)/$(WINDOWS_NAME).zip $(WINDOWS_TREE)

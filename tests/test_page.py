@@ -327,6 +327,15 @@ def test_resources_and_advice_lead_to_their_lines(browser, weighted):
     assert browser.texts(".remark .muted")[0].startswith("image instructions: 3 fewer")
 
 
+def test_the_search_finds_even_the_cheapest_resource(browser, folder):
+    images = [f"image{i}" for i in range(120)]
+    write_tree(folder, {"images.frag": HEAD + f"""
+layout(binding = 2) uniform sampler2D {", ".join(images)};
+void main() {{ colour = {" + ".join(f"texture({image}, uv)" for image in images)}; }}"""})
+    browser.open(make_page(folder, "all.html", "images.frag") + "#view=resources&search=image")
+    assert browser.texts("[role=status]") == ["120 of 120"]
+
+
 def test_names_and_source_stay_text(browser, folder):
     text = "</script><!--<script><img src=x onerror=alert(1)> \"q\" 'r' &amp; é日本😀"
     name = "a</script>#&=%20+ \"'é<b>.spvasm"

@@ -149,6 +149,13 @@ def test_a_break_is_an_error_and_a_repair_is_not(browser, tmp_path):
     assert browser.texts(".remark .subject > span") == ["repaired", "fails on the old side"]
 
 
+def test_what_was_not_checked_is_named(browser, tmp_path):
+    pairs = {"a.frag": (taps(1), taps(1)), "<i>.hlsl": ("float4 main() : SV_Target {}",) * 2}
+    browser.open(diff_page(tmp_path, pairs, status=0))
+    note, = browser.texts(".note")
+    assert note.startswith("new/<i>.hlsl looks like a shader, but was left out")
+
+
 def test_a_verdict_on_another_target_leads_there(browser, tmp_path):
     browser.open(make_page(CASES / "targets", tmp_path / "page.html", "-t", "gfx700,gfx900",
                            "--diff", "old", "new", status=1) + "#change=k.frag")

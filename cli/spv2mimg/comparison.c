@@ -145,15 +145,6 @@ static bool write_report(const struct options *options, const struct comparison 
     return close_output(&output, !(comparison->has_error && output.exists));
 }
 
-static void add_to_page(struct text *page, const struct comparison *comparison)
-{
-    struct text json = {0};
-    write_comparison_json(&json, comparison);
-    page_write_comparison(page, text_string(&json));
-    page->failed |= json.failed;
-    text_free(&json);
-}
-
 /* The text report is empty without a difference, but that verdict must not look certain. */
 static bool tell_of_limits(const struct comparison *comparison)
 {
@@ -181,7 +172,7 @@ static bool write_reports(const struct options *options, const struct comparison
                             options->format ? NULL : options->output) &&
                tell_of_limits(comparison);
     if (page)
-        add_to_page(page, comparison);
+        page_write_comparison(page, comparison);
     else if (!write_report(options, comparison, format, options->output))
         return false;
 

@@ -2,6 +2,7 @@
 #include "report/page/page.h"
 
 #include "report/array.h"
+#include "report/formats/comparison.h"
 #include "report/formats/format.h"
 #include "report/page/parts.h"
 
@@ -44,13 +45,6 @@ static void end_script(struct script *s)
     text_put(s->out, "</script>\n");
     s->out->failed |= s->json.failed;
     text_free(&s->json);
-}
-
-static void write_shared(struct text *out, const char *id, const char *json)
-{
-    struct script script;
-    text_put(begin_script(&script, out, "id", id), json);
-    end_script(&script);
 }
 
 /* Most targets have the same profile as the one before, which null stands for. */
@@ -98,9 +92,14 @@ void page_end_old_side(struct text *out, struct gathered *gathered)
     text_put(out, "<template id=\"new-side\"></template>\n");
 }
 
-void page_write_comparison(struct text *out, const char *json)
+void page_write_comparison(struct text *out, const struct comparison *comparison)
 {
-    write_shared(out, "comparison", json);
+    struct script script;
+    struct text notes = *comparison->notes;
+    write_comparison_json(begin_script(&script, out, "id", "comparison"), comparison);
+    end_script(&script);
+    text_json(begin_script(&script, out, "id", "notes"), text_string(&notes));
+    end_script(&script);
 }
 
 static int order_items(const void *left, const void *right)
@@ -117,9 +116,13 @@ void page_end(struct text *out, struct gathered *gathered)
 
     struct page_store *shared = &gathered->page;
     array_sort(shared->items, shared->count, sizeof(struct page_item *), order_items);
-    for (size_t i = 0; i < shared->count; i++)
-        if (shared->items[i]->is_needed || shared->items[i]->readers != 0)
-            write_shared(out, shared->items[i]->key, shared->items[i]->value);
+    for (size_t i = 0; i < shared->count; i++) {
+        const struct page_item *item = shared->items[i];
+        if (item->is_needed || item->readers != 0) {
+            text_put(begin_script(&script, out, "id", item->key), item->value);
+            end_script(&script);
+        }
+    }
     out->failed |= shared->failed;
     text_put(out, "<template id=\"end\"></template>\n</body>\n</html>\n");
 }

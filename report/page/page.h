@@ -5,6 +5,7 @@
 #ifndef REPORT_PAGE_PAGE_H
 #define REPORT_PAGE_PAGE_H
 
+#include "report/compare/compare.h"
 #include "report/formats/gathered.h"
 
 extern const char page_head[];
@@ -13,7 +14,8 @@ extern const char page_head[];
 void page_write_shader(struct text *out, struct report *report);
 /* Marks the shaders so far as the old side of a comparison. */
 void page_end_old_side(struct text *out, struct gathered *gathered);
-void page_write_comparison(struct text *out, const char *json);
+/* With its notes, which must be set. */
+void page_write_comparison(struct text *out, const struct comparison *comparison);
 void page_end(struct text *out, struct gathered *gathered);
 
 #endif

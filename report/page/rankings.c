@@ -1,13 +1,10 @@
 /* What the statistics find across shaders, which it names by their ordinals. */
 #include "report/page/parts.h"
 
-enum { MOST_ROWS = 100 };
-
 static void write_ledger(struct text *json, const char *key, const struct ledger *ledger)
 {
-    json_number(json, key, ledger->count);
-    text_put(json, KEY("rows") "[");
-    for (size_t i = 0; i < ledger->count && i < MOST_ROWS; i++) {
+    text_put(json, key);
+    for (size_t i = 0; i < ledger->count; i++) {
         const struct ledger_row *row = ledger->rows[i];
         json_string(json, i ? ", {\"name\": " : "{\"name\": ", row->name);
         json_string(json, KEY("place"), row->place);
@@ -16,7 +13,6 @@ static void write_ledger(struct text *json, const char *key, const struct ledger
         text_format(json, KEY("shaders") "%zu" KEY("use") "[%zu, %zu, %zu]}", row->shaders,
                     row->ordinal, row->index, row->instance);
     }
-    text_put(json, "]}");
 }
 
 void page_write_rankings(struct text *json, struct stats *stats)
@@ -36,9 +32,9 @@ void page_write_rankings(struct text *json, struct stats *stats)
             json_string(json, KEY("label"), totals->groups[i].label);
             text_char(json, '}');
         }
-        write_ledger(json, "}" KEY("resources") "{\"count\": ", &totals->ledgers[STATS_RESOURCES]);
-        write_ledger(json, KEY("advice") "{\"count\": ", &totals->ledgers[STATS_ADVICE]);
-        text_char(json, '}');
+        write_ledger(json, "}" KEY("resources") "[", &totals->ledgers[STATS_RESOURCES]);
+        write_ledger(json, "]" KEY("advice") "[", &totals->ledgers[STATS_ADVICE]);
+        text_put(json, "]}");
     }
     text_char(json, ']');
 }

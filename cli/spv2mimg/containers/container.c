@@ -4,7 +4,6 @@
 #include "cli/spv2mimg/containers/search.h"
 #include "cli/spv2mimg/message.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 enum { READ_AHEAD = 64 << 10, INDEXED_AT_ONCE = 2 << 20 };
@@ -12,11 +11,6 @@ enum { READ_AHEAD = 64 << 10, INDEXED_AT_ONCE = 2 << 20 };
 static bool is_archive(struct window *file)
 {
     return window_find(file, 0, 1, ARCHIVE_MAGIC) == 0;
-}
-
-static const char *explain(int error)
-{
-    return error == ENOMEM ? NO_MEMORY : strerror(error);
 }
 
 void container_open(struct container *container, const char *path)
@@ -80,7 +74,7 @@ struct member *container_next(struct container *container)
         if (file->error) {
             struct member *member = members_add(found, MEMBER_MODULE, 0);
             if (member)
-                text_put(&member->message, explain(file->error));
+                text_put(&member->message, window_failure(file));
             file->size = container->indexed = 0;
             file->error = 0;
             archive_close(container->archive);
@@ -113,20 +107,20 @@ bool member_load(struct member *member, const char *path, struct text *module, s
     if (member->message.size)
         return fail(cause, "%s", text_string(&member->message));
     struct window file;
-    bool loaded = window_open(&file, path, 0) == 0;
+    window_open(&file, path, 0);
     module->size = 0;
     module->failed = false;
-    if (loaded && member->kind == MEMBER_ARCHIVED) {
+    bool loaded;
+    if (member->kind == MEMBER_ARCHIVED) {
         loaded = archive_load(&file, member->offset, module, cause);
         if (loaded)
             single_out_entry(module, text_string(&member->entry), member->stage);
-    } else if (loaded) {
+    } else {
         const uint8_t *bytes = window_at(&file, member->offset, member->size);
         text_bytes(module, bytes, bytes ? member->size : 0);
-        loaded = bytes && !module->failed;
+        loaded = (bytes && !module->failed) ||
+                 fail(cause, "%s", bytes ? NO_MEMORY : window_failure(&file));
     }
-    if (!loaded && cause->size == 0)
-        text_put(cause, explain(module->failed ? ENOMEM : file.error ? file.error : EIO));
     window_close(&file);
     return loaded;
 }

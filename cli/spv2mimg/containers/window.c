@@ -1,6 +1,7 @@
 #include "cli/spv2mimg/containers/window.h"
 
 #include "cli/os/file.h"
+#include "cli/spv2mimg/message.h"
 
 #include <errno.h>
 
@@ -41,6 +42,11 @@ const uint8_t *window_at(struct window *window, uint64_t offset, size_t size)
             return NULL;
     }
     return (const uint8_t *)bytes->bytes + (offset - window->start);
+}
+
+const char *window_failure(const struct window *window)
+{
+    return window->error == ENOMEM ? NO_MEMORY : strerror(window->error ? window->error : EIO);
 }
 
 uint64_t window_find(struct window *window, uint64_t from, uint64_t to, const char *pattern)

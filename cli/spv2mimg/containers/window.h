@@ -18,6 +18,8 @@ int window_open(struct window *window, const char *path, size_t least_read);
 void window_close(struct window *window);
 /* Valid until the next call. NULL past the end of the file, and after an error. */
 const uint8_t *window_at(struct window *window, uint64_t offset, size_t size);
+/* Why it gave NULL. */
+const char *window_failure(const struct window *window);
 /* Where the pattern first starts from `from` up to `to`; `to` if it does not. */
 uint64_t window_find(struct window *window, uint64_t from, uint64_t to, const char *pattern);
 

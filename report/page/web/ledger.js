@@ -23,8 +23,8 @@ export function ledgerView(kind, target) {
   const ledger = readRankings(target)[kind];
   const folder = commonFolder(newShaders);
   const byOrdinal = new Map(newShaders.map((shader) => [shader.ordinal, shader]));
-  const scale = rankingScale(ledger.rows.map(({cost}) => cost.instructions));
-  const rows = ledger.rows.map((row) => {
+  const scale = rankingScale(ledger.map(({cost}) => cost.instructions));
+  const rows = ledger.map((row) => {
     const shader = /** @type {Shader} */ (byOrdinal.get(row.use[0]));
     const place = row.place.slice(row.place.startsWith(folder) ? folder.length : 0);
     return {...row, shader, place, words: [row.name, place, shader.id.slice(folder.length)]};
@@ -56,7 +56,7 @@ export function ledgerView(kind, target) {
                                      key: legend({})}, (found) => [found, render]);
   const element = el("div.overview", [
     el("h1", title),
-    el("p.muted", `${rows.length} of ${formatNumber(ledger.count)}, on ${targetNames[target]}. ` +
+    el("p.muted", `On ${targetNames[target]}. ` +
        "Each shader counts times its weight, by its most expensive permutation."),
     list.element,
   ]);

@@ -75,7 +75,7 @@ type Source = {file: string; id: string; needed: boolean};
 type LedgerRow = Record<"name" | "place" | "fix", string> &
   {cost: PathCost; shaders: number; use: number[]};
 /** Equal permutations have a group, by ordinal. Only the first has its label. */
-type Rankings = Record<"resources" | "advice", {count: number; rows: LedgerRow[]}> &
+type Rankings = Record<"resources" | "advice", LedgerRow[]> &
   {groups: Record<number, {first: number; label: string | null} | undefined>};
 
 // From profile.c, as profile.js links it
@@ -166,7 +166,6 @@ interface TallyEntry {
 }
 
 interface Change {
-  status: string;
   slot: string;
   label: string;
   places: Position[];

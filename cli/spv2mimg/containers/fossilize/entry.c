@@ -55,11 +55,6 @@ uint64_t entry_find_after(struct window *file, uint64_t offset)
     return offset;
 }
 
-static bool refuse_unread(struct text *cause, int error)
-{
-    return fail(cause, "%s", error == ENOMEM ? NO_MEMORY : strerror(error ? error : EIO));
-}
-
 static bool refuse_size(struct text *cause, uint32_t size)
 {
     return fail(cause, "it would unpack to %u bytes, past the limit of %zu MiB", size,
@@ -70,9 +65,10 @@ static bool refuse_size(struct text *cause, uint32_t size)
 static int unpack(const struct entry *entry, const uint8_t *stored, uint8_t *room)
 {
     if (entry->format == STORED_RAW) {
-        if (entry->stored_size == entry->size)
-            memcpy(room, stored, entry->size);
-        return entry->stored_size == entry->size ? Z_OK : Z_DATA_ERROR;
+        if (entry->stored_size != entry->size)
+            return Z_DATA_ERROR;
+        memcpy(room, stored, entry->size);
+        return Z_OK;
     }
     z_stream stream = {.next_in = stored,
                        .avail_in = entry->stored_size,
@@ -101,7 +97,7 @@ bool entry_unpack(struct window *file, const struct entry *entry, struct text *b
     char *room = text_room(bytes, (size_t)entry->size + SPARE_ROOM);
     const uint8_t *stored = window_at(file, entry->offset + ENTRY_HEADER_SIZE, entry->stored_size);
     if (!room || !stored)
-        return refuse_unread(cause, room ? file->error : ENOMEM);
+        return fail(cause, "%s", room ? window_failure(file) : NO_MEMORY);
     if (entry->checksum && entry->checksum != crc32(0, stored, entry->stored_size))
         return fail(cause, "it is damaged: its checksum is wrong");
 
@@ -205,7 +201,7 @@ bool archive_load(struct window *file, uint64_t offset, struct text *module, str
     struct entry entry;
     struct text bytes = {0}, why = {0};
     cJSON *root = NULL;
-    bool loaded = (entry_read(file, offset, &entry) || refuse_unread(&why, file->error)) &&
+    bool loaded = (entry_read(file, offset, &entry) || fail(&why, "%s", window_failure(file))) &&
                   entry_unpack(file, &entry, &bytes, &why) &&
                   (root = json_parse(bytes.bytes, &why)) &&
                   decode_module(json_subject(root, "shaderModules"), &bytes, module, &why);
