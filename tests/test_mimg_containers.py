@@ -113,11 +113,13 @@ def test_what_follows_an_s_endpgm(target, wait):
     assert "no instruction" in scan(early_exit, "-t", target, status=2)[1]
 
 
-def test_data_may_swallow_a_word_but_a_literal_stays_one():
+@pytest.mark.parametrize("line, offsets, note", [
+    ("v_fma_f32 v0, v1, v2, v3", [0, 20], "4 bytes after"),
+    ("v_fmaak_f32 v0, v1, v2, 0x1234", [0], "if this is data, its literal")])
+def test_data_that_swallows_the_first_word_of_a_shader(line, offsets, note):
     shader = packed(*SAMPLE_WORDS, WAIT, END)
-    for line, offsets in ("v_fma_f32 v0, v1, v2, v3", [0, 20]), ("v_mov_b32 v0, 0x1234", [0]):
-        result, _ = scan(shader + code_for("gfx1030", line)[:4] + shader, "-t", "gfx1030")
-        assert column(result, "offset") == offsets
+    result, messages = scan(shader + code_for("gfx1030", line)[:4] + shader, "-t", "gfx1030")
+    assert column(result, "offset") == offsets and f"offset 0x10: {note}" in messages
 
 
 def test_random_footers_between_shaders():

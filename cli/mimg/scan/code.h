@@ -66,7 +66,10 @@ struct slice find_elf(struct slice rest);
 /* NULL if its header names none that is known. */
 const struct mimg_target *elf_target(struct slice elf);
 
-/* data.c: gives what follows an s_endpgm, and does not read as code, blocks of its own. */
+/*
+ * data.c: gives what follows an s_endpgm, and does not read as code, blocks of its own. An empty
+ * one marks an instruction that may be data.
+ */
 void set_data_apart(struct code *code, const struct mimg_target *target);
 
 /* Targets: fit.c */

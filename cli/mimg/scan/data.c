@@ -92,36 +92,38 @@ static size_t pass_shader(struct stretch code, size_t start)
 }
 
 /*
- * The first landmark, if the words up to it read as code; else the count. One word of data in 5,000
- * is a landmark, so a fault is damage only after a second.
+ * One word of data in 5,000 is a landmark, so a fault is damage only after a second. Data may also
+ * swallow the first word of a shader. The operands of a 64-bit encoding hardly ever read as an
+ * image instruction, but a literal can: *doubt is then the instruction that has it.
  */
-static size_t find_landmark(struct stretch code, size_t at)
+static bool reads_as_code(struct stretch code, size_t at, size_t *doubt)
 {
-    size_t first = code.count;
-    for (size_t length; at < code.count; at += length) {
+    size_t landmarks = 0;
+    for (size_t length, ignored; at < code.count && landmarks < 2; at += length) {
         enum role role = role_at(code, at, &length);
-        if (role == FAULT)
-            return code.count;
-        if (role == END || (role >= WAIT && first < at))
-            return first < at ? first : at;
-        if (role >= WAIT)
-            first = at;
+        if (role == FAULT || role == END)
+            return role == END;
+        if (role == PLAIN && !landmarks && length > 1 &&
+            role_at(code, at + length - 1, &ignored) == IMAGE) {
+            if (length == 2 && code.words[at] >> 30 == 3)
+                return false;
+            *doubt = at;
+        }
+        landmarks += role >= WAIT;
     }
-    return first;
+    return landmarks > 0;
 }
 
 /*
- * Where code starts, or the count. Of the words that lead with no fault to a landmark, it is the
- * first that passes the most image instructions: data may swallow the first word of a shader.
+ * Where code starts again, or the count. Of the words that lead with no fault to the next s_endpgm,
+ * it is the first that passes the most image instructions: data may swallow the first of a shader.
  */
-static size_t find_code(struct stretch code, size_t start)
+static size_t pass_data(struct stretch code, size_t start)
 {
-    enum { RING = 2 * MIMG_MAX_WORDS, NO_WAY = -1, LITERAL_OPERAND = 0xff };
-    size_t end = find_landmark(code, start);
-    bool reads_as_code = end < code.count;
-    if (!reads_as_code)
-        for (end = start; end < code.count && role_of_word(code, end) != END;)
-            end++;
+    enum { RING = 2 * MIMG_MAX_WORDS, NO_WAY = -1 };
+    size_t end = start;
+    while (end < code.count && role_of_word(code, end) != END)
+        end++;
     if (end == code.count)
         return end;
     long images[RING] = {0}, most = 0;
@@ -129,10 +131,8 @@ static size_t find_code(struct stretch code, size_t start)
     for (size_t at = end, length; at-- > start;) {
         enum role role = role_at((struct stretch){code.target, code.words, end}, at, &length);
         long after = role == FAULT ? NO_WAY : images[(at + length) % RING];
-        bool is_literal =
-            reads_as_code && at > start && (uint8_t)code.words[at - 1] == LITERAL_OPERAND;
         images[at % RING] = after == NO_WAY ? NO_WAY : after + (role == IMAGE);
-        if (images[at % RING] >= most && !is_literal) {
+        if (images[at % RING] >= most) {
             most = images[at % RING];
             best = at;
         }
@@ -181,14 +181,14 @@ static void split_chain(struct code *code, const struct mimg_target *target, str
     struct stretch words = {target, words_of(code, chain.next), size / WORD_BYTES};
     bool is_excerpt = chain.next->is_excerpt;
     while (!is_excerpt && (at = pass_shader(words, at)) <= words.count) {
-        size_t end = at;
+        size_t end = at, doubt = 0;
         while (at < words.count && role_of_word(words, at) == PADDING)
             at++;
-        size_t padded = at;
-        at = find_code(words, padded);
-        if (at == padded && (at < words.count || at * WORD_BYTES == size))
+        bool is_code = at * WORD_BYTES == size || reads_as_code(words, at, &doubt);
+        if (is_code && !doubt)
             continue;
-        add_up_to(code, &chain, start + end * WORD_BYTES, false);
+        at = is_code ? doubt : pass_data(words, at);
+        add_up_to(code, &chain, start + (is_code ? at : end) * WORD_BYTES, false);
         add_up_to(code, &chain, at < words.count ? start + at * WORD_BYTES : chain.end, true);
     }
     add_up_to(code, &chain, chain.end, false);

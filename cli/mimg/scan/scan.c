@@ -183,7 +183,10 @@ static bool is_alike(const struct mimg_target *a, const struct mimg_target *b)
 static void note_data(struct scan *scan, const struct block *block, size_t earlier)
 {
     enum { MOST_NOTES = 100 };
-    if (earlier < MOST_NOTES)
+    if (earlier < MOST_NOTES && block->size == 0)
+        report_at(scan->job, place_of(scan, block, 0), SEVERITY_NOTE,
+                  "if this is data, its literal starts an image instruction, which is not listed");
+    else if (earlier < MOST_NOTES)
         report_at(scan->job, place_of(scan, block, 0), SEVERITY_NOTE,
                   "%zu bytes after an s_endpgm do not read as code, and are skipped as data",
                   block->size);
