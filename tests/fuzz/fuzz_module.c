@@ -148,7 +148,7 @@ static void check_baseline(struct report *report)
         comparison_free(&comparison);
     }
     CHECK(compare(&comparison, &settings, (struct policy){0}, &(struct tally){0}, &made));
-    write_comparison_text(&changes, &comparison, true);
+    write_comparison_text(&changes, &comparison, 0, true);
     write_comparison_json(&changes, &comparison);
     write_comparison_markdown(&changes, &comparison, 0);
     comparison_free(&comparison);
