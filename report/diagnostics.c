@@ -23,8 +23,7 @@ void report_lines(struct text *out, const char *lines, const char *indent)
         text_char(out, '\n');
         text_put(out, *lines ? indent : "");
     }
-    out->failed |= line.failed;
-    text_free(&line);
+    out->failed |= !TEXTS_FREE(&line);
 }
 
 void report_fail(struct report *report, const char *cause)
@@ -170,7 +169,5 @@ void write_diagnostics(struct report *report)
                 tell(&t, t.op->instances[i]);
         }
     }
-    report->messages->failed |= t.told.failed || t.cause.failed;
-    text_free(&t.cause);
-    text_free(&t.told);
+    report->messages->failed |= !TEXTS_FREE(&t.cause, &t.told);
 }

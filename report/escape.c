@@ -183,6 +183,5 @@ void text_markdown(struct text *text, const char *string, bool in_table)
         else
             text_char(text, *c);
     }
-    text->failed |= plain.failed;
-    text_free(&plain);
+    text->failed |= !TEXTS_FREE(&plain);
 }

@@ -59,14 +59,11 @@ static bool index_opcodes(struct origin *origin)
     size_t capacity = 0;
     struct opcode_place at = {HEADER_WORDS, find_opcode(origin->text), 1};
     while (*at.token && at.word < origin->word_count) {
-        struct opcode_place *opcodes =
-            array_grow(origin->opcodes, origin->opcode_count, &capacity, sizeof *opcodes);
-        if (!opcodes)
-            return false;
+
         while (at.line < origin->line_count && origin->lines[at.line] <= at.token)
             at.line++;
-        origin->opcodes = opcodes;
-        opcodes[origin->opcode_count++] = at;
+        if (!ARRAY_PUSH(origin->opcodes, origin->opcode_count, capacity, at))
+            return false;
         at.word += origin->words[at.word] >> WORD_COUNT_SHIFT;
         at.token = find_opcode(skip_token(at.token));
     }

@@ -154,3 +154,13 @@ void text_free(struct text *text)
     text->bytes = NULL;
     text->size = text->capacity = 0;
 }
+
+bool texts_free(struct text *const *texts)
+{
+    bool whole = true;
+    for (; *texts; texts++) {
+        whole &= !(*texts)->failed;
+        text_free(*texts);
+    }
+    return whole;
+}

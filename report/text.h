@@ -129,5 +129,8 @@ const char *text_string(struct text *text);
 void text_flush(struct text *text);
 /* Gives the memory back. The buffer can still be used, and remembers a failure. */
 void text_free(struct text *text);
+/* The same for several. It is false if any of them has failed. */
+#define TEXTS_FREE(...) texts_free((struct text *const[]){__VA_ARGS__, NULL})
+bool texts_free(struct text *const *texts);
 
 #endif

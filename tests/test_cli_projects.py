@@ -169,6 +169,8 @@ class Unguarded(projects.TestCase):
                              r"^[^\n]*: s/b.fs, s/c.glsl, s/d.hlsl: each looks like a shader.*\n$")
             self.assertEqual(self.spv2mimg(*arguments, "--exclude=[bcd].*", "--exclude=common.*")
                              .stderr.count("left out"), 0)
+        [note] = json.loads(self.spv2mimg("--diff", "s", "s", "--emit=json").stdout)["notes"]
+        self.assertRegex(note, "^s/b.fs, .*it$")
         self.assertEqual(self.spv2mimg("s").stderr, "")
 
     def test_calls_that_no_permutation_has(self):

@@ -58,6 +58,13 @@ class Stats(comparisons.TestCase):
         self.assertRegex("\n".join(tables["warnings"]),
                          r"^1 divergent-derivatives a.frag:14\nfix: .*textureLod.*$")
 
+    def test_advice_names_the_permutation_that_it_is_for(self):
+        self.write("a.frag", GLSL + """void main() {
+            o = GRAD == 1 ? textureGrad(a, uv, dFdx(uv), dFdy(uv)) : texture(a, uv); }""")
+        self.write("list", "a.frag -DGRAD={0,1} -DOTHER={0,1}")
+        self.assertRegex(self.tables("--inputs=list")["advice"][0],
+                         r"a.frag:12 in a.frag\[-DGRAD=1\] and 1 more$")
+
     def test_advice_names_its_module_in_a_container(self):
         module = self.compile_glsl(
             GLSL + "void main() { o = textureGrad(a, uv, dFdx(uv), dFdy(uv)); }").read_bytes()

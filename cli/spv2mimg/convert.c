@@ -10,13 +10,18 @@
 
 /* Values that the module has no use for */
 
-static void mark(struct outcome *outcome, bool **marks, size_t count, size_t index)
+static size_t count_values(const struct shader_options *given)
 {
-    if (!*marks)
-        *marks = calloc(count, sizeof **marks);
-    if (*marks)
-        (*marks)[index] = true;
-    outcome->no_memory |= !*marks;
+    return given->spec_count + given->assumption_count;
+}
+
+static void mark_used(struct outcome *outcome, const struct shader_options *given, size_t index)
+{
+    if (!outcome->values_used)
+        outcome->values_used = calloc(count_values(given), sizeof(bool));
+    if (outcome->values_used)
+        outcome->values_used[index] = true;
+    outcome->no_memory |= !outcome->values_used;
 }
 
 static bool uses_spec(const struct shader_options *chosen, const struct spv2mimg_module *module,
@@ -41,13 +46,37 @@ static bool uses_assumption(const struct shader_options *chosen,
 static void note_used(struct converter *c, const struct spv2mimg_module *module)
 {
     const struct shader_options *given = &c->project->common;
-    struct outcome *o = &c->outcome;
-    for (size_t i = 0; i < given->spec_count; i++)
-        if (uses_spec(&c->chosen, module, given->specs[i].id))
-            mark(o, &o->specs_used, given->spec_count, i);
-    for (size_t i = 0; i < given->assumption_count; i++)
-        if (uses_assumption(&c->chosen, module, given->assumptions[i].name))
-            mark(o, &o->assumptions_used, given->assumption_count, i);
+    for (size_t i = 0; i < count_values(given); i++)
+        if (i < given->spec_count ? uses_spec(&c->chosen, module, given->specs[i].id)
+                                  : uses_assumption(&c->chosen, module,
+                                                    given->assumptions[i - given->spec_count].name))
+            mark_used(&c->outcome, given, i);
+}
+
+/* Of --assume if there is a name, and else of --spec. */
+static void warn_of_unused(struct text *out, const char *place, const char *subject, uint32_t id,
+                           const char *name)
+{
+    text_plain(out, place);
+    report_severity(out, false);
+    if (name) {
+        text_put(out, "--assume ");
+        text_plain(out, name);
+        text_format(out, ": %s uniform or push-constant member with this name\n", subject);
+    } else {
+        text_format(out, "--spec %u: %s specialization constant with this id\n", id, subject);
+    }
+}
+
+void warn_of_unused_values(struct text *out, const struct shader_options *given,
+                           const struct outcome *outcome)
+{
+    for (size_t i = 0; i < count_values(given); i++) {
+        bool is_spec = i < given->spec_count;
+        if (!outcome->values_used || !outcome->values_used[i])
+            warn_of_unused(out, PROGRAM, "no input has a", is_spec ? given->specs[i].id : 0,
+                           is_spec ? NULL : given->assumptions[i - given->spec_count].name);
+    }
 }
 
 /* Only a line that names one file can be expected to fit it. */
@@ -64,16 +93,7 @@ static void warn_of_own_values(const struct converter *c, const struct input *in
         if (is_spec ? uses_spec(&c->chosen, module, id)
                     : o->option != OPTION_ASSUME || uses_assumption(&c->chosen, module, o->text))
             continue;
-        text_plain(report->messages, report->path);
-        report_severity(report->messages, false);
-        if (is_spec) {
-            text_format(report->messages,
-                        "--spec %u: it has no specialization constant with this id\n", id);
-        } else {
-            text_put(report->messages, "--assume ");
-            text_plain(report->messages, o->text);
-            text_put(report->messages, ": it has no uniform or push constant with this name\n");
-        }
+        warn_of_unused(report->messages, report->path, "it has no", id, is_spec ? NULL : o->text);
     }
 }
 
@@ -328,9 +348,7 @@ void converter_free(struct converter *c)
     translators_free(&c->translators);
     loader_free(&c->loader);
     loader_free(&c->checker);
-    text_free(&c->held);
-    text_free(&c->file_path);
-    text_free(&c->file_text);
+    TEXTS_FREE(&c->held, &c->file_path, &c->file_text);
 }
 
 void outcome_merge(struct outcome *into, struct outcome *from, const struct options *options)
@@ -340,13 +358,9 @@ void outcome_merge(struct outcome *into, struct outcome *from, const struct opti
     into->failed += from->failed;
     into->refused += from->refused;
     into->over_budget += from->over_budget;
-    const struct shader_options *given = &options->shader;
-    for (size_t i = 0; from->specs_used && i < given->spec_count; i++)
-        if (from->specs_used[i])
-            mark(into, &into->specs_used, given->spec_count, i);
-    for (size_t i = 0; from->assumptions_used && i < given->assumption_count; i++)
-        if (from->assumptions_used[i])
-            mark(into, &into->assumptions_used, given->assumption_count, i);
+    for (size_t i = 0; from->values_used && i < count_values(&options->shader); i++)
+        if (from->values_used[i])
+            mark_used(into, &options->shader, i);
     coverage_merge(&into->coverage, &from->coverage);
     into->no_memory |= !gathered_merge(&into->gathered, &from->gathered);
     tally_merge(&into->tally, &from->tally);
@@ -356,8 +370,7 @@ void outcome_merge(struct outcome *into, struct outcome *from, const struct opti
 
 void outcome_free(struct outcome *outcome)
 {
-    free(outcome->specs_used);
-    free(outcome->assumptions_used);
+    free(outcome->values_used);
     gathered_free(&outcome->gathered);
     tally_free(&outcome->tally);
     coverage_free(&outcome->coverage);

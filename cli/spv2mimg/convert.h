@@ -11,7 +11,7 @@
 struct outcome {
     size_t converted, without_operations, failed, refused; /* each input is in one */
     size_t over_budget;
-    bool *specs_used, *assumptions_used; /* by any input; NULL: none is */
+    bool *values_used; /* by any input: each --spec, then each --assume; NULL: none is */
     struct gathered gathered;
     struct tally tally;
     struct coverage coverage;
@@ -22,6 +22,9 @@ struct outcome {
 /* Moves `from` into `into`. */
 void outcome_merge(struct outcome *into, struct outcome *from, const struct options *options);
 void outcome_free(struct outcome *outcome);
+/* Of each --spec and --assume on the command line that no input had a use for. */
+void warn_of_unused_values(struct text *out, const struct shader_options *given,
+                           const struct outcome *outcome);
 
 /* One thread's state. */
 struct converter {

@@ -31,12 +31,7 @@ void coverage_add_read(struct coverage *c, struct os_file_id id)
     enum { FEW = 1024 };
     if (c->read_count > 2 * c->sorted_count + FEW)
         sort_read(c);
-    struct os_file_id *read = array_grow(c->read, c->read_count, &c->read_capacity, sizeof *read);
-    c->failed |= !read;
-    if (read) {
-        c->read = read;
-        read[c->read_count++] = id;
-    }
+    c->failed |= !ARRAY_PUSH(c->read, c->read_count, c->read_capacity, id);
 }
 
 bool coverage_has_read(struct coverage *c, const char *path)
@@ -56,15 +51,12 @@ void coverage_add(struct coverage *c, enum finding_kind kind, const char *path,
     struct finding *last = c->count ? &c->findings[c->count - 1] : NULL;
     if (last && last->kind == kind && strcmp(text_string(&last->path), path) == 0)
         return;
-    struct finding *findings = array_grow(c->findings, c->count, &c->capacity, sizeof *findings);
-    c->failed |= !findings;
-    if (!findings)
-        return;
-    c->findings = findings;
-    last = &findings[c->count++];
-    *last = (struct finding){.kind = kind, .argument = argument};
-    text_put(&last->path, path);
-    c->failed |= last->path.failed;
+    struct finding finding = {.kind = kind, .argument = argument};
+    add_packed(&finding.path, path);
+    if (finding.path.failed || !ARRAY_PUSH(c->findings, c->count, c->capacity, finding)) {
+        text_free(&finding.path);
+        c->failed = true;
+    }
 }
 
 void coverage_merge(struct coverage *into, struct coverage *from)
@@ -162,8 +154,7 @@ static void read_headers_of_left_out(struct coverage *c, const struct project *p
     coverage_merge(c, &headers);
     shader_options_free(&chosen);
     sources_free(&sources);
-    text_free(&text);
-    text_free(&ignored);
+    TEXTS_FREE(&text, &ignored);
 }
 
 static int order_findings(const void *first, const void *second)
@@ -208,8 +199,6 @@ void coverage_write_notes(struct coverage *c, const struct project *project, str
     if (options_tally(project->options))
         add_neighbours(c, project);
     read_headers_of_left_out(c, project);
-    for (size_t i = 0; i < c->count; i++)
-        text_string(&c->findings[i].path);
     notes->failed |= c->failed;
     if (c->failed || !c->findings)
         return;

@@ -107,41 +107,16 @@ static bool convert_with_format(struct run *run)
     return whole;
 }
 
-static void begin_warning(struct text *messages)
-{
-    text_put(messages, PROGRAM);
-    report_severity(messages, false);
-}
-
-static void warn_of_unused_values(struct text *messages, const struct spv2mimg_options *given,
-                                  const struct outcome *o)
-{
-    for (size_t i = 0; i < given->spec_count; i++) {
-        if (o->specs_used && o->specs_used[i])
-            continue;
-        begin_warning(messages);
-        text_format(messages, "--spec %u: no input has a specialization constant with this id\n",
-                    given->specs[i].id);
-    }
-    for (size_t i = 0; i < given->assumption_count; i++) {
-        if (o->assumptions_used && o->assumptions_used[i])
-            continue;
-        begin_warning(messages);
-        text_put(messages, "--assume ");
-        text_plain(messages, given->assumptions[i].name);
-        text_put(messages, ": no input has a uniform or push-constant member with this name\n");
-    }
-}
-
 static bool write_closing_messages(const struct run *run)
 {
     const struct options *options = run->options;
     const struct outcome *o = &run->outcome;
     struct text messages = {.colour = wants_colour(options, OS_STDERR)};
     if (o->failed < count_inputs(o))
-        warn_of_unused_values(&messages, &options->library, o);
+        warn_of_unused_values(&messages, &options->shader, o);
     if (options->ignores_routines) {
-        begin_warning(&messages);
+        text_put(&messages, PROGRAM);
+        report_severity(&messages, false);
         text_put(&messages, "--routines only adds to --emit json, and was ignored; --emit asm "
                             "writes routines for llvm-mc to assemble\n");
     }

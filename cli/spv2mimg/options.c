@@ -10,14 +10,10 @@ enum { MAX_TOLERANCE = 1000000, DEFAULT_TIMEOUT = 60, MAX_TIMEOUT = 86400 };
 
 static bool add_input(struct options *options, char *path, bool is_list, struct text *cause)
 {
-    struct given_input *inputs =
-        array_grow(options->inputs, options->input_count, &options->input_capacity, sizeof *inputs);
-    if (!inputs)
-        return fail(cause, NO_MEMORY);
-    options->inputs = inputs;
-    inputs[options->input_count++] = (struct given_input){os_use_slashes(path), is_list};
     options->list_count += is_list;
-    return true;
+    struct given_input input = {os_use_slashes(path), is_list};
+    return ARRAY_PUSH(options->inputs, options->input_count, options->input_capacity, input) ||
+           fail(cause, NO_MEMORY);
 }
 
 static bool add_target(struct options *options, const char *name, struct text *cause)
@@ -37,13 +33,8 @@ static bool add_target(struct options *options, const char *name, struct text *c
     for (size_t i = 0; i < targets->count; i++)
         if (targets->items[i] == target)
             return true;
-    const struct mimg_target **items =
-        array_grow(targets->items, targets->count, &options->target_capacity, sizeof *items);
-    if (!items)
-        return fail(cause, NO_MEMORY);
-    targets->items = items;
-    items[targets->count++] = target;
-    return true;
+    return ARRAY_PUSH(targets->items, targets->count, options->target_capacity, target) ||
+           fail(cause, NO_MEMORY);
 }
 
 bool options_add_targets(struct options *options, const char *list, struct text *cause)

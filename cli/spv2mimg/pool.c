@@ -249,11 +249,8 @@ static void run_workers(struct pool *pool, struct outcome *outcome)
             os_thread_join(&pool->workers[i].thread);
         outcome_merge(outcome, &pool->workers[i].converter.outcome, pool->options);
     }
-    for (size_t i = 0; i < pool->ring_size; i++) {
-        text_free(&pool->ring[i].strings);
-        text_free(&pool->ring[i].out);
-        text_free(&pool->ring[i].messages);
-    }
+    for (size_t i = 0; i < pool->ring_size; i++)
+        TEXTS_FREE(&pool->ring[i].strings, &pool->ring[i].out, &pool->ring[i].messages);
 }
 
 void pool_run(struct walk *walk, struct output *output, struct outcome *outcome)

@@ -65,8 +65,7 @@ void sides_mark_renames(struct sides *sides, struct tally *tally)
         text_put(&key, shader->name + name_stem(shader->name));
         shader->rename = tally_copy_string(tally, text_string(&key));
     }
-    tally->failed |= key.failed;
-    text_free(&key);
+    tally->failed |= !TEXTS_FREE(&key);
 }
 
 bool sides_close(struct sides *sides, struct text *notes)

@@ -34,8 +34,7 @@ static bool are_equal(const struct text *a, const struct text *b)
 static void clear(struct translator *t)
 {
     spv2mimg_destroy(t->library);
-    text_free(&t->options);
-    text_free(&t->bytes);
+    TEXTS_FREE(&t->options, &t->bytes);
     *t = (struct translator){0};
 }
 
@@ -72,9 +71,11 @@ static bool note_module(struct translators *all, const struct text *bytes)
     uint64_t hash = hash_number(HASH_START, bytes->size);
     for (size_t i = 0; i < SAMPLES; i++)
         hash = hash_number(hash, (uint8_t)bytes->bytes[bytes->size / SAMPLES * i]);
-    all->copies_due = hash == all->last ? COPIES_AFTER_REPEAT : all->copies_due - (all->copies_due > 0);
+    all->copies_due =
+        hash == all->last ? COPIES_AFTER_REPEAT : all->copies_due - (all->copies_due > 0);
     all->last = hash;
-    uint16_t *slot = &all->seen[(hash >> 32) % SEEN_MODULES], earlier = *slot, mark = (uint16_t)(hash >> 49 << 1);
+    uint16_t *slot = &all->seen[(hash >> 32) % SEEN_MODULES], earlier = *slot,
+             mark = (uint16_t)(hash >> 49 << 1);
     *slot = mark | (earlier >> 1 == mark >> 1);
     return earlier == (mark | 1);
 }
@@ -125,7 +126,8 @@ const struct spv2mimg_module *translators_read(struct translators *all, struct r
         if (!t->library || !are_equal(&t->options, &all->options))
             create(t, *options, &all->options);
         t->bytes.size = 0;
-        text_bytes(&t->bytes, bytes->bytes, keeps || (is_worth_copy && all->copies_due) ? bytes->size : 0);
+        text_bytes(&t->bytes, bytes->bytes,
+                   keeps || (is_worth_copy && all->copies_due) ? bytes->size : 0);
         all->kept_bytes += keeps ? t->bytes.size : 0;
     }
     if (!t->library || t->bytes.failed)

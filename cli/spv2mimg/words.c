@@ -9,12 +9,7 @@
 
 bool words_add(struct words *words, const char *word)
 {
-    const char **items = array_grow(words->items, words->count, &words->capacity, sizeof *items);
-    if (!items)
-        return false;
-    words->items = items;
-    items[words->count++] = word;
-    return true;
+    return LIST_PUSH(words, word);
 }
 
 bool words_have(const struct words *words, const char *word)

@@ -375,13 +375,6 @@ static bool finish(struct reader *r)
     return true;
 }
 
-static void free_reader(struct reader *r)
-{
-    text_free(&r->buffer);
-    text_free(&r->scratch);
-    text_free(&r->cause);
-}
-
 bool baseline_read(FILE *file, const char *name, struct settings *settings, bool any_level,
                    struct tally *tally, struct text *messages)
 {
@@ -396,7 +389,7 @@ bool baseline_read(FILE *file, const char *name, struct settings *settings, bool
         text_plain(messages, no_memory ? "out of memory" : text_string(&r.cause));
         text_char(messages, '\n');
     }
-    free_reader(&r);
+    TEXTS_FREE(&r.buffer, &r.scratch, &r.cause);
     return read && !no_memory;
 }
 
@@ -409,6 +402,6 @@ bool baseline_is_one(FILE *file)
         read = next_line(&r);
     }
     bool is_one = read && r.line && starts_with(r.line, BASELINE_MAGIC);
-    free_reader(&r);
+    TEXTS_FREE(&r.buffer, &r.scratch, &r.cause);
     return is_one;
 }

@@ -163,12 +163,9 @@ void baseline_write(struct text *out, const struct settings *settings, const str
     if (w.names && members)
         write_groups(out, &w, tally, members);
     text_put(out, "\nend\n");
-    out->failed |= !w.names || !members || w.result.failed || w.lines.failed || w.targets.failed ||
-                   w.fingerprints.failed;
+    out->failed |= !w.names || !members || w.fingerprints.failed;
     free(members);
     free(w.names);
     free(w.fingerprints.items);
-    text_free(&w.result);
-    text_free(&w.lines);
-    text_free(&w.targets);
+    out->failed |= !TEXTS_FREE(&w.result, &w.lines, &w.targets);
 }

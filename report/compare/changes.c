@@ -77,17 +77,6 @@ struct cost side_rise(const struct side *before, const struct side *after)
 
 /* Finding changes */
 
-static bool add_change(struct changes *changes, struct change change)
-{
-    struct change *items =
-        array_grow(changes->items, changes->count, &changes->capacity, sizeof *items);
-    if (!items)
-        return false;
-    changes->items = items;
-    items[changes->count++] = change;
-    return true;
-}
-
 const struct entry *change_entry(const struct change *change)
 {
     return change->after ? change->after : change->before;
@@ -252,7 +241,7 @@ bool changes_find(struct changes *changes, const struct pair *pair, const struct
         totals_add(&changes->after.totals, change.after);
         bool same = change.before && change.after &&
                     order_amounts(change.before->weight, change.after->weight) == 0;
-        if (!same && !add_change(changes, change))
+        if (!same && !LIST_PUSH(changes, change))
             return false;
     }
     pair_up(changes);

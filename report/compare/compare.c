@@ -4,17 +4,6 @@
 
 /* Each step returns false without memory. */
 
-static bool add_shader(struct shader_list *list, const struct shader *shader)
-{
-    const struct shader **items =
-        array_grow(list->items, list->count, &list->capacity, sizeof *items);
-    if (!items)
-        return false;
-    list->items = items;
-    items[list->count++] = shader;
-    return true;
-}
-
 static void add_weighted(struct cost *sum, const struct cost *cost, double weight)
 {
     struct cost weighted = cost_weighted(cost, weight);
@@ -106,11 +95,9 @@ static uint64_t hash_difference(const struct difference *difference)
 
 static bool compare_pair(struct comparison *c, const struct pair *pair, struct permutation *group)
 {
-    struct difference *all = array_grow(c->differences, c->count, &c->capacity, sizeof *all);
-    if (!all)
+    if (!ARRAY_RESERVE(c->differences, c->count, c->capacity))
         return false;
-    c->differences = all;
-    struct difference *difference = &all[c->count++];
+    struct difference *difference = &c->differences[c->count++];
     bool shared = pair->before && pair->after;
     *difference = (struct difference){
         *pair, group, .renamed = shared && strcmp(pair->before->name, pair->after->name) != 0};
@@ -128,7 +115,7 @@ static bool compare_pair(struct comparison *c, const struct pair *pair, struct p
     }
     bool limited = (pair->after && pair->after->result->limited) ||
                    (differs && pair->before && pair->before->result->limited);
-    return !limited || add_shader(&c->limited, pair_shader(pair));
+    return !limited || LIST_PUSH(&c->limited, pair_shader(pair));
 }
 
 /* Failures */
@@ -140,23 +127,17 @@ const struct shader *failed_shader(const struct failure *failure)
 
 static bool add_failure(struct comparison *c, const struct pair *pair, struct permutation *group)
 {
-    struct failure *all =
-        array_grow(c->failures, c->failure_count, &c->failure_capacity, sizeof *all);
-    if (!all)
-        return false;
-    c->failures = all;
     const struct shader *before = pair->before, *after = pair->after;
-    struct failure *failure = &all[c->failure_count++];
-    *failure = (struct failure){*pair, group, BROKEN};
+    struct failure failure = {*pair, group, BROKEN};
     bool was_broken = before && before->error;
     if (!after->error)
-        failure->kind = REPAIRED;
+        failure.kind = REPAIRED;
     else if (was_broken && before->file_hash == after->file_hash)
-        failure->kind = STILL_BROKEN;
-    c->has_error |= failure->kind == BROKEN;
-    group->result = hash_string(HASH_START, failed_shader(failure)->error);
-    group->result = hash_number(hash_number(group->result, failure->kind), was_broken);
-    return true;
+        failure.kind = STILL_BROKEN;
+    c->has_error |= failure.kind == BROKEN;
+    group->result = hash_string(HASH_START, failed_shader(&failure)->error);
+    group->result = hash_number(hash_number(group->result, failure.kind), was_broken);
+    return ARRAY_PUSH(c->failures, c->failure_count, c->failure_capacity, failure);
 }
 
 static bool all_failed(const struct tally *tally)
@@ -201,7 +182,7 @@ static bool add_pair(struct comparison *c, struct pair pair, struct permutation 
         return true;
     if (was_broken)
         pair.before = NULL;
-    if (pair.after && pair.after->over_budget && !add_shader(&c->over_budget, pair.after))
+    if (pair.after && pair.after->over_budget && !LIST_PUSH(&c->over_budget, pair.after))
         return false;
     return (!has_entries(pair.before) && !has_entries(pair.after)) || compare_pair(c, &pair, group);
 }

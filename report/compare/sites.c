@@ -11,15 +11,7 @@ enum { MOST_EARLY_OUTS = 256 };
 
 void fingerprints_add(struct fingerprints *set, uint32_t fingerprint)
 {
-    if (fingerprint == NO_FINGERPRINT)
-        return;
-    uint32_t *items = array_grow(set->items, set->count, &set->capacity, sizeof *items);
-    if (!items) {
-        set->failed = true;
-        return;
-    }
-    set->items = items;
-    items[set->count++] = fingerprint;
+    set->failed |= fingerprint != NO_FINGERPRINT && !LIST_PUSH(set, fingerprint);
 }
 
 static int order_fingerprints(const void *a, const void *b)

@@ -109,14 +109,9 @@ static struct entry *copy_entry(const struct entry *entry)
 
 static void append_entry(struct tally *tally, struct result *result, const struct entry *entry)
 {
-    struct entry **entries =
-        array_grow(result->entries, result->count, &result->capacity, sizeof *entries);
-    if (entries)
-        result->entries = entries;
-    struct entry *copy = entries ? copy_entry(entry) : NULL;
-    if (copy) {
-        entries[result->count++] = copy;
-    } else {
+    struct entry *copy = copy_entry(entry);
+    if (!copy || !ARRAY_PUSH(result->entries, result->count, result->capacity, copy)) {
+        free(copy);
         tally->failed = true;
         free(entry->sites);
     }
@@ -161,17 +156,12 @@ static void free_shader(struct shader *shader)
 /* Takes the shader over, also when it fails. */
 static struct shader *append_shader(struct tally *tally, struct shader *shader)
 {
-    struct shader *shaders =
-        array_grow(tally->shaders, tally->count, &tally->capacity, sizeof *shaders);
-    if (shaders)
-        tally->shaders = shaders;
-    if (!shaders || !shader->name || !shader->result) {
-        tally->failed = true;
-        free_shader(shader);
-        return NULL;
-    }
-    shaders[tally->count] = *shader;
-    return &shaders[tally->count++];
+    if (shader->name && shader->result &&
+        ARRAY_PUSH(tally->shaders, tally->count, tally->capacity, *shader))
+        return &tally->shaders[tally->count - 1];
+    tally->failed = true;
+    free_shader(shader);
+    return NULL;
 }
 
 struct shader *tally_add_shader(struct tally *tally, const char *name, struct result *result)

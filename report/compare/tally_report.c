@@ -268,9 +268,5 @@ void tally_add_report(struct tally *tally, struct report *report, const char *na
     shader->budget = report->budget;
 
     tally->failed |= result->fingerprints.failed;
-    struct text *texts[] = {&t.slot, &t.variant, &t.label, &t.assumptions, &t.cost, &t.error};
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
-        tally->failed |= texts[i]->failed;
-        text_free(texts[i]);
-    }
+    tally->failed |= !TEXTS_FREE(&t.slot, &t.variant, &t.label, &t.assumptions, &t.cost, &t.error);
 }

@@ -22,12 +22,6 @@ struct annotator {
 /* Adds the message at one place. A line of 0 stands for the whole file. */
 static void add_at(struct annotator *a, struct annotation annotation, struct source_line place)
 {
-    struct annotation *items = array_grow(a->items, a->count, &a->capacity, sizeof *items);
-    if (!items) {
-        a->failed = true;
-        return;
-    }
-    a->items = items;
 
     /* GitHub would not find a file by the "." and ".." that an #include leaves. */
     a->path.size = 0;
@@ -40,13 +34,11 @@ static void add_at(struct annotator *a, struct annotation annotation, struct sou
     text_put(command, ",title=spv2mimg::");
     text_github(command, text_string(&a->message), false);
     text_char(command, '\0');
-    if (command->failed) {
+    annotation.order = a->count;
+    if (command->failed || !LIST_PUSH(a, annotation)) {
         a->failed = true;
         text_free(command);
-        return;
     }
-    annotation.order = a->count;
-    items[a->count++] = annotation;
 }
 
 /* Adds the message, without its last newline, at each place or else on the shader's file. */
@@ -178,6 +170,5 @@ void write_annotations(struct text *out, const struct comparison *comparison)
     }
     out->failed |= a.failed || a.message.failed || a.path.failed;
     free(a.items);
-    text_free(&a.message);
-    text_free(&a.path);
+    TEXTS_FREE(&a.message, &a.path);
 }

@@ -18,8 +18,10 @@ void write_failures(struct text *out, const struct comparison *comparison);
 
 /* "new", "old" or "both" */
 const char *failed_side(const struct failure *failure);
-/* "newly broken: it fails on the new side" */
+/* "it fails on the new side" */
 const char *failure_summary(const struct failure *failure);
+/* Replaces `line` with the note at *at, and moves past it. False at the end. */
+bool next_note(const struct text *notes, size_t *at, struct text *line);
 /* "blur.frag and 15 more", for that many permutations. */
 void describe_stem(struct text *out, const char *name, size_t count);
 /* A line for each file whose analysis was limited. */

@@ -167,6 +167,16 @@ static void write_errors(struct text *out, const struct comparison *comparison)
     json_bool(out, "]" KEY("nothing_compared"), comparison->nothing_compared);
 }
 
+static void write_notes(struct text *out, const struct text *notes)
+{
+    struct text line = {0};
+    text_put(out, KEY("notes") "[");
+    for (size_t at = 0, count = 0; next_note(notes, &at, &line); count++)
+        json_string(out, count ? ", " : "", text_string(&line));
+    text_char(out, ']');
+    out->failed |= !TEXTS_FREE(&line);
+}
+
 static void write_summary(struct text *out, const struct comparison *comparison)
 {
     json_number(out, KEY("summary") "{\"shaders\": ", comparison->shared);
@@ -193,6 +203,7 @@ void write_comparison_json(struct text *out, const struct comparison *comparison
     write_names(out, KEY("limited"), &comparison->limited);
     write_names(out, KEY("over_budget"), &comparison->over_budget);
     json_string(out, KEY("other_release"), comparison->other_release);
+    write_notes(out, comparison->notes);
     write_errors(out, comparison);
 
     text_put(out, KEY("totals") "[");

@@ -310,18 +310,12 @@ static void write_notes(struct text *out, const struct text *notes)
 {
     struct text line = {0};
     size_t end = out->size + LIST_SIZE;
-    for (size_t i = 0; notes && i < notes->size && out->size < end; i++) {
-        if (notes->bytes[i] != '\n') {
-            text_char(&line, notes->bytes[i]);
-            continue;
-        }
+    for (size_t at = 0; out->size < end && next_note(notes, &at, &line);) {
         text_put(out, "\nNote: ");
         write_name(out, text_string(&line));
         text_char(out, '\n');
-        line.size = 0;
     }
-    out->failed |= line.failed;
-    text_free(&line);
+    out->failed |= !TEXTS_FREE(&line);
 }
 
 static void write_head(struct text *out, const struct comparison *c)
@@ -371,6 +365,5 @@ void write_comparison_markdown(struct text *out, const struct comparison *compar
     text_bytes(out, w.page.bytes, w.page.size);
     out->failed |= !w.rows || w.page.failed || w.scratch.failed;
     free(w.rows);
-    text_free(&w.page);
-    text_free(&w.scratch);
+    TEXTS_FREE(&w.page, &w.scratch);
 }

@@ -40,6 +40,16 @@ void write_failures(struct text *out, const struct comparison *comparison)
     }
 }
 
+bool next_note(const struct text *notes, size_t *at, struct text *line)
+{
+    if (!notes || *at >= notes->size)
+        return false;
+    for (line->size = 0; *at < notes->size && notes->bytes[*at] != '\n'; ++*at)
+        text_char(line, notes->bytes[*at]);
+    ++*at;
+    return true;
+}
+
 void describe_stem(struct text *out, const char *name, size_t count)
 {
     struct text stem = {0};
@@ -47,8 +57,7 @@ void describe_stem(struct text *out, const char *name, size_t count)
     text_plain(out, text_string(&stem));
     if (count > 1)
         text_format(out, " and %zu more", count - 1);
-    out->failed |= stem.failed;
-    text_free(&stem);
+    out->failed |= !TEXTS_FREE(&stem);
 }
 
 void describe_limited(struct text *out, const struct comparison *comparison)

@@ -162,6 +162,5 @@ void write_csv(struct text *out, struct report *report, size_t target)
     struct text field = {0};
     for (size_t index = 0; index < report->operation_count; index++)
         write_rows(out, &field, report, target, index);
-    out->failed |= field.failed;
-    text_free(&field);
+    out->failed |= !TEXTS_FREE(&field);
 }

@@ -10,15 +10,10 @@ enum likeness { SAME_KEY, SAME_SHADER, SAME_MODULE, SAME_USE };
 
 static void append(struct ledger *ledger, struct ledger_row *row)
 {
-    struct ledger_row **rows =
-        row ? array_grow(ledger->rows, ledger->count, &ledger->capacity, sizeof *rows) : NULL;
-    if (!rows) {
+    if (!row || !ARRAY_PUSH(ledger->rows, ledger->count, ledger->capacity, row)) {
         ledger->failed = true;
         free(row);
-        return;
     }
-    ledger->rows = rows;
-    rows[ledger->count++] = row;
 }
 
 void ledger_add(struct ledger *ledger, const struct ledger_row *row)

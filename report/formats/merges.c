@@ -58,6 +58,5 @@ void merges_free(struct merges *merges, struct text *out)
 {
     out->failed |= merges->failed || merges->places.failed || merges->wanted.failed;
     free(merges->offsets);
-    text_free(&merges->places);
-    text_free(&merges->wanted);
+    TEXTS_FREE(&merges->places, &merges->wanted);
 }

@@ -31,9 +31,7 @@ static int order_ranked(const void *left, const void *right)
 
 static void free_item(struct ranking *ranking, struct ranked *item)
 {
-    ranking->failed |= item->description.failed || item->ordinals.failed;
-    text_free(&item->description);
-    text_free(&item->ordinals);
+    ranking->failed |= !TEXTS_FREE(&item->description, &item->ordinals);
 }
 
 void ranking_sort(struct ranking *ranking, size_t top)
@@ -64,15 +62,10 @@ struct text *ranking_add(struct ranking *ranking, size_t top, const struct ranke
         ranking_sort(ranking, top);
     if (ranking->full && order_by_cost(item, &ranking->items[top - 1]) > 0)
         return NULL;
-    struct ranked *items =
-        array_grow(ranking->items, ranking->count, &ranking->capacity, sizeof *items);
-    if (!items) {
-        ranking->failed = true;
-        return NULL;
-    }
-    ranking->items = items;
-    items[ranking->count] = *item;
-    return &items[ranking->count++].description;
+    if (LIST_PUSH(ranking, *item))
+        return &ranking->items[ranking->count - 1].description;
+    ranking->failed = true;
+    return NULL;
 }
 
 void ranking_merge(struct ranking *into, struct ranking *from, size_t top)

@@ -11,28 +11,17 @@ bool stats_add_variant(struct target_stats *totals, const struct variant *more)
             return true;
         }
     }
-    struct variant *variants = array_grow(totals->variants, totals->variant_count,
-                                          &totals->variant_capacity, sizeof *variants);
-    if (!variants)
-        return false;
-    totals->variants = variants;
-    variants[totals->variant_count++] = *more;
-    return true;
+    return ARRAY_PUSH(totals->variants, totals->variant_count, totals->variant_capacity, *more);
 }
 
 bool stats_add_module(struct target_stats *totals, const struct stats_module *module)
 {
-    struct stats_module *modules = array_grow(totals->modules, totals->module_count,
-                                              &totals->module_capacity, sizeof *modules);
-    if (modules)
-        totals->modules = modules;
-    if (!modules || !module->path || !module->permutation) {
-        free(module->path);
-        free(module->permutation);
-        return false;
-    }
-    modules[totals->module_count++] = *module;
-    return true;
+    if (module->path && module->permutation &&
+        ARRAY_PUSH(totals->modules, totals->module_count, totals->module_capacity, *module))
+        return true;
+    free(module->path);
+    free(module->permutation);
+    return false;
 }
 
 static bool merge_target(struct target_stats *into, struct target_stats *from, size_t top)
@@ -92,6 +81,18 @@ struct permutation *stats_permutations(const struct target_stats *totals)
     return all;
 }
 
+/* Names the permutation that a row's figures are from, by the options that matter. */
+static void name_permutation(struct ledger_row *row, const struct target_stats *totals)
+{
+    size_t at = 0;
+    while (at < totals->module_count && totals->modules[at].ordinal != row->ordinal)
+        at++;
+    const char *label =
+        at < totals->module_count ? totals->groups[totals->groups[at].first].label : NULL;
+    if (label && strstr(label, "[-"))
+        row->path = label;
+}
+
 static bool finish_target(struct target_stats *totals, size_t top)
 {
     array_sort(totals->variants, totals->variant_count, sizeof *totals->variants, order_variants);
@@ -103,6 +104,8 @@ static bool finish_target(struct target_stats *totals, size_t top)
     for (size_t i = 0; i < STATS_LEDGERS; i++) {
         ledger_finish(&totals->ledgers[i]);
         whole &= !totals->ledgers[i].failed;
+        for (size_t row = 0; whole && row < totals->ledgers[i].count && row < top; row++)
+            name_permutation(totals->ledgers[i].rows[row], totals);
     }
     for (size_t i = 0; i < STATS_LISTS; i++) {
         ranking_sort(&totals->sites[i], top);

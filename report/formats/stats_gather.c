@@ -166,17 +166,6 @@ static void add_remarks(struct gatherer *g, const struct spv2mimg_operation *op)
 
 /* Call sites */
 
-static void add_part(struct gatherer *g, struct site_part part)
-{
-    struct site_part *parts = array_grow(g->parts, g->part_count, &g->part_capacity, sizeof *parts);
-    if (!parts) {
-        g->stats->failed = true;
-        return;
-    }
-    g->parts = parts;
-    parts[g->part_count++] = part;
-}
-
 static int order_parts(const void *left, const void *right)
 {
     const struct site_part *a = left, *b = right;
@@ -282,7 +271,8 @@ static void gather_operation(struct gatherer *g, const struct spv2mimg_operation
         if (instance->merged) {
             g->totals->counts[STATS_MERGED]++;
         } else if (instance->use == SPV2MIMG_USED && instance->instruction_count > 0) {
-            add_part(g, (struct site_part){hash_calls(instance), i, add_instructions(g, instance)});
+            struct site_part part = {hash_calls(instance), i, add_instructions(g, instance)};
+            g->stats->failed |= !ARRAY_PUSH(g->parts, g->part_count, g->part_capacity, part);
             add_resources(g, instance, i);
         }
     }
@@ -370,9 +360,6 @@ void gather_stats(struct text *out, struct report *report, size_t target)
     add_module(&g, target);
     for (size_t i = 0; i < STATS_LEDGERS; i++)
         ledger_end_module(&totals->ledgers[i]);
-    stats->failed |= g.shader_name.failed || g.name.failed || g.place.failed;
     free(g.parts);
-    text_free(&g.shader_name);
-    text_free(&g.name);
-    text_free(&g.place);
+    stats->failed |= !TEXTS_FREE(&g.shader_name, &g.name, &g.place);
 }

@@ -11,8 +11,7 @@ static void write_column(struct text *out, struct amount amount, int width)
     struct text cell = {0};
     amount_write(&cell, amount);
     text_format(out, " %*s", width - 1, text_string(&cell));
-    out->failed |= cell.failed;
-    text_free(&cell);
+    out->failed |= !TEXTS_FREE(&cell);
 }
 
 static void write_number(struct text *out, uint64_t number)
@@ -149,7 +148,8 @@ static void write_remark(struct text *out, const struct ledger_row *row, size_t 
         text_plain(out, row->path);
     }
     if (row->shaders > 1)
-        text_format(out, " and %zu more", row->shaders - 1);
+        text_format(out, strstr(row->path, "[-") ? ", and in %zu more" : " and %zu more",
+                    row->shaders - 1);
     text_char(out, '\n');
     text_spaces(out, indent * NUMBER_WIDTH);
     text_put(out, "    fix: ");

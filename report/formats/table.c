@@ -186,10 +186,9 @@ static bool make_room(struct table *table)
 {
     if (table->count < table->allocated)
         return true;
-    struct row *rows = array_grow(table->rows, table->count, &table->capacity, sizeof *rows);
-    if (!rows)
+    if (!ARRAY_RESERVE(table->rows, table->count, table->capacity))
         return false;
-    table->rows = rows;
+    struct row *rows = table->rows;
     rows[table->count].cells = malloc(table->columns * sizeof(struct cell));
     table->allocated += rows[table->count].cells != NULL;
     return table->count < table->allocated;

@@ -25,23 +25,18 @@ static int order_files(const void *first, const void *second)
 
 static bool add(struct changed_files *files, struct changed_file file, struct text *cause)
 {
-    struct changed_file *items =
-        array_grow(files->items, files->count, &files->capacity, sizeof *items);
-    files->items = items ? items : files->items;
+
     struct text path = {0};
     text_format(&path, "%s%s", file.repository, file.path);
     struct ancestors a;
     ancestors_begin(&a, text_string(&path));
-    if (items && !path.failed && ancestors_next(&a)) {
+    if (!path.failed && ancestors_next(&a)) {
         file.folder = a.id;
         file.below = blocks_join(&files->blocks, "", 0, a.below);
     }
     ancestors_end(&a);
     text_free(&path);
-    if (!items || !file.below)
-        return fail(cause, NO_MEMORY);
-    items[files->count++] = file;
-    return true;
+    return (file.below && LIST_PUSH(files, file)) || fail(cause, NO_MEMORY);
 }
 
 /* The output is fields with a NUL after each. It stays with the files, and ends in an empty one. */
@@ -138,8 +133,7 @@ static bool add_submodule(struct changed_files *files, struct changed_file file)
     text_put(&folder, ".git");
     bool read = repository && os_status(text_string(&folder), &status) == 0 &&
                 add_repository(files, repository, file.object, &ignored);
-    text_free(&folder);
-    text_free(&ignored);
+    TEXTS_FREE(&folder, &ignored);
     return read;
 }
 

@@ -17,8 +17,7 @@ static bool ask(const struct changed_files *files, size_t first, const char *con
             text_format(&lines, "%s\n", line_for(&files->items[i]));
     bool answered = lines.size > 0 && !lines.failed &&
                     git_answer(files->items[first].repository, words, &lines, answer, &ignored);
-    text_free(&lines);
-    text_free(&ignored);
+    TEXTS_FREE(&lines, &ignored);
     return answered;
 }
 

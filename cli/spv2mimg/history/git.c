@@ -78,8 +78,7 @@ static bool is_commit(const char *revision)
     text_format(&name, "%s^{commit}", revision);
     bool found = git_answer("", GIT_WORDS("rev-parse", "--verify", text_string(&name)), NULL,
                             &ignored, &ignored);
-    text_free(&name);
-    text_free(&ignored);
+    TEXTS_FREE(&name, &ignored);
     return found;
 }
 

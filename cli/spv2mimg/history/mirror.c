@@ -1,6 +1,6 @@
 #include "cli/spv2mimg/history/mirror.h"
 
-#include "cli/spv2mimg/inputs/ancestors.h"
+#include "cli/spv2mimg/inputs/roots.h"
 #include "cli/spv2mimg/load/tool.h"
 #include "cli/spv2mimg/message.h"
 #include "cli/spv2mimg/read_file.h"
@@ -89,34 +89,21 @@ bool mirror_create(struct mirror *mirror, struct snapshot *snapshot)
         int error = snapshot_list(snapshot, text_string(&c.path), copy_entry, &c);
         c.error = c.error ? c.error : error;
     }
-    text_free(&c.path);
-    text_free(&c.real_path);
-    text_free(&c.copy_path);
-    text_free(&c.contents);
-    text_free(&c.ignored);
+    TEXTS_FREE(&c.path, &c.real_path, &c.copy_path, &c.contents, &c.ignored);
     return check_temporary(c.error, &snapshot->cause);
 }
 
 bool mirror_path(const struct mirror *mirror, const char *path, struct text *out)
 {
-    struct ancestors a;
     struct os_status status;
-    struct text inside = {0};
-    bool is_within = false;
-    text_format(&inside, "%s/x", path); /* so that the path itself is among the ancestors */
-    ancestors_begin(&a, text_string(&inside));
-    while (!is_within && ancestors_next(&a))
-        is_within = os_same_file(a.id, mirror->snapshot->root_id);
-    inside.size = 0;
-    text_bytes(&inside, mirror->root.bytes, mirror->root.size);
-    if (is_within)
-        text_bytes(&inside, a.below, strlen(a.below) - strlen("x"));
-    inside.size -= inside.size > 0;
-    bool found = is_within && os_status(text_string(&inside), &status) == 0;
+    struct text copy = {0};
+    struct roots roots = {.paths[OLD_SIDE] = mirror->root,
+                          .ids[NEW_SIDE] = mirror->snapshot->root_id};
+    bool found =
+        roots_map(&roots, path, OLD_SIDE, &copy) && os_status(text_string(&copy), &status) == 0;
     if (found)
-        text_put(out, text_string(&inside));
-    out->failed |= !ancestors_end(&a) || inside.failed;
-    text_free(&inside);
+        text_put(out, text_string(&copy));
+    out->failed |= !TEXTS_FREE(&copy);
     return found;
 }
 

@@ -30,9 +30,7 @@ void snapshot_free(struct snapshot *s)
 {
     changed_files_free(&s->changes);
     blocks_free(&s->unheld);
-    text_free(&s->root);
-    text_free(&s->commit);
-    text_free(&s->cause);
+    TEXTS_FREE(&s->root, &s->commit, &s->cause);
 }
 
 /* Looking up */
@@ -109,8 +107,7 @@ static void place_free(struct snapshot *s, struct place *place)
         s->cause.failed = true;
         os_unlock(&s->monitor);
     }
-    text_free(&place->rest);
-    text_free(&place->prefix);
+    TEXTS_FREE(&place->rest, &place->prefix);
 }
 
 static enum standing standing_of(const struct place *place)
@@ -195,9 +192,7 @@ bool snapshot_old_path(struct snapshot *s, const char *path, struct text *out)
                 strcmp(text_string(out) + out->size - strlen(rest), rest) == 0;
         out->size -= found ? strlen(rest) : 0;
     }
-    out->failed |= wanted.failed || moved.failed;
-    text_free(&wanted);
-    text_free(&moved);
+    out->failed |= !TEXTS_FREE(&wanted, &moved);
     return found;
 }
 
@@ -246,8 +241,7 @@ static int follow_link(struct place *place, struct text *path)
     path_append(path, "..");
     path_append(path, text_string(&target));
     path_append(path, text_string(&place->rest));
-    text_free(&target);
-    text_free(&cause);
+    TEXTS_FREE(&target, &cause);
     return read ? 0 : EIO;
 }
 

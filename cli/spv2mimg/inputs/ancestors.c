@@ -47,7 +47,5 @@ bool ancestors_next(struct ancestors *a)
 
 bool ancestors_end(struct ancestors *a)
 {
-    text_free(&a->path);
-    text_free(&a->rooted);
-    return !a->path.failed && !a->rooted.failed;
+    return TEXTS_FREE(&a->path, &a->rooted);
 }

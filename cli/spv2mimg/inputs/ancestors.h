@@ -14,7 +14,7 @@ struct ancestors {
     struct text path;     /* of that folder, as a prefix: "" or with a closing slash */
     struct text rooted;
     size_t rooted_size;
-    bool has_drive, failed; /* memory ran out */
+    bool has_drive;
 };
 
 /* The path need not exist. */

@@ -84,7 +84,6 @@ bool glob_expand(struct snapshot *past, const char *folder, const char *glob, st
     }
     words_sort(paths);
     free(folders.items);
-    text_free(&step.path);
-    text_free(&step.real_path);
+    TEXTS_FREE(&step.path, &step.real_path);
     return !step.failed && !step.path.failed;
 }

@@ -18,8 +18,7 @@ static void set_place(struct text *out, const struct project *project, const cha
     out->size = 0;
     if (!is_standard_stream(path))
         set_rooted(out, path);
-    out->failed |= moved.failed;
-    text_free(&moved);
+    out->failed |= !TEXTS_FREE(&moved);
 }
 
 static bool is_within(const char *path, const char *folder)
@@ -97,8 +96,7 @@ const char *naming_name(struct naming *naming, const char *below, const char *pe
 
 void naming_end(struct naming *naming)
 {
-    text_free(&naming->argument);
-    text_free(&naming->name);
+    TEXTS_FREE(&naming->argument, &naming->name);
 }
 
 void write_as_file_name(struct text *out, const char *name)

@@ -35,13 +35,9 @@ static int order_overrides(const void *first, const void *second)
 
 static bool add(struct overrides *o, const struct argument *argument, const char *permutation)
 {
-    struct override *items = array_grow(o->items, o->count, &o->capacity, sizeof *items);
-    if (!items)
-        return false;
-    o->items = items;
     make_key(&o->key, argument->path, permutation);
-    items[o->count] = (struct override){blocks_copy(&o->blocks, &o->key), argument};
-    return items[o->count].key && ++o->count;
+    struct override override = {blocks_copy(&o->blocks, &o->key), argument};
+    return override.key && LIST_PUSH(o, override);
 }
 
 void overrides_collect(struct overrides *o, const struct project *project)

@@ -77,12 +77,8 @@ static void take_digits(struct chooser *c, const struct list_option *line, size_
         size_t base = is_axis(o, line) ? o->values.count : 1;
         if (o->option == OPTION_ENTRY || base < o->values.count)
             continue;
-        struct choice *choices = array_grow(c->choices, c->count, &c->capacity, sizeof *choices);
-        c->failed = !choices;
-        if (choices) {
-            c->choices = choices;
-            choices[c->count++] = (struct choice){o, o->values.items[index % base]};
-        }
+        struct choice choice = {o, o->values.items[index % base]};
+        c->failed = !ARRAY_PUSH(c->choices, c->count, c->capacity, choice);
         index /= base;
     }
 }

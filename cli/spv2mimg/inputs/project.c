@@ -81,12 +81,8 @@ static bool add(struct builder *b, struct argument argument)
     p->permutations += argument.permutations;
     if (argument.is_listed && p->permutations > MAX_PERMUTATIONS)
         return fail(b->cause, "the list expands past the limit of %d shaders", MAX_PERMUTATIONS);
-    struct argument *items = array_grow(p->arguments, p->count, &p->capacity, sizeof *items);
-    p->arguments = items ? items : p->arguments;
-    if (!items || !argument.path)
-        return fail(b->cause, NO_MEMORY);
-    items[p->count++] = argument;
-    return true;
+    return (argument.path && ARRAY_PUSH(p->arguments, p->count, p->capacity, argument)) ||
+           fail(b->cause, NO_MEMORY);
 }
 
 /* The argument's path is the folder that the glob starts from. */
@@ -278,8 +274,7 @@ static bool add_old_list(struct builder *b, size_t index)
     text_put(&text, new_text);
     added = added || add_lines(b, new_path, &text, &line) ||
             complain_at(new_path, line, cause_of(b->cause));
-    text_free(&text);
-    text_free(&real_path);
+    TEXTS_FREE(&text, &real_path);
     return added;
 }
 
@@ -336,8 +331,7 @@ static bool read_inputs(struct builder b)
         else if (is_taken)
             read = add_given(&b, path) || complain_at(path, 0, cause_of(&cause));
     }
-    text_free(&b.path);
-    text_free(&cause);
+    TEXTS_FREE(&b.path, &cause);
     return read;
 }
 

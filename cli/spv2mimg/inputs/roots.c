@@ -25,8 +25,7 @@ static void remove_shared_end(struct roots *roots)
         struct os_status status = {0};
         os_status(text_string(path)[0] ? text_string(path) : ".", &status);
         roots->ids[side] = status.id;
-        path->failed |= rooted[side].failed;
-        text_free(&rooted[side]);
+        path->failed |= !TEXTS_FREE(&rooted[side]);
     }
 }
 
@@ -75,6 +74,5 @@ bool roots_map(const struct roots *roots, const char *path, enum side_name side,
 
 void roots_free(struct roots *roots)
 {
-    text_free(&roots->paths[OLD_SIDE]);
-    text_free(&roots->paths[NEW_SIDE]);
+    TEXTS_FREE(&roots->paths[OLD_SIDE], &roots->paths[NEW_SIDE]);
 }

@@ -51,11 +51,9 @@ bool shader_option_parse(enum option_id option, char *value, struct text *cause)
 static bool set_spec(struct shader_options *options, struct spv2mimg_spec spec)
 {
     size_t count = options->spec_count, at = 0;
-    struct spv2mimg_spec *specs =
-        array_grow(options->specs, count, &options->spec_capacity, sizeof *specs);
-    if (!specs)
+    if (!ARRAY_RESERVE(options->specs, count, options->spec_capacity))
         return false;
-    options->specs = specs;
+    struct spv2mimg_spec *specs = options->specs;
     while (at < count && specs[at].id < spec.id)
         at++;
     if (at == count || specs[at].id != spec.id) {
@@ -79,11 +77,9 @@ static bool name_precedes(const char *a, const char *b)
 static bool set_assumption(struct shader_options *options, struct spv2mimg_assumption assumption)
 {
     size_t count = options->assumption_count, at = 0;
-    struct spv2mimg_assumption *items =
-        array_grow(options->assumptions, count, &options->assumption_capacity, sizeof *items);
-    if (!items)
+    if (!ARRAY_RESERVE(options->assumptions, count, options->assumption_capacity))
         return false;
-    options->assumptions = items;
+    struct spv2mimg_assumption *items = options->assumptions;
     while (at < count && name_precedes(items[at].name, assumption.name))
         at++;
     if (at == count || strcmp(items[at].name, assumption.name) != 0) {

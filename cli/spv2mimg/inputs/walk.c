@@ -146,15 +146,8 @@ static bool may_enter(struct walk *walk, struct os_file_id id, bool through_link
     for (size_t i = 0; i < walk->linked_count; i++)
         if (os_same_file(walk->linked[i], id))
             return false;
-    struct os_file_id *linked =
-        array_grow(walk->linked, walk->linked_count, &walk->linked_capacity, sizeof *linked);
-    if (!linked) {
-        walk->failed = true;
-        return false;
-    }
-    walk->linked = linked;
-    linked[walk->linked_count++] = id;
-    return true;
+    walk->failed |= !ARRAY_PUSH(walk->linked, walk->linked_count, walk->linked_capacity, id);
+    return !walk->failed;
 }
 
 /* Returns 0, the errno or TOO_DEEP. */
@@ -165,11 +158,8 @@ static int enter(struct walk *walk, struct os_file_id id, bool through_link)
         return 0;
     if (walk->depth > MAX_FOLDER_DEPTH)
         return TOO_DEEP;
-    struct folder *folders =
-        array_grow(walk->folders, walk->depth, &walk->folder_capacity, sizeof *folders);
-    if (!folders)
+    if (!ARRAY_RESERVE(walk->folders, walk->depth, walk->folder_capacity))
         return ENOMEM;
-    walk->folders = folders;
 
     int error = folder_read(&folder, walk);
     if (error) {
@@ -179,7 +169,7 @@ static int enter(struct walk *walk, struct os_file_id id, bool through_link)
     if (walk->path.bytes[walk->path.size - 1] != '/')
         text_char(&walk->path, '/');
     folder.path_size = walk->path.size;
-    folders[walk->depth++] = folder;
+    walk->folders[walk->depth++] = folder;
     return 0;
 }
 
@@ -369,10 +359,7 @@ void walk_end(struct walk *walk)
         folder_free(&walk->folders[--walk->depth]);
     free(walk->folders);
     free(walk->linked);
-    text_free(&walk->path);
-    text_free(&walk->real_path);
-    text_free(&walk->source);
-    text_free(&walk->permutation);
+    TEXTS_FREE(&walk->path, &walk->real_path, &walk->source, &walk->permutation);
     shader_options_free(&walk->scratch);
     overrides_free(&walk->overrides);
     naming_end(&walk->naming);

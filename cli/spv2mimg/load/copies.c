@@ -95,8 +95,7 @@ bool copies_create(struct copies *copies, struct sources *sources, struct text *
         write_gate(&contents, folder, file, i);
         error = create(&copies->items[i].gate, &gate_path, &contents);
     }
-    text_free(&contents);
-    text_free(&gate_path);
+    TEXTS_FREE(&contents, &gate_path);
     return check_temporary(error, cause);
 }
 

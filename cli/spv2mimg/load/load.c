@@ -135,10 +135,7 @@ bool load_module(struct loader *loader, const struct input *input, struct origin
 
 static void free_buffers(struct loader *loader)
 {
-    text_free(&loader->file);
-    text_free(&loader->compiled);
-    text_free(&loader->log);
-    text_free(&loader->cause);
+    TEXTS_FREE(&loader->file, &loader->compiled, &loader->log, &loader->cause);
 }
 
 void loader_trim(struct loader *loader)

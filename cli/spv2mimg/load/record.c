@@ -74,13 +74,7 @@ struct named_files {
 
 static bool remember(struct named_files *names, struct instruction string, struct source_file *file)
 {
-    struct named_file *items =
-        array_grow(names->items, names->count, &names->capacity, sizeof *items);
-    if (items) {
-        names->items = items;
-        items[names->count++] = (struct named_file){string.words[STRING_ID], file};
-    }
-    return items;
+    return LIST_PUSH(names, (struct named_file){string.words[STRING_ID], file});
 }
 
 static struct source_file *file_of(const struct named_files *names, struct instruction source)
@@ -225,8 +219,7 @@ enum record_match record_compare(const struct text *module, const struct sources
         }
     }
     bool failed = name.failed || text.failed;
-    text_free(&name);
-    text_free(&text);
+    TEXTS_FREE(&name, &text);
     free(names.items);
     if (differs && !failed)
         return RECORD_DIFFERENT;

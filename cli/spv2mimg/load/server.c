@@ -60,8 +60,7 @@ static bool has_same_version(struct os_server *process, const struct tool *tool)
     uint32_t status;
     bool same = tool_run(&query, &cause) && receive_reply(process, tool, &status) == 0 &&
                 strcmp(text_string(&version), text_string(tool->log)) == 0;
-    text_free(&version);
-    text_free(&cause);
+    TEXTS_FREE(&version, &cause);
     return same;
 }
 

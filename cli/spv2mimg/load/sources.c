@@ -84,12 +84,9 @@ static bool find_directives(struct source_file *file)
             at = skip(at);
             continue;
         }
-        struct directive *items = array_grow(file->directives, file->directive_count,
-                                             &file->directive_capacity, sizeof *items);
-        if (!items)
+        if (!ARRAY_PUSH(file->directives, file->directive_count, file->directive_capacity,
+                        directive))
             return false;
-        file->directives = items;
-        items[file->directive_count++] = directive;
         file->is_once |= directive.is_once;
         at = text + directive.end;
     }
@@ -174,14 +171,11 @@ static size_t add_file(struct scanner *s, size_t includer, const char *path, str
                        struct text *text)
 {
     struct sources *sources = s->sources;
-    struct source_file *files =
-        array_grow(sources->files, sources->count, &sources->capacity, sizeof *files);
-    sources->failed |= !files;
-    if (!files)
+    sources->failed |= !ARRAY_RESERVE(sources->files, sources->count, sources->capacity);
+    if (sources->failed)
         return NOT_FOUND;
-    sources->files = files;
     size_t index = sources->count++;
-    struct source_file *file = &files[index];
+    struct source_file *file = &sources->files[index];
     *file = (struct source_file){
         .text = *text, .id = id, .includer = includer, .is_open = true, .closes_cycle = NOT_FOUND};
     *text = (struct text){0};
@@ -219,8 +213,7 @@ static size_t include(struct scanner *s, size_t includer, struct directive direc
     if (sources->count < MAX_HEADERS &&
         read_path(text_string(&s->real_path), true, &contents, &s->cause))
         index = add_file(s, includer, text_string(&s->path), s->status.id, &contents);
-    sources->failed |= contents.failed;
-    text_free(&contents);
+    sources->failed |= !TEXTS_FREE(&contents);
     return index;
 }
 
@@ -253,20 +246,13 @@ void sources_read(struct sources *sources, const struct project *project,
     add_file(&s, NOT_FOUND, path, id, text);
     read_headers(&s);
     sources->is_awkward |= sources->is_changed && project->side == OLD_SIDE;
-    sources->failed |= s.name.failed || s.path.failed || s.real_path.failed || s.untracked.failed;
-    text_free(&s.name);
-    text_free(&s.path);
-    text_free(&s.real_path);
-    text_free(&s.cause);
-    text_free(&s.untracked);
+    sources->failed |= !TEXTS_FREE(&s.name, &s.path, &s.real_path, &s.cause, &s.untracked);
 }
 
 void sources_free(struct sources *sources)
 {
     for (size_t i = 0; i < sources->count; i++) {
-        text_free(&sources->files[i].path);
-        text_free(&sources->files[i].text);
-        text_free(&sources->files[i].alias);
+        TEXTS_FREE(&sources->files[i].path, &sources->files[i].text, &sources->files[i].alias);
         free(sources->files[i].directives);
     }
     free(sources->files);
