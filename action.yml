@@ -12,6 +12,9 @@ inputs:
   inputs:
     description: The list of shaders
     default: spv2mimg.inputs
+  options:
+    description: Further arguments, one on each line, such as --allow-new or --compiler=TEMPLATE
+    default: ""
   working-directory:
     description: The folder to run in, within a checkout
     default: .
@@ -53,6 +56,7 @@ runs:
               || github.event.repository.default_branch }}
         FAIL_ON: ${{ inputs.fail-on }}
         LIST: ${{ inputs.inputs }}
+        OPTIONS: ${{ inputs.options }}
         ARTIFACT: ${{ inputs.artifact }}
       run: '"$GITHUB_ACTION_PATH/packaging/action-steps" compare'
 

@@ -41,12 +41,12 @@ class Action(support.TestCase):
                             RUNNER_TEMP=self.folder, **files, **variables), timeout=600)
         return done.stdout, *(path.read_text() for path in files.values())
 
-    def compare(self, since, status):
+    def compare(self, since, status, **variables):
         shutil.rmtree(self.folder / "work")
         self.git("clone", "--depth=1", (self.folder / "origin").as_uri(), "work", folder=".")
         defaults = {variable: ACTION["inputs"][value.split()[1].split(".")[1]].get("default")
                     for variable, value in COMPARE["env"].items()}
-        return self.step(COMPARE, status, **{**defaults, "SINCE": since})
+        return self.step(COMPARE, status, **{**defaults, "SINCE": since, **variables})
 
     def test_no_expression_reaches_a_shell(self):
         for step in SET_UP, BUILD, COMPARE:
@@ -73,6 +73,7 @@ class Action(support.TestCase):
             self.assertIn("a.frag", summary)
             self.assertEqual(output, f"page={self.folder}/spv2mimg/shaders.html\n")
         self.compare(worse, status=0)
+        self.compare("main", status=0, OPTIONS="--exclude=no such file\n--budget=2\n")
         for since in "", "missing", "--upload-pack=touch made", "$(touch made)":
             self.assertIn("was not found", self.compare(since, status=2)[0])
             self.assertFalse((self.folder / "work/made").exists())

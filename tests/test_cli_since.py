@@ -156,6 +156,12 @@ class Since(Repository):
             self.assertIn("not in git, so the same on both sides: build/b.frag, build/gen\n",
                           done.stderr)
 
+    def test_a_missing_compiler_is_no_old_breakage(self):
+        self.shader("s/module.spv", Call())
+        self.start({"s/a.frag": blur(4)})
+        self.assertRefuses(["--since=main", "s", "--compiler=./missing {input} {output}"],
+                           "a.frag: error: not compared: ./missing was not found")
+
     def test_old_and_new_breakage(self):
         self.start({"s/good.frag": blur(4), "s/old.frag": BROKEN})
         self.assertRegex(self.spv2mimg("--since=main", "s").stderr, r"old.frag: warning")

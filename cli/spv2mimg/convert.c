@@ -314,6 +314,7 @@ void convert(struct converter *c, const struct input *input, struct text *out,
     else
         report_fail(&report, cause_of(&c->loader.cause));
 
+    report.lacks_tool = c->loader.lacks_tool;
     bool written = true;
     if (options_tally(options))
         tally_add_report(&outcome->tally, &report, input->name);

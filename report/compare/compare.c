@@ -132,7 +132,7 @@ static bool add_failure(struct comparison *c, const struct pair *pair, struct pe
     bool was_broken = before && before->error;
     if (!after->error)
         failure.kind = REPAIRED;
-    else if (was_broken && before->file_hash == after->file_hash)
+    else if (was_broken && before->file_hash == after->file_hash && !after->lacks_tool)
         failure.kind = STILL_BROKEN;
     c->has_error |= failure.kind == BROKEN;
     group->result = hash_string(HASH_START, failed_shader(&failure)->error);

@@ -187,6 +187,7 @@ void tally_copy_shader(struct tally *tally, const struct shader *shader)
     copy->path = tally_copy_string(tally, shader->path);
     copy->permutation = tally_copy_string(tally, shader->permutation);
     copy->error = tally_copy_string(tally, shader->error);
+    copy->lacks_tool = shader->lacks_tool;
     copy->ordinal = shader->ordinal;
     copy->file_hash = shader->file_hash;
 }

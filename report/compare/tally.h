@@ -66,7 +66,7 @@ struct shader {
     char *error;              /* NULL unless it failed; then its result may be incomplete */
     char *rename;             /* equal on both sides if git saw its file renamed; else NULL */
     uint64_t file_hash;
-    bool has_budget, over_budget;
+    bool lacks_tool, has_budget, over_budget;
     uint64_t budget;
     struct result *result;
     bool owns_result;

@@ -263,6 +263,7 @@ void tally_add_report(struct tally *tally, struct report *report, const char *na
         shader->error =
             tally_copy_string(tally, report->error ? report->error : text_string(&t.error));
     shader->file_hash = report->file_hash;
+    shader->lacks_tool = report->lacks_tool;
     shader->has_budget = report->has_budget;
     shader->over_budget = report->over_budget;
     shader->budget = report->budget;

@@ -14,6 +14,8 @@ const char *failure_summary(const struct failure *failure)
         return "it fails only on the old side, so it counts as added";
     if (failure->kind == STILL_BROKEN)
         return "not compared: it fails on both sides, and its file is unchanged";
+    if (failure->pair.after->lacks_tool)
+        return "not compared";
     if (failure->pair.before && failure->pair.before->error)
         return "it was edited, and still fails on the new side";
     return "it fails on the new side";

@@ -17,8 +17,12 @@ bool compile_with_template(struct loader *loader, const struct source *source);
 /* A tool whose product and log go to the loader. */
 static inline struct tool loader_tool(struct loader *loader, const char *name, const char *package)
 {
-    return (struct tool){name, package, loader->project->options->compiler_timeout,
-                         .product = &loader->compiled, .log = &loader->log};
+    return (struct tool){name,
+                         package,
+                         loader->project->options->compiler_timeout,
+                         .product = &loader->compiled,
+                         .log = &loader->log,
+                         .cannot_run = &loader->lacks_tool};
 }
 
 static inline bool log_has(struct loader *loader, const char *text)

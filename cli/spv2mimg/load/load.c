@@ -32,7 +32,7 @@ bool load_files(struct loader *loader, const struct input *input,
                 const struct shader_options *chosen)
 {
     loader->cause.size = loader->file.size = 0;
-    loader->cause.failed = false;
+    loader->cause.failed = loader->lacks_tool = false;
     loader->chosen = chosen;
     loader->entry = only_entry(chosen);
     if (input->member && input->member->entry.size)

@@ -17,6 +17,7 @@ struct loader {
     struct text cause;   /* why the last call failed */
     struct text *module; /* one of the above */
     const char *entry;   /* the entry point to take from the module; NULL: all */
+    bool lacks_tool;     /* the input failed for want of a program, or of room to run it */
     struct server server;
 };
 

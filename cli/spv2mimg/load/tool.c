@@ -116,12 +116,13 @@ bool tool_run(const struct tool *tool, struct text *cause)
     struct files files = {0};
     struct os_ending ending = {0};
     tool->log->size = 0;
-    bool succeeded = check_temporary(create_files(tool, &files), cause) &&
-                     run(tool, &files, &ending, cause) && read_results(tool, &files, cause) &&
-                     check_temporary(check_room(tool, &files), cause) &&
-                     tool_succeeded(tool, ending, cause);
+    bool ran = check_temporary(create_files(tool, &files), cause) &&
+               run(tool, &files, &ending, cause) && read_results(tool, &files, cause) &&
+               check_temporary(check_room(tool, &files), cause);
+    if (!ran && tool->cannot_run)
+        *tool->cannot_run = true;
     os_temporary_remove(&files.input);
     os_temporary_remove(&files.log);
     os_temporary_remove(&files.product);
-    return succeeded;
+    return ran && tool_succeeded(tool, ending, cause);
 }

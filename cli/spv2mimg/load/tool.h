@@ -15,6 +15,7 @@ struct tool {
     const struct text *input; /* its standard input, or NULL */
     struct text *product;     /* NULL if there is none */
     struct text *log;         /* gets its standard output and error */
+    bool *cannot_run;         /* NULL, or set if the machine is at fault, and not the input */
 };
 
 /* Unless it ran and succeeded, writes why to `cause`, with its log, and returns false. */
