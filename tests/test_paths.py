@@ -31,6 +31,7 @@ out vec4 sum;
 #define u draw.u
 #define v draw.v
 #define n draw.n
+#define F intBitsToFloat(u)
 """
 # Tk makes k samples, which no other shares. u, v and n are uniform, and d is not.
 # By name: (the body of main, after any helpers and a "|"; the shortest path; the longest).
@@ -58,6 +59,10 @@ CASES = {
     "divergent opposites": ("if (d > 0) { T2 } if (d <= 0) { T3 }", 2, 5),
     "opposites with a pair": ("if (u < v) { T2 } if (v <= u) { T3 }", 2, 3),
     "float opposites": ("if (uv.x < 0.0) { T2 } if (uv.x >= 0.0) { T3 }", 2, 5),
+    "only a NaN is neither": ("if (F > 0.0) { T1 } else if (F <= 0.0) { T2 } else { T4 }", 1, 4),
+    "tests for a NaN": ("if (F != F) { T2 } T1 if (F != F) { T3 }", 1, 6),
+    "a negative zero": ("if (F > -0.0) { T2 } T1 if (F > -0.0) { T3 }", 1, 6),
+    "a float's bits": ("if (u == -1) { T4 } T1 if (F > 0.0) { T2 }", 1, 5),
     "values that exclude": ("if (u == 0) { T2 } if (u == 1) { T3 } if (2 == u) { T4 }", 0, 4),
     "ranges that overlap": ("if (u > 0) { T2 } if (u < 5) { T3 } if (u < 0) { T1 }", 2, 5),
     "signed and unsigned": ("if (u < 0) { T2 } if (uint(u) < 7u) { T3 }", 0, 3),

@@ -29,6 +29,7 @@ struct group {
     struct test *tests;
     uint32_t count, case_count;
     uint64_t *failing; /* by case, a bit for each test */
+    uint64_t numbers;  /* a bit for each case that needs no NaN */
 };
 
 /* Both structs start with their keys. */
@@ -69,6 +70,7 @@ static void try_values(struct group *group, const struct graph *graph, uint64_t 
                        uint64_t second)
 {
     uint64_t failing = 0;
+    bool is_nan = false;
     for (uint32_t t = 0; t < group->count; t++) {
         const struct test *test = &group->tests[t];
         const struct node *node = graph_node(graph, test->goal.node);
@@ -77,21 +79,21 @@ static void try_values(struct group *group, const struct graph *graph, uint64_t 
             in[i] = node->operand[i] == test->subject[0]   ? first & number_mask(node->input_bits)
                     : node->operand[i] == test->subject[1] ? second & number_mask(node->input_bits)
                                                            : graph_value(graph, node->operand[i]);
-        /* Drivers take floats for numbers. */
-        if (is_comparison(node) &&
-            (!fold(node, in, &result) ||
-             (op_compares_floats(node->op) && isnan(number_to_double(first, node->input_bits)))))
+        if (is_comparison(node) && !fold(node, in, &result))
             return;
+        is_nan |= is_comparison(node) && op_compares_floats(node->op) &&
+                  isnan(number_to_double(first, node->input_bits));
         failing |= (uint64_t)(result != test->goal.value) << t;
     }
-    for (uint32_t c = 0; c < group->case_count; c++)
-        if (group->failing[c] == failing)
-            return;
-    if (group->case_count <= MAX_CASES)
+    uint32_t c = 0;
+    while (c < group->case_count && group->failing[c] != failing)
+        c++;
+    if (c == group->case_count && c <= MAX_CASES)
         group->failing[group->case_count++] = failing;
+    group->numbers |= (uint64_t)!is_nan << c;
 }
 
-/* A comparison changes only at its constant, and where its type wraps around. */
+/* A comparison changes only at its constant, at zero, where its type wraps, and for a NaN. */
 static void find_cases_of(struct group *group, const struct graph *graph)
 {
     for (uint32_t t = 0; t < group->count; t++) {
@@ -101,8 +103,8 @@ static void find_cases_of(struct group *group, const struct graph *graph)
             compares ? graph_value(graph, node->operand[0]) | graph_value(graph, node->operand[1])
                      : 0;
         uint64_t below_zero = compares ? number_mask(node->input_bits) / 2 + 2 : 0;
-        const uint64_t values[][2] = {{bound}, {bound + 1},     {bound - 1},
-                                      {0, 1},  {below_zero, 0}, {0, below_zero}};
+        const uint64_t values[][2] = {{bound}, {bound + 1},     {bound - 1},     {0, 1},
+                                      {1, 0},  {below_zero, 0}, {0, below_zero}, {UINT64_MAX}};
         for (size_t i = 0; i < sizeof values / sizeof *values; i++)
             try_values(group, graph, values[i][0], values[i][1]);
     }
@@ -133,10 +135,12 @@ static test_vector list_tests(const struct path_walk *walk)
 /* Each of the group's cases holds for as many of the stretch's in a row as that had before. */
 static void add_to_stretch(struct path_block *stretch, const struct group *group)
 {
-    for (uint32_t c = 0; c < MAX_CASES; c++)
+    for (uint32_t c = 0; c < MAX_CASES; c++) {
+        uint32_t own = c / stretch->case_count % group->case_count;
+        stretch->nan_cases |= (uint32_t)(~group->numbers >> own & 1) << c;
         for (uint32_t t = 0; t < group->count; t++)
-            if (group->failing[c / stretch->case_count % group->case_count] >> t & 1)
-                group->tests[t].failing_cases |= 1U << c;
+            group->tests[t].failing_cases |= (uint32_t)(group->failing[own] >> t & 1) << c;
+    }
     stretch->case_count *= group->case_count;
     stretch->last_case_rank = (uint32_t)count_max(stretch->last_case_rank, group->last_rank);
 }

@@ -279,8 +279,12 @@ static uint32_t pass_stretch(struct walker *walker, uint32_t first)
             VECTOR_PUSH(walker->walk->scratch, saved, (struct saved){end, *come_to(walker, end)});
     for (uint32_t c = 0; c < stretch->case_count; c++) {
         walker->case_bit = 1U << c;
-        for (uint32_t i = 0; i < saved.count; i++)
-            *come_to(walker, saved.at[i].block) = saved.at[i].progress;
+        for (uint32_t i = 0; i < saved.count; i++) {
+            struct progress *progress = come_to(walker, saved.at[i].block);
+            *progress = saved.at[i].progress;
+            if (stretch->nan_cases & walker->case_bit)
+                progress->before = cost_without_lane(progress->before);
+        }
         for (uint32_t b = first; b != end && walker->walk->fuel-- > 0; b = next_member(walker, b))
             pass_member(walker, b);
     }

@@ -13,6 +13,7 @@ struct path_block {
     bool is_compound; /* its test holds a `break`, as `i < n && !hit` does */
     /* The blocks from this one up to that rank are walked once for each of so many cases. */
     uint32_t case_count, last_case_rank;
+    uint32_t nan_cases; /* a bit for each that only a NaN brings about: no shortest path has one */
 };
 
 struct path_walk {
