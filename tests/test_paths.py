@@ -176,6 +176,10 @@ def test_a_loop_of_unknown_count_stays_apart(text, shortest, longest, tmp_path):
     ("depth", "if (texture(map, uv).r > 0.5) sum = textureLod(map, -uv, 0);", 1, (1, 0, 0)),
     ("depth", "for (int i = 0; i < 80; i++) sum += texture(map, uv * i);", 1, (1, 0, 0)),
     ("depth", "for (int i = 0; i < n; i++) sum += texture(map, uv * i);", 0, (1, 0, 0)),
+    ("depth", "vec4 a = sum, b = a, c = a, e = a, f = a; for (int i = 0; i < 80; i++) {"
+     " a = b; b = c; c = e; e = f; f = texture(map, uv * i); sum += a; }", 1, (1, 0, 0)),
+    ("depth", "T6 vec2 at = uv; for (int i = 0; i < 80; i++) {"
+     " at = textureLod(map, at, 0).xy; sum.xy += at; } T1", 81, (81, 0, 0)),
     ("depth", "T1 for (int i = 0; i < 80; i++) { T2 } T1", 162, (162, 0, 0)),
     ("depth", "int i = 0; do { T1 } while (++i < 80); T1", 81, (81, 0, 0)),
     ("depth", "for (int i = 0; i < 80; i++) { T1 if (d == i) break; }", 1, (80, 0, 0)),

@@ -7,7 +7,7 @@
 
 #include "analysis/paths/walk.h"
 
-enum { SWEPT_TRIPS = 4, MAX_NESTING = 16 };
+enum { SWEPT_TRIPS = 4, MAX_DELAYS = 16, MAX_NESTING = 16 };
 
 struct chains {
     struct path_walk *walk;
@@ -67,12 +67,12 @@ static uint64_t count_subtract(uint64_t a, uint64_t b)
 }
 
 static struct path_total extrapolated(struct path_total before, struct path_total after,
-                                      uint64_t trips)
+                                      uint64_t swept, uint64_t trips)
 {
     struct path_total gain = total_combine(count_subtract, after, before);
     gain.open = count_min(gain.open, gain.if_once);
     gain.nesting = gain.open ? gain.nesting : 0;
-    after = total_combine(count_subtract, after, total_repeated(gain, SWEPT_TRIPS));
+    after = total_combine(count_subtract, after, total_repeated(gain, swept));
     after.open = count_min(after.open, after.if_once);
     return total_combine(count_add, after, total_repeated(gain, trips));
 }
@@ -112,26 +112,33 @@ static uint32_t sweep_loop(struct chains *chains, uint32_t header)
     uint64_t trips = chains->choose == count_max ? loop->most : loop->exits == 1 ? loop->least : 0;
     struct path_total *phis = chains->to + first,
                       *next = ARENA_ARRAY(chains->walk->scratch, struct path_total, count);
-    for (uint32_t p = 0; p < count; p++)
-        FOR_EACH_PHI_INPUT(input, chains->graph->nodes, graph_node(chains->graph, first + p))
+    /* In a sliding window, a phi takes another's chain an iteration late, and adds nothing. */
+    unsigned delays = 0;
+    for (uint32_t p = first; p < first + count; p++)
+        FOR_EACH_PHI_INPUT(input, chains->graph->nodes, graph_node(chains->graph, p)) {
             end = (uint32_t)count_max(end, input->value + 1);
+            delays += input->value != p && input->value - first < count;
+        }
+    /* A known count's last iteration is swept too, so that the other phis get what has grown. */
+    uint64_t swept = SWEPT_TRIPS + count_min(delays, MAX_DELAYS), last = trips != COUNT_UNKNOWN;
     chains->walk->fuel = ++chains->nesting > MAX_NESTING ? 0 : chains->walk->fuel - count;
     bool grows = true;
     start_phis(chains, first, count);
-    for (unsigned trip = 1; grows && trip <= count_min(trips, SWEPT_TRIPS); trip++) {
+    for (unsigned trip = 1; grows && trip <= count_min(trips, swept + last); trip++) {
         sweep(chains, first + count, end, NONE);
         grows = false;
         for (uint32_t p = 0; p < count; p++) {
             next[p] = total_combine(count_max, phis[p],
                                     chain_to(chains, graph_node(chains->graph, first + p), true));
             grows |= next[p].if_once > phis[p].if_once;
-            if (trip == SWEPT_TRIPS && next[p].if_once > phis[p].if_once) {
-                next[p] = extrapolated(phis[p], next[p], trips);
-                add_to_block(chains, header, next[p]);
-            }
+            if (trip < swept || next[p].if_once == phis[p].if_once)
+                continue;
+            if (trip == swept && trips > swept)
+                next[p] = extrapolated(phis[p], next[p], swept, trips - last);
+            add_to_block(chains, header, next[p]);
         }
         /* The body must not keep more than the one iteration that an unknown count stands for. */
-        if (trip == SWEPT_TRIPS && trips == COUNT_UNKNOWN) {
+        if (trip == swept && trips == COUNT_UNKNOWN) {
             start_phis(chains, first, count);
             sweep(chains, first + count, end, NONE);
         }
