@@ -3,6 +3,7 @@
 void slots_start(struct slots *slots)
 {
     slots->stretch = 1;
+    slots_add(slots, 1, NONE); /* so that no array is NULL */
     VECTOR_PUSH(slots->arena, slots->log, (struct logged_write){0});
 }
 
