@@ -43,8 +43,7 @@ static void end_script(struct script *s)
 {
     text_flush(&s->json);
     text_put(s->out, "</script>\n");
-    s->out->failed |= s->json.failed;
-    text_free(&s->json);
+    s->out->failed |= !TEXTS_FREE(&s->json);
 }
 
 /* Most targets have the same profile as the one before, which null stands for. */
@@ -95,10 +94,7 @@ void page_end_old_side(struct text *out, struct gathered *gathered)
 void page_write_comparison(struct text *out, const struct comparison *comparison)
 {
     struct script script;
-    struct text notes = *comparison->notes;
     write_comparison_json(begin_script(&script, out, "id", "comparison"), comparison);
-    end_script(&script);
-    text_json(begin_script(&script, out, "id", "notes"), text_string(&notes));
     end_script(&script);
 }
 

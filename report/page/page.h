@@ -14,7 +14,6 @@ extern const char page_head[];
 void page_write_shader(struct text *out, struct report *report);
 /* Marks the shaders so far as the old side of a comparison. */
 void page_end_old_side(struct text *out, struct gathered *gathered);
-/* With its notes, which must be set. */
 void page_write_comparison(struct text *out, const struct comparison *comparison);
 void page_end(struct text *out, struct gathered *gathered);
 

@@ -170,7 +170,5 @@ void page_write_profile(struct text *json, struct report *report, size_t target,
     write_table(json, &p, "]" KEY("calls") "[", CALLS);
     write_table(json, &p, "]" KEY("shares") "[", SHARES);
     text_put(json, "]}");
-    json->failed |= p.key.failed || p.value.failed;
-    text_free(&p.key);
-    text_free(&p.value);
+    json->failed |= !TEXTS_FREE(&p.key, &p.value);
 }

@@ -18,9 +18,7 @@ static void write_source(struct text *json, struct page_store *shared, const cha
     json_string(json, KEY("id"), text_string(&id));
     json_bool(json, KEY("needed"), is_needed);
     text_char(json, '}');
-    json->failed |= id.failed || value.failed;
-    text_free(&id);
-    text_free(&value);
+    json->failed |= !TEXTS_FREE(&id, &value);
 }
 
 void page_write_sources(struct text *json, struct report *report, const struct page_store *files)
@@ -51,6 +49,5 @@ void page_write_sources(struct text *json, struct report *report, const struct p
         write_source(json, shared, file, text_string(&content), is_needed);
     }
     text_char(json, ']');
-    json->failed |= content.failed;
-    text_free(&content);
+    json->failed |= !TEXTS_FREE(&content);
 }

@@ -23,9 +23,7 @@ static void share_fields(struct page_store *shared, const struct mimg_target *ta
         text_char(&value, ']');
         page_store_add(shared, text_string(&key), text_string(&value))->is_needed = true;
     }
-    shared->failed |= key.failed || value.failed;
-    text_free(&key);
-    text_free(&value);
+    shared->failed |= !TEXTS_FREE(&key, &value);
 }
 
 /* One of each name counts for an operation and its instances. */

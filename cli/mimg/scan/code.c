@@ -6,30 +6,19 @@ void start_block(struct code *code, struct block block)
 {
     if (code_failed(code))
         return;
-    struct block *blocks =
-        array_grow(code->blocks, code->block_count, &code->block_capacity, sizeof *blocks);
     text_spaces(&code->bytes, (WORD_BYTES - code->bytes.size % WORD_BYTES) % WORD_BYTES);
-    if (blocks) {
-        block.start = code->bytes.size;
-        block.size = 0;
-        code->blocks = blocks;
-        code->blocks[code->block_count++] = block;
-    }
-    code->out_of_memory = !blocks || code->bytes.failed;
+    block.start = code->bytes.size;
+    block.size = 0;
+    code->out_of_memory = code->bytes.failed ||
+                          !ARRAY_PUSH(code->blocks, code->block_count, code->block_capacity, block);
 }
 
 void start_line(struct code *code, size_t line)
 {
-    if (code_failed(code))
-        return;
-    struct line_start *lines =
-        array_grow(code->lines, code->line_count, &code->line_capacity, sizeof *lines);
-    if (!lines) {
-        code->out_of_memory = true;
-        return;
-    }
-    code->lines = lines;
-    code->lines[code->line_count++] = (struct line_start){code->bytes.size, line};
+    struct line_start start = {code->bytes.size, line};
+    if (!code_failed(code))
+        code->out_of_memory =
+            !ARRAY_PUSH(code->lines, code->line_count, code->line_capacity, start);
 }
 
 uint8_t *extend_block(struct code *code, size_t size)

@@ -142,17 +142,12 @@ static size_t pass_data(struct stretch code, size_t start)
 
 static void add_part(struct code *code, struct block block, size_t from, size_t to, bool is_data)
 {
-    struct block *blocks =
-        array_grow(code->blocks, code->block_count, &code->block_capacity, sizeof *blocks);
-    code->out_of_memory |= !blocks;
-    if (!blocks)
-        return;
     block.address += from - block.start;
     block.start = from;
     block.size = to - from;
     block.is_data = is_data;
-    code->blocks = blocks;
-    blocks[code->block_count++] = block;
+    code->out_of_memory |=
+        !ARRAY_PUSH(code->blocks, code->block_count, code->block_capacity, block);
 }
 
 /* Blocks that follow one another with no gap, as the lines of a listing do. */

@@ -191,14 +191,8 @@ static bool read_symbol(struct elf *elf, const char *record, struct slice names)
     if (!lies_within(names, FIELD(record, 0, 4), 1))
         return refuse(elf->job, "the ELF is damaged: a symbol's name is not in the string table");
     symbol.name = name_at(names, FIELD(record, 0, 4));
-
-    struct symbol *symbols =
-        array_grow(elf->symbols, elf->symbol_count, &elf->symbol_capacity, sizeof *symbols);
-    if (!symbols)
-        return refuse(elf->job, "out of memory");
-    elf->symbols = symbols;
-    elf->symbols[elf->symbol_count++] = symbol;
-    return true;
+    return ARRAY_PUSH(elf->symbols, elf->symbol_count, elf->symbol_capacity, symbol) ||
+           refuse(elf->job, "out of memory");
 }
 
 /* At one address, a function comes before a label. */

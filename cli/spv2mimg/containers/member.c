@@ -4,14 +4,11 @@
 
 struct member *members_add(struct members *members, enum member_kind kind, uint64_t offset)
 {
-    struct member **items =
-        array_grow(members->items, members->count, &members->capacity, sizeof *items);
-    struct member *member = items ? malloc(sizeof *member) : NULL;
-    if (items)
-        members->items = items;
+    bool has_room = ARRAY_RESERVE(members->items, members->count, members->capacity);
+    struct member *member = has_room ? malloc(sizeof *member) : NULL;
     if (member) {
         *member = (struct member){kind, .offset = offset};
-        items[members->count++] = member;
+        members->items[members->count++] = member;
     }
     members->failed |= !member;
     return member;
@@ -38,9 +35,7 @@ void member_free(struct member *member)
 {
     if (!member)
         return;
-    text_free(&member->name);
-    text_free(&member->message);
-    text_free(&member->entry);
+    TEXTS_FREE(&member->name, &member->message, &member->entry);
     free(member->specs);
     free(member->values);
     free(member);

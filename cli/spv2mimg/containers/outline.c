@@ -240,13 +240,9 @@ bool find_spec_types(struct module_bytes module, struct spec_type **types, size_
         if (inst.op < SpvOpSpecConstantTrue || inst.op > SpvOpSpecConstant ||
             !facts_of(ids, &inst, 1)->has_spec_id)
             continue;
-        struct spec_type *grown = array_grow(*types, *count, &capacity, sizeof *grown);
-        has_memory = grown;
-        if (grown) {
-            *types = grown;
-            grown[*count] = facts_of(ids, &inst, 0)->type;
-            grown[(*count)++].id = facts_of(ids, &inst, 1)->type.id;
-        }
+        struct spec_type type = facts_of(ids, &inst, 0)->type;
+        type.id = facts_of(ids, &inst, 1)->type.id;
+        has_memory = ARRAY_PUSH(*types, *count, capacity, type);
     }
     free(ids.items);
     array_sort(*types, *count, sizeof **types, compare_spec_types);

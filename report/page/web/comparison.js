@@ -1,6 +1,6 @@
 // The first view of a comparison: the totals before and after, and the shaders that differ.
 
-import {allShaders, comparison, notes, targetNames} from "./data.js";
+import {allShaders, comparison, targetNames} from "./data.js";
 import {el, listSection} from "./dom.js";
 import {nameLabel, unescapeName} from "./labels.js";
 import {headerCells, searchableList} from "./list.js";
@@ -243,7 +243,7 @@ export function comparisonView(targetIndex) {
        `${plural(result.summary.shaders, "shader")} that both sides have, each times its weight.`),
     result.other_release && rows.length > 0 && el("p.note", `Release ${result.other_release} ` +
       "wrote the baseline, so the upgrade may be the cause. Save it again from the old shaders."),
-    ...notes.map((note) => el("p.note", note)),
+    ...result.notes.map((note) => el("p.note", note)),
     listSection("Failures", result.errors.filter((each) => !each.same_as), failureItem),
     listSection("Over budget", result.over_budget, nameItem),
     listSection("Compared, but their analysis was limited", result.limited, nameItem),

@@ -44,8 +44,6 @@ export const newShaders = allShaders.filter(({isOld}) => !isOld);
 export const targetNames = allShaders[0]?.targets.map((each) => each.name) ?? [];
 /** @type {Comparison | null} */
 export const comparison = parse(document.getElementById("comparison"));
-/** @type {string[]} what the comparison could not check */
-export const notes = parse(document.getElementById("notes"))?.match(/.+/g) ?? [];
 
 /**
  * @param {Shader} shader

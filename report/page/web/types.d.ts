@@ -205,6 +205,7 @@ interface Comparison {
   nothing_compared: boolean;
   other_release: string | null;
   summary: Record<string, number>;
+  notes: string[];
   limited: string[];
   over_budget: string[];
   errors: Failure[];

@@ -209,7 +209,6 @@ bool archive_load(struct window *file, uint64_t offset, struct text *module, str
         text_format(cause, "the module's entry at byte %llu: %s", (unsigned long long)offset,
                     cause_of(&why));
     cJSON_Delete(root);
-    text_free(&bytes);
-    text_free(&why);
+    TEXTS_FREE(&bytes, &why);
     return loaded;
 }

@@ -11,13 +11,8 @@ enum { ARCHIVE_HEADER_SIZE = 16, OLDEST_VERSION = 5, NEWEST_VERSION = 6 };
 
 static bool add_mention(struct archive *archive, struct mention mention)
 {
-    struct mention *mentions =
-        array_grow(archive->mentions, archive->count, &archive->capacity, sizeof *mentions);
-    if (!mentions)
-        return fail(&archive->cause, NO_MEMORY);
-    archive->mentions = mentions;
-    mentions[archive->count++] = mention;
-    return true;
+    return ARRAY_PUSH(archive->mentions, archive->count, archive->capacity, mention) ||
+           fail(&archive->cause, NO_MEMORY);
 }
 
 /* Pipelines */
@@ -193,9 +188,6 @@ void archive_close(struct archive *archive)
     if (!archive)
         return;
     free(archive->mentions);
-    text_free(&archive->settings);
-    text_free(&archive->bytes);
-    text_free(&archive->data);
-    text_free(&archive->cause);
+    TEXTS_FREE(&archive->settings, &archive->bytes, &archive->data, &archive->cause);
     free(archive);
 }
