@@ -6,8 +6,8 @@ static const char *const explanations[SKIP_REASON_COUNT] = {
     [SKIPPED_NOT_INCLUDED] = "matched by no --include",
     [SKIPPED_EXCLUDED] = "matched by --exclude",
     [SKIPPED_HIDDEN] = "hidden, so taken only when named as an input",
-    [SKIPPED_OTHER_NAME] = "not a shader's name: give it as an input, or --include it; a source "
-                           "needs --lang and --stage",
+    [SKIPPED_OTHER_NAME] =
+        "not a shader's name: name it or --include it, a source with --lang and --stage",
 };
 
 void skipped_add(struct skipped *skipped, enum skip_reason reason, const char *name)
