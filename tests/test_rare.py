@@ -10,6 +10,7 @@ NEAR = "%near = OpSLessThan %bool %limit %int_4\n"
 OTHER_IMAGE = "%other = OpVariable %to_texture UniformConstant\n"
 OTHER_NAME = 'OpName %other "other"\n'
 HALVES = "%half = OpTypeFloat 16\n%h2 = OpTypeVector %half 2\n%h4 = OpTypeVector %half 4\n"
+LARGE = "%large = OpTypeStruct" + " %float" * 1025 + "\n"
 SHOW = "%grey = OpCompositeConstruct %v4 %x %x %x %x\nOpStore %colour %grey\n"
 
 
@@ -19,6 +20,24 @@ def names(operation):
 
 def with_lod(lod):
     return f"%texel = OpImageSampleExplicitLod %v4 %texture %uv Lod {lod}\nOpStore %colour %texel"
+
+
+class Tangles(spvasm.TestCase):
+    def test_a_call_that_never_returns_leaves_the_other_way_into_a_cycle(self):
+        for ways in ("%call %second", "%second %call"):
+            (operation,) = self.operations(module(f"""{NEAR}OpBranchConditional %near {ways}
+                %call = OpLabel
+                %nothing = OpFunctionCall %void %give_up
+                OpBranch %first
+                %first = OpLabel {SAMPLE}
+                OpBranchConditional %near %second %done
+                %second = OpLabel
+                OpBranch %first
+                %done = OpLabel""", functions="""%give_up = OpFunction %void None %procedure
+                %only = OpLabel
+                OpKill
+                OpFunctionEnd"""))
+            self.assertEqual((operation["use"], operation["executions"]), ("used", None))
 
 
 class Components(spvasm.TestCase):
@@ -31,6 +50,18 @@ class Components(spvasm.TestCase):
             %loaded = OpLoad %v4 %whole
             %x = OpCompositeExtract %float %loaded 1\n{SHOW}""",
                                          "%to_v4 = OpTypePointer Function %v4"))
+
+    def test_a_branch_between_structs_too_large_to_follow(self):
+        self.assertEqual(0x4, self.dmask(f"""%b = OpCompositeExtract %float %texel 2
+            %dark = OpFOrdLessThan %bool %b %u
+            OpBranchConditional %dark %then %join
+            %then = OpLabel
+            OpBranch %join
+            %join = OpLabel
+            %either = OpPhi %large %null %entry %undefined %then
+            %x = OpCompositeExtract %float %either 1024\n{SHOW}""", f"""{LARGE}
+            %null = OpConstantNull %large
+            %undefined = OpUndef %large"""))
 
     def test_subgroup_operations_go_component_by_component(self):
         for operation in ("OpGroupNonUniformBroadcastFirst %v4 %scope %texel",

@@ -165,12 +165,8 @@ static void send(struct walker *walker, uint32_t source, uint32_t edge, bool is_
     const struct frame *frame = walker->frame;
     struct target *target = target_of(walker, source);
     uint32_t position = walker->outline->blocks[frame->first_block + source].position;
-    if (position < frame->position && !target->is_open) {
-        /* Only a call that never returns can leave a tangle of cycles without its first block. */
-        if (!is_dead)
-            budget_exhaust(walker->nodes->budget);
+    if (position < frame->position && !target->is_open) /* from dead code */
         return;
-    }
     for (uint32_t i = walker->loops.count;
          !is_dead && i > frame->first_loop && walker->loops.at[i - 1].end <= position; i--)
         walker->loops.at[i - 1].has_early_exit = true;

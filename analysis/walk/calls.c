@@ -162,6 +162,9 @@ static void outline_call(struct walker *walker, const struct inst *inst, uint32_
 static bool should_inline(const struct walker *walker, uint32_t callee)
 {
     const struct function_outline *outline = &walker->outline->functions[callee];
+    /* It could leave a tangle of cycles without its first block. An outlined call returns. */
+    if (outline->may_not_return && walker->frame->is_tangled)
+        return false;
     if (outline->caller_count == 1 && walker->spent < 2 * walker->allowance)
         return true;
     return walker->expands && !outline->too_large &&
@@ -254,7 +257,9 @@ void leave_function(struct walker *walker)
         add_arrival(walker, end_of_function(walker), NONE, true);
     walker->is_active[frame->function] = false;
     frame->is_tangled = frame->call && frame[-1].is_tangled;
-    collect_arrivals(walker, end_of_function(walker));
+    if (!collect_arrivals(walker, end_of_function(walker)) && frame->is_tangled &&
+        !frame->outline->may_not_return)
+        walker->must_restart = walker->outline->functions[frame->function].may_not_return = true;
     join_arrivals(walker);
     for (uint32_t i = 0; i < count; i++) {
         result[i] = walker->slots.values.at[first + i];

@@ -13,6 +13,7 @@ struct function_outline {
     uint64_t steps; /* to walk it once, with all that would be inlined in it */
     bool too_large; /* to be inlined in all of its callers */
     bool leads_to_sites, leads_to_branches;
+    bool may_not_return; /* to a tangled caller, as a walk has found */
 
     /* outline_function finds the rest. Blocks are numbered from the function's first. */
     const struct cfg *cfg; /* NULL for one block that leads nowhere */

@@ -96,6 +96,8 @@ void take_components(struct walker *walker, const uint32_t *words, uint32_t id,
     }
     check_operand(walker, words, id);
     let_escape(walker, id);
+    /* A value too large to follow gets no phi, so only this shows that a branch picks it. */
+    current_block(walker)->has_effect |= !count;
     for (uint32_t i = 0; i < value->count; i++)
         add_effect(walker, nodes_of(value)[i]);
     for (uint32_t i = 0; i < count; i++)
