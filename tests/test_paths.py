@@ -67,6 +67,7 @@ CASES = {
     "ranges that overlap": ("if (u > 0) { T2 } if (u < 5) { T3 } if (u < 0) { T1 }", 2, 5),
     "signed and unsigned": ("if (u < 0) { T2 } if (uint(u) < 7u) { T3 }", 0, 3),
     "parts of conditions": ("if (u > 0 && v > 0) { T2 } if (u < 0 || v < 0) { T3 }", 0, 3),
+    "De Morgan": ("if (n != 0 && u > 0) { T2 } if (!(n != 0) || u <= 0) { T3 }", 2, 3),
     "a switch and an if": (
         "switch (u) { case 0: T4 break; default: T1 } if (u != 0) { T2 }", 3, 4),
     "interleaved tests": (

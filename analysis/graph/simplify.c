@@ -339,6 +339,8 @@ uint32_t node_select(struct nodes *nodes, uint32_t condition, uint32_t yes, uint
     condition = select.select.condition;
     yes = select.select.if_true == condition ? ONE_NODE : select.select.if_true;
     no = select.select.if_false == condition ? ZERO_NODE : select.select.if_false;
+    yes = operand_of(nodes, yes, SpvOpLogicalNot) == condition ? ZERO_NODE : yes;
+    no = operand_of(nodes, no, SpvOpLogicalNot) == condition ? ONE_NODE : no;
 
     const struct node *test = node_at(nodes, condition);
     uint32_t chosen = node_value(test) ? yes : no;
