@@ -35,12 +35,22 @@ static struct arena *emptied(struct arena *scratch)
     return scratch;
 }
 
-static bool take_same_edges(const struct graph *a, const struct graph *b)
+/* Not counting the exits of an unrolled loop, which has the chosen count in every variant. */
+static bool rules_out_edge(const struct graph *chosen, const struct graph *generic)
 {
-    for (uint32_t e = 0; e < a->cfg.edges.count; e++)
-        if (a->cfg.edges.at[e].to != b->cfg.edges.at[e].to && !a->cfg.edges.at[e].shortens_loop)
-            return false;
-    return true;
+    const struct edge *edges = chosen->cfg.edges.at;
+    for (uint32_t e = 0; e < chosen->cfg.edges.count; e++)
+        if (edges[e].to != generic->cfg.edges.at[e].to && !edges[e].shortens_loop)
+            return true;
+    return false;
+}
+
+static bool has_empty_loop(const struct executions *executions)
+{
+    for (uint32_t b = 0; b < executions->graph->cfg.blocks.count; b++)
+        if (cfg_heads_loop(&executions->graph->cfg, b) && !executions->loops[b].most)
+            return true;
+    return false;
 }
 
 /* The driver does not know the assumed uniforms, so only the counts see them. */
@@ -73,8 +83,10 @@ static void make_views(struct analysis *analysis, const struct assumed_members *
     how.applies_specs = true;
     analysis->chosen = analysis->variant = make_view(&analysis->graph, how, NULL, scratch);
     analysis->variant.demand = analysis->generic.demand;
-    if (!take_same_edges(analysis->chosen.graph, analysis->generic.graph) ||
-        !take_same_edges(analysis->chosen.executions.graph, analysis->generic.executions.graph))
+    /* If the chosen values skip nothing, their view serves for the other variants too. */
+    if (rules_out_edge(analysis->chosen.graph, analysis->generic.graph) ||
+        rules_out_edge(analysis->chosen.executions.graph, analysis->generic.executions.graph) ||
+        has_empty_loop(&analysis->chosen.executions))
         analysis->variant = make_view(&analysis->graph, how, &analysis->generic, scratch);
 }
 

@@ -296,6 +296,10 @@ class FromGlsl(spvasm.TestCase):
             self.assertEqual((operation["instructions"][0][flag], operation["specialized"]),
                              (True, specialized), body)
 
+    def test_a_loop_that_a_specialization_constant_empties_counts_among_variants(self):
+        operation, = self.translate("for (int i = 0; i < min(n, int(B)); i++) o += texture(t, uv);")
+        self.assertEqual((operation["executions"], operation["variant_executions"]), (0, 1))
+
     def test_only_some_subgroup_operations_make_an_index_uniform(self):
         for function, waterfall in (("subgroupBroadcastFirst", False),
                                     ("subgroupQuadSwapHorizontal", True)):
