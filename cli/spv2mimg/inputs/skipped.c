@@ -7,7 +7,7 @@ static const char *const explanations[SKIP_REASON_COUNT] = {
     [SKIPPED_EXCLUDED] = "matched by --exclude",
     [SKIPPED_HIDDEN] = "hidden, so taken only when named as an input",
     [SKIPPED_OTHER_NAME] =
-        "not a shader's name: name it or --include it, a source with --lang and --stage",
+        "not a shader's name: give it as an input or --include, a source with --lang and --stage",
 };
 
 void skipped_add(struct skipped *skipped, enum skip_reason reason, const char *name)
