@@ -8,7 +8,7 @@
 #include "analysis/images/merges.h"
 #include "analysis/walk/walk.h"
 
-/* It pays for expansion, for failed attempts and for the passes. The cap bounds the memory. */
+/* The budget pays for the walk, its failed attempts and the passes. The cap bounds the memory. */
 enum { BUDGET_PER_WORD = 16, BUDGET_PER_ALLOWANCE = 8, BUDGET_AT_MOST = 1 << 27 };
 
 static bool check_entry(struct module *module, const struct analysis_options *options)

@@ -42,8 +42,7 @@ struct analysis {
     const struct footprint *footprints; /* at their first tap */
     const uint8_t *limits;              /* enum limit */
 
-    /* The instances of the module's i-th operation are copies[first_copy[i]] up to the next one's.
-     */
+    /* The instances of the module's i-th operation start at copies[first_copy[i]]. */
     uint32_t *copies, *first_copy;
 };
 

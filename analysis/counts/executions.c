@@ -69,6 +69,7 @@ static void find_least_trips(struct counting *counting, uint32_t edge)
     }
 }
 
+/* One past that of the header of the block's loop; 0 outside any loop. */
 static uint32_t rank_after_loop(const struct cfg *cfg, uint32_t block)
 {
     return cfg->blocks.at[block].loop == NONE ? 0
@@ -127,6 +128,7 @@ static struct frequency frequency_in(const struct counting *counting, uint32_t h
                     count_max(count_add(loop->most, !after_test), counting->among_variants));
 }
 
+/* Whether the block is in an unrolled iteration that the range of the loop's bound rules out. */
 static bool is_past_bound(struct counting *counting, uint32_t index)
 {
     const struct cfg_block *block = &counting->cfg->blocks.at[index];

@@ -300,8 +300,7 @@ static struct interval evaluate_counter(struct question question, uint32_t index
         return interval_add(
             start, interval_multiply(step, interval_of(0, (double)loop->most), type), type);
 
-    /* Widening: an end that moves goes to the type's limit, and the loop's tests may bring it back.
-     */
+    /* Widening: an end that moves goes to the type's limit, and a test may bring it back. */
     start = interval_within(start, type);
     struct interval wide = evaluate_iteration(question, index, start, start);
     wide.low = wide.low < start.low ? whole.low : wide.low;

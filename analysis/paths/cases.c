@@ -32,7 +32,7 @@ struct group {
     uint64_t numbers;  /* a bit for each case that needs no NaN */
 };
 
-/* Both structs start with their keys. */
+/* Orders tests, and groups, by the three words that both start with. */
 static int compare_keys(const void *left, const void *right)
 {
     const uint32_t *a = left, *b = right;
@@ -132,7 +132,7 @@ static test_vector list_tests(const struct path_walk *walk)
     return tests;
 }
 
-/* Each of the group's cases holds for as many of the stretch's in a row as that had before. */
+/* A stretch's case is a number with one digit for each group. This one's is the highest. */
 static void add_to_stretch(struct path_block *stretch, const struct group *group)
 {
     for (uint32_t c = 0; c < MAX_CASES; c++) {
@@ -208,7 +208,7 @@ static bool guards_loop(const struct graph *graph, const struct edge *way, uint3
     return holds[0] != way->taken_if && holds[1] == way->taken_if;
 }
 
-/* If a loop runs, no lane goes round it by a branch that only spares it no iteration. */
+/* Once a loop is taken to run, no lane skips it by a guard such as `if (n > 0)`. */
 static void rule_out_bypass(struct path_walk *walk, uint32_t header, const struct node *test)
 {
     enum { MAX_STEPS = 8 };

@@ -107,7 +107,7 @@ static struct path_cost loose_bounds(const struct path_walk *walk, const struct 
 }
 
 /* An invocation runs one entry point, and the other roots as often as they are called. */
-static struct path_cost walk_roots(struct path_walk *walk, struct path_cost *kept)
+static struct path_cost paths_of_roots(struct path_walk *walk, struct path_cost *kept)
 {
     const struct graph *graph = walk->executions->graph;
     struct path_cost others = {0}, all = cost_without_lane(others);
@@ -115,7 +115,7 @@ static struct path_cost walk_roots(struct path_walk *walk, struct path_cost *kep
     for (uint32_t r = 0; r < graph->roots.count; r++) {
         bool is_entry = graph->roots.at[r].kind == ROOT_ENTRY;
         if (is_entry && !walk->cfg->irreducible &&
-            walk_root(walk, walk->cfg->roots.at[r], kept, &all))
+            add_root_paths(walk, walk->cfg->roots.at[r], kept, &all))
             continue;
         struct path_cost loose = loose_bounds(walk, &walk->cfg->blocks.at[walk->cfg->roots.at[r]]);
         if (is_entry)
@@ -166,15 +166,15 @@ void paths_find(struct module_paths *paths, struct analysis *analysis,
     struct path_walk walk = start_walk(analysis, &analysis->variant, values, weights, scratch);
     struct path_cost ignored;
     *paths = (struct module_paths){0};
-    paths->chosen = paths->if_twice = paths->variant = walk_roots(&walk, &paths->kept);
+    paths->chosen = paths->if_twice = paths->variant = paths_of_roots(&walk, &paths->kept);
     if (paths->variant.longest[PATH_INSTRUCTIONS].open) {
         assume_loops_run(&walk);
-        paths->if_twice = walk_roots(&walk, &paths->kept);
+        paths->if_twice = paths_of_roots(&walk, &paths->kept);
     }
     list_early_outs(paths, analysis, &walk);
     if (!analysis->module.has_specs)
         return;
     walk = start_walk(analysis, &analysis->chosen, analysis->chosen.executions.graph, weights,
                       scratch);
-    paths->chosen = walk_roots(&walk, &ignored);
+    paths->chosen = paths_of_roots(&walk, &ignored);
 }

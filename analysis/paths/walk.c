@@ -42,7 +42,7 @@ struct level_member {
     uint32_t first_exit, end_exit; /* of a loop */
 };
 
-struct walker {
+struct root_walk {
     struct path_walk *walk;
     const struct cfg *cfg;
     uint32_t first_rank;
@@ -56,18 +56,18 @@ struct walker {
     uint32_t case_bit;
 };
 
-static struct level_member *member_of(const struct walker *walker, uint32_t block)
+static struct level_member *member_of(const struct root_walk *walker, uint32_t block)
 {
     return &walker->members[walker->cfg->blocks.at[block].rank - walker->first_rank];
 }
 
-static uint32_t next_member(const struct walker *walker, uint32_t block)
+static uint32_t next_member(const struct root_walk *walker, uint32_t block)
 {
     return block == walker->level ? member_of(walker, block)->first_inner
                                   : member_of(walker, block)->next;
 }
 
-static bool is_later_member(const struct walker *walker, uint32_t to)
+static bool is_later_member(const struct root_walk *walker, uint32_t to)
 {
     return to < DISCARDED && cfg_loop_around(walker->cfg, to) == walker->level;
 }
@@ -113,13 +113,13 @@ static uint32_t destination_of(const struct path_walk *walk, uint32_t index)
     return to;
 }
 
-static void add_way(struct walker *walker, uint32_t from, uint32_t to, struct path_cost cost)
+static void add_way(struct root_walk *walker, uint32_t from, uint32_t to, struct path_cost cost)
 {
     VECTOR_PUSH(walker->walk->scratch, walker->ways, (struct way){from, to, cost});
 }
 
 /* Returns whether the lanes can part. If so, a case binds one lane, but not the wave. */
-static bool list_ways_of_block(struct walker *walker, uint32_t index)
+static bool list_ways_of_block(struct root_walk *walker, uint32_t index)
 {
     struct path_walk *walk = walker->walk;
     const struct path_block *block = &walk->blocks[index];
@@ -148,7 +148,7 @@ static bool list_ways_of_block(struct walker *walker, uint32_t index)
     return divergent;
 }
 
-static bool list_ways_of_loop(struct walker *walker, uint32_t header)
+static bool list_ways_of_loop(struct root_walk *walker, uint32_t header)
 {
     const struct level_member *loop = member_of(walker, header);
     for (uint32_t i = loop->first_exit; i < loop->end_exit; i++)
@@ -158,7 +158,7 @@ static bool list_ways_of_loop(struct walker *walker, uint32_t header)
 
 /* Waiting lanes */
 
-static const struct waiting *prepend(struct walker *walker, uint32_t rank,
+static const struct waiting *prepend(struct root_walk *walker, uint32_t rank,
                                      const struct waiting *list)
 {
     struct waiting *first = ARENA_ARRAY(walker->walk->scratch, struct waiting, 1);
@@ -167,7 +167,7 @@ static const struct waiting *prepend(struct walker *walker, uint32_t rank,
 }
 
 /* A list that has all the ranks is not copied. */
-static const struct waiting *unite(struct walker *walker, const struct waiting *a,
+static const struct waiting *unite(struct root_walk *walker, const struct waiting *a,
                                    const struct waiting *b)
 {
     const struct waiting *whole_a = a, *whole_b = b;
@@ -191,7 +191,7 @@ static const struct waiting *unite(struct walker *walker, const struct waiting *
     return both;
 }
 
-static const struct waiting *with_target(struct walker *walker, const struct waiting *waiting,
+static const struct waiting *with_target(struct root_walk *walker, const struct waiting *waiting,
                                          uint32_t to)
 {
     if (!is_later_member(walker, to))
@@ -199,7 +199,7 @@ static const struct waiting *with_target(struct walker *walker, const struct wai
     return unite(walker, waiting, prepend(walker, walker->cfg->blocks.at[to].rank, NULL));
 }
 
-static struct progress *come_to(struct walker *walker, uint32_t block)
+static struct progress *come_to(struct root_walk *walker, uint32_t block)
 {
     struct level_member *member = member_of(walker, block);
     if (!member->progress)
@@ -210,7 +210,7 @@ static struct progress *come_to(struct walker *walker, uint32_t block)
     return member->progress;
 }
 
-static void send_wave(struct walker *walker, const struct waiting *targets,
+static void send_wave(struct root_walk *walker, const struct waiting *targets,
                       const struct path_cost *cost)
 {
     if (!targets)
@@ -222,7 +222,7 @@ static void send_wave(struct walker *walker, const struct waiting *targets,
 
 /* Levels */
 
-static void send_lane(struct walker *walker, const struct way *way)
+static void send_lane(struct root_walk *walker, const struct way *way)
 {
     if (way->to == walker->level) {
         cost_keep(BOTH_EXTREMES, &walker->iteration, &way->cost);
@@ -235,7 +235,7 @@ static void send_lane(struct walker *walker, const struct way *way)
     }
 }
 
-static void pass_member(struct walker *walker, uint32_t block)
+static void pass_member(struct root_walk *walker, uint32_t block)
 {
     const struct progress *member = member_of(walker, block)->progress;
     if (!member_of(walker, block)->is_due)
@@ -264,7 +264,7 @@ static void pass_member(struct walker *walker, uint32_t block)
 }
 
 /* What the cases send past their stretch adds up there. Returns the member after it. */
-static uint32_t pass_stretch(struct walker *walker, uint32_t first)
+static uint32_t pass_stretch(struct root_walk *walker, uint32_t first)
 {
     const struct path_block *stretch = &walker->walk->blocks[first];
     VECTOR(struct saved {
@@ -292,7 +292,7 @@ static uint32_t pass_stretch(struct walker *walker, uint32_t first)
 }
 
 /* Adds its exits. `start` is its header, or the root. */
-static void walk_level(struct walker *walker, uint32_t level, uint32_t start)
+static void walk_level(struct root_walk *walker, uint32_t level, uint32_t start)
 {
     walker->level = level;
     walker->latch = NONE;
@@ -309,7 +309,7 @@ static void walk_level(struct walker *walker, uint32_t level, uint32_t start)
 }
 
 /* An exit's cost so far is that of the last iteration. */
-static void add_earlier_iterations(const struct walker *walker, struct way *exit)
+static void add_earlier_iterations(const struct root_walk *walker, struct way *exit)
 {
     struct loop_trips trips = walker->walk->executions->loops[walker->level];
     bool at_test = trips.test == NONE || trips.test == exit->from;
@@ -333,7 +333,7 @@ static void add_earlier_iterations(const struct walker *walker, struct way *exit
     cost_append(&exit->cost, &whole);
 }
 
-static void walk_loop(struct walker *walker, uint32_t header)
+static void walk_loop(struct root_walk *walker, uint32_t header)
 {
     struct level_member *loop = member_of(walker, header);
     loop->first_exit = walker->exits.count;
@@ -347,13 +347,13 @@ static void walk_loop(struct walker *walker, uint32_t header)
             add_earlier_iterations(walker, &walker->exits.at[i]);
 }
 
-bool walk_root(struct path_walk *walk, uint32_t root, struct path_cost *returning,
-               struct path_cost *discarding)
+bool add_root_paths(struct path_walk *walk, uint32_t root, struct path_cost *returning,
+                    struct path_cost *discarding)
 {
     const struct cfg *cfg = walk->cfg;
     uint32_t first = cfg->blocks.at[root].rank, count = cfg->blocks.at[root].last_rank + 1 - first;
-    struct walker walker = {walk, cfg, first, .case_bit = 1,
-                            .members = ARENA_ARRAY(walk->scratch, struct level_member, count)};
+    struct root_walk walker = {walk, cfg, first, .case_bit = 1,
+                               .members = ARENA_ARRAY(walk->scratch, struct level_member, count)};
     for (uint32_t i = 0; i < count; i++)
         walker.members[i] = (struct level_member){.first_inner = NONE};
     /* Last block first, so that a loop's members are all there when its header comes. */

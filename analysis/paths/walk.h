@@ -44,7 +44,7 @@ void find_cases(struct path_walk *walk);
 void assume_loops_run(struct path_walk *walk);
 
 /* walk.c: adds a root's paths to those two. False if the fuel runs out. */
-bool walk_root(struct path_walk *walk, uint32_t root, struct path_cost *returning,
-               struct path_cost *discarding);
+bool add_root_paths(struct path_walk *walk, uint32_t root, struct path_cost *returning,
+                    struct path_cost *discarding);
 
 #endif

@@ -93,7 +93,7 @@ static void write_phis(struct walker *walker, uint32_t source, uint32_t edge)
     }
 }
 
-/* Each is left undefined, so that no later block has a phi for it. */
+/* Their slots are left undefined, so that no later block has a phi for them. */
 static void read_phis(struct walker *walker, uint32_t source)
 {
     uint32_t slot = first_phi_slot(walker, source);

@@ -104,8 +104,12 @@ struct open_loop {
     uint32_t changes_before;
     uint64_t spent_before;
     bool is_dead;
-    bool specializes_counters, holds_loop, is_beyond_doubt;
-    unsigned rounds;
+
+    /* What earlier attempts have shown. */
+    bool specializes_counters; /* a specialization constant ends it */
+    bool holds_loop;           /* one with DontUnroll */
+    bool is_beyond_doubt;      /* it ends in time, though its first test is open */
+    unsigned rounds;           /* rolled attempts that lacked a phi */
 
     /* The current attempt. */
     bool unrolls;
@@ -117,8 +121,8 @@ struct open_loop {
     uint32_t first_start;                       /* in the walker's `starts` */
     unsigned decided_exits, last_decided_exits; /* by constants, in this iteration and the last */
     bool has_early_exit, must_roll;
-    /* Its first test is open, so inner loops stay rolled; and one has. */
-    bool is_doubtful, is_sketched;
+    bool is_doubtful; /* no constant decides its first test, so inner loops are not unrolled yet */
+    bool is_sketched; /* one was left rolled for that reason, so success needs another attempt */
 };
 
 struct texel_pointer {
