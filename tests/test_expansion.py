@@ -55,6 +55,10 @@ CONTROL = {
             int k = 0; while ((1 << k) < x) k++; return k; }""",
                                      "for (int i = 0; i < logarithm(8); i++) o += AT(i);",
                                      {"sample_lz f": 1, "sample_l f": 2}),
+    "much arithmetic, and no sample in the first iteration": (
+        "void tap(int i) { o += AT(i - 1); }", """tap(5); mat4 m = outerProduct(TAP(7), TAP(8));
+        for (int i = 0; i < 3; i++) { m = m * m + uv.y; o += m[0]; if (i != 0) tap(i); }""",
+        {"sample_lz f": 3, "sample_l f": 2}),
     "texels that a loop rotates": ("", """vec4 x = TAP(0), y = TAP(1), z = TAP(2);
         for (int i = 0; i < 2; i++) { x = y; y = z; }
         o = x;""", {"sample_lz f": 1}),

@@ -197,19 +197,18 @@ static void end_stage(struct walker *walker)
     current_block(walker)->end = ENDS_IN_RETURN;
 }
 
-static void pop_frame(struct walker *walker, const uint32_t *result)
+static void pop_frame(struct walker *walker, const uint32_t *result, uint32_t count)
 {
     const struct frame *frame = walker->frame;
-    struct layout type = result_of(walker, frame->function);
     walker->is_active[frame->function] = false;
     walker->spent_on_function[frame->function] += walker->spent - frame->spent_before;
     walker->frames.count--;
     walker->frame = frame->call ? walker->frame - 1 : NULL;
     if (frame->call) {
-        define(walker, frame->call[2], type, result);
+        define(walker, frame->call[2], result_of(walker, frame->function), result);
         return;
     }
-    for (uint32_t i = 0; i < type.count; i++)
+    for (uint32_t i = 0; i < count; i++)
         add_effect(walker, result[i]);
     end_stage(walker);
 }
@@ -238,7 +237,7 @@ void build_return(struct walker *walker, const uint32_t *terminator)
     }
     if (frame->position == walker->module->functions.at[frame->function].block_count &&
         !end_of_function(walker)->arrivals && !innermost_loop(walker) && !frame->is_tangled) {
-        pop_frame(walker, result);
+        pop_frame(walker, result, count);
         return;
     }
     uint32_t first = first_result_slot(walker);
@@ -265,5 +264,5 @@ void leave_function(struct walker *walker)
         result[i] = walker->slots.values.at[first + i];
         slots_write(&walker->slots, first + i, UNDEFINED_NODE);
     }
-    pop_frame(walker, result);
+    pop_frame(walker, result, count);
 }

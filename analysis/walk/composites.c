@@ -122,7 +122,7 @@ static bool find_part(struct walker *walker, const struct inst *inst, uint32_t c
                       uint32_t first_index, struct place *place)
 {
     bool dynamic = inst->op == SpvOpVectorExtractDynamic || inst->op == SpvOpVectorInsertDynamic;
-    walker->telling_steps += dynamic;
+    walker->computed_indices += dynamic;
     *place = place_whole(walker->graph, module_type_id(walker->module, composite));
     bool found = place->count && place->count == value_of(walker, composite)->count;
     for (uint32_t i = first_index; found && i < inst->operand_count; i++) {

@@ -114,7 +114,7 @@ static void attempt(struct walker *walker, struct open_loop *loop, bool unrolls)
     loop->unrolls = unrolls;
     loop->iteration = 0;
     loop->first_node = walker->nodes->all.count;
-    loop->telling_steps = walker->telling_steps;
+    loop->computed_indices = walker->computed_indices;
     loop->has_early_exit = loop->must_roll = loop->is_doubtful = loop->is_sketched = false;
     loop->first_block = open_block(walker, loop->entry, loop->entry_edge);
     loop->visit = walker->graph->visits.count;
@@ -205,7 +205,7 @@ static bool learn_changes(struct walker *walker, const struct open_loop *loop)
             is_known[slots->facts.at[changing->at[i]].row] = true;
     for (uint32_t row = 0; row < slots->compared.count; row++) {
         const uint32_t *values = slots->rows.at + (size_t)row * count;
-        if (!is_known[row] && memcmp(values, values + 1, (count - 1) * sizeof *values))
+        if (!is_known[row] && memcmp(values, values + 1, (count - 1) * sizeof *values) != 0)
             VECTOR_PUSH(walker->scratch, *changing, slots->compared.at[row]);
     }
     return changing->count > before;
@@ -234,11 +234,32 @@ static void close_rolled_loop(struct walker *walker, const struct open_loop *loo
     }
 }
 
+/* In any of its blocks, since the first iteration may skip them. */
+static bool leads_to_sites(const struct walker *walker, const struct open_loop *loop)
+{
+    const struct module *module = walker->module;
+    const struct frame *frame = walker->frame;
+    uint32_t position = walker->outline->blocks[frame->first_block + loop->header].position;
+    bool found = false;
+    budget_spend(walker->nodes->budget, loop->end - position);
+    for (; position < loop->end && !found; position++) {
+        const struct block *block =
+            &module->blocks.at[frame->first_block + frame->outline->order[position]];
+        found = block->first_site < module->sites.count &&
+                module->sites.at[block->first_site].word < block->terminator;
+        for (uint32_t c = block->first_call;
+             c < module->calls.count && module->calls.at[c].word < block->terminator; c++)
+            found |= walker->outline->functions[module->calls.at[c].callee].leads_to_sites;
+    }
+    return found;
+}
+
 /* Much arithmetic, with no image operation and no element that a counter picks, tells nothing. */
 static bool is_idle(const struct walker *walker, const struct open_loop *loop)
 {
-    return !loop->iteration && walker->telling_steps == loop->telling_steps &&
-           walker->nodes->all.count - loop->first_node > IDLE_NODES;
+    return !loop->iteration && walker->computed_indices == loop->computed_indices &&
+           walker->nodes->all.count - loop->first_node > IDLE_NODES &&
+           !leads_to_sites(walker, loop);
 }
 
 static bool may_go_round_again(struct walker *walker, const struct open_loop *loop)

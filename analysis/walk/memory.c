@@ -109,7 +109,7 @@ bool build_chain(struct walker *walker, const uint32_t *words)
     struct place place = base->place;
     for (uint32_t i = 4; i < inst_length(words); i++) {
         const struct value *index = value_of(walker, words[i]);
-        walker->telling_steps +=
+        walker->computed_indices +=
             module_def(walker->module, words[i]) >= walker->module->functions_begin;
         if (index->count != 1 || !place_enter(walker->graph, &place, index->few[0], index->bits))
             return false;

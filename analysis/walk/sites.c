@@ -138,7 +138,6 @@ void build_site(struct walker *walker, const struct inst *inst, uint32_t source)
                         .is_callers_loop = nesting.visit == frame->nesting.visit,
                         .exclusive_key = nesting.exclusive_key};
     spend(walker, SITE_STEPS);
-    walker->telling_steps++;
     add_operands(walker, &site, decoded, pointer);
     if (!decoded->is_decoded)
         add_effect(walker, depend_on_operands(walker, inst, SpvOpNop));

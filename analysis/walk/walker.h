@@ -114,8 +114,8 @@ struct open_loop {
     /* The current attempt. */
     bool unrolls;
     uint32_t most_trips;
-    uint32_t first_node, telling_steps; /* at its start */
-    bool is_past_first_iteration;       /* or an outer loop of its function is */
+    uint32_t first_node, computed_indices; /* at its start */
+    bool is_past_first_iteration;          /* or an outer loop of its function is */
     uint32_t visit, iteration;
     uint32_t first_block, start_state;
     uint32_t first_start;                       /* in the walker's `starts` */
@@ -170,8 +170,8 @@ struct walker {
     VECTOR(struct loop_memory) memories;
     index_vector starts;
 
-    uint32_t telling_steps; /* image operations, and computed indices into variables */
-    bool expands;           /* it may inline and unroll */
+    uint32_t computed_indices; /* so far, into variables and vectors */
+    bool expands;              /* it may inline and unroll */
     uint64_t allowance;
     uint64_t spent, wasted; /* on what is in the graph, and on attempts that were taken back */
     uint64_t *spent_on_function;
