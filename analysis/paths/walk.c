@@ -354,6 +354,7 @@ bool add_root_paths(struct path_walk *walk, uint32_t root, struct path_cost *ret
     uint32_t first = cfg->blocks.at[root].rank, count = cfg->blocks.at[root].last_rank + 1 - first;
     struct root_walk walker = {walk, cfg, first, .case_bit = 1,
                                .members = ARENA_ARRAY(walk->scratch, struct level_member, count)};
+    VECTOR_RESERVE(walk->scratch, walker.exits, 1U);
     for (uint32_t i = 0; i < count; i++)
         walker.members[i] = (struct level_member){.first_inner = NONE};
     /* Last block first, so that a loop's members are all there when its header comes. */
