@@ -4,7 +4,6 @@
 
 #include "spirv/image.h"
 
-
 /* These return false with the operation's problem. */
 bool image_check_defined(struct image_op *op, uint32_t id, const char *name);
 /* Takes the shape and the operands' ids, and sets the operands' and the result's types. */

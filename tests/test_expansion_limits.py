@@ -6,7 +6,7 @@ import large_modules
 import spvasm
 import support
 
-# The builder, its arguments, the first operation's count, and whether the analysis is limited there.
+# The builder, its arguments, the first operation's count, and whether its analysis is limited.
 MODULES = {
     "call tree": (large_modules.call_tree, [40], 2**40, True),
     "small call tree": (large_modules.call_tree, [5], 2**5, False),

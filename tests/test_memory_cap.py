@@ -48,8 +48,9 @@ class Cap(spvasm.TestCase):
         self.assertIn(PLAIN_SAMPLE, self.capped(binary, 1024).stdout)
 
     def test_the_largest_graph(self):
-        binary = module(spvasm.SAMPLE + "%sum = OpFAdd %v4 %texel %texel")
-        binary = repeated(binary, "OpFAdd", (64 * MIB - len(binary)) // 20)
+        """Each of these is a new value, since it depends on which lanes run."""
+        binary = module(spvasm.SAMPLE + "%first = OpSubgroupFirstInvocationKHR %v4 %texel")
+        binary = repeated(binary, "OpSubgroupFirstInvocationKHR", (64 * MIB - len(binary)) // 16)
         self.assertIn("too intricate", self.capped(binary, 1024, status=2).stderr)
 
     def test_the_largest_module_of_the_widest_values(self):

@@ -145,9 +145,10 @@ static void count_root(struct counting *counting, uint32_t root, struct frequenc
     for (uint32_t rank = cfg->blocks.at[root].rank; rank <= cfg->blocks.at[root].last_rank;
          rank++) {
         uint32_t block = cfg->order[rank], around = cfg_loop_around(cfg, block);
-        struct frequency frequency =
-            around == NONE ? of_root : frequency_in(counting, around, block);
-        if (cfg_heads_loop(cfg, block)) {
+        struct frequency frequency = !counting->executions.loops || around == NONE
+                                         ? of_root
+                                         : frequency_in(counting, around, block);
+        if (counting->executions.loops && cfg_heads_loop(cfg, block)) {
             counting->entered[block] = frequency;
             frequency = frequency_in(counting, block, block);
         }

@@ -18,13 +18,15 @@ static inline uint32_t *find_slot(const struct nodes *nodes, uint32_t header, ui
     }
 }
 
-/* The budget pays for nodes as they get their room. */
+/* The budget pays for nodes as they get their room, and so bounds their memory. */
+enum { STEPS_PER_NODE = 12 };
+
 static void make_room(struct nodes *nodes, uint32_t more)
 {
     struct arena *arena = nodes->module->arena;
-    uint32_t before = nodes->all.capacity;
+    budget_spend(nodes->budget,
+                 (nodes->all.capacity ? nodes->all.capacity : more) * STEPS_PER_NODE);
     VECTOR_RESERVE(arena, nodes->all, more);
-    budget_spend(nodes->budget, (nodes->all.capacity - before) / 2);
     while (nodes->table_size / SLOTS_PER_NODE < nodes->all.capacity)
         nodes->table_size *= 2;
     nodes->table = ARENA_ZEROED(arena, uint32_t, nodes->table_size);

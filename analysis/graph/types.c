@@ -20,7 +20,7 @@ static uint64_t struct_components(const struct module *module, struct layouts la
 }
 
 static struct layout lay_out(const struct module *module, struct layouts layouts,
-                             const uint32_t *inst)
+                             const uint32_t *inst, uint32_t most)
 {
     struct layout layout = {.bits = (uint8_t)type_bits(module, inst[1])};
     uint64_t count = 1;
@@ -49,17 +49,17 @@ static struct layout lay_out(const struct module *module, struct layouts layouts
     default:
         break;
     }
-    layout.count = count <= MAX_COMPONENTS ? (uint16_t)count : 0;
+    layout.count = count <= most ? (uint16_t)count : 0;
     return layout;
 }
 
-struct layouts layouts_find(const struct module *module)
+struct layouts layouts_find(const struct module *module, uint32_t most_components)
 {
     struct layout *of_id = ARENA_ZEROED(module->arena, struct layout, module->id_count + 1);
     struct layouts layouts = {of_id, module->id_count};
     for (uint32_t i = 0; i < module->types.count; i++) {
         const uint32_t *inst = module->words + module->types.at[i];
-        of_id[inst[1]] = lay_out(module, layouts, inst);
+        of_id[inst[1]] = lay_out(module, layouts, inst, most_components);
     }
     return layouts;
 }

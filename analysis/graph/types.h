@@ -19,7 +19,7 @@ struct layouts {
     uint32_t count;
 };
 
-struct layouts layouts_find(const struct module *module);
+struct layouts layouts_find(const struct module *module, uint32_t most_components);
 
 static inline struct layout layout_of(struct layouts layouts, uint32_t type)
 {

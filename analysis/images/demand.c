@@ -136,14 +136,14 @@ const struct site_demand *demand_find(const struct graph *graph, bool *demanded,
                                       struct arena *arena, struct arena *scratch)
 {
     const struct cfg *cfg = &graph->cfg;
-    struct slicer slicer = {
-        .graph = graph,
-        .scratch = scratch,
-        .sites = ARENA_ZEROED(arena, struct site_demand, graph->sites.count),
-        .demanded = demanded ? demanded : ARENA_ZEROED(scratch, bool, graph->nodes->all.count),
-        .wanted = demanded ? UINT32_MAX : (struct node){.from_texel = true}.header,
-        .controls = ARENA_ZEROED(scratch, bool, cfg->blocks.count),
-        .reconverges = cfg_find_reconvergence(cfg, scratch)};
+    struct slicer slicer = {.graph = graph,
+                            .scratch = scratch,
+                            .sites = ARENA_ZEROED(arena, struct site_demand, graph->sites.count),
+                            .wanted =
+                                demanded ? UINT32_MAX : (struct node){.from_texel = true}.header,
+                            .controls = ARENA_ZEROED(scratch, bool, cfg->blocks.count),
+                            .reconverges = cfg_find_reconvergence(cfg, scratch)};
+    slicer.demanded = demanded ? demanded : ARENA_ZEROED(scratch, bool, graph->nodes->all.count);
     for (uint32_t i = 0; i < graph->effects.count; i++)
         if (cfg_reaches(cfg, graph->effects.at[i].block))
             demand(&slicer, graph->effects.at[i].value);

@@ -19,9 +19,7 @@ static inline uint32_t component_of(const struct formula *formula, uint32_t oper
                                     uint32_t component)
 {
     const struct value *value = formula->operand[operand];
-    return nodes_of(value)[value->count == 1          ? 0
-                           : component < value->count ? component
-                                                      : component % value->count];
+    return nodes_of(value)[value->count > 1 ? component % value->count : 0];
 }
 
 bool components_line_up(const struct formula *formula);

@@ -10,7 +10,7 @@ void slots_start(struct slots *slots)
 uint32_t slots_add(struct slots *slots, uint32_t count, uint32_t owner)
 {
     uint32_t first = slots->values.count;
-    budget_spend(slots->budget, count);
+    budget_spend(slots->budget, 4 * count);
     VECTOR_RESERVE(slots->arena, slots->values, count + SPARE_SLOTS);
     VECTOR_RESERVE(slots->arena, slots->facts, count);
     for (uint32_t slot = first; slot < first + count; slot++) {
@@ -32,7 +32,7 @@ static void add_row(struct slots *slots, uint32_t slot, uint32_t width)
 {
     slots->facts.at[slot].row = slots->compared.count;
     VECTOR_PUSH(slots->arena, slots->compared, slot);
-    budget_spend(slots->budget, width);
+    budget_spend(slots->budget, 2 * width);
     VECTOR_RESERVE(slots->arena, slots->rows, width);
     for (uint32_t i = 0; i < width; i++)
         slots->rows.at[slots->rows.count++] = slots->values.at[slot];

@@ -19,8 +19,10 @@ void define_any(struct walker *walker, uint32_t id, struct layout type, const ui
 {
     struct value *value = &walker->values[id];
     budget_spend(walker->nodes->budget, type.count / 4U);
-    if (type.count > FEW_COMPONENTS && value->count != type.count)
+    if (type.count > FEW_COMPONENTS && value->count != type.count) {
+        budget_spend(walker->nodes->budget, 2U * type.count);
         value->many = ARENA_ARRAY(walker->scratch, uint32_t, type.count);
+    }
     value->kind = VALUE_NODES;
     value->bits = type.bits;
     value->count = type.count;

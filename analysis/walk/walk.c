@@ -5,6 +5,9 @@
 /* Beyond one copy of everything. Real shaders take under a tenth of it. */
 enum { ALLOWANCE_AT_LEAST = 1 << 20, ALLOWANCE_PER_WORD = 32, ALLOWANCE_AT_MOST = 1 << 23 };
 
+/* A coarse walk tells apart no more than the components of a sparse texel. */
+enum { COARSE_COMPONENTS = 6 };
+
 uint64_t expansion_allowance(const struct module *module)
 {
     uint64_t words = (uint64_t)(module->end - module->words);
@@ -194,7 +197,7 @@ bool graph_build(struct graph *graph, const struct analysis_options *options, st
                                    .escapes = ARENA_ZEROED(scratch, bool, module->id_count),
                                    .follows_globals = &follows_globals,
                                    .allowance = expansion_allowance(module)};
-    graph->layouts = layouts_find(module);
+    graph->layouts = layouts_find(module, graph->is_coarse ? COARSE_COMPONENTS : MAX_COMPONENTS);
     struct walker walker;
     do {
         walker = lasting;

@@ -318,7 +318,7 @@ void run_instructions(struct walker *walker);
 /* joins.c */
 uint32_t open_block(struct walker *walker, uint32_t dominator, uint32_t way_in);
 /* The edge that ends a block with a jump. Its target is yet to be set. */
-uint32_t jump_from(struct walker *walker, uint32_t block);
+uint32_t jump_from(struct walker *walker, uint32_t index);
 void add_arrival(struct walker *walker, struct target *target, uint32_t edge, bool is_dead);
 /* Moves a target's arrivals to `taken`: the live ones, if there are any. Returns whether so. */
 bool collect_arrivals(struct walker *walker, struct target *target);

@@ -17,8 +17,8 @@ struct translator {
 struct translators {
     struct translator passing, kept[KEPT_TRANSLATORS];
     size_t oldest, count, kept_bytes;
-    uint64_t last; /* the hint of the latest */
-    unsigned copies_due; /* of passing modules */
+    uint64_t last;               /* the hint of the latest */
+    unsigned copies_due;         /* of passing modules */
     uint16_t seen[SEEN_MODULES]; /* a hint of the modules that have passed */
     struct text options;
 };

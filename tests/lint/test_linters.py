@@ -7,8 +7,8 @@ import pytest
 import support
 from support import BUILD, ROOT
 
-# These stay as the tools that wrote them left them.
-TEST_INPUTS = "tests/sources"
+# Shaders' headers, and files that stay as the tools that wrote them left them.
+TEST_INPUTS = ("tests/page", "tests/sources")
 
 
 def sources(suffix, interpreter=None):
@@ -17,7 +17,7 @@ def sources(suffix, interpreter=None):
         first_line = (ROOT / path).read_bytes().partition(b"\n")[0]
         return first_line.startswith(b"#!") and interpreter.encode() in first_line
     return [path for path in support.project_files()
-            if not path.is_relative_to(TEST_INPUTS)
+            if not any(map(path.is_relative_to, TEST_INPUTS))
             and (path.suffix == suffix or (interpreter and is_script(path)))]
 
 
