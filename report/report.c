@@ -28,6 +28,7 @@ const struct spv2mimg_operation *report_translate(struct report *report, size_t 
     /* A second translation may find the memory, so this cannot wait for the diagnostics. */
     if (op->status == SPV2MIMG_NO_MEMORY && !report->failed)
         report_message(report, op, true, op->error);
+    report->lacks_memory |= op->status == SPV2MIMG_NO_MEMORY;
     if (op->status == SPV2MIMG_UNSUPPORTED)
         report->refused |= !report->records_refusals;
     else if (op->status != SPV2MIMG_OK)

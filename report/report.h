@@ -39,10 +39,11 @@ struct report {
 
     const char *error; /* why the module, or part of it, could not be read */
     size_t operation_count;
-    bool limited;    /* some analysis passed its budget */
-    bool failed;     /* the input is unreadable or damaged, or memory ran out */
-    bool refused;    /* a target lacks an operation, and that is trouble */
-    bool lacks_tool; /* the failure is the machine's, so it is no old breakage */
+    bool limited;      /* some analysis passed its budget */
+    bool failed;       /* the input is unreadable or damaged, or memory ran out */
+    bool refused;      /* a target lacks an operation, and that is trouble */
+    bool lacks_tool;   /* the failure is the machine's, so it is no old breakage */
+    bool lacks_memory; /* likewise, for one operation */
     bool over_budget;
     uint32_t workgroup_size[3];
 

@@ -32,7 +32,7 @@ static inline uint64_t count_multiply(uint64_t a, uint64_t b)
         return 0;
     if (a == COUNT_UNKNOWN || b == COUNT_UNKNOWN)
         return COUNT_UNKNOWN;
-    if ((a | b) > UINT32_MAX && a > COUNT_SATURATED / b)
+    if (count_max(a, b) > UINT32_MAX && a > COUNT_SATURATED / b)
         return COUNT_SATURATED;
     return count_min(a * b, COUNT_SATURATED);
 }

@@ -324,7 +324,9 @@ void convert(struct converter *c, const struct input *input, struct text *out,
         format_write(options->format, out, &report, 0, input->ordinal == 0);
     report_finish(&report);
     ++*count_for(outcome, &report, written);
-    outcome->no_memory |= report.has_two_sides && report.error && !strcmp(report.error, NO_MEMORY);
+    outcome->no_memory |=
+        report.has_two_sides &&
+        (report.lacks_memory || (report.error && !strcmp(report.error, NO_MEMORY)));
     outcome->over_budget += report.over_budget;
 
     /* The comparison judges a failure, and old warnings are no news. */
