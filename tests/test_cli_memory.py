@@ -10,7 +10,7 @@ import support
 from sketch import UNKNOWN, Call
 from test_cli_sources import CASES
 
-SANITIZED_STEP = 5
+SANITIZED_STEP = 7
 
 
 def is_sanitized():

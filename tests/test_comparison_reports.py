@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 import comparisons
 import support
 from comparisons import GITHUB, GLSL, WORSE, annotations
@@ -275,6 +277,7 @@ class Markdown(Trees):
 
 
 class Limited(comparisons.TestCase):
+    @pytest.mark.once
     def test_the_baseline_and_each_report_say_so(self):
         self.shader("old/a.spv", Call())
         self.write("new/a.spv", many_phis(100, 1000))

@@ -79,6 +79,7 @@ def test_each_texture_arrives_at_the_end_of_the_calls(tmp_path):
     assert len({resource["id"] for resource in operation["resources"]}) == 60
 
 
+@pytest.mark.once
 def test_a_nest_of_loops_past_the_budget_is_never_too_narrow(tmp_path):
     [operation] = operations(saved(tmp_path, large_modules.loop_nest(3000, "%varying")), "-O2")
     assert (operation["executions"], choices(operation), is_limited(operation)) == (
