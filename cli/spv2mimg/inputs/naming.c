@@ -81,7 +81,7 @@ const char *naming_name(struct naming *naming, const char *below, const char *pe
     name->size = 0;
     if (naming->argument.size == 0) {
         text_put(name, "stdin");
-    } else if (naming->argument.size > common_size) {
+    } else if (naming->argument.size > common_size && !naming->argument.failed) {
         const char *inside = text_string(&naming->argument) + common_size;
         text_put(name, inside + (*inside == '/'));
     }
