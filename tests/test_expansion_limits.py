@@ -3,6 +3,7 @@
 import pytest
 
 import large_modules
+import shaders
 import spvasm
 import support
 
@@ -72,6 +73,18 @@ def test_small_loops_that_pass_the_budget_together_leave_room_for_a_helper(tmp_p
     assert {sample["executions"] for sample in samples} == {32}
     assert [is_limited(one) for one in (samples[0], samples[-1], helper)] == [False, True, False]
     assert len(helper["instances"]) == 2
+
+
+def test_a_switch_of_thousands_of_cases_with_their_own_variables(tmp_path):
+    cases = 2500
+    source = tmp_path / "uber.frag"
+    source.write_text("""#version 450
+        uniform sampler2D map; layout(push_constant) uniform P { int n; }; in vec4 at; out vec4 o;
+        void main() { vec4 texel = texture(map, at.xy); switch (n) {
+        """ + "".join(f"case {i}: {{ vec4 v = at * {i}; o = v * texel.{'gb'[i == 77]}; break; }}"
+                      for i in range(cases)) + "} }")
+    [operation] = operations(shaders.module(source), "-O2")
+    assert (choices(operation), is_limited(operation)) == ([("image_sample", 0x6)], False)
 
 
 def test_each_texture_arrives_at_the_end_of_the_calls(tmp_path):

@@ -193,7 +193,7 @@ static void merge_slots(struct walker *walker, const struct edge *choice)
     }
 }
 
-void join_arrivals(struct walker *walker)
+static void join_taken(struct walker *walker)
 {
     if (walker->taken.count == 1) {
         follow(walker, taken_at(walker, 0));
@@ -213,4 +213,30 @@ void join_arrivals(struct walker *walker)
     }
     slots_compare(&walker->slots, walker->states.at, walker->states.count);
     merge_slots(walker, walker->is_dead ? NULL : find_choice(walker, dominator));
+}
+
+/*
+ * Each slot that any way has written gets an input from every way. So very many ways meet in a
+ * tree, lest a switch whose cases have their own variables take quadratic time.
+ */
+void join_arrivals(struct walker *walker)
+{
+    enum { MOST_AT_ONCE = 128, FAN_IN = 8 };
+    if (walker->taken.count <= MOST_AT_ONCE) {
+        join_taken(walker);
+        return;
+    }
+    index_vector queue = walker->taken;
+    walker->taken = (index_vector){0};
+    for (uint32_t next = 0;;) {
+        for (walker->taken.count = 0; walker->taken.count < FAN_IN && next < queue.count; next++)
+            VECTOR_PUSH(walker->scratch, walker->taken, queue.at[next]);
+        join_taken(walker);
+        if (next == queue.count)
+            return;
+        VECTOR_PUSH(walker->scratch, queue, walker->arrivals.count);
+        VECTOR_PUSH(
+            walker->scratch, walker->arrivals,
+            (struct arrival){walker->block, NONE, slots_keep(&walker->slots), 0, walker->is_dead});
+    }
 }

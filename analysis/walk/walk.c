@@ -3,7 +3,7 @@
 #include "support/count.h"
 
 /* Beyond one copy of everything. Real shaders take under a tenth of it. */
-enum { ALLOWANCE_AT_LEAST = 1 << 20, ALLOWANCE_PER_WORD = 32, ALLOWANCE_AT_MOST = 1 << 23 };
+enum { ALLOWANCE_AT_LEAST = 1 << 20, ALLOWANCE_PER_WORD = 32, ALLOWANCE_AT_MOST = 1 << 24 };
 
 /* A coarse walk tells apart no more than the components of a sparse texel. */
 enum { COARSE_COMPONENTS = 6 };

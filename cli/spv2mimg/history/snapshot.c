@@ -188,7 +188,7 @@ bool snapshot_old_path(struct snapshot *s, const char *path, struct text *out)
         if (!starts_with(whole, text_string(&wanted)) || wanted.failed || !strchr("/", *rest))
             continue;
         text_format(out, "%s%s", file->repository, file->renamed_from);
-        found = out->size > strlen(rest) &&
+        found = !out->failed && out->size > strlen(rest) &&
                 strcmp(text_string(out) + out->size - strlen(rest), rest) == 0;
         out->size -= found ? strlen(rest) : 0;
     }
