@@ -34,6 +34,7 @@ REPORT = $(call tree,report)
 # The side of cli/os/ to build: posix or windows.
 SYSTEM = posix
 OS_LAYER = $(call objects,cli/os/*.c cli/os/$(SYSTEM)/*.c)
+INPUT = $(call tree,cli/input)
 GRAMMAR = $(BUILD)/generated/grammar.inc
 GRAMMAR_SOURCE = $(SPIRV_HEADERS)/spirv/unified1/spirv.core.grammar.json
 
@@ -56,11 +57,11 @@ LIBRARIES = $(foreach name,libmimg libspv2mimg,$(BUILD)/$(name).a $(BUILD)/$(nam
 all: $(PROGRAMS) $(LIBRARIES)
 programs: $(PROGRAMS)
 
-$(BUILD)/spv2mimg: $(PROGRAM) $(OS_LAYER) $(REPORT) $(LIBRARY) $(MIMG)
+$(BUILD)/spv2mimg: $(PROGRAM) $(INPUT) $(OS_LAYER) $(REPORT) $(LIBRARY) $(MIMG)
 	$(LINK) $(ARCHIVE_LIBS)
 
-$(BUILD)/mimg: $(call tree,cli/mimg) $(call objects,report/text.c report/escape.c) $(OS_LAYER) \
-		$(MIMG)
+$(BUILD)/mimg: $(call tree,cli/mimg) $(call objects,report/text.c report/escape.c) $(INPUT) \
+		$(OS_LAYER) $(MIMG)
 	$(LINK)
 
 # A tool for debugging the analysis: see docs/internals/architecture.md.

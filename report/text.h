@@ -10,9 +10,6 @@
 #include <stdint.h>
 #include <string.h>
 
-/* What Windows editors put first in a UTF-8 file. */
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 static inline bool starts_with(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;

@@ -14,7 +14,8 @@ SPIRV_HEADERS = "<spirv/unified1/*>"
 PUBLIC = ["mimg/mimg.h", "translate/spv2mimg*.h"]
 FACTS = ["spirv/access.h", "spirv/problem.h", "analysis/analysis.h", "analysis/facts.h",
          "analysis/options.h", "analysis/paths.h", "analysis/facts/cause_list.h"]
-PROGRAM = [*C11, "<getopt.h>", "<stdatomic.h>", "support/*", "report/*", "cli/os/*"]
+PROGRAM = [*C11, "<getopt.h>", "<stdatomic.h>", "support/*", "report/*", "cli/os/*",
+           "cli/input/*"]
 # What a folder may include besides its own files, directly or through another header.
 ALLOWED = {
     "mimg": ["<stdbool.h>", "<stddef.h>", "<stdint.h>", "<string.h>"],
@@ -24,6 +25,7 @@ ALLOWED = {
     "translate": [*C11, "support/*", "mimg/mimg.h", *FACTS],
     "report": [*C11, "support/*", *PUBLIC, "generated/page_*.inc"],
     "cli/os": ["<*>", "support/*"],
+    "cli/input": [*PROGRAM, *PUBLIC],
     "cli/mimg": [*PROGRAM, "mimg/mimg.h"],
     "cli/glslang": ["<stdint.h>"],
     "cli/spv2mimg/containers": [*PROGRAM, *PUBLIC, SPIRV_HEADERS, "<zlib.h>", "<cJSON.h>",

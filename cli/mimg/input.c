@@ -1,38 +1,10 @@
-/* Reads a file: line by line in memory of a fixed size, or whole. */
+/* Reads a file line by line, in memory of a fixed size. */
 #include "job.h"
 
+#include "cli/input/read_file.h"
 #include "cli/os/file.h"
 
 enum { READ_BYTES = 1 << 16 };
-
-static bool read_some(struct job *job, int file, char *bytes, size_t size, size_t *count)
-{
-    int error = os_read(file, bytes, size, count);
-    if (!error)
-        return true;
-    *count = 0;
-    return refuse(job, "cannot read: %s", strerror(error));
-}
-
-bool read_whole_file(struct job *job, int file, size_t limit, struct text *contents)
-{
-    struct os_status status;
-    bool too_large =
-        os_status_of(file, &status) == 0 && status.kind == OS_REGULAR && status.size > limit;
-    while (!too_large) {
-        size_t count;
-        char *room = text_room(contents, READ_BYTES);
-        if (!room)
-            return refuse(job, "out of memory");
-        if (!read_some(job, file, room, READ_BYTES, &count))
-            return false;
-        if (count == 0)
-            return true;
-        contents->size += count;
-        too_large = contents->size > limit;
-    }
-    return refuse(job, "the input is larger than %zu MiB", limit >> 20);
-}
 
 void start_lines(struct lines *lines, int file)
 {
@@ -49,8 +21,10 @@ static void refill(struct job *job, struct lines *lines)
     memmove(lines->buffer, lines->unread.at, kept);
     flush_output(job); /* someone may be typing */
     size_t count = 0;
-    read_some(job, lines->file, lines->buffer + kept, room < READ_BYTES ? room : READ_BYTES,
-              &count);
+    int error =
+        os_read(lines->file, lines->buffer + kept, room < READ_BYTES ? room : READ_BYTES, &count);
+    if (error)
+        refuse(job, "cannot read: %s", strerror(error));
     lines->at_eof = count == 0;
     lines->unread = (struct slice){lines->buffer, lines->buffer + kept + count};
 }
@@ -85,12 +59,11 @@ bool next_line(struct job *job, struct lines *lines, struct slice *line)
     }
     if (line->at == lines->unread.end && lines->at_eof)
         return false;
-    if (lines->number++ == 0 &&
-        (text_begins(*line, "\xff\xfe") || text_begins(*line, "\xfe\xff"))) {
-        report(job, 0, SEVERITY_ERROR, "the file is in UTF-16; save it as UTF-8");
-        return false;
-    }
-    drop_start(line, BYTE_ORDER_MARK);
+    struct text text = {lines->buffer + (line->at - lines->buffer), .size = length_of(*line)};
+    if (lines->number++ == 0 && is_utf16(&text))
+        return refuse(job, IN_UTF16);
+    tidy_text(&text);
+    line->end = line->at + text.size;
     if (text_begins(*line, "```")) /* the fence around a paste from a bug report */
         line->at = line->end;
     return true;

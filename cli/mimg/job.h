@@ -43,8 +43,6 @@ struct lines {
 void start_lines(struct lines *lines, int file);
 /* Gives the next line without its ending. Reports a line that is too long, or a failed read. */
 bool next_line(struct job *job, struct lines *lines, struct slice *line);
-/* Reports a file of over `limit` bytes, or a failed read. Free `contents` either way. */
-bool read_whole_file(struct job *job, int file, size_t limit, struct text *contents);
 
 /* Hex text: hex.c */
 

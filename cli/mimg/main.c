@@ -1,6 +1,7 @@
 /* The mimg program: its command line. */
 #include "job.h"
 
+#include "cli/input/read_file.h"
 #include "cli/os/file.h"
 #include "cli/os/system.h"
 
@@ -129,7 +130,12 @@ static void run_command(struct job *job, const char *command, int file)
     static struct lines lines; /* too large for a stack */
     if (is(command, "scan")) {
         struct text input = {0};
-        if (read_whole_file(job, file, MAX_SCAN_BYTES, &input))
+        int error = read_file(file, false, MAX_SCAN_BYTES, &input);
+        if (error == EFBIG)
+            refuse(job, "the input is larger than %d MiB", MAX_SCAN_BYTES >> 20);
+        else if (error)
+            refuse(job, "cannot read: %s", error == ENOMEM ? "out of memory" : strerror(error));
+        else
             scan_input(job, &input, MAX_SCAN_BYTES);
         text_free(&input);
     } else {

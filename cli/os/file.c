@@ -2,6 +2,7 @@
 #include "cli/os/side.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -53,18 +54,6 @@ void os_rewind(int fd)
 int os_close(int fd)
 {
     return close(fd) == 0 ? 0 : errno;
-}
-
-FILE *os_open_stream(const char *path)
-{
-    int fd, error = os_open(path, &fd);
-    FILE *stream = error ? NULL : fdopen(fd, "rb");
-    if (!error && !stream) {
-        error = errno;
-        close(fd);
-    }
-    errno = error;
-    return stream;
 }
 
 int os_order_files(const void *first, const void *second)

@@ -3,8 +3,8 @@
 #define CLI_OS_FILE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
 
 enum { OS_STDIN, OS_STDOUT, OS_STDERR };
 
@@ -40,8 +40,6 @@ bool os_is_folder(const char *path);
 
 /* For reading. On failure, *fd is -1. */
 int os_open(const char *path, int *fd);
-/* The same as a stream; NULL, with errno set, on failure. */
-FILE *os_open_stream(const char *path);
 /* Waits for some bytes, not for all. *count is 0 at the end of the file. */
 int os_read(int fd, void *bytes, size_t size, size_t *count);
 /* Of a regular file. *count is less than `size` only at its end. */

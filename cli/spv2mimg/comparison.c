@@ -1,5 +1,6 @@
 #include "cli/spv2mimg/comparison.h"
 
+#include "cli/input/read_file.h"
 #include "cli/os/file.h"
 #include "cli/os/system.h"
 #include "cli/spv2mimg/console.h"
@@ -9,9 +10,10 @@
 #include "report/page/page.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 /* Baselines */
+
+enum { MAX_BASELINE_MIB = 512 };
 
 static bool settings_fit(const struct settings *settings)
 {
@@ -27,16 +29,28 @@ static bool settings_fit(const struct settings *settings)
                     BASELINE_MAX_LINE);
 }
 
+/* Returns 0 or the errno. */
+static int load_baseline(const char *path, size_t limit, struct text *file)
+{
+    int error = read_named(path, false, limit, file);
+    tidy_text(file);
+    return error;
+}
+
 static bool read_baseline(struct options *options, struct tally *before)
 {
     const char *path = options->baseline;
-    FILE *file = strcmp(path, "-") == 0 ? stdin : os_open_stream(path);
-    if (!file)
-        return complain(path, "cannot read the baseline: %s", strerror(errno));
+    struct text file = {0};
+    int error = load_baseline(path, (size_t)MAX_BASELINE_MIB << 20, &file);
+    if (error == EFBIG)
+        complain(path, "the baseline is larger than the limit of %d MiB", MAX_BASELINE_MIB);
+    else if (error || is_utf16(&file))
+        complain(path, "cannot read the baseline: %s", error ? strerror(error) : IN_UTF16);
     struct text messages = {.colour = wants_colour(options, OS_STDERR)};
     struct settings settings = options_settings(options);
-    bool read = baseline_read(file, path, &settings, !options->has_level, before, &messages);
-    fclose(file);
+    bool read = !error && !is_utf16(&file) &&
+                baseline_read(&file, path, &settings, !options->has_level, before, &messages);
+    text_free(&file);
     if (read && settings.library.flags != options->library.flags) {
         options->library.flags = settings.library.flags;
         text_plain(&messages, path);
@@ -56,33 +70,22 @@ bool begin_comparison(struct options *options, struct tally *before)
     return !options->baseline || read_baseline(options, before);
 }
 
-static FILE *open_regular_file(const char *path)
-{
-    struct os_status status;
-    bool is_regular =
-        strcmp(path, "-") != 0 && os_status(path, &status) == 0 && status.kind == OS_REGULAR;
-    return is_regular ? os_open_stream(path) : NULL;
-}
-
 bool is_baseline_file(const char *path)
 {
-    FILE *file = open_regular_file(path);
-    bool is_one = file && baseline_is_one(file);
-    if (file)
-        fclose(file);
+    struct text start = {0};
+    load_baseline(path, BASELINE_MAX_LINE, &start);
+    bool is_one = baseline_is_one(&start);
+    text_free(&start);
     return is_one;
 }
 
 /* A damaged baseline gives the names before the damage. */
 static void write_dropped(struct text *messages, const char *path, const struct tally *saved)
 {
-    FILE *file = open_regular_file(path);
-    if (!file)
-        return;
     struct tally old = {0};
-    struct text ignored = {0};
-    baseline_read(file, path, NULL, false, &old, &ignored);
-    fclose(file);
+    struct text file = {0}, ignored = {0};
+    load_baseline(path, (size_t)MAX_BASELINE_MIB << 20, &file);
+    baseline_read(&file, path, NULL, false, &old, &ignored);
     size_t dropped = 0;
     const char *example = NULL;
     for (size_t i = old.count; i-- > 0;) {
@@ -99,7 +102,7 @@ static void write_dropped(struct text *messages, const char *path, const struct 
         text_plain(messages, example);
         text_put(messages, dropped > 1 ? ", ...\n" : "\n");
     }
-    text_free(&ignored);
+    TEXTS_FREE(&file, &ignored);
     tally_free(&old);
 }
 
@@ -110,11 +113,12 @@ bool save_baseline(const struct options *options, const struct outcome *outcome)
         return complain(path, "not saved, because an input failed");
     struct settings settings = options_settings(options);
     struct text note = {0};
-    write_dropped(&note, path, &outcome->tally);
     struct output output;
     struct text out = {.drain = output_write, .owner = &output};
     if (output_open(&output, path) == 0)
         baseline_write(&out, &settings, &outcome->tally);
+    if (output.exists)
+        write_dropped(&note, path, &outcome->tally);
     finish_text(&out, &output);
     bool saved = close_output(&output, true);
     note.size = saved ? note.size : 0;

@@ -217,7 +217,7 @@ static int write_file(struct converter *c, struct report *report, size_t target)
 static const char *reason_to_keep(const struct converter *c, const char *path)
 {
     struct os_status status;
-    if (os_status(path, &status) != 0)
+    if (os_status(path, &status) != 0 || status.kind != OS_REGULAR)
         return NULL;
     for (size_t i = 0; i < c->loader.sources.count; i++)
         if (os_same_file(c->loader.sources.files[i].id, status.id))

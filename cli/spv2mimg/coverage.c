@@ -1,9 +1,9 @@
 #include "cli/spv2mimg/coverage.h"
 
+#include "cli/input/read_file.h"
 #include "cli/spv2mimg/inputs/filters.h"
 #include "cli/spv2mimg/inputs/shader_name.h"
 #include "cli/spv2mimg/load/sources.h"
-#include "cli/spv2mimg/read_file.h"
 #include "report/array.h"
 
 enum { MOST_NAMED = 5 };

@@ -4,8 +4,6 @@
 
 #include "report/compare/tally.h"
 
-#include <stdio.h>
-
 enum { BASELINE_VERSION = 3, BASELINE_MAX_LINE = 1 << 16 };
 
 #define BASELINE_MAGIC "spv2mimg baseline "
@@ -17,13 +15,14 @@ enum { BASELINE_VERSION = 3, BASELINE_MAX_LINE = 1 << 16 };
 /* The tally must be sorted. */
 void baseline_write(struct text *out, const struct settings *settings, const struct tally *tally);
 /*
- * Reads a baseline made with these settings into an empty tally, which ends up sorted. With
- * `any_level`, the settings take the baseline's level; without settings, only names are read. On
- * failure it writes `name[:line]: error: cause` to messages. The caller frees the tally either way.
+ * Reads a baseline made with these settings, as plain UTF-8, into an empty tally, which it sorts.
+ * With `any_level`, the settings take the baseline's level; without settings, only names are read.
+ * On failure it writes `name[:line]: error: cause` to messages. The caller frees the tally either
+ * way.
  */
-bool baseline_read(FILE *file, const char *name, struct settings *settings, bool any_level,
+bool baseline_read(struct text *file, const char *name, struct settings *settings, bool any_level,
                    struct tally *tally, struct text *messages);
 /* Whether the file starts as a baseline does, of any version and however damaged. */
-bool baseline_is_one(FILE *file);
+bool baseline_is_one(struct text *file);
 
 #endif

@@ -4,14 +4,13 @@
 #include "report/compare/baseline_fields.h"
 #include "report/compare/baseline_names.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 /* What the names of a baseline may take, once their braces are expanded. */
 enum { MOST_NAME_BYTES = 256 << 20 };
 
 struct reader {
-    FILE *file;
+    const char *next, *end; /* of the text */
     struct settings *settings;
     bool any_level;
     struct tally *tally;
@@ -37,36 +36,21 @@ static bool damaged(struct reader *r, const char *cause)
     return fail(r, cause);
 }
 
-/* getc, with CRLF and a lone CR as LF. */
-static int next_byte(FILE *file)
-{
-    int c = getc(file);
-    if (c != '\r')
-        return c;
-    c = getc(file);
-    if (c != '\n')
-        ungetc(c, file);
-    return '\n';
-}
-
 static bool read_raw_line(struct reader *r)
 {
+    const char *start = r->next, *end = memchr(start, '\n', (size_t)(r->end - start));
+    size_t size = (size_t)((end ? end : r->end) - start);
+    r->next = end ? end + 1 : NULL;
     r->number++;
-    r->buffer.size = 0;
-    for (int c; (c = next_byte(r->file)) != EOF && c != '\n' && !r->buffer.failed;) {
-        if (r->number == 1 && r->buffer.size == 0 && (c == 0xff || c == 0xfe))
-            return fail(r, "the baseline is in UTF-16; save it as UTF-8");
-        if (c == '\0')
-            return fail(r, "not a spv2mimg baseline, or a damaged one: it holds a NUL byte");
-        if (r->buffer.size == BASELINE_MAX_LINE) {
-            text_format(&r->cause, "the line is longer than the limit of %d bytes",
-                        BASELINE_MAX_LINE);
-            return false;
-        }
-        text_char(&r->buffer, (char)c);
+    size -= size > 0 && start[size - 1] == '\r';
+    if (memchr(start, '\0', size))
+        return fail(r, "not a spv2mimg baseline, or a damaged one: it holds a NUL byte");
+    if (size > BASELINE_MAX_LINE) {
+        text_format(&r->cause, "the line is longer than the limit of %d bytes", BASELINE_MAX_LINE);
+        return false;
     }
-    if (ferror(r->file))
-        return fail(r, strerror(errno));
+    r->buffer.size = 0;
+    text_bytes(&r->buffer, start, size);
     while (r->buffer.size > 0 && strchr(BLANKS, r->buffer.bytes[r->buffer.size - 1]))
         r->buffer.size--;
     text_char(&r->buffer, '\0');
@@ -91,13 +75,12 @@ static bool next_line(struct reader *r)
 {
     static const char *const markers[] = {"<<<<<<<", "|||||||", "=======", ">>>>>>>"};
     do {
-        if (feof(r->file)) {
+        if (!r->next) {
             r->line = NULL;
             return true;
         }
         if (!read_raw_line(r))
             return false;
-        skip_prefix(&r->line, BYTE_ORDER_MARK);
         r->line += strspn(r->line, BLANKS);
         if (r->version > 1 && r->result && starts_with(r->line, BASELINE_SITES))
             read_fingerprints(r, r->line + strlen(BASELINE_SITES));
@@ -375,10 +358,12 @@ static bool finish(struct reader *r)
     return true;
 }
 
-bool baseline_read(FILE *file, const char *name, struct settings *settings, bool any_level,
+bool baseline_read(struct text *file, const char *name, struct settings *settings, bool any_level,
                    struct tally *tally, struct text *messages)
 {
-    struct reader r = {file, settings, any_level, .tally = tally};
+    const char *text = text_string(file);
+    struct reader r = {text, text + (file->failed ? 0 : file->size), settings, any_level,
+                       .tally = tally};
     bool read = read_header(&r) && read_shaders(&r) && finish(&r);
     bool no_memory = tally->failed || r.buffer.failed || r.scratch.failed || r.cause.failed;
     if (!read || no_memory) {
@@ -393,9 +378,10 @@ bool baseline_read(FILE *file, const char *name, struct settings *settings, bool
     return read && !no_memory;
 }
 
-bool baseline_is_one(FILE *file)
+bool baseline_is_one(struct text *file)
 {
-    struct reader r = {.file = file};
+    const char *text = text_string(file);
+    struct reader r = {text, .end = text + strlen(text)};
     bool read = next_line(&r);
     if (r.is_conflict) {
         r.is_conflict = false;

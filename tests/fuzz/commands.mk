@@ -1,2 +1,2 @@
-$(BUILD)/fuzz/fuzz_commands: $(OS_LAYER) \
+$(BUILD)/fuzz/fuzz_commands: $(INPUT) $(OS_LAYER) \
 	$(filter-out %/main.o,$(call tree,cli/mimg))

@@ -16,11 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static bool parse(struct settings *settings, struct text *baseline, struct tally *tally)
 {
     struct text messages = {0};
-    FILE *file = fmemopen(baseline->bytes, baseline->size, "rb");
-    CHECK(file);
-    bool read = baseline_read(file, "input", settings, true, tally, &messages);
+    bool read = baseline_read(baseline, "input", settings, true, tally, &messages);
     CHECK(read == (messages.size == 0));
-    fclose(file);
     text_free(&messages);
     return read;
 }

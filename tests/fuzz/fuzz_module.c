@@ -140,9 +140,7 @@ static void check_baseline(struct report *report)
     tally_sort(&made);
     if (!report->failed) {
         baseline_write(&out, &settings, &made);
-        FILE *file = fmemopen(out.bytes, out.size, "rb");
-        CHECK(file && baseline_read(file, "baseline", &settings, true, &read, report->messages));
-        fclose(file);
+        CHECK(baseline_read(&out, "baseline", &settings, true, &read, report->messages));
         CHECK(compare(&comparison, &settings, (struct policy){0}, &read, &made));
         CHECK(comparison.count == 0);
         comparison_free(&comparison);

@@ -1,6 +1,8 @@
 /* Tells an ELF, a dump in text and raw code apart, by their content. */
 #include "code.h"
 
+#include "cli/input/read_file.h"
+
 static const char elf_magic[] = "\177ELF", bundle_magic[] = "__CLANG_OFFLOAD_BUNDLE__";
 
 /* Files that people may take for machine code. Read as raw code, they would give nonsense. */
@@ -12,7 +14,7 @@ static const struct {
     {"BC\xc0\xde", "this is LLVM bitcode, not machine code; compile it with llc"},
     {"PK\x03\x04", "this is a zip archive; unpack it first"},
     {"\x1f\x8b\x08\x08", "this is compressed with gzip; unpack it first"},
-    {"version https://git-lfs", "this is a Git LFS pointer; run 'git lfs pull'"},
+    {LFS_POINTER, "this is a Git LFS pointer; run 'git lfs pull'"},
 };
 
 enum { SAMPLED_BYTES = 4096, ESCAPE = '\033' };
@@ -28,7 +30,7 @@ static bool is_control(char c)
 }
 
 /* A log may hold a stray control character, but a quarter of machine code is such bytes. */
-static bool is_text(struct slice file)
+static bool is_mostly_text(struct slice file)
 {
     enum { BYTES_PER_CONTROL = 32 };
     size_t size = length_of(file) < SAMPLED_BYTES ? length_of(file) : SAMPLED_BYTES, controls = 0;
@@ -38,7 +40,7 @@ static bool is_text(struct slice file)
 }
 
 /* Mostly ASCII characters, each beside a zero. Code may start with the bytes of the mark. */
-static bool is_utf16(struct slice file)
+static bool looks_like_utf16(struct slice file)
 {
     size_t units = 0, characters = 0;
     for (const char *at = file.at; at + 1 < file.end && units < SAMPLED_BYTES; at += 2, units++) {
@@ -48,10 +50,10 @@ static bool is_utf16(struct slice file)
     return 4 * characters > 3 * units;
 }
 
-/* Drops a terminal's colours and byte order marks, and makes the no-break spaces of web pages
- * plain. */
+/* Also drops a terminal's colours, and makes the no-break spaces of web pages plain. */
 static void clean_text(struct text *text)
 {
+    tidy_text(text);
     struct slice rest = contents(text);
     char *out = text->bytes;
     while (rest.at < rest.end) {
@@ -61,7 +63,7 @@ static void clean_text(struct text *text)
             rest.at += rest.at < rest.end && isalpha((unsigned char)*rest.at);
         } else if (drop_start(&rest, "\xc2\xa0")) {
             *out++ = ' ';
-        } else if (!drop_start(&rest, BYTE_ORDER_MARK)) {
+        } else {
             *out++ = *rest.at++;
         }
     }
@@ -75,7 +77,7 @@ static const char *reason_to_refuse(struct slice file)
     for (size_t i = 0; i < sizeof other_kinds / sizeof *other_kinds; i++)
         if (text_begins(file, other_kinds[i].magic))
             return other_kinds[i].advice;
-    return is_utf16(file) ? "the file is in UTF-16; save it as UTF-8" : NULL;
+    return looks_like_utf16(file) ? IN_UTF16 : NULL;
 }
 
 /* "CCOB", and then a version and a method of 16 bits each. */
@@ -114,9 +116,9 @@ bool read_input(struct job *job, struct text *input, struct code *code, bool *ha
         return *has_elf;
     if (text_begins(file, elf_magic))
         return read_elf(job, file, code); /* which tells what is wrong */
-    if (is_container(file) || (!is_text(file) && find_text(file, bundle_magic) < file.end))
+    if (is_container(file) || (!is_mostly_text(file) && find_text(file, bundle_magic) < file.end))
         return refuse(job, "this bundle or archive holds no AMDGPU ELF, so no machine code");
-    if (!is_text(file)) {
+    if (!is_mostly_text(file)) {
         start_block(code, (struct block){0});
         add_bytes(code, file);
         return true;

@@ -59,8 +59,7 @@ static bool add_others(struct changed_files *files, const char *repository, enum
     const char *filter = state == UNTRACKED ? "--exclude-standard" : NULL;
     char *next = read_fields(
         files, repository,
-        GIT_WORDS("ls-files", "-z", "--others", "--directory", "--no-empty-directory", filter),
-        cause);
+        WORDS("ls-files", "-z", "--others", "--directory", "--no-empty-directory", filter), cause);
     for (char *path; next && *next;) {
         path = next;
         next += strlen(next) + 1;
@@ -110,8 +109,8 @@ static bool add_repository(struct changed_files *files, const char *repository, 
                            struct text *cause)
 {
     char *next = read_fields(files, repository,
-                             GIT_WORDS("diff-index", "-z", "--raw", "--find-renames", "--no-abbrev",
-                                       "--ignore-submodules=untracked", commit, "--"),
+                             WORDS("diff-index", "-z", "--raw", "--find-renames", "--no-abbrev",
+                                   "--ignore-submodules=untracked", commit, "--"),
                              cause);
     size_t first = files->count;
     while (next && *next)

@@ -1,9 +1,9 @@
 #include "cli/spv2mimg/history/contents.h"
 
+#include "cli/input/read_file.h"
 #include "cli/spv2mimg/history/git.h"
 #include "cli/spv2mimg/inputs/shader_name.h"
 #include "cli/spv2mimg/load/tool.h"
-#include "cli/spv2mimg/read_file.h"
 
 #include <stdlib.h>
 
@@ -29,7 +29,7 @@ static const char *path_to_hash(const struct changed_file *file)
 void contents_drop_unchanged(struct changed_files *files, size_t first)
 {
     struct text answer = {0};
-    if (ask(files, first, GIT_WORDS("hash-object", "--stdin-paths"), path_to_hash, &answer)) {
+    if (ask(files, first, WORDS("hash-object", "--stdin-paths"), path_to_hash, &answer)) {
         const char *hash = text_string(&answer);
         size_t kept = first;
         for (size_t i = first; i < files->count; i++) {
@@ -62,7 +62,7 @@ static bool needs_no_filter(const struct text *contents)
 void contents_read_ahead(struct changed_files *files, size_t first)
 {
     struct text answer = {0};
-    if (!ask(files, first, GIT_WORDS("cat-file", "--batch"), object_to_read, &answer) ||
+    if (!ask(files, first, WORDS("cat-file", "--batch"), object_to_read, &answer) ||
         !text_string(&answer)[0]) {
         text_free(&answer);
         return;
@@ -97,8 +97,8 @@ bool contents_copy(struct changed_file *file, struct text *cause)
         text_format(&path, "--path=%s", file->path);
         const char *const *words =
             file->state == WAS_LINK
-                ? GIT_WORDS("cat-file", "blob", file->object)
-                : GIT_WORDS("cat-file", "--filters", text_string(&path), file->object);
+                ? WORDS("cat-file", "blob", file->object)
+                : WORDS("cat-file", "--filters", text_string(&path), file->object);
         copied = git_to_file(file->repository, words, NULL, &file->copy, cause);
     }
     os_temporary_close(&file->copy);

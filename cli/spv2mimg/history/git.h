@@ -3,7 +3,7 @@
 #define CLI_HISTORY_GIT_H
 
 #include "cli/os/temporary.h"
-#include "report/text.h"
+#include "cli/spv2mimg/load/tool.h"
 
 /*
  * Runs git in a folder, which may be "". `input` may be NULL. The output goes to a new temporary
@@ -11,11 +11,9 @@
  */
 bool git_to_file(const char *folder, const char *const *words, const struct text *input,
                  struct os_temporary *output, struct text *cause);
-/* The same, which replaces the buffer's contents with the output, less a closing line end. */
+/* The same, which replaces the buffer's contents with the output, even if git fails. */
 bool git_answer(const char *folder, const char *const *words, const struct text *input,
                 struct text *output, struct text *cause);
-
-#define GIT_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Finds the working tree's root, as a prefix such as "../", and the merge base of REV and HEAD. */
 bool git_find_base(const char *revision, struct text *root, struct text *base, struct text *cause);

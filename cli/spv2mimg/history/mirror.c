@@ -1,11 +1,12 @@
 #include "cli/spv2mimg/history/mirror.h"
 
+#include "cli/input/read_file.h"
 #include "cli/spv2mimg/inputs/roots.h"
 #include "cli/spv2mimg/load/tool.h"
 #include "cli/spv2mimg/message.h"
-#include "cli/spv2mimg/read_file.h"
 
 #include <errno.h>
+#include <spv2mimg.h>
 #include <stdlib.h>
 
 /* Links to folders may form loops. */
@@ -19,7 +20,7 @@ struct mirrored {
 struct copier {
     struct mirror *mirror;
     struct text path; /* as the working tree has it */
-    struct text real_path, copy_path, contents, ignored;
+    struct text real_path, copy_path, contents;
     unsigned links;
     int error;
 };
@@ -35,16 +36,12 @@ static int create(struct mirror *mirror, const char *path, const struct text *co
                     : os_temporary_folder_create(&item->file, path);
 }
 
-static bool starts_as_text(const char *path)
+/* Only the start of a large file is read, unless it is text. */
+static bool read_if_text(const char *path, struct text *contents)
 {
-    char start[SNIFFED_BYTES];
-    struct text text = {.bytes = start};
-    int fd;
-    if (os_open(path, &fd) != 0)
-        return false;
-    int error = os_read(fd, start, sizeof start, &text.size);
-    os_close(fd);
-    return !error && (text.size == 0 || is_text(&text));
+    int error = read_named(path, true, 0, contents);
+    return !error ||
+           (is_text(contents) && read_named(path, true, SPV2MIMG_MAX_MODULE_SIZE, contents) == 0);
 }
 
 static void copy_entry(void *context, const char *name, enum os_kind kind)
@@ -71,8 +68,8 @@ static void copy_entry(void *context, const char *name, enum os_kind kind)
         c->links += is_link;
         snapshot_list(snapshot, text_string(&c->path), copy_entry, c);
         c->links -= is_link;
-    } else if (status.kind == OS_REGULAR && starts_as_text(text_string(&c->real_path)) &&
-               read_path(text_string(&c->real_path), true, &c->contents, &c->ignored)) {
+    } else if (status.kind == OS_REGULAR &&
+               read_if_text(text_string(&c->real_path), &c->contents)) {
         c->error = create(c->mirror, text_string(&c->copy_path), &c->contents);
     }
     c->path.size = size;
@@ -89,7 +86,7 @@ bool mirror_create(struct mirror *mirror, struct snapshot *snapshot)
         int error = snapshot_list(snapshot, text_string(&c.path), copy_entry, &c);
         c.error = c.error ? c.error : error;
     }
-    TEXTS_FREE(&c.path, &c.real_path, &c.copy_path, &c.contents, &c.ignored);
+    TEXTS_FREE(&c.path, &c.real_path, &c.copy_path, &c.contents);
     return check_temporary(c.error, &snapshot->cause);
 }
 

@@ -1,10 +1,10 @@
 #include "cli/spv2mimg/history/snapshot.h"
 
+#include "cli/input/read_file.h"
 #include "cli/spv2mimg/history/contents.h"
 #include "cli/spv2mimg/history/git.h"
 #include "cli/spv2mimg/inputs/ancestors.h"
 #include "cli/spv2mimg/message.h"
-#include "cli/spv2mimg/read_file.h"
 #include "report/path.h"
 
 #include <errno.h>

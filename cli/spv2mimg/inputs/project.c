@@ -1,9 +1,9 @@
 #include "cli/spv2mimg/inputs/project.h"
 
+#include "cli/input/read_file.h"
 #include "cli/spv2mimg/inputs/glob.h"
 #include "cli/spv2mimg/inputs/list.h"
 #include "cli/spv2mimg/message.h"
-#include "cli/spv2mimg/read_file.h"
 #include "report/array.h"
 
 enum { MOST_BASES = 4 };

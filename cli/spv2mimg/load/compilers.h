@@ -14,6 +14,9 @@ bool assemble(struct loader *loader, struct origin *origin);
 bool compile_with_glslang(struct loader *loader, const struct source *source);
 bool compile_with_template(struct loader *loader, const struct source *source);
 
+/* The input's -I, -D and -X, which every compiler spells alike. */
+void add_compiler_options(struct text *command, const struct loader *loader);
+
 /* A tool whose product and log go to the loader. */
 static inline struct tool loader_tool(struct loader *loader, const char *name, const char *package)
 {

@@ -1,7 +1,7 @@
 #include "cli/spv2mimg/load/copies.h"
 
+#include "cli/input/read_file.h"
 #include "cli/spv2mimg/load/tool.h"
-#include "cli/spv2mimg/read_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -31,7 +31,7 @@ static void write_copy(struct text *out, const struct sources *sources, size_t i
     const char *text = text_string(&file->text);
     size_t done = 0;
     if (is_utf16(&file->text)) {
-        text_put(out, "#error \"this file is in UTF-16; save it as UTF-8\"\n");
+        text_put(out, "#error \"" IN_UTF16 "\"\n");
         return;
     }
     for (size_t i = 0; i < file->directive_count; i++) {

@@ -1,5 +1,4 @@
 /* GLSL and HLSL through glslang: the server if it can, or else a process for the one file. */
-#include "cli/spv2mimg/load/command.h"
 #include "cli/spv2mimg/load/compilers.h"
 #include "cli/spv2mimg/load/copies.h"
 #include "cli/spv2mimg/message.h"
@@ -29,8 +28,8 @@ static bool has_option(const struct options *options, const char *prefix)
 
 static void add_pair(struct text *command, const char *option, const char *value)
 {
-    command_add(command, option);
-    command_add(command, value);
+    add_packed(command, option);
+    add_packed(command, value);
 }
 
 /* Vulkan 1.2 admits every stage, and all that is older. */
@@ -38,17 +37,15 @@ static void add_environment(struct text *command, const struct options *options)
 {
     if (has_option(options, "-G") || has_option(options, "--client"))
         return;
-    command_add(command, "-V");
+    add_packed(command, "-V");
     if (!has_option(options, "--target-env"))
         add_pair(command, "--target-env", "vulkan1.2");
 }
 
 static void add_arguments(struct text *command, const char *product_path, const void *context)
 {
-    static const char *const always[] = {"--quiet", "-g", "--amb", "--aml"};
     const struct compilation *c = context;
-    for (size_t i = 0; i < sizeof always / sizeof *always; i++)
-        command_add(command, always[i]);
+    add_words(command, NULL, WORDS("--quiet", "-g", "--amb", "--aml"));
     if (product_path)
         add_pair(command, "-o", product_path);
     add_environment(command, c->loader->project->options);
@@ -59,9 +56,9 @@ static void add_arguments(struct text *command, const char *product_path, const 
         add_pair(command, "-e", entry_function(c->loader));
     }
     if (c->enables_include)
-        command_add(command, ENABLE_INCLUDE);
-    command_add_options(command, c->loader->project, c->loader->chosen);
-    command_add(command, c->path);
+        add_packed(command, ENABLE_INCLUDE);
+    add_compiler_options(command, c->loader);
+    add_packed(command, c->path);
 }
 
 static bool is_in_path(const char *name)

@@ -1,10 +1,10 @@
 #include "cli/spv2mimg/load/load.h"
 
+#include "cli/input/read_file.h"
 #include "cli/spv2mimg/load/compilers.h"
 #include "cli/spv2mimg/load/embedded.h"
 #include "cli/spv2mimg/load/record.h"
 #include "cli/spv2mimg/message.h"
-#include "cli/spv2mimg/read_file.h"
 
 #include <errno.h>
 
@@ -52,6 +52,32 @@ bool load_files(struct loader *loader, const struct input *input,
 struct text *loaded_file(struct loader *loader)
 {
     return loader->sources.count ? &loader->sources.files[0].text : &loader->file;
+}
+
+/* An empty value is left out: to glslang, a bare -D would mean HLSL. */
+static void add_option(struct text *command, const char *option, const char *value)
+{
+    if (value[0]) {
+        text_put(command, option);
+        add_packed(command, value);
+    }
+}
+
+void add_compiler_options(struct text *command, const struct loader *loader)
+{
+    const struct project *project = loader->project;
+    const struct shader_options *chosen = loader->chosen;
+    const struct options *options = project->options;
+    for (size_t i = 0; i < chosen->include_folders.count; i++) {
+        const char *folder = chosen->include_folders.items[i];
+        text_put(command, "-I");
+        bool is_mirrored = project->mirror && mirror_path(project->mirror, folder, command);
+        add_packed(command, is_mirrored ? "" : folder[0] ? folder : ".");
+    }
+    for (size_t i = 0; i < chosen->defines.count; i++)
+        add_option(command, "-D", chosen->defines.items[i]);
+    for (size_t i = 0; i < options->compiler_options.count; i++)
+        add_option(command, "", options->compiler_options.items[i]);
 }
 
 /* glslang, also within glslc, only warns of a missing one, and may write an empty function. */

@@ -1,5 +1,4 @@
 /* Any source through the compiler that --compiler names. */
-#include "cli/spv2mimg/load/command.h"
 #include "cli/spv2mimg/load/compilers.h"
 #include "cli/spv2mimg/load/copies.h"
 #include "cli/spv2mimg/message.h"
@@ -24,13 +23,13 @@ static void add_arguments(struct text *command, const char *product_path, const 
     };
     for (size_t i = 1; i < words->count; i++) {
         template_fill(command, words->items[i], values);
-        command_add(command, "");
+        add_packed(command, "");
     }
-    command_add_options(command, c->loader->project, c->loader->chosen);
+    add_compiler_options(command, c->loader);
     if (c->loader->project->mirror) { /* it lacks what git does not hold, such as ../build/x.h */
         const char *path = c->source->input->path;
         text_format(command, "-I%.*s", (int)(file_name_of(path) - path), path);
-        command_add(command, ".");
+        add_packed(command, ".");
     }
 }
 

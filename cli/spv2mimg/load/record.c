@@ -1,6 +1,6 @@
 #include "cli/spv2mimg/load/record.h"
 
-#include "cli/spv2mimg/read_file.h"
+#include "cli/input/read_file.h"
 #include "report/array.h"
 
 enum {

@@ -1,9 +1,11 @@
 #include "cli/spv2mimg/load/server.h"
 
 #include "cli/glslang/protocol.h"
-#include "cli/spv2mimg/load/command.h"
+#include "cli/input/read_file.h"
+#include "cli/spv2mimg/words.h"
 
 #include <errno.h>
+#include <spv2mimg.h>
 #include <stdlib.h>
 
 #define SERVER_NAME "spv2mimg-glslang"
@@ -36,27 +38,21 @@ static int receive_reply(struct os_server *process, const struct tool *tool, uin
 /* A script may add options, which the server would not know of. */
 static bool is_binary_program(const char *name)
 {
-    char *path = NULL, start[2];
-    size_t size = 0;
-    int fd;
-    if (os_find_program(name, &path) == 0 && os_open(path, &fd) == 0) {
-        os_read(fd, start, sizeof start, &size);
-        os_close(fd);
-    }
+    char *path = NULL;
+    struct text start = {0};
+    bool is_binary = os_find_program(name, &path) == 0 &&
+                     read_named(path, true, 0, &start) == EFBIG &&
+                     !starts_with(text_string(&start), "#!");
     free(path);
-    return size == sizeof start && memcmp(start, "#!", sizeof start) != 0;
-}
-
-static void ask_version(struct text *command, const char *product_path, const void *context)
-{
-    (void)product_path, (void)context;
-    command_add(command, "-dumpfullversion");
+    text_free(&start);
+    return is_binary;
 }
 
 static bool has_same_version(struct os_server *process, const struct tool *tool)
 {
     struct text version = {0}, cause = {0};
-    struct tool query = {tool->name, .seconds = tool->seconds, ask_version, .log = &version};
+    struct tool query = {tool->name, .seconds = tool->seconds, add_words, WORDS("-dumpfullversion"),
+                         .log = &version};
     uint32_t status;
     bool same = tool_run(&query, &cause) && receive_reply(process, tool, &status) == 0 &&
                 strcmp(text_string(&version), text_string(tool->log)) == 0;
@@ -83,7 +79,7 @@ static int send_request(struct os_server *process, const struct tool *tool)
 {
     struct text request = {0};
     tool->add_arguments(&request, NULL, tool->context);
-    command_add(&request, "");
+    add_packed(&request, "");
     int error = request.failed ? ENOMEM : os_server_send(process, request.bytes, request.size);
     text_free(&request);
     return error;

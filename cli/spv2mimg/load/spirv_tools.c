@@ -1,5 +1,4 @@
 /* spirv-as and spirv-val. */
-#include "cli/spv2mimg/load/command.h"
 #include "cli/spv2mimg/load/compilers.h"
 
 #include <ctype.h>
@@ -21,20 +20,11 @@ static uint32_t stated_version(const char *text)
     }
 }
 
-static void add_assembler_arguments(struct text *command, const char *product_path,
-                                    const void *context)
-{
-    (void)context;
-    command_add(command, "--preserve-numeric-ids");
-    command_add(command, "-o");
-    command_add(command, product_path);
-    command_add(command, "-");
-}
-
 bool assemble(struct loader *loader, struct origin *origin)
 {
     struct tool tool = loader_tool(loader, "spirv-as", PACKAGE);
-    tool.add_arguments = add_assembler_arguments;
+    tool.add_arguments = add_words;
+    tool.context = WORDS("--preserve-numeric-ids", "-o", PRODUCT, "-");
     tool.input = loaded_file(loader);
     if (!tool_run(&tool, &loader->cause))
         return false;
@@ -53,17 +43,11 @@ bool assemble(struct loader *loader, struct origin *origin)
     return true;
 }
 
-static void add_validator_arguments(struct text *command, const char *product_path,
-                                    const void *context)
-{
-    (void)product_path, (void)context;
-    command_add(command, "-");
-}
-
 bool validate(struct loader *loader)
 {
     struct tool tool = loader_tool(loader, "spirv-val", PACKAGE);
-    tool.add_arguments = add_validator_arguments;
+    tool.add_arguments = add_words;
+    tool.context = WORDS("-");
     tool.input = loader->module;
     tool.product = NULL;
     return tool_run(&tool, &loader->cause);

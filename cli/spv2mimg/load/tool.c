@@ -1,11 +1,12 @@
 #include "cli/spv2mimg/load/tool.h"
 
+#include "cli/input/read_file.h"
 #include "cli/os/temporary.h"
-#include "cli/spv2mimg/load/command.h"
 #include "cli/spv2mimg/message.h"
-#include "cli/spv2mimg/read_file.h"
+#include "cli/spv2mimg/words.h"
 
 #include <errno.h>
+#include <spv2mimg.h>
 #include <stdlib.h>
 
 /* Files stand in for pipes, since they cannot deadlock. */
@@ -24,6 +25,12 @@ bool check_temporary(int error, struct text *cause)
            fail(cause, "cannot write a temporary file in %s: %s", folder, strerror(error));
 }
 
+void add_words(struct text *command, const char *product_path, const void *context)
+{
+    for (const char *const *word = context; *word; word++)
+        add_packed(command, product_path && strcmp(*word, PRODUCT) == 0 ? product_path : *word);
+}
+
 static int create_files(const struct tool *tool, struct files *files)
 {
     int error = os_temporary_create(&files->input, "");
@@ -33,8 +40,9 @@ static int create_files(const struct tool *tool, struct files *files)
     }
     if (!error)
         error = os_temporary_create(&files->log, "");
-    if (!error) /* some compilers go by the suffix */
-        error = os_temporary_create(&files->product, ".spv");
+    if (error || !tool->product)
+        return error;
+    error = os_temporary_create(&files->product, ".spv"); /* some compilers go by the suffix */
     return error ? error : os_temporary_close(&files->product);
 }
 
@@ -42,14 +50,16 @@ static bool run(const struct tool *tool, const struct files *files, struct os_en
                 struct text *cause)
 {
     struct text command = {0};
-    command_add(&command, tool->name);
+    add_packed(&command, tool->name);
     tool->add_arguments(&command, files->product.path, tool->context);
-    const char **arguments = command_arguments(&command);
-    int error = ENOMEM;
-    if (arguments)
-        error = os_run(arguments, (int[]){files->input.fd, files->log.fd, files->log.fd},
+    struct words arguments = {0};
+    for (const char *word = command.bytes; !command.failed && word < command.bytes + command.size;)
+        command.failed = !words_add(&arguments, next_packed(&word));
+    int error = ENOMEM, output = tool->output ? tool->output : files->log.fd;
+    if (!command.failed && words_add(&arguments, NULL))
+        error = os_run(arguments.items, (int[]){files->input.fd, output, files->log.fd},
                        tool->seconds, ending);
-    free(arguments);
+    free(arguments.items);
     text_free(&command);
 
     if (error != ENOENT)
@@ -58,24 +68,15 @@ static bool run(const struct tool *tool, const struct files *files, struct os_en
     return tool->package && fail(cause, "; install %s", tool->package);
 }
 
-static int read_product(const char *path, struct text *product)
-{
-    int fd, error = os_open(path, &fd);
-    product->size = 0;
-    if (error) /* a compiler that fails may remove it */
-        return error == ENOENT ? 0 : error;
-    error = read_file(fd, true, product);
-    os_close(fd);
-    return error;
-}
-
 static bool read_results(const struct tool *tool, const struct files *files, struct text *cause)
 {
     os_rewind(files->log.fd);
-    int error = read_file(files->log.fd, true, tool->log);
+    int error = read_file(files->log.fd, true, SPV2MIMG_MAX_MODULE_SIZE, tool->log);
     if (!error && tool->product)
-        error = read_product(files->product.path, tool->product);
-    return !error || fail(cause, "cannot read what %s wrote: %s", tool->name, strerror(error));
+        error = read_named(files->product.path, true, SPV2MIMG_MAX_MODULE_SIZE, tool->product);
+    /* A compiler that fails may remove its product. */
+    return !error || error == ENOENT ||
+           fail(cause, "cannot read what %s wrote: %s", tool->name, strerror(error));
 }
 
 /* On a full disk, glslang cuts its module short and succeeds. So see whether more would fit. */
@@ -91,8 +92,8 @@ static int check_room(const struct tool *tool, const struct files *files)
 bool tool_succeeded(const struct tool *tool, struct os_ending ending, struct text *cause)
 {
     if (ending.how == OS_TIMED_OUT)
-        text_format(cause, "%s did not finish in %u s; --compiler-timeout sets that limit",
-                    tool->name, tool->seconds);
+        text_format(cause, "%s did not finish in %u s%s", tool->name, tool->seconds,
+                    tool->output ? "" : "; --compiler-timeout sets that limit");
     else if (ending.how == OS_SIGNALLED)
         text_format(cause, "%s crashed with signal %u", tool->name, ending.code);
     else if (ending.how == OS_EXCEPTION)

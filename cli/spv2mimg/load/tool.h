@@ -9,14 +9,20 @@ struct tool {
     const char *name;
     const char *package; /* that provides it, or NULL */
     unsigned seconds;
-    /* Adds the words after the name (see command.h). The product must go to `product_path`. */
+    /* Adds the words after the name with add_packed. The product must go to `product_path`. */
     void (*add_arguments)(struct text *command, const char *product_path, const void *context);
     const void *context;
     const struct text *input; /* its standard input, or NULL */
     struct text *product;     /* NULL if there is none */
     struct text *log;         /* gets its standard output and error */
+    int output;               /* a file that gets its standard output instead, or 0 */
     bool *cannot_run;         /* NULL, or set if the machine is at fault, and not the input */
 };
+
+/* An add_arguments whose context is from WORDS. The product's path takes the place of PRODUCT. */
+void add_words(struct text *command, const char *product_path, const void *context);
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define PRODUCT "{output}"
 
 /* Unless it ran and succeeded, writes why to `cause`, with its log, and returns false. */
 bool tool_run(const struct tool *tool, struct text *cause);
