@@ -116,7 +116,8 @@ class Version1(Shaders):
         self.assertEqual(self.read(VERSION_1 + ";" * 65536), "")
         self.assertIn("UTF-16", self.read(VERSION_1.encode("utf-16"), status=2))
         self.assertRefuses(["--baseline", "gone", "in"], "gone: error: cannot read the baseline")
-        self.assertRefuses(["--baseline", "in", "in"], "in: error: Is a directory")
+        self.assertRefuses(["--baseline", "in", "in"],
+                           "in: error: cannot read the baseline: Is a directory")
 
     def test_options_that_change_the_tally_are_recorded(self):
         for option in ["-O0", "-O2", "--assume=n=1", "--compiler=cc {input} {output}",

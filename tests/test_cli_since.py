@@ -123,6 +123,68 @@ class Since(Repository):
         self.tree({"a.frag": blur(5), "b.frag": blur(2)})
         self.assertIn("1 -> 2", self.assertRises(4, 5, "--since=main", ".").stdout)
 
+    def test_filters_from_text_to_text(self):
+        self.git("init", "-qb", "main")
+        self.git("config", "core.autocrlf", "true")
+        self.git("config", "filter.hide.clean", "sed s/texture/hidden/")
+        self.git("config", "filter.hide.smudge", "sed s/hidden/texture/")
+        self.commit({".gitattributes": "*.frag filter=hide", "a.frag": blur(4), "b.frag": blur(1)})
+        self.write("a.frag", blur(5).replace("\n", "\r\n"))
+        self.assertRises(4, 5, "--since=main", ".")
+        self.commit({"b.frag": blur(1) + "/*\n~spv2mimg~\n*/"})
+        self.tree({"a.frag": blur(6), "b.frag": blur(2)})
+        self.assertIn("1 -> 2", self.assertRises(5, 6, "--since=main", ".").stdout)
+
+    def test_edits_that_git_was_told_to_overlook(self):
+        self.start({**PROJECT, "shaders/sparse.frag": blur(1)})
+        self.git("update-index", "--skip-worktree", "shaders/sparse.frag")
+        (self.folder / "shaders/sparse.frag").unlink()
+        for mark in "assume-unchanged", "skip-worktree":
+            self.git("update-index", f"--{mark}", "include/taps.h")
+            self.assertQuiet("--since=main")
+            self.write("include/taps.h", taps(5))
+            self.assertRises(4, 5, "--since=main")
+            self.write("include/taps.h", taps(4))
+            self.git("update-index", f"--no-{mark}", "include/taps.h")
+
+        self.commit({"include/taps.h": taps(6)})
+        self.git("update-index", "--assume-unchanged", "include/taps.h")
+        self.write("include/taps.h", taps(7))
+        self.assertRises(4, 7, "--since=main")
+
+    def test_an_edit_that_keeps_the_size_and_the_time(self):
+        def edit(count):
+            os.utime(self.write("new.h", taps(count)), (1, 1))
+            os.replace(self.folder / "new.h", self.folder / "include/taps.h")
+        self.tree(PROJECT)
+        edit(4)
+        self.start({})
+        self.git("config", "core.trustctime", "false")
+        self.git("config", "core.checkStat", "minimal")
+        edit(5)
+        self.assertRises(4, 5, "--since=main")
+
+    def test_unchanged_modules_still_count(self):
+        self.shader("s/a.spv", Call())
+        self.shader("s/b.spv", Call())
+        self.shader("t/c.spv", Call())
+        self.write("s/cut.spv", (self.folder / "s/a.spv").read_bytes()[:-6])
+        self.start({})
+        self.assertRegex(self.spv2mimg("--since=main", "s").stderr, "cut.spv: warning")
+        self.assertIn("budget", self.spv2mimg("--since=main", "s", "--budget=0", status=1).stderr)
+        self.assertIn("no change in 2 shaders",
+                      self.spv2mimg("--since=main", "s", "--emit=markdown").stdout)
+        self.shader("s/b.spv", Call(), Call("bias"))
+        self.assertRises(1, 2, "--since=main", "s")
+
+    def test_an_unchanged_module_that_only_one_side_reaches(self):
+        self.shader("lists/s/a.spv", Call())
+        self.shader("s/b.spv", Call(), Call("bias"))
+        self.start({"lists/list": "s"})
+        shutil.rmtree(self.folder / "lists/s")
+        self.assertIn("b.spv", self.spv2mimg("--since=main", "--inputs=lists/list", "--fail-on=worse",
+                                             status=1).stdout)
+
     def test_a_linked_work_tree(self):
         self.start(PROJECT, "first")
         self.git("worktree", "add", "-q", "../second", cwd="first")
@@ -136,7 +198,13 @@ class Since(Repository):
         self.commit({}, "game")
         game = {"cwd": self.folder / "game"}
         self.assertQuiet("--since=HEAD", **game)
+        self.write("game/lib/c.frag", blur(3))
+        self.assertIn("added lib/c.frag", self.spv2mimg("--since=HEAD", status=1, **game).stdout)
+        (self.folder / "game/lib/c.frag").unlink()
+        self.git("update-index", "--assume-unchanged", "taps.h", cwd="game/lib")
         self.write("game/lib/taps.h", taps(6))
+        self.assertRises(4, 6, "--since=HEAD", **game)
+        self.git("update-index", "--no-assume-unchanged", "taps.h", cwd="game/lib")
         self.assertRises(4, 6, "--since=HEAD", **game)
         self.commit({"b.frag": blur(2)}, "game/lib")
         self.commit({}, "game")
@@ -145,6 +213,21 @@ class Since(Repository):
         shutil.rmtree(self.folder / "game/lib")
         self.start({"taps.h": taps(6)}, "game/lib")
         self.assertRefuses(["--since=HEAD~"], "git submodule update", **game)
+
+    def test_a_submodule_that_moves(self):
+        self.start({"include/taps.h": taps(4), "b.frag": blur(1)}, "library")
+        self.start({"a.frag": BLUR}, "game")
+        self.git("submodule", "add", "-q", "../library", "lib", cwd="game")
+        self.commit({"spv2mimg.inputs": "-I lib/include\na.frag\nlib\n"}, "game")
+        game = {"cwd": self.folder / "game"}
+        self.git("mv", "lib", "sdk", cwd="game")
+        self.write("game/spv2mimg.inputs", "-I sdk/include\na.frag\nsdk\n")
+        self.assertIn("renamed", self.spv2mimg("--since=HEAD", "--fail-on=worse", **game).stdout)
+        self.commit({"include/taps.h": taps(6), "b.frag": blur(2)}, "game/sdk")
+        self.commit({}, "game")
+        for arguments in [], ["-Isdk/include", "a.frag", "sdk"]:
+            self.assertIn("1 -> 2",
+                          self.assertRises(4, 6, "--since=HEAD~", *arguments, **game).stdout)
 
     def test_what_git_does_not_hold_serves_both_sides(self):
         self.start({".gitignore": "build\n", "a.frag": BLUR})

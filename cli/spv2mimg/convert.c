@@ -113,8 +113,14 @@ static void record_reads(struct converter *c, const struct loader *loader, const
 static uint64_t hash_file(uint64_t hash, struct loader *loader)
 {
     const struct text *file = loaded_file(loader);
-    for (size_t i = 0; i < file->size; i++)
-        hash = hash_number(hash, (uint8_t)file->bytes[i]);
+    uint32_t word;
+    size_t at = 0;
+    for (; at + sizeof word <= file->size; at += sizeof word) {
+        memcpy(&word, file->bytes + at, sizeof word);
+        hash = hash_number(hash, word);
+    }
+    for (; at < file->size; at++)
+        hash = hash_number(hash, (uint8_t)file->bytes[at]);
     return hash;
 }
 
@@ -126,7 +132,8 @@ static bool is_stale(struct converter *c, const struct input *input, struct repo
         return false;
     enum freshness freshness = check_freshness(&c->checker, &c->loader, input);
     record_reads(c, &c->checker, input->source);
-    report->file_hash = hash_file(report->file_hash, &c->checker);
+    if (freshness == STALE)
+        report->file_hash = hash_file(HASH_START, &c->checker);
     if (c->project->side == NEW_SIDE && (freshness == UNCERTAIN || freshness == UNCHECKED))
         coverage_add(&c->outcome.coverage,
                      freshness == UNCERTAIN ? UNCERTAIN_MODULE : UNCHECKED_MODULE, input->path,
@@ -138,8 +145,6 @@ static void read_module(struct converter *c, const struct input *input, struct r
 {
     const struct options *options = c->project->options;
     struct loader *loader = &c->loader;
-    if (report->has_two_sides)
-        report->file_hash = hash_file(HASH_START, loader);
     if (!load_module(loader, input, &report->origin)) {
         report_fail(report, cause_of(&loader->cause));
         return;
@@ -174,8 +179,9 @@ static bool is_unchanged(const struct converter *c, const struct input *input)
     const struct sources *sources = &c->loader.sources;
     if (!project->history || project->has_other_lists)
         return false;
-    return sources->count > 0 ? !sources->is_changed && !project->options->compiler.text
-                              : snapshot_standing(project->history, input->path) != CHANGED;
+    return is_module(input) || sources->count == 0
+               ? input->standing != CHANGED
+               : !sources->is_changed && !project->options->compiler.text;
 }
 
 /* The old side need not be compiled again where none of its files has changed. */
@@ -189,6 +195,26 @@ static bool takes_new_result(struct converter *c, const struct input *input)
         return false;
     tally_copy_shader(&c->outcome.tally, shader);
     return true;
+}
+
+static bool is_fine(struct report *report)
+{
+    for (size_t target = 0; target < report->targets.count; target++)
+        for (size_t i = 0; i < report->operation_count; i++)
+            report_translate(report, target, i);
+    return !report->failed && !report->over_budget;
+}
+
+static void add_to_tally(struct converter *c, const struct input *input, struct report *report)
+{
+    if (input->standing == UNCHANGED && words_search(&c->project->unchanged, input->name) &&
+        is_fine(report)) {
+        tally_add_shader(&c->outcome.tally, input->name, NULL);
+        return;
+    }
+    if (report->has_two_sides)
+        report->file_hash = hash_file(report->file_hash, &c->loader);
+    tally_add_report(&c->outcome.tally, report, input->name);
 }
 
 /* Writing */
@@ -300,6 +326,8 @@ void convert(struct converter *c, const struct input *input, struct text *out,
 {
     const struct options *options = c->project->options;
     struct outcome *outcome = &c->outcome;
+    if (is_module(input) && !input->error && takes_new_result(c, input))
+        return;
     outcome->no_memory |= !project_choose(c->project, input->argument, input->index, &c->chosen);
     struct report report = report_for(c, input, messages);
     if (input->member)
@@ -317,7 +345,7 @@ void convert(struct converter *c, const struct input *input, struct text *out,
     report.lacks_tool = c->loader.lacks_tool;
     bool written = true;
     if (options_tally(options))
-        tally_add_report(&outcome->tally, &report, input->name);
+        add_to_tally(c, input, &report);
     if (options->out_dir)
         written = write_files(c, input, &report);
     else if (options->format)

@@ -9,7 +9,6 @@
 #include "cli/os/system.h"
 #include "cli/os/thread.h"
 #include "cli/spv2mimg/console.h"
-#include "cli/spv2mimg/inputs/shader_name.h"
 #include "cli/spv2mimg/message.h"
 
 #include <stdlib.h>
@@ -94,7 +93,7 @@ static size_t batch_limit(const struct pool *pool)
 static bool is_slow(const struct pool *pool, const struct input *input)
 {
     return pool->options->validate || (input->source[0] && options_tally(pool->options)) ||
-           (!input->member && parse_shader_name(input->path).language != LANGUAGE_SPIRV);
+           !is_module(input);
 }
 
 static bool fill(struct pool *pool, struct batch *batch)

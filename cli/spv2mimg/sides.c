@@ -1,6 +1,6 @@
 #include "cli/spv2mimg/sides.h"
 
-#include "cli/spv2mimg/inputs/naming.h"
+#include "cli/spv2mimg/inputs/walk.h"
 #include "cli/spv2mimg/message.h"
 
 static bool complain_of_history(struct snapshot *snapshot)
@@ -34,6 +34,26 @@ static bool open_old_side(struct sides *sides)
     return mirror_create(&sides->mirror, old->history) || complain_of_history(old->history);
 }
 
+/* The text report has no totals, so it needs no tally of a module that both sides have. */
+static bool find_unchanged(struct sides *sides)
+{
+    struct project *new_side = &sides->of[NEW_SIDE];
+    if (!new_side->history || new_side->has_other_lists ||
+        new_side->options->comparison_format != COMPARISON_TEXT)
+        return true;
+    struct walk walk;
+    walk_begin(&walk, &sides->of[OLD_SIDE], NULL);
+    for (struct input input; walk_next(&walk, &input); member_free(input.member)) {
+        if (input.standing != UNCHANGED || input.error || !is_module(&input))
+            continue;
+        const char *name = blocks_join(&new_side->blocks, "", 0, input.name);
+        walk.failed = !name || !words_add(&new_side->unchanged, name);
+    }
+    walk_end(&walk);
+    words_sort(&new_side->unchanged);
+    return !walk.failed;
+}
+
 bool sides_open(struct sides *sides, struct options *options)
 {
     if (options->since && !snapshot_open(&sides->snapshot, options->since))
@@ -52,7 +72,7 @@ bool sides_open(struct sides *sides, struct options *options)
     naming_widen(&sides->named_from, &sides->of[NEW_SIDE]);
     sides->of[OLD_SIDE].named_from = sides->of[NEW_SIDE].named_from =
         text_string(&sides->named_from);
-    return !sides->named_from.failed || complain(PROGRAM, NO_MEMORY);
+    return (!sides->named_from.failed && find_unchanged(sides)) || complain(PROGRAM, NO_MEMORY);
 }
 
 void sides_mark_renames(struct sides *sides, struct tally *tally)
@@ -60,7 +80,7 @@ void sides_mark_renames(struct sides *sides, struct tally *tally)
     struct text key = {0};
     for (size_t i = 0; sides->snapshot.changes.has_renames && i < tally->count; i++, key.size = 0) {
         struct shader *shader = &tally->shaders[i];
-        if (!snapshot_rename_key(&sides->snapshot, shader->path, &key))
+        if (!shader->path || !snapshot_rename_key(&sides->snapshot, shader->path, &key))
             continue;
         text_put(&key, shader->name + name_stem(shader->name));
         shader->rename = tally_copy_string(tally, text_string(&key));

@@ -30,6 +30,12 @@ void words_sort(struct words *words)
     array_sort(words->items, words->count, sizeof *words->items, order_words);
 }
 
+bool words_search(const struct words *words, const char *word)
+{
+    return words->count > 0 &&
+           bsearch(&word, words->items, words->count, sizeof word, order_words) != NULL;
+}
+
 void *blocks_add(struct words *blocks, void *block)
 {
     if (block && words_add(blocks, block))
@@ -97,6 +103,14 @@ const char *words_split(struct words *words, char *line, char *unquoted)
         if (!words_add(words, word))
             return NO_MEMORY;
     }
+}
+
+char *cut_field(char **rest, const char *separators)
+{
+    char *field = *rest, *end = field + strcspn(field, separators);
+    *rest = end + (*end || (!*separators && *field));
+    *end = '\0';
+    return field;
 }
 
 char *without_last_slash(char *path)

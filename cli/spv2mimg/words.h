@@ -14,6 +14,8 @@ struct words {
 bool words_add(struct words *words, const char *word);
 bool words_have(const struct words *words, const char *word);
 void words_sort(struct words *words);
+/* words_have, once they are sorted. */
+bool words_search(const struct words *words, const char *word);
 /* For qsort and bsearch. */
 int order_words(const void *a, const void *b);
 
@@ -48,6 +50,8 @@ static inline const char *next_packed(const char **strings)
  * Returns NULL, or what is wrong.
  */
 const char *words_split(struct words *words, char *line, char *unquoted);
+/* Ends the field that *rest starts with, and moves past its separator. "" stands for NUL. */
+char *cut_field(char **rest, const char *separators);
 /* A shell's completion puts one after a folder. */
 char *without_last_slash(char *path);
 

@@ -25,7 +25,6 @@ static int order_files(const void *first, const void *second)
 
 static bool add(struct changed_files *files, struct changed_file file, struct text *cause)
 {
-
     struct text path = {0};
     text_format(&path, "%s%s", file.repository, file.path);
     struct ancestors a;
@@ -39,102 +38,185 @@ static bool add(struct changed_files *files, struct changed_file file, struct te
     return (file.below && LIST_PUSH(files, file)) || fail(cause, NO_MEMORY);
 }
 
-/* The output is fields with a NUL after each. It stays with the files, and ends in an empty one. */
-static char *read_fields(struct changed_files *files, const char *repository,
-                         const char *const *words, struct text *cause)
+static enum file_state state_of_mode(const char *mode)
 {
-    struct text output = {0};
-    bool read = git_answer(repository, words, NULL, &output, cause);
-    text_string(&output);
-    if (!read || output.failed) {
-        text_free(&output);
-        return NULL;
-    }
-    return blocks_add(&files->blocks, output.bytes);
+    return starts_with(mode, NO_MODE)          ? WAS_ABSENT
+           : starts_with(mode, LINK_MODE)      ? WAS_LINK
+           : starts_with(mode, SUBMODULE_MODE) ? WAS_LOST
+                                               : WAS_FILE;
 }
 
-static bool add_others(struct changed_files *files, const char *repository, enum file_state state,
-                       struct text *cause)
+/* Reading git's lists */
+
+/* Of one repository. */
+struct reader {
+    struct changed_files *files;
+    const char *repository, *store;
+    struct text *cause;
+    char *next;            /* of the fields, which have a NUL after each and end in an empty one */
+    struct words compared; /* the paths that diff-index gave */
+    bool has_others;
+};
+
+/* The output stays with the files. */
+static bool read_list(struct reader *r, const char *const *words,
+                      bool (*add_record)(struct reader *, char *))
 {
-    const char *filter = state == UNTRACKED ? "--exclude-standard" : NULL;
-    char *next = read_fields(
-        files, repository,
-        WORDS("ls-files", "-z", "--others", "--directory", "--no-empty-directory", filter), cause);
-    for (char *path; next && *next;) {
-        path = next;
-        next += strlen(next) + 1;
-        struct changed_file file = {
-            .state = state, .repository = repository, .path = without_last_slash(path)};
-        if (!add(files, file, cause))
-            return false;
-    }
-    return next;
+    struct text output = {0};
+    bool read = git_answer(r->store, words, NULL, &output, r->cause);
+    text_bytes(&output, "\0", 2); /* even if the last field is cut short */
+    r->next = blocks_add(&r->files->blocks, output.bytes);
+    read = read && ((r->next && !output.failed) || fail(r->cause, NO_MEMORY));
+    while (read && *r->next)
+        read = add_record(r, cut_field(&r->next, ""));
+    return read;
+}
+
+static struct changed_file entry(const struct reader *r, enum file_state state, const char *path,
+                                 const char *object)
+{
+    return (struct changed_file){.state = state, r->repository, path, object, r->store};
 }
 
 /* ":100644 100644 OLD_OBJECT NEW_OBJECT M", its path, and for a rename (R) the new path. */
-static bool add_change(struct changed_files *files, const char *repository, char **next,
-                       struct text *cause)
+static bool add_change(struct reader *r, char *record)
 {
-    char *record = *next;
-    const char *fields = record + strlen(record) + 1, *path = next_packed(&fields);
-    const char *new_path = strchr(record, 'R') ? next_packed(&fields) : NULL;
-    *next += fields - record;
-    size_t object_start = strlen(":" NO_MODE " " NO_MODE " ");
-    if (strlen(record) <= object_start)
-        return fail(cause, "git diff-index wrote what is not a change: '%s'", record);
-    const char *old_mode = record + 1;
-    char *object = record + object_start;
-    bool is_unhashed = strstr(object, "0000000000000000 M");
-    object[strcspn(object, " ")] = '\0';
-    struct changed_file file = {.repository = repository, .path = path, .object = object};
-    files->has_renames |= new_path != NULL;
-    file.renamed_from = new_path ? path : NULL;
-    struct changed_file moved = file;
-    moved.path = new_path;
-    moved.state = WAS_ABSENT;
-    moved.is_link_now = starts_with(old_mode, LINK_MODE);
-    if (new_path && !add(files, moved, cause))
-        return false;
-    file.state = starts_with(old_mode, NO_MODE)          ? WAS_ABSENT
-                 : starts_with(old_mode, LINK_MODE)      ? WAS_LINK
-                 : starts_with(old_mode, SUBMODULE_MODE) ? WAS_LOST
-                                                         : WAS_FILE;
-    file.is_link_now = starts_with(old_mode + strlen(NO_MODE " "), LINK_MODE);
-    file.may_be_unchanged = is_unhashed && file.state == WAS_FILE && !file.is_link_now;
-    return add(files, file, cause);
+    const char *old_mode = cut_field(&record, " ") + 1, *new_mode = cut_field(&record, " ");
+    const char *object = cut_field(&record, " "), *path = cut_field(&r->next, "");
+    struct changed_file file = entry(r, state_of_mode(old_mode), path, object);
+    file.is_link_now = state_of_mode(new_mode) == WAS_LINK;
+    file.is_submodule_now = state_of_mode(new_mode) == WAS_LOST;
+    file.may_be_unchanged = strstr(record, "0000000000000000 M") && file.state == WAS_FILE &&
+                            state_of_mode(new_mode) == WAS_FILE;
+    if (strchr(record, 'R')) {
+        r->files->has_renames = true;
+        file.renamed_from = path;
+        if (!add(r->files, file, r->cause))
+            return false;
+        file.path = cut_field(&r->next, "");
+        file.state = WAS_ABSENT;
+    }
+    return add(r->files, file, r->cause) &&
+           (words_add(&r->compared, file.path) || fail(r->cause, NO_MEMORY));
 }
 
-/* Unlike `git diff`, diff-index never refreshes the index. */
-static bool add_repository(struct changed_files *files, const char *repository, const char *commit,
-                           struct text *cause)
+static bool has_file(const char *folder, const char *path, const char *suffix)
 {
-    char *next = read_fields(files, repository,
-                             WORDS("diff-index", "-z", "--raw", "--find-renames", "--no-abbrev",
-                                   "--ignore-submodules=untracked", commit, "--"),
-                             cause);
-    size_t first = files->count;
-    while (next && *next)
-        if (!add_change(files, repository, &next, cause))
-            return false;
-    contents_drop_unchanged(files, first);
-    contents_read_ahead(files, first);
-    return next && add_others(files, repository, UNTRACKED, cause) &&
-           add_others(files, repository, IGNORED, cause);
+    struct text whole = {0};
+    struct os_status status;
+    text_format(&whole, "%s%s%s", folder, path, suffix);
+    bool exists = os_status(text_string(&whole), &status) == 0;
+    text_free(&whole);
+    return exists || whole.failed;
+}
+
+static bool add_untracked(struct reader *r, char *path)
+{
+    return add(r->files, entry(r, UNTRACKED, without_last_slash(path), NULL), r->cause);
+}
+
+/*
+ * "? PATH", or "TAG MODE OBJECT STAGE\tPATH". Of the second kind, these are the ones that
+ * diff-index does not look into: submodules, and files marked assume-unchanged or skip-worktree.
+ */
+static bool add_indexed(struct reader *r, char *record)
+{
+    char tag = *cut_field(&record, " ");
+    r->has_others |= tag == '?';
+    if (tag == '?')
+        return add(r->files, entry(r, IGNORED, without_last_slash(record), NULL), r->cause);
+    enum file_state state = state_of_mode(cut_field(&record, " "));
+    if (tag == 'H' && state != WAS_LOST)
+        return true;
+    const char *object = cut_field(&record, " ");
+    cut_field(&record, "\t");
+    struct changed_file file = entry(r, state, record, object);
+    bool exists = has_file(r->store, file.path, state == WAS_LOST ? "/.git" : "");
+    bool is_not_checked_out = !exists && (state == WAS_LOST || tag != 'h');
+    file.is_link_now = state == WAS_LINK;
+    file.may_be_unchanged = exists && state == WAS_FILE;
+    return is_not_checked_out || words_search(&r->compared, file.path) ||
+           add(r->files, file, r->cause);
+}
+
+/* "MODE TYPE OBJECT\tPATH" */
+static bool add_moved(struct reader *r, char *record)
+{
+    enum file_state state = state_of_mode(cut_field(&record, " "));
+    cut_field(&record, " ");
+    const char *object = cut_field(&record, "\t");
+    struct changed_file file = entry(r, state, record, object);
+    file.renamed_from = file.path;
+    return add(r->files, file, r->cause);
+}
+
+/* Repositories */
+
+#define LIST_OTHERS "ls-files", "-z", "--others", "--directory", "--no-empty-directory"
+
+/* Unlike `git diff`, diff-index never refreshes the index. */
+static bool add_differences(struct reader *r, const char *commit)
+{
+    if (!read_list(r,
+                   WORDS("diff-index", "-z", "--raw", "--find-renames", "--no-abbrev",
+                         "--ignore-submodules=dirty", commit, "--"),
+                   add_change))
+        return false;
+    words_sort(&r->compared);
+    return read_list(r, WORDS(LIST_OTHERS, "--cached", "--stage", "-v"), add_indexed) &&
+           (!r->has_others ||
+            read_list(r, WORDS(LIST_OTHERS, "--exclude-standard"), add_untracked));
+}
+
+/* All files of one that has moved are gone from their place. */
+static bool add_repository(struct reader r, const char *commit)
+{
+    size_t first = r.files->count;
+    bool read = strcmp(r.repository, r.store) == 0
+                    ? add_differences(&r, commit)
+                    : read_list(&r, WORDS("ls-tree", "-z", "-r", commit), add_moved);
+    free(r.compared.items);
+    if (!read)
+        r.files->count = first;
+    contents_drop_unchanged(r.files, first);
+    contents_read_ahead(r.files, first);
+    return read;
+}
+
+static const char *folder_of(struct changed_files *files, const char *prefix, const char *path)
+{
+    const char *folder = blocks_join(&files->blocks, prefix, strlen(prefix), path);
+    return folder ? blocks_join(&files->blocks, folder, strlen(folder), "/") : NULL;
+}
+
+/* Whether the submodule at the entry `now` has the commit of the entry `old`. */
+static bool add_submodule_from(struct changed_files *files, size_t old, size_t now)
+{
+    struct changed_file was = files->items[old], is = files->items[now];
+    struct text ignored = {0};
+    struct reader r = {files, folder_of(files, was.repository, was.path),
+                       folder_of(files, is.store, is.path), .cause = &ignored};
+    bool read =
+        r.repository && r.store && has_file(r.store, "", ".git") && add_repository(r, was.object);
+    text_free(&ignored);
+    if (read && now != old && is.repository == was.repository) {
+        files->items[now].renamed_from = was.path;
+        files->has_renames = true;
+    }
+    return read;
 }
 
 /* Its changes take its entry's place. One that stays lost is no error until a shader needs it. */
-static bool add_submodule(struct changed_files *files, struct changed_file file)
+static bool add_submodule(struct changed_files *files, size_t old)
 {
-    struct text folder = {0}, ignored = {0};
-    struct os_status status;
-    text_format(&folder, "%s%s/", file.repository, file.path);
-    const char *repository = blocks_copy(&files->blocks, &folder);
-    text_put(&folder, ".git");
-    bool read = repository && os_status(text_string(&folder), &status) == 0 &&
-                add_repository(files, repository, file.object, &ignored);
-    TEXTS_FREE(&folder, &ignored);
+    bool read = add_submodule_from(files, old, old);
+    for (size_t i = 0; i < files->count && !read; i++)
+        read = files->items[i].state == WAS_ABSENT && files->items[i].is_submodule_now &&
+               add_submodule_from(files, old, i);
     return read;
 }
+
+/* Looking up */
 
 static bool index_identities(struct changed_files *files)
 {
@@ -159,11 +241,10 @@ static bool index_identities(struct changed_files *files)
 bool changed_files_read(struct changed_files *files, const char *root, const char *commit,
                         struct text *cause)
 {
-    if (!add_repository(files, root, commit, cause))
+    if (!add_repository((struct reader){files, root, root, .cause = cause}, commit))
         return false;
     for (size_t i = 0; i < files->count; i++)
-        while (i < files->count && files->items[i].state == WAS_LOST &&
-               add_submodule(files, files->items[i]))
+        while (i < files->count && files->items[i].state == WAS_LOST && add_submodule(files, i))
             files->items[i] = files->items[--files->count];
     array_sort(files->items, files->count, sizeof *files->items, order_files);
     return index_identities(files) || fail(cause, NO_MEMORY);
@@ -200,7 +281,7 @@ struct changed_file *changed_file_with(const struct changed_files *files, struct
 
 void changed_files_free(struct changed_files *files)
 {
-    for (size_t i = 0; i < files->count; i++)
+    for (size_t i = files->count; i-- > 0;) /* the newest are the quickest to remove */
         os_temporary_remove(&files->items[i].copy);
     free(files->items);
     free(files->identities);

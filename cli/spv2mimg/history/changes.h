@@ -22,9 +22,10 @@ struct changed_file {
 
     enum file_state state;
     const char *repository, *path, *object; /* a prefix such as "../", and git's names within it */
+    const char *store;                      /* where that repository is now */
     struct os_temporary copy;               /* of the old file, once it has been asked for */
     struct text contents;                   /* of the old file, if read ahead; in `blocks` */
-    bool is_link_now, may_be_unchanged;
+    bool is_link_now, is_submodule_now, may_be_unchanged;
     const char *renamed_from; /* on both entries of a rename: the old one's `path`; else NULL */
 };
 

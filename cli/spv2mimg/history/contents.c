@@ -1,88 +1,86 @@
 #include "cli/spv2mimg/history/contents.h"
 
-#include "cli/input/read_file.h"
 #include "cli/spv2mimg/history/git.h"
 #include "cli/spv2mimg/inputs/shader_name.h"
-#include "cli/spv2mimg/load/tool.h"
 
-#include <stdlib.h>
+/* Comes before each file of a batch, whose stated size would be that before the filters. */
+#define MARK "~spv2mimg~"
 
-/* Gives git a line for each wanted entry. Returns whether there was one, and git has answered. */
-static bool ask(const struct changed_files *files, size_t first, const char *const *words,
-                const char *(*line_for)(const struct changed_file *), struct text *answer)
+/* Takes over the lines. Returns whether there was one, and git has answered. */
+static bool ask(const char *store, const char *const *words, struct text *lines,
+                struct text *answer)
 {
-    struct text lines = {0}, ignored = {0};
-    for (size_t i = first; i < files->count; i++)
-        if (line_for(&files->items[i]))
-            text_format(&lines, "%s\n", line_for(&files->items[i]));
-    bool answered = lines.size > 0 && !lines.failed &&
-                    git_answer(files->items[first].repository, words, &lines, answer, &ignored);
-    TEXTS_FREE(&lines, &ignored);
+    struct text ignored = {0};
+    bool answered =
+        lines->size > 0 && !lines->failed && git_answer(store, words, lines, answer, &ignored);
+    TEXTS_FREE(lines, &ignored);
     return answered;
 }
 
-static const char *path_to_hash(const struct changed_file *file)
+static bool fits_a_line(const char *path)
 {
-    return file->may_be_unchanged && !strpbrk(file->path, "\"\r\n") ? file->path : NULL;
+    return !strpbrk(path, "\"\r\n") && !strchr(" \t", path[0]);
 }
 
 void contents_drop_unchanged(struct changed_files *files, size_t first)
 {
-    struct text answer = {0};
-    if (ask(files, first, WORDS("hash-object", "--stdin-paths"), path_to_hash, &answer)) {
-        const char *hash = text_string(&answer);
+    struct text lines = {0}, answer = {0};
+    for (size_t i = first; i < files->count; i++) {
+        struct changed_file *file = &files->items[i];
+        file->may_be_unchanged &= fits_a_line(file->path);
+        if (file->may_be_unchanged)
+            text_format(&lines, "%s\n", file->path);
+    }
+    if (first < files->count &&
+        ask(files->items[first].store, WORDS("hash-object", "--stdin-paths"), &lines, &answer)) {
+        char *hashes = answer.bytes;
         size_t kept = first;
         for (size_t i = first; i < files->count; i++) {
             const struct changed_file *file = &files->items[i];
-            bool is_hashed = path_to_hash(file);
-            if (!is_hashed || !starts_with(hash, file->object))
+            if (!file->may_be_unchanged || strcmp(cut_field(&hashes, "\n"), file->object) != 0)
                 files->items[kept++] = *file;
-            hash += is_hashed ? strcspn(hash, "\n") : 0;
-            hash += is_hashed && *hash;
         }
         files->count = kept;
     }
     text_free(&answer);
 }
 
-static const char *object_to_read(const struct changed_file *file)
+static bool is_read_ahead(const struct changed_file *file)
 {
-    bool is_shader = looks_like_source(file->path) || parse_shader_name(file->path).language;
-    return file->state == WAS_FILE && is_shader ? file->object : NULL;
+    return file->state == WAS_FILE && fits_a_line(file->path) &&
+           (looks_like_source(file->path) || parse_shader_name(file->path).language);
 }
 
-/* A batch has not been through the filters, which Git LFS and encrypted files need. */
-static bool needs_no_filter(const struct text *contents)
+/* Or else the end. */
+static char *find_mark(char *at, char *end)
 {
-    return is_text(contents) ? !starts_with(contents->bytes, LFS_POINTER)
-                             : starts_with(contents->bytes, "\x03\x02\x23\x07");
+    while ((at = memchr(at, MARK[0], (size_t)(end - at))) && !starts_with(at, MARK "\n"))
+        at++;
+    return at ? at : end;
 }
 
-/* Each answer is "OBJECT blob SIZE", the contents, and a line end after both. */
+/* Each answer is the mark and the contents, with a line end after both. */
 void contents_read_ahead(struct changed_files *files, size_t first)
 {
-    struct text answer = {0};
-    if (!ask(files, first, WORDS("cat-file", "--batch"), object_to_read, &answer) ||
-        !text_string(&answer)[0]) {
-        text_free(&answer);
-        return;
-    }
-    char *start = blocks_add(&files->blocks, answer.bytes);
-    for (size_t i = first, at = 0; start && i < files->count && at < answer.size; i++) {
-        struct changed_file *file = &files->items[i];
-        if (!object_to_read(file))
+    struct text lines = {0}, answer = {0};
+    for (size_t i = first; i < files->count; i++)
+        if (is_read_ahead(&files->items[i]))
+            text_format(&lines, "%s %s\n", files->items[i].object, files->items[i].path);
+    bool is_whole = first < files->count &&
+                    ask(files->items[first].store,
+                        WORDS("cat-file", "--filters", ("--batch=" MARK)), &lines, &answer);
+    char *at = blocks_add(&files->blocks, answer.bytes), *end = at ? at + answer.size : NULL;
+    for (size_t i = first; is_whole && i < files->count; i++) {
+        if (!is_read_ahead(&files->items[i]) || !(is_whole = at && starts_with(at, MARK "\n")))
             continue;
-        const char *kind = start + at + strcspn(start + at, " ");
-        uint32_t size;
-        const char *bytes =
-            starts_with(kind, " blob ") ? read_decimal(kind + strlen(" blob "), '\n', &size) : NULL;
-        if (!bytes || size > answer.size - (size_t)(bytes - start))
-            break;
-        struct text contents = {start + (bytes - start), .size = size};
-        if (needs_no_filter(&contents))
-            file->contents = contents;
-        at = (size_t)(bytes - start) + size + 1;
+        char *start = at + strlen(MARK "\n");
+        at = find_mark(start, end);
+        files->items[i].contents =
+            (struct text){start, .size = (size_t)(at - start) - (at > start)};
     }
+    /* An object is missing, or a file holds the mark. Each is then fetched by itself. */
+    for (size_t i = first; (!is_whole || at != end) && i < files->count; i++)
+        files->items[i].contents = (struct text){0};
 }
 
 bool contents_copy(struct changed_file *file, struct text *cause)
@@ -99,7 +97,7 @@ bool contents_copy(struct changed_file *file, struct text *cause)
             file->state == WAS_LINK
                 ? WORDS("cat-file", "blob", file->object)
                 : WORDS("cat-file", "--filters", text_string(&path), file->object);
-        copied = git_to_file(file->repository, words, NULL, &file->copy, cause);
+        copied = git_to_file(file->store, words, NULL, &file->copy, cause);
     }
     os_temporary_close(&file->copy);
     text_free(&path);

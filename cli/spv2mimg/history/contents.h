@@ -1,12 +1,10 @@
-/* The contents of changed files. Starting git takes as long as compiling a shader, hence the
- * batches. */
+/* The old contents of changed files. Starting git takes long, hence the batches. */
 #ifndef CLI_HISTORY_CONTENTS_H
 #define CLI_HISTORY_CONTENTS_H
 
 #include "cli/spv2mimg/history/changes.h"
 
-/* These two take the entries from `first` on, which are of one repository. Both may fail quietly.
- */
+/* These two take the entries from `first` on, which are of one repository. They may do nothing. */
 
 /* Drops those that were only touched, as all are in a copy of a checkout. */
 void contents_drop_unchanged(struct changed_files *files, size_t first);

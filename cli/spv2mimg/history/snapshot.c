@@ -30,7 +30,7 @@ void snapshot_free(struct snapshot *s)
 {
     changed_files_free(&s->changes);
     blocks_free(&s->unheld);
-    TEXTS_FREE(&s->root, &s->commit, &s->cause);
+    TEXTS_FREE(&s->root, &s->commit, &s->plain_folder, &s->cause);
 }
 
 /* Looking up */
@@ -68,19 +68,50 @@ static void look_below(const struct changed_files *files, const struct ancestors
     text_put(below, rest + (*rest == '/'));
 }
 
+/* Most paths are beside the last one, which spares the look at each folder above them. */
+static bool is_in_plain_folder(struct snapshot *s, const char *path)
+{
+    const struct changed_files *files = &s->changes;
+    const char *name = file_name_of(path);
+    size_t size = (size_t)(name - path);
+    os_lock(&s->monitor);
+    struct os_file_id folder = s->plain_id;
+    bool is_beside =
+        s->plain_folder.size == size + 1 && memcmp(s->plain_folder.bytes, path, size) == 0;
+    os_unlock(&s->monitor);
+    struct os_status status;
+    return is_beside && name[strspn(name, ".")] &&
+           !is_below(files, changed_files_from(files, folder, name), folder, name) &&
+           (files->identity_count == 0 || os_status(path, &status) != 0 ||
+            !changed_file_with(files, status.id));
+}
+
+static void remember_folder(struct snapshot *s, const char *path, struct os_file_id folder)
+{
+    os_lock(&s->monitor);
+    s->plain_id = folder;
+    s->plain_folder.size = 0;
+    text_bytes(&s->plain_folder, path, (size_t)(file_name_of(path) - path) + 1);
+    os_unlock(&s->monitor);
+}
+
 static void locate(struct snapshot *s, const char *path, struct place *place)
 {
     const struct changed_files *files = &s->changes;
     struct os_status status;
     struct ancestors a;
-    bool exists = os_status(path, &status) == 0;
-    *place = (struct place){.is_outside = !exists || !os_same_file(status.id, s->root_id)};
+    *place = (struct place){0};
+    if (is_in_plain_folder(s, path))
+        return;
+    bool exists = os_status(path, &status) == 0, has_folder = false;
+    place->is_outside = !exists || !os_same_file(status.id, s->root_id);
     ancestors_begin(&a, path);
     for (bool first = true; place->is_outside && ancestors_next(&a); first = false) {
         if (first) {
             text_format(&place->prefix, "%s/", a.below);
             const char *prefix = text_string(&place->prefix);
             place->folder = a.id;
+            has_folder = strcmp(a.below, file_name_of(path)) == 0;
             place->is_deleted_folder =
                 is_below(files, changed_files_from(files, a.id, prefix), a.id, prefix);
         }
@@ -89,6 +120,9 @@ static void locate(struct snapshot *s, const char *path, struct place *place)
         place->is_outside =
             !place->change && !place->is_deleted_folder && !os_same_file(a.id, s->root_id);
     }
+    if (has_folder && !place->change && !place->is_deleted_folder && !place->is_outside &&
+        !place->rest.failed)
+        remember_folder(s, path, place->folder);
     bool is_settled = place->change && place->change->state < UNTRACKED;
     struct changed_file *linked =
         exists && !is_settled ? changed_file_with(files, status.id) : NULL;
@@ -135,9 +169,10 @@ bool snapshot_rename_key(struct snapshot *s, const char *path, struct text *out)
     struct place place;
     locate(s, path, &place);
     const struct changed_file *change = place.change;
-    place_free(s, &place);
     if (change && change->renamed_from)
-        text_format(out, "%s%s", change->repository, change->renamed_from);
+        text_format(out, "%s%s%s%s", change->repository, change->renamed_from,
+                    place.rest.size ? "/" : "", text_string(&place.rest));
+    place_free(s, &place);
     return change && change->renamed_from;
 }
 
@@ -176,6 +211,11 @@ bool snapshot_old_path(struct snapshot *s, const char *path, struct text *out)
     bool found = false;
     if (!s->changes.has_renames || !path[0] || (os_is_folder(path) && had_files(s, path)))
         return false;
+    if (snapshot_rename_key(s, path, &moved)) {
+        text_free(out);
+        *out = moved;
+        return true;
+    }
     set_rooted(&wanted, path);
     for (size_t i = 0; i < s->changes.count && !found; i++) {
         const struct changed_file *file = &s->changes.items[i];
@@ -219,10 +259,12 @@ static bool ensure_copy(struct snapshot *s, struct changed_file *file)
     os_lock(&s->monitor);
     bool is_there = s->cause.size == 0;
     if (is_there && file->state == WAS_LOST)
-        is_there = fail(&s->cause,
-                        "the submodule %s%s does not have its old commit %s; run `git submodule "
-                        "update --init`, and `git fetch --unshallow` in it if it is shallow",
-                        file->repository, file->path, file->object);
+        is_there =
+            fail(&s->cause,
+                 "no submodule has %s, the old commit of %s%s; run `git submodule update --init`, "
+                 "and `git fetch --unshallow` in a shallow one. If it was removed, check out the "
+                 "old side and use --diff",
+                 file->object, file->repository, file->path);
     else if (is_there && !file->copy.path)
         is_there = contents_copy(file, &s->cause);
     os_unlock(&s->monitor);

@@ -16,7 +16,9 @@ struct snapshot {
     struct changed_files changes;
 
     struct os_monitor monitor; /* guards the rest, and the copies */
-    struct words unheld;       /* the first few paths that served both sides */
+    struct text plain_folder;  /* the last in which an unchanged file was found, as it was spelt */
+    struct os_file_id plain_id;
+    struct words unheld; /* the first few paths that served both sides */
     bool has_more_unheld;
     struct text cause; /* why the old side is incomplete, if it is */
 };

@@ -361,6 +361,7 @@ void project_free(struct project *project)
 {
     free(project->common.include_folders.items);
     free(project->borrowed.items);
+    free(project->unchanged.items);
     free(project->excludes.items);
     free(project->arguments);
     free(project->lists.items);

@@ -85,11 +85,16 @@ static bool has_sibling(struct walk *walk, const struct folder *folder, const ch
            !reason_to_skip(walk->project, walk->file.argument, name);
 }
 
+static enum standing standing_here(struct walk *walk)
+{
+    struct snapshot *history = walk->project->history;
+    return history ? snapshot_standing(history, text_string(&walk->path)) : UNCHANGED;
+}
+
 /* A module that git does not hold has no old side. */
 static bool lacks_history(struct walk *walk)
 {
-    struct snapshot *history = walk->project->history;
-    return history && snapshot_standing(history, text_string(&walk->path)) >= NEW_FILE;
+    return standing_here(walk) >= NEW_FILE;
 }
 
 /* Returns whether the source is to be taken in the module's place; else it is walk->source. */
@@ -188,7 +193,7 @@ static bool step_to_argument(struct walk *walk)
     struct input *file = &walk->file;
     struct os_status status;
     *file = (struct input){.argument = argument};
-    walk->path.size = walk->root_size = walk->linked_count = 0;
+    walk->path.size = walk->real_path.size = walk->root_size = walk->linked_count = 0;
     text_put(&walk->path, argument->path);
     if (project->named_from)
         naming_enter(&walk->naming, argument);
@@ -196,6 +201,7 @@ static bool step_to_argument(struct walk *walk)
         return true;
     if (skip_if_below_excluded(walk))
         return false;
+    file->standing = standing_here(walk);
     file->error = find(walk, &status);
     if (file->error) /* what the old side lacks was added */
         return project->side == NEW_SIDE || file->error != ENOENT;
@@ -238,7 +244,9 @@ static bool step_in_folder(struct walk *walk)
     file->regular = true;
     if (skip_if_filtered(walk, name) || counts_as_sibling(walk, folder, name))
         return false;
-    if (past_of(walk->project))
+    file->standing = standing_here(walk);
+    walk->real_path.size = 0;
+    if (past_of(walk->project) && file->standing != UNCHANGED)
         file->error = find(walk, &status);
     return true;
 }
@@ -254,7 +262,8 @@ static void name_input(struct walk *walk, struct input *input, struct member *me
     input->member = member;
     input->ordinal = walk->found;
     input->path = text_string(&walk->path);
-    input->real_path = past_of(project) ? text_string(&walk->real_path) : input->path;
+    input->real_path =
+        past_of(project) && walk->real_path.size ? text_string(&walk->real_path) : input->path;
     input->source = text_string(&walk->source);
     permutation->size = 0;
     name_permutation(permutation, argument->line, &project->common, input->index, &walk->scratch);
@@ -315,6 +324,11 @@ static bool take_member(struct walk *walk, struct input *input)
     return container->is_empty && !(walk->may_hold_nothing && skip(walk, SKIPPED_OTHER_NAME));
 }
 
+bool is_module(const struct input *input)
+{
+    return input->member || parse_shader_name(input->path).language == LANGUAGE_SPIRV;
+}
+
 void walk_begin(struct walk *walk, const struct project *project, struct coverage *coverage)
 {
     *walk = (struct walk){project, coverage, .naming.project = project};
@@ -341,8 +355,9 @@ bool walk_next(struct walk *walk, struct input *input)
             if (walk->depth > 0 ? step_in_folder(walk) : step_to_argument(walk))
                 walk->permutations_left = walk->file.argument->permutations;
         }
-        walk->failed |= walk->path.failed || walk->source.failed || walk->permutation.failed ||
-                        walk->naming.name.failed || walk->overrides.failed;
+        walk->failed |= walk->path.failed || walk->real_path.failed || walk->source.failed ||
+                        walk->permutation.failed || walk->naming.name.failed ||
+                        walk->overrides.failed;
     }
     if (taken && walk->failed)
         member_free(input->member);

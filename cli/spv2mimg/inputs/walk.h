@@ -23,8 +23,9 @@ struct input {
     struct member *member; /* NULL for a whole file; whoever takes the input frees it */
     size_t index;          /* among the argument's permutations */
     size_t ordinal;
-    bool regular; /* a regular file, so a short read is its end */
-    int error;    /* for a folder or an argument that cannot be read */
+    enum standing standing; /* of the path, with --since */
+    bool regular;           /* a regular file, so a short read is its end */
+    int error;              /* for a folder or an argument that cannot be read */
 };
 
 /* A note is only to be shown, and does not count among the inputs. */
@@ -32,6 +33,9 @@ static inline bool is_note(const struct input *input)
 {
     return input->member && input->member->kind == MEMBER_NOTE;
 }
+
+/* It includes nothing, so it is the same on both sides if its file is. */
+bool is_module(const struct input *input);
 
 struct walk {
     const struct project *project;

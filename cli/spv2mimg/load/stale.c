@@ -85,15 +85,15 @@ enum freshness check_freshness(struct loader *checker, const struct loader *load
         return UNCHECKED;
     /* An old fault is no fault of this change. */
     if (project->history && !checker->sources.is_changed && !project->has_other_lists &&
-        snapshot_standing(project->history, input->path) == UNCHANGED)
+        input->standing == UNCHANGED)
         return FRESH;
 
     enum record_match match = record_compare(loader->module, &checker->sources);
     bool has_macros = mentions_a_macro(&checker->sources, &loader->chosen->defines);
     if (match == RECORD_SAME && !has_macros)
         return FRESH;
-    bool was_not_rebuilt = project->history && checker->sources.is_changed &&
-                           snapshot_standing(project->history, input->path) == UNCHANGED;
+    bool was_not_rebuilt =
+        project->history && checker->sources.is_changed && input->standing == UNCHANGED;
     return compare_results(checker, loader, input, &source,
                            match == RECORD_DIFFERENT || has_macros || was_not_rebuilt);
 }
