@@ -175,7 +175,7 @@ class Outputs(sketch.TestCase):
             self.assertRefuses([name, option, f"./{name}"], "would replace an input")
             self.assertRefuses([".", option, name], "would replace a shader")
         self.spv2mimg(name, "--save-baseline", "base")
-        self.assertRefuses([name, "--baseline", "base", "-o", "base"], "would replace an input")
+        self.assertRefuses([name, "--baseline", "base", "-o", "base"], "would replace a baseline")
 
     def test_a_parent_that_ignores_its_children(self):
         source = self.write("a.spvasm", sketch.text(Call()))

@@ -1,6 +1,7 @@
 """Lists with axes and globs, and the ways in which a check could pass in silence or lose a file."""
 
 import json
+import re
 import shutil
 
 import projects
@@ -123,12 +124,34 @@ class StaleModules(projects.TestCase):
         self.assertRegex(notes, r"^[^\n]*needs.frag.spv may be stale[^\n]*\n[^\n]*more.frag.spv ")
         self.assertNotIn("debug", notes)
 
+    def test_a_module_built_with_switches_passes_a_released_baseline(self):
+        switches = "#if defined(LOW) && MOBILE\n#define TAPS %d\n#elif UNUSED\n#endif\n"
+        self.compile_glsl(HEAD + switches % 2 + taps(8) + projects.MAIN, "s/a.frag",
+                          ["-V", "-DLOW", "-DMOBILE=1"])
+        self.spv2mimg("s/a.frag.spv", "--save-baseline=base")
+        text = (self.folder / "base").read_text().replace("baseline 3", "baseline 2")
+        self.write("base", re.sub(r"release .*\n| depth=1", "", text))
+        self.assertIn("may be stale", self.spv2mimg("s", "--baseline=base").stderr)
+        self.write("s/a.frag", HEAD + switches % 40 + taps(8) + projects.MAIN)
+        self.assertRefuses(["s", "--baseline=base"], "the module is stale")
+
 
 class Outputs(projects.TestCase):
     def test_no_header_is_replaced_below_a_folder(self):
         self.tree({"a.frag": BLUR.replace("taps.h", "a.frag.json"), "a.frag.json": taps(4)})
         self.assertRefuses(["a.frag", "--emit=json", "--out-dir=."], "would replace an input")
         self.assertEqual((self.folder / "a.frag.json").read_text(), taps(4))
+
+    def test_nor_is_what_another_shader_or_the_run_reads(self):
+        self.tree({"a.frag": blur(1), "b.frag": BLUR.replace("taps.h", "a.frag.json")})
+        for content, arguments in (taps(4), ["a.frag", "b.frag"]), ("a.frag", ["--inputs=a.frag.json"]):
+            self.write("a.frag.json", content)
+            self.assertRefuses([*arguments, "--emit=json", "--out-dir=."],
+                               "a.frag.json: error: the output would replace an input")
+            self.assertEqual((self.folder / "a.frag.json").read_text(), content)
+        self.spv2mimg("a.frag", "--emit=json", "--out-dir=.")
+        self.assertIn("image_sample", (self.folder / "a.frag.json").read_text())
+        self.assertEqual([name for name in self.files() if "spv2mimg" in str(name)], [])
 
     def test_no_file_of_the_user_s_is_replaced(self):
         self.tree({"s/a.frag": BLUR, "s/taps.h": taps(4), "notes.txt": "notes", "in.txt": blur(1),

@@ -281,6 +281,24 @@ class Since(Repository):
         self.compile_glsl(blur(40), "s/a.frag")
         self.assertRises(4, 40, "--since=main", "s")
 
+    def test_a_module_built_with_a_macro(self):
+        self.compile_glsl(blur(8), "s/a.frag", ["-V", "-DTAPS=2"])
+        self.start({})
+        self.write("s/a.frag", blur(8).replace("\n", " // edited\n\n"))
+        self.assertIn("may be stale", self.spv2mimg("--since=main", "s").stderr)
+        edited = blur(8).replace("< TAPS", "< TAPS + 1")
+        self.write("s/a.frag", edited)
+        self.assertRefuses(["--since=main", "s"], "the module is stale")
+        self.compile_glsl(edited, "s/a.frag", ["-V", "-DTAPS=2"])
+        self.assertRises(2, 3, "--since=main", "s")
+
+    def test_a_rebuild_does_not_cover_a_later_edit(self):
+        self.compile_glsl(blur(4), "s/a.frag", ["-V"])
+        self.start({})
+        self.compile_glsl(blur(3), "s/a.frag", ["-V"])
+        self.write("s/a.frag", blur(40))
+        self.assertRefuses(["--since=main", "s"], "the module is stale")
+
     def test_messages_say_what_to_do(self):
         self.shader("a.spv", Call())
         self.assertRefuses(["--since=main", "a.spv"], "needs a git working tree")

@@ -30,7 +30,7 @@ ALLOWED = {
     "cli/glslang": ["<stdint.h>"],
     "cli/spv2mimg/containers": [*PROGRAM, *PUBLIC, SPIRV_HEADERS, "<zlib.h>", "<cJSON.h>",
                                 "cli/spv2mimg/message.h"],
-    "cli/spv2mimg": [*PROGRAM, *PUBLIC, "cli/glslang/protocol.h"],
+    "cli/spv2mimg": [*PROGRAM, *PUBLIC, SPIRV_HEADERS, "cli/glslang/protocol.h"],
 }
 # The C library's ways to a file, a terminal or the process.
 SYSTEM_CALLS = {"fopen", "freopen", "remove", "rename", "tmpfile", "tmpnam", "system", "getenv"}

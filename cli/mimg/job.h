@@ -81,8 +81,7 @@ static inline struct input_place on_line(size_t line)
 PRINTF_LIKE(4, 5)
 void report_at(struct job *job, struct input_place place, enum severity severity,
                const char *format, ...);
-PRINTF_LIKE(4, 5)
-void report(struct job *job, size_t line, enum severity severity, const char *format, ...);
+#define report(job, line, ...) report_at(job, on_line(line), __VA_ARGS__)
 /* An error of the whole file. Returns false. */
 PRINTF_LIKE(2, 3) bool refuse(struct job *job, const char *format, ...);
 

@@ -54,14 +54,6 @@ static void write_message(struct job *job, struct input_place place, enum severi
     job->failed |= severity == SEVERITY_ERROR;
 }
 
-void report(struct job *job, size_t line, enum severity severity, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    write_message(job, on_line(line), severity, format, arguments);
-    va_end(arguments);
-}
-
 void report_at(struct job *job, struct input_place place, enum severity severity,
                const char *format, ...)
 {

@@ -55,6 +55,9 @@ static int create_at(struct os_temporary *file, char *path, enum creation what)
     if (!error) {
         file->path = path;
         file->next = existing;
+        file->link = &existing;
+        if (existing)
+            existing->link = &file->next;
         existing = file;
     }
     unlock();
@@ -81,16 +84,20 @@ int os_temporary_create(struct os_temporary *file, const char *suffix)
     return create(file, folder, strlen(folder), suffix, PRIVATE_FILE);
 }
 
-int os_temporary_folder_create(struct os_temporary *folder, const char *path)
+int os_temporary_folder_create(struct os_temporary *folder)
 {
     const char *parent = os_temporary_folder();
-    return path ? create_at(folder, strdup(path), PRIVATE_FOLDER)
-                : create(folder, parent, strlen(parent), "", PRIVATE_FOLDER);
+    return create(folder, parent, strlen(parent), "", PRIVATE_FOLDER);
 }
 
-int os_temporary_write(struct os_temporary *file, const char *path, const void *bytes, size_t size)
+int os_temporary_add(struct os_temporary *folder, const char *path, const void *bytes, size_t size)
 {
-    int error = create_at(file, strdup(path), PRIVATE_FILE);
+    struct os_temporary *file = malloc(sizeof *file);
+    if (!file)
+        return ENOMEM;
+    int error = create_at(file, strdup(path), bytes ? PRIVATE_FILE : PRIVATE_FOLDER);
+    file->member = folder->member;
+    folder->member = file;
     if (!error)
         error = os_write(file->fd, bytes, size);
     return error ? error : os_temporary_close(file);
@@ -112,22 +119,30 @@ int os_temporary_close(struct os_temporary *file)
 static void forget(struct os_temporary *file)
 {
     lock();
-    struct os_temporary **link = &existing;
-    while (*link != file)
-        link = &(*link)->next;
-    *link = file->next;
+    *file->link = file->next;
+    if (file->next)
+        file->next->link = file->link;
     unlock();
     free(file->path);
     file->path = NULL;
 }
 
-void os_temporary_remove(struct os_temporary *file)
+static void remove_one(struct os_temporary *file)
 {
     if (!file->path)
         return;
     os_temporary_close(file);
     side_remove(file->path);
     forget(file);
+}
+
+void os_temporary_remove(struct os_temporary *file)
+{
+    for (struct os_temporary *member; (member = file->member); free(member)) {
+        file->member = member->member;
+        remove_one(member);
+    }
+    remove_one(file);
 }
 
 int os_output_close(struct os_output *output, bool keep)

@@ -4,7 +4,7 @@
 #include "cli/os/file.h"
 #include "cli/os/system.h"
 #include "cli/spv2mimg/console.h"
-#include "cli/spv2mimg/text_output.h"
+#include "cli/spv2mimg/output.h"
 #include "report/compare/baseline.h"
 #include "report/formats/comparison.h"
 #include "report/page/page.h"
@@ -51,6 +51,7 @@ static bool read_baseline(struct options *options, struct tally *before)
     bool read = !error && !is_utf16(&file) &&
                 baseline_read(&file, path, &settings, !options->has_level, before, &messages);
     text_free(&file);
+    options->has_old_baseline = read && before->count > 0 && before->shaders->result->is_old;
     if (read && settings.library.flags != options->library.flags) {
         options->library.flags = settings.library.flags;
         text_plain(&messages, path);

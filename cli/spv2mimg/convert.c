@@ -1,9 +1,8 @@
 #include "cli/spv2mimg/convert.h"
 
-#include "cli/spv2mimg/comparison.h"
 #include "cli/spv2mimg/guard.h"
 #include "cli/spv2mimg/load/stale.h"
-#include "cli/spv2mimg/output.h"
+#include "cli/spv2mimg/message.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -101,11 +100,10 @@ static void warn_of_own_values(const struct converter *c, const struct input *in
 
 static void record_reads(struct converter *c, const struct loader *loader, const char *path)
 {
-    struct os_status status;
     if (!c->records_reads)
         return;
-    if (loader->sources.count == 0 && os_status(path, &status) == 0)
-        coverage_add_read(&c->outcome.coverage, status.id);
+    if (loader->sources.count == 0)
+        coverage_add_path(&c->outcome.coverage, path);
     for (size_t i = 0; i < loader->sources.count; i++)
         coverage_add_read(&c->outcome.coverage, loader->sources.files[i].id);
 }
@@ -220,35 +218,35 @@ static void add_to_tally(struct converter *c, const struct input *input, struct 
 /* Writing */
 
 /* Returns 0 or the errno. */
-static int write_file(struct converter *c, struct report *report, size_t target)
+static int write_file(struct converter *c, struct report *report, size_t target, const char *path)
 {
     const struct format *format = c->project->options->format;
-    struct output output;
+    struct replacement *file = malloc(sizeof *file + strlen(path) + 1);
+    if (!file)
+        return ENOMEM;
+    struct output *output = &file->output;
     struct text *out = &c->file_text;
-    if (output_open_with_folders(&output, c->file_path.bytes) == 0) {
-        *out = (struct text){out->bytes, 0, out->capacity, .drain = output_write, .owner = &output};
+    bool replaces = is_regular_file(path);
+    if (output_open_with_folders(output, memcpy(file->path, path, strlen(path) + 1)) == 0) {
+        *out = (struct text){out->bytes, 0, out->capacity, .drain = output_write, .owner = output};
         format_begin(format, out);
         format_write(format, out, report, target, true);
         format_end(format, out, report->gathered);
         text_flush(out);
         gathered_free(report->gathered);
-        out->owner = NULL;
         if (out->failed)
-            output.error = ENOMEM;
+            output->error = ENOMEM;
     }
-    return output_close(&output, !(report->failed && output.exists));
-}
-
-/* Why the file must not be replaced, or NULL. */
-static const char *reason_to_keep(const struct converter *c, const char *path)
-{
-    struct os_status status;
-    if (os_status(path, &status) != 0 || status.kind != OS_REGULAR)
-        return NULL;
-    for (size_t i = 0; i < c->loader.sources.count; i++)
-        if (os_same_file(c->loader.sources.files[i].id, status.id))
-            return REPLACES_INPUT;
-    return is_baseline_file(path) ? REPLACES_BASELINE : NULL;
+    bool keep = !(report->failed && output->exists);
+    if (replaces && keep && !output->error &&
+        !(output->error = os_temporary_close(&output->file.file))) {
+        file->next = c->outcome.replacements;
+        c->outcome.replacements = file;
+        return 0;
+    }
+    int error = output_close(output, keep);
+    free(file);
+    return error;
 }
 
 /* Returns whether all were written. */
@@ -268,12 +266,12 @@ static bool write_files(struct converter *c, const struct input *input, struct r
             text_format(path, ".%s", report->targets.items[target]->name);
         text_format(path, ".%s", format->suffix);
 
-        const char *reason = reason_to_keep(c, text_string(path));
-        int error = path->failed ? ENOMEM : reason ? EEXIST : write_file(c, report, target);
+        const char *name = text_string(path);
+        int error = path->failed ? ENOMEM : write_file(c, report, target, name);
         if (error) {
-            text_plain(report->messages, path->failed ? input->path : text_string(path));
+            text_plain(report->messages, path->failed ? input->path : name);
             report_severity(report->messages, true);
-            text_format(report->messages, "cannot write: %s\n", reason ? reason : strerror(error));
+            text_format(report->messages, "cannot write: %s\n", strerror(error));
             return false;
         }
     }
@@ -392,6 +390,10 @@ void outcome_merge(struct outcome *into, struct outcome *from, const struct opti
     for (size_t i = 0; from->values_used && i < count_values(&options->shader); i++)
         if (from->values_used[i])
             mark_used(into, &options->shader, i);
+    for (struct replacement *file; (file = from->replacements); into->replacements = file) {
+        from->replacements = file->next;
+        file->next = into->replacements;
+    }
     coverage_merge(&into->coverage, &from->coverage);
     into->no_memory |= !gathered_merge(&into->gathered, &from->gathered);
     tally_merge(&into->tally, &from->tally);
@@ -401,6 +403,10 @@ void outcome_merge(struct outcome *into, struct outcome *from, const struct opti
 
 void outcome_free(struct outcome *outcome)
 {
+    for (struct replacement *file; (file = outcome->replacements); free(file)) {
+        outcome->replacements = file->next;
+        output_close(&file->output, false);
+    }
     free(outcome->values_used);
     gathered_free(&outcome->gathered);
     tally_free(&outcome->tally);

@@ -3,9 +3,18 @@
 #define CLI_CONVERT_H
 
 #include "cli/spv2mimg/load/load.h"
+#include "cli/spv2mimg/output.h"
 #include "cli/spv2mimg/translator.h"
 #include "report/compare/tally.h"
 #include "report/formats/gathered.h"
+
+/* An output below --out-dir that waits, since a later input may yet read the file that it replaces.
+ */
+struct replacement {
+    struct replacement *next;
+    struct output output;
+    char path[];
+};
 
 /* What is left of the inputs when their output is written. Start from {0}. */
 struct outcome {
@@ -15,6 +24,7 @@ struct outcome {
     struct gathered gathered;
     struct tally tally;
     struct coverage coverage;
+    struct replacement *replacements;
     struct text notes; /* lines, for the end of the run */
     bool no_memory;    /* some of the above, or of the output, was lost */
 };

@@ -34,6 +34,14 @@ void coverage_add_read(struct coverage *c, struct os_file_id id)
     c->failed |= !ARRAY_PUSH(c->read, c->read_count, c->read_capacity, id);
 }
 
+void coverage_add_path(struct coverage *c, const char *path)
+{
+    struct os_status status;
+    if ((is_standard_stream(path) ? os_status_of(OS_STDIN, &status) : os_status(path, &status)) ==
+        0)
+        coverage_add_read(c, status.id);
+}
+
 bool coverage_has_read(struct coverage *c, const char *path)
 {
     struct os_status status;
@@ -111,7 +119,6 @@ static void add_neighbours(struct coverage *c, const struct project *project)
     struct neighbours n = {c, .project = project};
     struct coverage folders = {0};
     for (size_t i = 0; i < project->count; i++) {
-        struct os_status status;
         const char *path = (n.argument = &project->arguments[i])->path;
         size_t size = (size_t)(file_name_of(path) - path);
         if (!n.argument->is_listed ||
@@ -122,9 +129,9 @@ static void add_neighbours(struct coverage *c, const struct project *project)
         n.path.size = 0;
         text_bytes(&n.path, path, n.folder_size = size);
         const char *folder = size ? text_string(&n.path) : ".";
-        if (coverage_has_read(&folders, folder) || os_status(folder, &status) != 0)
+        if (coverage_has_read(&folders, folder))
             continue;
-        coverage_add_read(&folders, status.id);
+        coverage_add_path(&folders, folder);
         os_list_folder(folder, add_neighbour, &n);
     }
     c->failed |= n.path.failed || folders.failed;
@@ -175,8 +182,9 @@ static void write_note(struct coverage *c, enum finding_kind kind, struct text *
                       "list it with its -S (Slang needs --compiler), or --exclude it"},
         [UNCHECKED_MODULE] = {"may be stale, since the source beside it does not compile here",
                               "give the source's -I and -D, or --exclude the source"},
-        [UNCERTAIN_MODULE] = {"may be stale, since the source beside it costs less",
-                              "rebuild it, or --exclude the source"},
+        [UNCERTAIN_MODULE] =
+            {"may be stale, since the source beside it has another cost",
+             "rebuild it, give the -D that it was built with, or --exclude the source"},
     };
     size_t count = 0;
     for (size_t at = 0; at < c->count; at++) {

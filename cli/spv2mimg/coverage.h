@@ -24,6 +24,8 @@ struct coverage {
 };
 
 void coverage_add_read(struct coverage *coverage, struct os_file_id id);
+/* "-" is standard input. */
+void coverage_add_path(struct coverage *coverage, const char *path);
 void coverage_add(struct coverage *coverage, enum finding_kind kind, const char *path,
                   const struct argument *argument);
 /* Moves `from` into `into`. */

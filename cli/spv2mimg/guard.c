@@ -4,29 +4,22 @@
 #include "cli/spv2mimg/inputs/ancestors.h"
 #include "cli/spv2mimg/inputs/shader_name.h"
 
-static bool is_regular(const char *path, struct os_status *status)
+bool is_regular_file(const char *path)
 {
-    return path && !is_standard_stream(path) && os_status(path, status) == 0 &&
-           status->kind == OS_REGULAR;
-}
-
-static bool is_same_file(const char *path, struct os_file_id id)
-{
-    struct os_status other;
-    return path &&
-           (is_standard_stream(path) ? os_status_of(OS_STDIN, &other) : os_status(path, &other)) ==
-               0 &&
-           os_same_file(other.id, id);
+    struct os_status status;
+    return path && !is_standard_stream(path) && os_status(path, &status) == 0 &&
+           status.kind == OS_REGULAR;
 }
 
 /* Neither need exist. */
 static bool is_same_place(const char *first, const char *second)
 {
-    struct os_status status;
+    struct os_status one, other;
     if (!first || !second || is_standard_stream(first) || is_standard_stream(second))
         return false;
-    if (os_status(first, &status) == 0)
-        return status.kind == OS_REGULAR && is_same_file(second, status.id);
+    if (os_status(first, &one) == 0)
+        return one.kind == OS_REGULAR && os_status(second, &other) == 0 &&
+               os_same_file(one.id, other.id);
     struct ancestors a, b;
     ancestors_begin(&a, first);
     ancestors_begin(&b, second);
@@ -37,50 +30,59 @@ static bool is_same_place(const char *first, const char *second)
     return same;
 }
 
+static bool is_unread(struct coverage *coverage, const char *path)
+{
+    return !is_regular_file(path) || !coverage_has_read(coverage, path) ||
+           complain(path, "the output would replace an input");
+}
+
 /* What has a shader's name is protected even if this run leaves it out. */
-static bool may_replace(const struct project *project, const char *path, bool is_baseline)
+static bool may_replace(struct coverage *coverage, const char *path, bool is_baseline)
 {
     struct os_status output;
-    if (!is_regular(path, &output))
+    if (!is_regular_file(path) || os_status(path, &output) != 0)
         return true;
-    bool is_input = !is_baseline && is_same_file(project->options->baseline, output.id);
-    for (size_t i = 0; i < project->count; i++)
-        is_input |= is_same_file(project->arguments[i].path, output.id);
-    for (size_t i = 0; i < project->lists.count; i++)
-        is_input |= is_same_file(project->lists.items[i], output.id);
-    if (is_input)
-        return complain(path, REPLACES_INPUT);
+    if (!is_unread(coverage, path))
+        return false;
     struct shader_name name = parse_shader_name(path);
     if (name.language || name.stage)
         return complain(path, "the output would replace a shader");
     if (output.size == 0 || is_baseline == is_baseline_file(path))
         return true;
-    return complain(path, is_baseline ? "the baseline would replace a file that is not one; "
-                                        "remove it first, or choose another name"
-                                      : REPLACES_BASELINE);
-}
-
-bool guard_named_files(const struct project *project)
-{
-    const struct options *options = project->options;
-    if (is_same_place(options->output, options->save_baseline))
-        return complain(options->output, "-o and --save-baseline name the same file");
-    return may_replace(project, options->output, false) &&
-           may_replace(project, options->save_baseline, true);
+    return complain(path, is_baseline
+                              ? "the baseline would replace a file that is not one; "
+                                "remove it first, or choose another name"
+                              : "the output would replace a baseline; --save-baseline writes one");
 }
 
 bool replaces_a_file(const struct options *options)
 {
-    struct os_status status;
-    return is_regular(options->output, &status) || is_regular(options->save_baseline, &status);
+    return options->out_dir || is_regular_file(options->output) ||
+           is_regular_file(options->save_baseline);
 }
 
-bool guard_read_files(const struct options *options, struct coverage *coverage)
+bool guard_named_files(const struct project *project, struct outcome *outcome)
 {
-    const char *const paths[] = {options->output, options->save_baseline};
-    struct os_status status;
-    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
-        if (is_regular(paths[i], &status) && coverage_has_read(coverage, paths[i]))
-            return complain(paths[i], REPLACES_INPUT);
-    return true;
+    const struct options *options = project->options;
+    if (is_same_place(options->output, options->save_baseline))
+        return complain(options->output, "-o and --save-baseline name the same file");
+    if (!replaces_a_file(options))
+        return true;
+    for (size_t i = 0; i < project->count; i++)
+        coverage_add_path(&outcome->coverage, project->arguments[i].path);
+    for (size_t i = 0; i < project->lists.count; i++)
+        coverage_add_path(&outcome->coverage, project->lists.items[i]);
+    return may_replace(&outcome->coverage, options->output, false) &&
+           may_replace(&outcome->coverage, options->save_baseline, true);
+}
+
+bool guard_read_files(const struct options *options, struct outcome *outcome)
+{
+    bool fine = is_unread(&outcome->coverage, options->output) &&
+                is_unread(&outcome->coverage, options->save_baseline);
+    for (struct replacement *file = outcome->replacements; file; file = file->next)
+        fine &= may_replace(&outcome->coverage, file->path, false);
+    for (struct replacement *file = outcome->replacements; file && fine; file = file->next)
+        fine = close_output(&file->output, true);
+    return fine;
 }

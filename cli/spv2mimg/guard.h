@@ -2,16 +2,15 @@
 #ifndef CLI_GUARD_H
 #define CLI_GUARD_H
 
-#include "cli/spv2mimg/coverage.h"
+#include "cli/spv2mimg/convert.h"
 
-#define REPLACES_INPUT "the output would replace an input"
-#define REPLACES_BASELINE "the output would replace a baseline; --save-baseline writes one"
-
-/* Before the run, by what it names. */
-bool guard_named_files(const struct project *project);
-/* Before the outputs are put in place, by what it has read. */
-bool guard_read_files(const struct options *options, struct coverage *coverage);
+/* Before the run, by what it names. That counts as read from then on. */
+bool guard_named_files(const struct project *project, struct outcome *outcome);
+/* After it, by what it has read. Then it puts the outputs below --out-dir in place. */
+bool guard_read_files(const struct options *options, struct outcome *outcome);
 /* Whether the second needs to know what was read. */
 bool replaces_a_file(const struct options *options);
+/* False for NULL and for "-". */
+bool is_regular_file(const char *path);
 
 #endif

@@ -5,7 +5,6 @@
 #include "cli/spv2mimg/guard.h"
 #include "cli/spv2mimg/pool.h"
 #include "cli/spv2mimg/sides.h"
-#include "cli/spv2mimg/text_output.h"
 #include "report/page/page.h"
 
 struct run {
@@ -82,7 +81,7 @@ static bool convert_sides(struct run *run, struct text *out)
 static bool write_notes(struct run *run)
 {
     struct outcome *o = &run->outcome;
-    if (!sides_close(&run->sides, &o->notes) || !guard_read_files(run->options, &o->coverage))
+    if (!sides_close(&run->sides, &o->notes) || !guard_read_files(run->options, o))
         return false;
     coverage_write_notes(&o->coverage, &run->sides.of[NEW_SIDE], &o->notes);
     if (o->notes.failed)
@@ -165,7 +164,8 @@ static enum exit_status run_steps(struct run *run)
 static enum exit_status run_with(struct options *options)
 {
     struct run run = {.options = options};
-    bool ready = sides_open(&run.sides, options) && guard_named_files(&run.sides.of[NEW_SIDE]) &&
+    bool ready = sides_open(&run.sides, options) &&
+                 guard_named_files(&run.sides.of[NEW_SIDE], &run.outcome) &&
                  begin_comparison(options, &run.before);
     enum exit_status status = ready ? run_steps(&run) : EXIT_TROUBLE;
     outcome_free(&run.outcome);

@@ -46,6 +46,7 @@ struct options {
 
     const char *save_baseline, *baseline, *since;
     enum fail_on fail_on;
+    bool has_old_baseline; /* from before modules were checked against their sources */
     bool diff, has_fail_on, allow_new, has_tolerance;
     double tolerance; /* in percent */
 

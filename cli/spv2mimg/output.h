@@ -3,7 +3,7 @@
 #define CLI_OUTPUT_H
 
 #include "cli/os/temporary.h"
-#include "report/text.h"
+#include "cli/spv2mimg/options.h"
 
 struct output {
     const char *path; /* NULL: standard output */
@@ -21,5 +21,12 @@ int output_open_with_folders(struct output *output, char *path);
 void output_write(void *owner, const char *bytes, size_t size);
 /* Puts the file in place if `keep` and all was written. Returns 0 or the errno. */
 int output_close(struct output *output, bool keep);
+/* The same, which complains and returns false after an error. */
+bool close_output(struct output *output, bool keep);
+
+/* A buffer that drains into the open output, in colour if that suits it. */
+struct text text_for(const struct options *options, struct output *output);
+/* Drains and frees the buffer. What it lost becomes the output's error. */
+void finish_text(struct text *text, struct output *output);
 
 #endif

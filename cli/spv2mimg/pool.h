@@ -3,7 +3,6 @@
 #define CLI_POOL_H
 
 #include "cli/spv2mimg/convert.h"
-#include "cli/spv2mimg/output.h"
 
 /* Adds to the outcome. Stops early if the output cannot be written. */
 void pool_run(struct walk *walk, struct output *output, struct outcome *outcome);

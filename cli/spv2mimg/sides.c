@@ -28,6 +28,7 @@ static bool open_old_side(struct sides *sides)
     if (!project_read_old(old, &sides->of[NEW_SIDE]))
         return false;
     sides->of[NEW_SIDE].has_other_lists = old->has_other_lists;
+    sides->of[NEW_SIDE].old_side = old->history ? old : NULL;
     if (!old->history || !old->options->compiler.text)
         return true;
     old->mirror = &sides->mirror;

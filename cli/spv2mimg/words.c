@@ -3,8 +3,6 @@
 #include "cli/spv2mimg/message.h"
 #include "report/array.h"
 
-#include <ctype.h>
-
 #define BLANKS " \t"
 
 bool words_add(struct words *words, const char *word)

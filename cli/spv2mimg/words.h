@@ -4,6 +4,8 @@
 
 #include "report/text.h"
 
+#include <ctype.h>
+
 /* Start from {0}, and free `items`. */
 struct words {
     const char **items;
@@ -54,6 +56,11 @@ const char *words_split(struct words *words, char *line, char *unquoted);
 char *cut_field(char **rest, const char *separators);
 /* A shell's completion puts one after a folder. */
 char *without_last_slash(char *path);
+
+static inline bool is_word_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
 
 /* A decimal number that `after` follows. Returns what comes next, or NULL. */
 const char *read_decimal(const char *text, char after, uint32_t *number);

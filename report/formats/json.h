@@ -3,32 +3,8 @@
 #define REPORT_FORMATS_JSON_H
 
 #include "report/cost.h"
+#include "report/json_members.h"
 #include "report/report.h"
-
-/* The key of any member but an object's first. */
-#define KEY(name) ", \"" name "\": "
-
-static inline void json_string(struct text *out, const char *key, const char *value)
-{
-    text_put(out, key);
-    text_json(out, value);
-}
-
-static inline void json_bool(struct text *out, const char *key, bool value)
-{
-    text_put(out, key);
-    text_put(out, value ? "true" : "false");
-}
-
-/* SPV2MIMG_UNKNOWN is null. */
-static inline void json_number(struct text *out, const char *key, uint64_t value)
-{
-    text_put(out, key);
-    if (value == SPV2MIMG_UNKNOWN)
-        text_put(out, "null");
-    else
-        text_number(out, value);
-}
 
 static inline void json_real(struct text *out, const char *key, double value)
 {

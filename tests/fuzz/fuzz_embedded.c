@@ -2,6 +2,7 @@
  * Embedded and padded modules: what is read starts with the magic number and reads back from its
  * own hex words, and trimming drops only zeros, however many there are.
  */
+#include "cli/spv2mimg/containers/outline.h"
 #include "cli/spv2mimg/load/embedded.h"
 
 #include <stdlib.h>

@@ -2,9 +2,7 @@
 
 #include "report/array.h"
 
-#include <spirv/unified1/spirv.h>
-
-enum { VERSION_WORD = 1, BOUND_WORD = 3, SCHEMA_WORD = 4, MAX_BOUND = 1 << 22 };
+enum { BOUND_WORD = 3, SCHEMA_WORD = 4, MAX_BOUND = 1 << 22 };
 
 /* Words and instructions */
 
@@ -18,15 +16,7 @@ static uint32_t word_at(struct module_bytes module, size_t index)
     return little_endian_word(is_big_endian ? (uint8_t[]){at[3], at[2], at[1], at[0]} : at);
 }
 
-/* Start from {module}. */
-struct cursor {
-    struct module_bytes module;
-    size_t at, length; /* in words */
-    SpvOp op;
-};
-
-/* False at the end, and at what cannot be an instruction. */
-static bool advance(struct cursor *inst)
+bool cursor_advance(struct cursor *inst)
 {
     inst->at = inst->at ? inst->at + inst->length : HEADER_WORDS;
     uint32_t first = word_at(inst->module, inst->at);
@@ -37,14 +27,13 @@ static bool advance(struct cursor *inst)
 
 static bool advance_to(struct cursor *inst, SpvOp op)
 {
-    while (advance(inst) && inst->op != SpvOpFunction)
+    while (cursor_advance(inst) && inst->op != SpvOpFunction)
         if (inst->op == op)
             return true;
     return false;
 }
 
-/* 0 past the instruction's end. */
-static uint32_t operand(const struct cursor *inst, size_t index)
+uint32_t cursor_operand(const struct cursor *inst, size_t index)
 {
     return index + 1 < inst->length ? word_at(inst->module, inst->at + 1 + index) : 0;
 }
@@ -52,7 +41,14 @@ static uint32_t operand(const struct cursor *inst, size_t index)
 /* Of the string that starts at an operand. */
 static char character(const struct cursor *inst, size_t first, size_t index)
 {
-    return (char)(operand(inst, first + index / WORD_SIZE) >> index % WORD_SIZE * 8);
+    return (char)(cursor_operand(inst, first + index / WORD_SIZE) >> index % WORD_SIZE * 8);
+}
+
+void cursor_write_string(struct text *out, const struct cursor *inst, size_t first)
+{
+    char c;
+    for (size_t i = 0; (c = character(inst, first, i)); i++)
+        text_char(out, c);
 }
 
 /* Extent */
@@ -80,7 +76,7 @@ bool find_module_end(struct module_bytes module, size_t *size)
 {
     struct cursor inst = {.module = module};
     size_t end = 0; /* of a function, until the next begins */
-    while (advance(&inst) && (!end || may_follow_function(&inst))) {
+    while (cursor_advance(&inst) && (!end || may_follow_function(&inst))) {
         if (inst.op == SpvOpFunction)
             end = 0;
         if (inst.op == SpvOpFunctionEnd)
@@ -88,6 +84,20 @@ bool find_module_end(struct module_bytes module, size_t *size)
     }
     *size = (end ? end : inst.at) * WORD_SIZE;
     return end;
+}
+
+size_t size_without_padding(const void *module, size_t size)
+{
+    struct cursor inst = {.module = {module, size}};
+    size_t zeros = size, end = HEADER_SIZE;
+    while (zeros > 0 && inst.module.bytes[zeros - 1] == 0)
+        zeros--;
+    if (size < HEADER_SIZE || (size % WORD_SIZE == 0 && size - zeros < WORD_SIZE))
+        return size;
+    /* The last instruction may end in zeros of its own. What is damaged stays as it is. */
+    while (end < zeros && cursor_advance(&inst))
+        end = (inst.at + inst.length) * WORD_SIZE;
+    return end < zeros ? size : end;
 }
 
 /* Entry points */
@@ -131,7 +141,7 @@ const char *stage_name(uint32_t stage)
 static uint32_t stage_of(const struct cursor *entry)
 {
     const struct stage *row = stages;
-    while (row->name && row->model != operand(entry, 0))
+    while (row->name && row->model != cursor_operand(entry, 0))
         row++;
     return row->bit;
 }
@@ -161,9 +171,9 @@ void write_identity(struct text *out, struct module_bytes module)
     text_put(out, stage_name(first_stage(module)));
     if (advance_to(&entry, SpvOpEntryPoint))
         write_last_part(out, &entry, ENTRY_NAME);
-    uint32_t file = advance_to(&source, SpvOpSource) ? operand(&source, 2) : 0;
+    uint32_t file = advance_to(&source, SpvOpSource) ? cursor_operand(&source, 2) : 0;
     while (file && advance_to(&string, SpvOpString))
-        if (operand(&string, 0) == file)
+        if (cursor_operand(&string, 0) == file)
             write_last_part(out, &string, 1);
 }
 
@@ -177,7 +187,7 @@ static bool is_named(const struct cursor *entry, const char *name)
 
 void single_out_entry(struct text *module, const char *name, uint32_t stage)
 {
-    const struct cursor start = {.module = {(const uint8_t *)module->bytes, module->size}};
+    const struct cursor start = cursor_on(module);
     bool exists = false;
     for (struct cursor entry = start; advance_to(&entry, SpvOpEntryPoint);)
         exists |= is_named(&entry, name) && stage_of(&entry) == stage;
@@ -201,20 +211,21 @@ struct id_table {
 /* An id past the bound gets the row of 0, which no id has. */
 static struct id_facts *facts_of(struct id_table ids, const struct cursor *inst, size_t index)
 {
-    return &ids.items[operand(inst, index) < ids.bound ? operand(inst, index) : 0];
+    return &ids.items[cursor_operand(inst, index) < ids.bound ? cursor_operand(inst, index) : 0];
 }
 
 static void note_facts(struct id_table ids, const struct cursor *inst)
 {
     struct id_facts *facts = facts_of(ids, inst, 0);
-    if (inst->op == SpvOpDecorate && operand(inst, 1) == SpvDecorationSpecId)
-        *facts = (struct id_facts){{.id = operand(inst, 2)}, true};
+    if (inst->op == SpvOpDecorate && cursor_operand(inst, 1) == SpvDecorationSpecId)
+        *facts = (struct id_facts){{.id = cursor_operand(inst, 2)}, true};
     if (inst->op == SpvOpTypeBool)
         facts->type.bits = 1;
     if (inst->op == SpvOpTypeInt)
-        facts->type = (struct spec_type){.bits = operand(inst, 1), .is_signed = operand(inst, 2)};
+        facts->type = (struct spec_type){.bits = cursor_operand(inst, 1),
+                                         .is_signed = cursor_operand(inst, 2)};
     if (inst->op == SpvOpTypeFloat)
-        facts->type = (struct spec_type){.bits = operand(inst, 1), .is_float = true};
+        facts->type = (struct spec_type){.bits = cursor_operand(inst, 1), .is_float = true};
     if (inst->op == SpvOpGroupDecorate && facts->has_spec_id)
         for (size_t i = 1; i + 1 < inst->length; i++)
             *facts_of(ids, inst, i) = *facts;
@@ -235,7 +246,7 @@ bool find_spec_types(struct module_bytes module, struct spec_type **types, size_
     size_t capacity = *count = 0;
     *types = NULL;
     for (struct cursor inst = {.module = module};
-         has_memory && advance(&inst) && inst.op != SpvOpFunction;) {
+         has_memory && cursor_advance(&inst) && inst.op != SpvOpFunction;) {
         note_facts(ids, &inst);
         if (inst.op < SpvOpSpecConstantTrue || inst.op > SpvOpSpecConstant ||
             !facts_of(ids, &inst, 1)->has_spec_id)

@@ -4,12 +4,33 @@
 
 #include "cli/spv2mimg/containers/window.h"
 
-enum { WORD_SIZE = 4, HEADER_WORDS = 5 };
+#include <spirv/unified1/spirv.h>
+
+enum { WORD_SIZE = 4, VERSION_WORD = 1, HEADER_WORDS = 5, HEADER_SIZE = HEADER_WORDS * WORD_SIZE };
 
 struct module_bytes {
     const uint8_t *bytes;
     size_t size;
 };
+
+/* An instruction. Start from {module}. */
+struct cursor {
+    struct module_bytes module;
+    size_t at, length; /* in words */
+    SpvOp op;
+};
+
+/* False at the end, and at what cannot be an instruction. */
+bool cursor_advance(struct cursor *inst);
+/* 0 past the instruction's end. */
+uint32_t cursor_operand(const struct cursor *inst, size_t index);
+/* The string that starts at an operand, even if it lacks its NUL. */
+void cursor_write_string(struct text *out, const struct cursor *inst, size_t first);
+
+static inline struct cursor cursor_on(const struct text *module)
+{
+    return (struct cursor){.module = {(const uint8_t *)module->bytes, module->size}};
+}
 
 /* Whether they start with the magic number, in either byte order. */
 bool has_magic(struct module_bytes module);
@@ -20,6 +41,8 @@ bool has_header(struct module_bytes module);
  * if it breaks off elsewhere, and *size is then that place.
  */
 bool find_module_end(struct module_bytes module, size_t *size);
+/* The module's size without the zeros that follow its last instruction. */
+size_t size_without_padding(const void *module, size_t size);
 
 /* `stage` is one of VkShaderStageFlagBits. */
 const char *stage_name(uint32_t stage);

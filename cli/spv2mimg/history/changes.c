@@ -281,7 +281,7 @@ struct changed_file *changed_file_with(const struct changed_files *files, struct
 
 void changed_files_free(struct changed_files *files)
 {
-    for (size_t i = files->count; i-- > 0;) /* the newest are the quickest to remove */
+    for (size_t i = 0; i < files->count; i++)
         os_temporary_remove(&files->items[i].copy);
     free(files->items);
     free(files->identities);

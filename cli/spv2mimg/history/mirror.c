@@ -3,19 +3,12 @@
 #include "cli/input/read_file.h"
 #include "cli/spv2mimg/inputs/roots.h"
 #include "cli/spv2mimg/load/tool.h"
-#include "cli/spv2mimg/message.h"
 
 #include <errno.h>
 #include <spv2mimg.h>
-#include <stdlib.h>
 
 /* Links to folders may form loops. */
 enum { MOST_LINKS = 2 };
-
-struct mirrored {
-    struct os_temporary file;
-    struct mirrored *next;
-};
 
 struct copier {
     struct mirror *mirror;
@@ -24,17 +17,6 @@ struct copier {
     unsigned links;
     int error;
 };
-
-static int create(struct mirror *mirror, const char *path, const struct text *contents)
-{
-    struct mirrored *item = malloc(sizeof *item);
-    if (!item)
-        return ENOMEM;
-    *item = (struct mirrored){.next = mirror->files};
-    mirror->files = item;
-    return contents ? os_temporary_write(&item->file, path, contents->bytes, contents->size)
-                    : os_temporary_folder_create(&item->file, path);
-}
 
 /* Only the start of a large file is read, unless it is text. */
 static bool read_if_text(const char *path, struct text *contents)
@@ -63,14 +45,15 @@ static void copy_entry(void *context, const char *name, enum os_kind kind)
         /* The compiler finds it where it is, or not at all. */
     } else if (status.kind == OS_FOLDER && c->links + (kind == OS_UNSURE) <= MOST_LINKS) {
         bool is_link = kind == OS_UNSURE;
-        c->error = create(c->mirror, text_string(&c->copy_path), NULL);
+        c->error = os_temporary_add(&c->mirror->folder, text_string(&c->copy_path), NULL, 0);
         text_char(&c->path, '/');
         c->links += is_link;
         snapshot_list(snapshot, text_string(&c->path), copy_entry, c);
         c->links -= is_link;
     } else if (status.kind == OS_REGULAR &&
                read_if_text(text_string(&c->real_path), &c->contents)) {
-        c->error = create(c->mirror, text_string(&c->copy_path), &c->contents);
+        c->error = os_temporary_add(&c->mirror->folder, text_string(&c->copy_path),
+                                    text_string(&c->contents), c->contents.size);
     }
     c->path.size = size;
 }
@@ -79,9 +62,9 @@ bool mirror_create(struct mirror *mirror, struct snapshot *snapshot)
 {
     struct copier c = {.mirror = mirror};
     mirror->snapshot = snapshot;
-    c.error = create(mirror, NULL, NULL);
+    c.error = os_temporary_folder_create(&mirror->folder);
     if (!c.error) {
-        text_format(&mirror->root, "%s/", mirror->files->file.path);
+        text_format(&mirror->root, "%s/", mirror->folder.path);
         text_put(&c.path, text_string(&snapshot->root));
         int error = snapshot_list(snapshot, text_string(&c.path), copy_entry, &c);
         c.error = c.error ? c.error : error;
@@ -106,9 +89,6 @@ bool mirror_path(const struct mirror *mirror, const char *path, struct text *out
 
 void mirror_free(struct mirror *mirror)
 {
-    for (struct mirrored *item; (item = mirror->files); free(item)) {
-        mirror->files = item->next;
-        os_temporary_remove(&item->file);
-    }
+    os_temporary_remove(&mirror->folder);
     text_free(&mirror->root);
 }

@@ -10,8 +10,8 @@
 /* Start from {0}. */
 struct mirror {
     struct snapshot *snapshot;
-    struct mirrored *files; /* the newest first; the last is the root */
-    struct text root;       /* with a closing slash */
+    struct os_temporary folder;
+    struct text root; /* its path, with a closing slash */
 };
 
 /* On failure, writes why to the snapshot's cause. Free it either way. */

@@ -36,8 +36,9 @@ struct project {
     struct words blocks;
 
     /* The caller sets these before a walk, where they apply. */
-    const char *named_from;      /* see naming.h */
-    const struct mirror *mirror; /* of the old side */
+    const char *named_from;         /* see naming.h */
+    const struct project *old_side; /* on the new side of --since */
+    const struct mirror *mirror;    /* of the old side */
     struct words unchanged; /* on the new side: sorted names, of which only a failure matters */
     const struct tally *new_tally; /* on the old side: has the result of what is unchanged */
 };

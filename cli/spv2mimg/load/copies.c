@@ -12,14 +12,10 @@ enum { MOST_NESTED = 8 };
 #define ONCE "SPV2MIMG_ONCE_%zu"
 #define OPEN "SPV2MIMG_OPEN_%zu_%d"
 
-/* glslang has neither #pragma once nor a limit on nesting, so a gate stands in for them. */
-struct copy {
-    struct os_temporary file, gate;
-};
-
 #define COPY_NAME "%zu.h"
 #define GATE_NAME "%zu-gate.h"
 
+/* glslang has neither #pragma once nor a limit on nesting, so a gate stands in for them. */
 static bool needs_gate(const struct source_file *file)
 {
     return file->is_once || file->closes_cycle != NOT_FOUND;
@@ -67,33 +63,31 @@ static void write_gate(struct text *out, const char *folder, const struct source
     text_put(out, " include each other without end\"\n#endif\n");
 }
 
-static int create(struct os_temporary *file, struct text *path, struct text *contents)
+static int create(struct os_temporary *folder, struct text *path, struct text *contents)
 {
+    const char *name = text_string(path), *bytes = text_string(contents);
     int error = path->failed || contents->failed
                     ? ENOMEM
-                    : os_temporary_write(file, text_string(path), contents->bytes, contents->size);
+                    : os_temporary_add(folder, name, bytes, contents->size);
     contents->size = 0;
     return error;
 }
 
-bool copies_create(struct copies *copies, struct sources *sources, struct text *cause)
+bool copies_create(struct os_temporary *folder, struct sources *sources, struct text *cause)
 {
-    copies->items = calloc(sources->count, sizeof *copies->items);
-    copies->count = copies->items ? sources->count : 0;
-    int error = copies->items ? os_temporary_folder_create(&copies->folder, NULL) : ENOMEM;
-    const char *folder = copies->folder.path;
+    int error = os_temporary_folder_create(folder);
     struct text contents = {0}, gate_path = {0};
-    for (size_t i = 0; i < copies->count && !error; i++) {
+    for (size_t i = 0; i < sources->count && !error; i++) {
         struct source_file *file = &sources->files[i];
-        text_format(&file->alias, "%s/" COPY_NAME, folder, i);
+        text_format(&file->alias, "%s/" COPY_NAME, folder->path, i);
         write_copy(&contents, sources, i);
-        error = create(&copies->items[i].file, &file->alias, &contents);
+        error = create(folder, &file->alias, &contents);
         if (error || !needs_gate(file))
             continue;
         gate_path.size = 0;
-        text_format(&gate_path, "%s/" GATE_NAME, folder, i);
-        write_gate(&contents, folder, file, i);
-        error = create(&copies->items[i].gate, &gate_path, &contents);
+        text_format(&gate_path, "%s/" GATE_NAME, folder->path, i);
+        write_gate(&contents, folder->path, file, i);
+        error = create(folder, &gate_path, &contents);
     }
     TEXTS_FREE(&contents, &gate_path);
     return check_temporary(error, cause);
@@ -113,24 +107,12 @@ void replace_all(struct text *text, const char *from, const char *to)
     *text = out;
 }
 
-void copies_rename(const struct copies *copies, const struct sources *sources, struct text *log)
+void copies_rename(const struct os_temporary *folder, const struct sources *sources,
+                   struct text *log)
 {
-    for (size_t i = 0; i < copies->count && log->size > 0; i++) {
-        const struct copy *copy = &copies->items[i];
-        const char *path = text_string(&sources->files[i].path);
-        if (copy->file.path)
-            replace_all(log, copy->file.path, path);
-        if (copy->gate.path)
-            replace_all(log, copy->gate.path, path);
+    for (const struct os_temporary *copy = folder->member; copy && copy->path && log->size > 0;
+         copy = copy->member) {
+        size_t index = strtoul(file_name_of(copy->path), NULL, 10);
+        replace_all(log, copy->path, text_string(&sources->files[index].path));
     }
-}
-
-void copies_remove(struct copies *copies)
-{
-    for (size_t i = copies->count; i-- > 0;) {
-        os_temporary_remove(&copies->items[i].gate);
-        os_temporary_remove(&copies->items[i].file);
-    }
-    os_temporary_remove(&copies->folder);
-    free(copies->items);
 }

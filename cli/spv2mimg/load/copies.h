@@ -7,18 +7,11 @@
 
 #include "cli/spv2mimg/load/sources.h"
 
-/* Start from {0}. */
-struct copies {
-    struct os_temporary folder;
-    struct copy *items; /* one for each file */
-    size_t count;
-};
-
-/* Sets each file's alias. On failure, writes why to `cause`. Remove them either way. */
-bool copies_create(struct copies *copies, struct sources *sources, struct text *cause);
+/* Sets each file's alias. On failure, writes why to `cause`. Remove the folder either way. */
+bool copies_create(struct os_temporary *folder, struct sources *sources, struct text *cause);
 /* Gives the files their own names back in a compiler's messages. */
-void copies_rename(const struct copies *copies, const struct sources *sources, struct text *log);
-void copies_remove(struct copies *copies);
+void copies_rename(const struct os_temporary *folder, const struct sources *sources,
+                   struct text *log);
 
 /* Replaces each `from`, which is not empty, in the text. */
 void replace_all(struct text *text, const char *from, const char *to);

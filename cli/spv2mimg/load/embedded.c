@@ -1,18 +1,12 @@
 #include "cli/spv2mimg/load/embedded.h"
 
+#include "cli/spv2mimg/containers/outline.h"
 #include "cli/spv2mimg/message.h"
+#include "cli/spv2mimg/words.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
-enum {
-    MAGIC = 0x07230203,
-    SWAPPED_MAGIC = 0x03022307,
-    WORD_SIZE = 4,
-    HEADER_SIZE = 5 * WORD_SIZE,
-};
-
-/* Text */
+enum { SWAPPED_MAGIC = 0x03022307 };
 
 static const struct notation {
     int base;      /* as for strtoull */
@@ -23,11 +17,6 @@ static const struct notation {
     {16, WORD_SIZE}, /* 07230203, as od does */
 };
 
-static bool is_word_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
-}
-
 /* Skips blanks, commas and C's comments. */
 static const char *skip_separators(const char *at)
 {
@@ -36,9 +25,8 @@ static const char *skip_separators(const char *at)
         if (starts_with(at, "//")) {
             at += strcspn(at, "\r\n");
         } else if (starts_with(at, "/*")) {
-            for (at += strlen("/*"); *at && !starts_with(at, "*/");)
-                at++;
-            at += *at ? strlen("*/") : 0;
+            const char *end = strstr(at + strlen("/*"), "*/");
+            at = end ? end + strlen("*/") : at + strlen(at);
         } else {
             return at;
         }
@@ -78,7 +66,8 @@ static bool starts_module(const char *at, struct notation notation)
             return false;
         if (size < WORD_SIZE)
             first_word |= number << size * 8;
-        if (size + notation.size == WORD_SIZE && first_word != MAGIC && first_word != SWAPPED_MAGIC)
+        if (size + notation.size == WORD_SIZE && first_word != SpvMagicNumber &&
+            first_word != SWAPPED_MAGIC)
             return false;
     }
     return true;
@@ -126,35 +115,4 @@ enum embedded read_embedded(const char *text, struct text *module, struct text *
             text_char(module, (char)(number >> byte * 8));
     bool read = module->failed ? fail(cause, NO_MEMORY) : check_rest(text, at, cause);
     return read ? EMBEDDED_READ : EMBEDDED_FAILED;
-}
-
-/* Padding */
-
-static uint32_t word_at(const unsigned char *bytes, bool big_endian)
-{
-    uint32_t word = 0;
-    for (unsigned i = 0; i < WORD_SIZE; i++)
-        word |= (uint32_t)bytes[big_endian ? WORD_SIZE - 1 - i : i] << i * 8;
-    return word;
-}
-
-size_t size_without_padding(const void *module, size_t size)
-{
-    const unsigned char *bytes = module;
-    size_t zeros = size;
-    while (zeros > 0 && bytes[zeros - 1] == 0)
-        zeros--;
-    if (size < HEADER_SIZE || (size % WORD_SIZE == 0 && size - zeros < WORD_SIZE))
-        return size;
-
-    /* The last instruction may end in zeros of its own. What is damaged stays as it is. */
-    bool big_endian = word_at(bytes, false) == SWAPPED_MAGIC;
-    size_t at = HEADER_SIZE;
-    while (at < zeros) {
-        size_t length = size - at < WORD_SIZE ? 0 : word_at(bytes + at, big_endian) >> 16;
-        if (length == 0 || length > (size - at) / WORD_SIZE)
-            return size;
-        at += length * WORD_SIZE;
-    }
-    return at;
 }

@@ -1,4 +1,4 @@
-/* Modules as builds store them: in a C array, as hex words, or padded with zeros. */
+/* Modules as builds store them: in a C array, or as hex words. */
 #ifndef CLI_LOAD_EMBEDDED_H
 #define CLI_LOAD_EMBEDDED_H
 
@@ -11,7 +11,5 @@ enum embedded { EMBEDDED_NONE, EMBEDDED_READ, EMBEDDED_FAILED };
  * with its bytes. If that fails, it writes why to `cause`.
  */
 enum embedded read_embedded(const char *text, struct text *module, struct text *cause);
-/* The module's size without the zeros that follow its last instruction. */
-size_t size_without_padding(const void *module, size_t size);
 
 #endif

@@ -87,7 +87,7 @@ static bool run(struct loader *loader, const struct compilation *compilation)
 bool compile_with_glslang(struct loader *loader, const struct source *source)
 {
     struct sources *sources = &loader->sources;
-    struct copies copies = {0};
+    struct os_temporary copies = {0};
     if (!source->name.stage)
         return fail(&loader->cause, NO_STAGE);
 
@@ -102,6 +102,6 @@ bool compile_with_glslang(struct loader *loader, const struct source *source)
         compiled = run(loader, &compilation);
     }
     copies_rename(&copies, sources, &loader->cause);
-    copies_remove(&copies);
+    os_temporary_remove(&copies);
     return compiled;
 }

@@ -1,6 +1,7 @@
 #include "cli/spv2mimg/load/load.h"
 
 #include "cli/input/read_file.h"
+#include "cli/spv2mimg/containers/outline.h"
 #include "cli/spv2mimg/load/compilers.h"
 #include "cli/spv2mimg/load/embedded.h"
 #include "cli/spv2mimg/load/record.h"

@@ -1,53 +1,18 @@
 #include "cli/spv2mimg/load/record.h"
 
 #include "cli/input/read_file.h"
+#include "cli/spv2mimg/containers/outline.h"
 #include "report/array.h"
 
-enum {
-    MAGIC = 0x07230203,
-    HEADER_WORDS = 5,
-    WORD_SIZE = 4,
-    HEADER_SIZE = HEADER_WORDS * WORD_SIZE,
-    LENGTH_SHIFT = 16,
-    OP_SOURCE_CONTINUED = 2,
-    OP_SOURCE = 3,
-    OP_STRING = 7,
-    OP_MODULE_PROCESSED = 330,
-    STRING_ID = 1,
-    STRING_TEXT = 2,
-    SOURCE_FILE = 3,
-    SOURCE_TEXT = 4,
-    MOST_STRING_BYTES = 250000, /* that one instruction gets */
-    LONGEST_PATH = 4096,
-    GARBLED = 0xff,
-};
+enum { STRING_ID = 0, STRING_TEXT = 1, SOURCE_FILE = 2, SOURCE_TEXT = 3 }; /* operands */
+enum { MOST_STRING_BYTES = 250000 }; /* that one instruction gets */
+enum { LONGEST_PATH = 4096, GARBLED = 0xff };
 
-struct instruction {
-    const uint32_t *words;
-    uint32_t opcode, length;
-};
-
-/* Start from {0}. Returns false at the end, at damage, and for a module in the other byte order. */
-static bool next_instruction(const struct text *module, struct instruction *inst)
+static const char *read_string(struct text *out, const struct cursor *inst, size_t first)
 {
-    const uint32_t *start = (const void *)module->bytes;
-    size_t count = module->size / WORD_SIZE;
-    if (count < HEADER_WORDS || start[0] != MAGIC)
-        return false;
-    inst->words = inst->words ? inst->words + inst->length : start + HEADER_WORDS;
-    size_t left = count - (size_t)(inst->words - start);
-    inst->length = left ? inst->words[0] >> LENGTH_SHIFT : 0;
-    inst->opcode = left ? (uint16_t)inst->words[0] : 0;
-    return inst->length > 0 && inst->length <= left;
-}
-
-/* The string that starts at that word, which garbling may have left without its NUL. */
-static void add_string(struct text *out, struct instruction inst, size_t word)
-{
-    const char *start = (const char *)(inst.words + word);
-    size_t room = inst.length > word ? (inst.length - word) * WORD_SIZE : 0;
-    const char *end = room ? memchr(start, '\0', room) : NULL;
-    text_bytes(out, start, end ? (size_t)(end - start) : room);
+    out->size = 0;
+    cursor_write_string(out, inst, first);
+    return text_string(out);
 }
 
 /* Line ends do not count, since git converts them. */
@@ -72,15 +37,16 @@ struct named_files {
     size_t count, capacity;
 };
 
-static bool remember(struct named_files *names, struct instruction string, struct source_file *file)
+static bool remember(struct named_files *names, const struct cursor *string,
+                     struct source_file *file)
 {
-    return LIST_PUSH(names, (struct named_file){string.words[STRING_ID], file});
+    return LIST_PUSH(names, (struct named_file){cursor_operand(string, STRING_ID), file});
 }
 
-static struct source_file *file_of(const struct named_files *names, struct instruction source)
+static struct source_file *file_of(const struct named_files *names, const struct cursor *source)
 {
-    for (size_t i = 0; source.length > SOURCE_FILE && i < names->count; i++)
-        if (names->items[i].id == source.words[SOURCE_FILE])
+    for (size_t i = 0; i < names->count; i++)
+        if (names->items[i].id == cursor_operand(source, SOURCE_FILE))
             return names->items[i].file;
     return NULL;
 }
@@ -106,62 +72,57 @@ static struct source_file *find_compiled(const struct sources *sources, const ch
     return count == 1 ? found : NULL;
 }
 
-/* Writes an instruction's first words and then a string, in further instructions if it is long. */
-static void write_with_string(struct text *out, const uint32_t *words, size_t count,
+/* Writes an instruction's first operands and then a string, in further instructions if it is long.
+ */
+static void write_with_string(struct text *out, const struct cursor *inst, size_t count,
                               const char *string)
 {
     static const char zeros[WORD_SIZE];
-    uint32_t opcode = (uint16_t)words[0];
+    SpvOp op = inst->op;
     size_t left = strlen(string);
     do {
         size_t size = left < MOST_STRING_BYTES ? left : MOST_STRING_BYTES;
-        uint32_t first = (uint32_t)(count + size / WORD_SIZE + 1) << LENGTH_SHIFT | opcode;
+        uint32_t first = (uint32_t)(1 + count + size / WORD_SIZE + 1) << SpvWordCountShift | op;
         text_bytes(out, &first, WORD_SIZE);
-        text_bytes(out, words + 1, (count - 1) * WORD_SIZE);
+        text_bytes(out, inst->module.bytes + (inst->at + 1) * WORD_SIZE, count * WORD_SIZE);
         text_bytes(out, string, size);
         text_bytes(out, zeros, WORD_SIZE - size % WORD_SIZE);
         string += size;
         left -= size;
-        opcode = OP_SOURCE_CONTINUED;
-        count = 1;
+        op = SpvOpSourceContinued;
+        count = 0;
     } while (left > 0);
 }
 
 void record_rewrite(struct text *module, const struct sources *sources)
 {
+    if (module->size < HEADER_SIZE ||
+        little_endian_word((uint8_t *)module->bytes) != SpvMagicNumber)
+        return;
     struct text out = {0}, name = {0};
     struct named_files names = {0};
-    struct instruction inst = {0};
+    struct cursor inst = cursor_on(module);
     struct source_file *file = NULL;
-    text_bytes(&out, module->bytes, module->size < HEADER_SIZE ? 0 : HEADER_SIZE);
-    while (next_instruction(module, &inst)) {
-        if (inst.opcode == OP_MODULE_PROCESSED || (inst.opcode == OP_SOURCE_CONTINUED && file))
+    text_bytes(&out, module->bytes, HEADER_SIZE);
+    while (cursor_advance(&inst) && inst.op != SpvOpFunction) {
+        if (inst.op == SpvOpModuleProcessed || (inst.op == SpvOpSourceContinued && file))
             continue;
-        file = inst.opcode == OP_SOURCE ? file_of(&names, inst) : NULL;
-        if (inst.opcode == OP_STRING && inst.length > STRING_TEXT) {
-            name.size = 0;
-            add_string(&name, inst, STRING_TEXT);
-            file = find_compiled(sources, text_string(&name));
-        }
+        file = inst.op == SpvOpSource && inst.length > SOURCE_TEXT ? file_of(&names, &inst) : NULL;
+        if (inst.op == SpvOpString && inst.length > 1 + STRING_TEXT)
+            file = find_compiled(sources, read_string(&name, &inst, STRING_TEXT));
         if (!file) {
-            text_bytes(&out, inst.words, (size_t)inst.length * WORD_SIZE);
-        } else if (inst.opcode == OP_SOURCE) {
-            write_with_string(&out, inst.words, SOURCE_TEXT, text_string(&file->text));
+            text_bytes(&out, module->bytes + inst.at * WORD_SIZE, inst.length * WORD_SIZE);
+        } else if (inst.op == SpvOpSource) {
+            write_with_string(&out, &inst, SOURCE_TEXT, text_string(&file->text));
         } else {
-            write_with_string(&out, inst.words, STRING_TEXT, text_string(&file->path));
-            out.failed |= !remember(&names, inst, file);
+            write_with_string(&out, &inst, STRING_TEXT, text_string(&file->path));
+            out.failed |= !remember(&names, &inst, file);
         }
     }
-    if (inst.words) {
-        const char *rest = (const char *)inst.words;
-        text_bytes(&out, rest, module->size - (size_t)(rest - module->bytes));
-        out.failed |= name.failed;
-        text_free(module);
-        *module = out;
-    } else {
-        text_free(&out);
-    }
-    text_free(&name);
+    text_bytes(&out, module->bytes + inst.at * WORD_SIZE, module->size - inst.at * WORD_SIZE);
+    out.failed |= name.failed;
+    TEXTS_FREE(module, &name);
+    *module = out;
     free(names.items);
 }
 
@@ -180,15 +141,13 @@ static struct source_file *find_by_file_name(const struct sources *sources, stru
 }
 
 /* Moves past the instructions that continue the text. */
-static const char *read_source_text(const struct text *module, struct instruction *inst,
-                                    struct text *text)
+static const char *read_source_text(struct cursor *inst, struct text *text)
 {
     static const char preface[] = "// OpModuleProcessed ", preface_end[] = "\n#line 1\n";
-    text->size = 0;
-    add_string(text, *inst, SOURCE_TEXT);
-    for (struct instruction next = *inst;
-         next_instruction(module, &next) && next.opcode == OP_SOURCE_CONTINUED; *inst = next)
-        add_string(text, next, 1);
+    read_string(text, inst, SOURCE_TEXT);
+    for (struct cursor next = *inst; cursor_advance(&next) && next.op == SpvOpSourceContinued;
+         *inst = next)
+        cursor_write_string(text, &next, 0);
     tidy_text(text);
     const char *start = text_string(text);
     const char *end = starts_with(start, preface) ? strstr(start, preface_end) : NULL;
@@ -200,15 +159,15 @@ enum record_match record_compare(const struct text *module, const struct sources
     struct text name = {0}, text = {0};
     struct named_files names = {0};
     bool has_source = false, lacks_header = false, differs = false;
-    for (struct instruction inst = {0}; next_instruction(module, &inst);) {
-        if (inst.opcode == OP_STRING && inst.length > STRING_TEXT) {
-            name.size = 0;
-            add_string(&name, inst, STRING_TEXT);
+    for (struct cursor inst = cursor_on(module);
+         cursor_advance(&inst) && inst.op != SpvOpFunction;) {
+        if (inst.op == SpvOpString) {
+            read_string(&name, &inst, STRING_TEXT);
             struct source_file *file = find_by_file_name(sources, &name, NULL);
-            lacks_header |= file && !remember(&names, inst, file);
-        } else if (inst.opcode == OP_SOURCE && inst.length > SOURCE_FILE) {
-            struct source_file *file = file_of(&names, inst);
-            const char *record = read_source_text(module, &inst, &text);
+            lacks_header |= file && !remember(&names, &inst, file);
+        } else if (inst.op == SpvOpSource && cursor_operand(&inst, SOURCE_FILE)) {
+            struct source_file *file = file_of(&names, &inst);
+            const char *record = read_source_text(&inst, &text);
             lacks_header |= !file || !record[0];
             if (!file || !record[0])
                 continue;
@@ -218,8 +177,7 @@ enum record_match record_compare(const struct text *module, const struct sources
             differs |= !file;
         }
     }
-    bool failed = name.failed || text.failed;
-    TEXTS_FREE(&name, &text);
+    bool failed = !TEXTS_FREE(&name, &text);
     free(names.items);
     if (differs && !failed)
         return RECORD_DIFFERENT;

@@ -3,8 +3,6 @@
 #include "cli/input/read_file.h"
 #include "report/array.h"
 
-#include <ctype.h>
-
 /* Past this, the compiler is left to find the headers. */
 enum { MAX_HEADERS = 10000 };
 
@@ -23,11 +21,6 @@ static const char *skip(const char *at)
     }
     const char *end = starts_with(at, "/*") ? strstr(at + strlen("/*"), "*/") : at;
     return !end ? at + strlen(at) : end == at ? at + 1 : end + strlen("*/");
-}
-
-static bool is_word_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
 }
 
 bool has_texture_call(const char *text)
@@ -59,6 +52,57 @@ static const char *after_word(const char *at, const char *word)
     if (!at || !starts_with(at, word) || is_word_character(at[strlen(word)]))
         return NULL;
     return at + strlen(word) + strspn(at + strlen(word), BLANKS);
+}
+
+uint64_t hash_code(const struct sources *sources)
+{
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < sources->count; i++) {
+        char gap = '\n';
+        for (const char *at = text_string(&sources->files[i].text), *end; *at; at = end) {
+            end = skip(at);
+            if (isspace((unsigned char)*at) || (*at == '/' && end > at + 1))
+                gap = *at == '\n' || gap == '\n' ? '\n' : ' ';
+            else
+                for (; at < end; at++, gap = '\0')
+                    hash = hash_number(hash_number(hash, (uint8_t)gap), (uint8_t)*at);
+        }
+    }
+    return hash;
+}
+
+static bool is_defined(const struct sources *sources, const char *define)
+{
+    size_t size = strcspn(define, "=");
+    for (size_t i = 0; i < sources->count; i++) {
+        for (const char *at = text_string(&sources->files[i].text); (at = strchr(at, '#'));) {
+            const char *name = after_word(++at, "define");
+            if (name && strncmp(name, define, size) == 0 && !is_word_character(name[size]))
+                return true;
+        }
+    }
+    return starts_with(define, "defined=") || starts_with(define, "GL_") ||
+           starts_with(define, "__");
+}
+
+void find_switches(const struct sources *sources, struct words *defines, struct words *blocks)
+{
+    for (size_t i = 0; i < sources->count; i++) {
+        bool in_condition = false, is_directive = false;
+        for (const char *at = text_string(&sources->files[i].text), *end; *at; at = end) {
+            for (end = skip(at); is_word_character(*at) && is_word_character(*end);)
+                end++;
+            bool is_name = is_word_character(*at) && !isdigit((unsigned char)*at);
+            const char *define =
+                in_condition && is_name ? blocks_join(blocks, at, (size_t)(end - at), "=1") : NULL;
+            if (define && !words_have(defines, define) && !is_defined(sources, define))
+                words_add(defines, define);
+            in_condition = *at != '\n' &&
+                           (in_condition ||
+                            (is_directive && (starts_with(at, "if") || starts_with(at, "elif"))));
+            is_directive = *at == '#' || (is_directive && strchr(BLANKS, *at));
+        }
+    }
 }
 
 static bool parse_directive(const char *text, const char *hash, struct directive *directive)

@@ -47,6 +47,10 @@ void sources_read(struct sources *sources, const struct project *project,
                   struct text *text);
 void sources_free(struct sources *sources);
 
+/* Equal if they differ only in comments, blanks and empty lines. */
+uint64_t hash_code(const struct sources *sources);
+/* Adds NAME=1 for each macro that a condition tests and no #define sets. `blocks` owns them. */
+void find_switches(const struct sources *sources, struct words *defines, struct words *blocks);
 /* Whether a call such as texture() or t.Sample() is in the text, outside comments. */
 bool has_texture_call(const char *text);
 

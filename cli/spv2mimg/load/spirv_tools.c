@@ -1,11 +1,10 @@
 /* spirv-as and spirv-val. */
+#include "cli/spv2mimg/containers/outline.h"
 #include "cli/spv2mimg/load/compilers.h"
-
-#include <ctype.h>
 
 #define PACKAGE "SPIRV-Tools"
 
-enum { VERSION_WORD = 1, MAJOR_SHIFT = 16, MINOR_SHIFT = 8 };
+enum { MAJOR_SHIFT = 16, MINOR_SHIFT = 8 };
 
 /* From the comments that spirv-dis starts with, as the header's word; 0 if they do not say. */
 static uint32_t stated_version(const char *text)

@@ -4,6 +4,21 @@
 #include "cli/spv2mimg/message.h"
 #include "report/compare/compare.h"
 
+#include <stdlib.h>
+
+/* Each subset of these costs a compilation. */
+enum { MOST_SWITCHES = 6 };
+
+/* What the source costs against its module. An optimiser makes no difference. */
+enum gap { NO_GAP, COSTS_LESS, MAY_COST_MORE, COSTS_MORE, SOURCE_FAILS, MODULE_FAILS };
+
+static const char *const explanations[] = {
+    [COSTS_LESS] = "costs less",
+    [MAY_COST_MORE] = "may cost more",
+    [COSTS_MORE] = "costs more",
+    [SOURCE_FAILS] = "may differ from it, and does not compile",
+};
+
 /* Returns false if the loader's module fails. */
 static bool add_to_tally(struct tally *tally, const struct loader *loader,
                          const struct settings *settings)
@@ -23,42 +38,91 @@ static bool add_to_tally(struct tally *tally, const struct loader *loader,
     return report.translator && !report.failed && !tally->failed;
 }
 
-static enum freshness is_stale(struct loader *checker, const struct input *input, const char *why)
+static bool mentions(const struct sources *sources, const char *text)
 {
-    checker->cause.size = 0;
-    text_format(&checker->cause,
-                "the module is stale: %s %s. Rebuild it, give the -D that it was built with, or "
-                "leave one of the two out with --exclude",
-                input->source, why);
-    return STALE;
+    for (size_t i = 0; i < sources->count; i++)
+        if (strstr(text_string(&sources->files[i].text), text))
+            return true;
+    return false;
 }
 
-/* The verdict that a rebuild would get. An optimiser leaves it neutral. */
-static enum freshness compare_results(struct loader *checker, const struct loader *loader,
-                                      const struct input *input, const struct input *source,
-                                      bool has_doubt)
+/* By the verdict that a rebuild would get. */
+static enum gap find_gap(struct loader *checker, const struct input *source,
+                         const struct loader *loader)
 {
     struct settings settings = options_settings(loader->project->options);
     settings.library.flags = SPV2MIMG_EXPAND;
     settings.targets.count = 1;
     struct tally built = {0}, compiled = {0};
     struct comparison c = {0};
-    enum freshness freshness = FRESH;
+    enum gap gap = MODULE_FAILS;
     if (!load_module(checker, source, &(struct origin){0}) ||
         !add_to_tally(&compiled, checker, &settings))
-        freshness = has_doubt ? is_stale(checker, input, "may differ from it, and does not compile")
-                              : UNCHECKED;
-    else if (!add_to_tally(&built, loader, &settings) ||
-             !compare(&c, &settings, (struct policy){0}, &built, &compiled))
-        freshness = UNCHECKED;
-    else if (c.grades[WORSE] || c.grades[UNCLEAR])
-        freshness = is_stale(checker, input, c.grades[WORSE] ? "costs more" : "may cost more");
-    else if (c.grades[BETTER])
-        freshness = has_doubt ? is_stale(checker, input, "costs less") : UNCERTAIN;
+        gap = SOURCE_FAILS;
+    else if (add_to_tally(&built, loader, &settings) &&
+             compare(&c, &settings, (struct policy){0}, &built, &compiled))
+        gap = c.grades[WORSE]     ? COSTS_MORE
+              : c.grades[UNCLEAR] ? MAY_COST_MORE
+              : c.grades[BETTER]  ? COSTS_LESS
+                                  : NO_GAP;
     comparison_free(&c);
     tally_free(&built);
     tally_free(&compiled);
-    return freshness;
+    return gap;
+}
+
+static bool load_old_files(struct loader *old, struct input input, const struct loader *loader,
+                           struct text *real_path)
+{
+    struct os_status status;
+    if (snapshot_find(old->project->history, input.path, real_path, &status) != 0)
+        return false;
+    input.real_path = text_string(real_path);
+    return load_files(old, &input, loader->chosen);
+}
+
+/* With --since. An old fault is no fault of a change to comments, and one that outlasts a rebuild
+ * is a -D. */
+static bool is_old_gap(enum gap gap, const struct loader *checker, struct input source,
+                       const struct loader *loader, const struct input *input)
+{
+    struct loader old_source = {.project = loader->project->old_side}, old_module = old_source;
+    struct text path = {0}, module_path = {0};
+    bool is_old = load_old_files(&old_source, source, loader, &path);
+    source.real_path = text_string(&path);
+    if (input->standing == UNCHANGED)
+        is_old = is_old && hash_code(&old_source.sources) == hash_code(&checker->sources);
+    else
+        is_old = is_old && mentions(&old_source.sources, "#if") &&
+                 load_old_files(&old_module, *input, loader, &module_path) &&
+                 load_module(&old_module, input, &(struct origin){0}) &&
+                 find_gap(&old_source, &source, &old_module) == gap;
+    loader_free(&old_source);
+    loader_free(&old_module);
+    TEXTS_FREE(&path, &module_path);
+    return is_old;
+}
+
+/* Whether defining some of the macros that the source tests gives the module. */
+static bool has_fitting_switches(struct loader *checker, const struct input *source,
+                                 const struct loader *loader)
+{
+    struct words names = {0}, blocks = {0};
+    struct shader_options trial = *loader->chosen;
+    trial.defines = (struct words){0};
+    find_switches(&checker->sources, &names, &blocks);
+    size_t count = names.count < MOST_SWITCHES ? names.count : MOST_SWITCHES;
+    bool fits = false;
+    for (unsigned subset = 1; subset < 1U << count && !fits; subset++, trial.defines.count = 0) {
+        for (size_t i = 0; i < count; i++)
+            if (subset >> i & 1)
+                words_add(&trial.defines, names.items[i]);
+        fits = load_files(checker, source, &trial) && find_gap(checker, source, loader) == NO_GAP;
+    }
+    free(trial.defines.items);
+    free(names.items);
+    blocks_free(&blocks);
+    return fits;
 }
 
 /* Whether the name of some -D occurs in the text. */
@@ -68,8 +132,7 @@ static bool mentions_a_macro(const struct sources *sources, const struct words *
     bool found = false;
     for (size_t i = 0; i < defines->count && !found; i++, name.size = 0) {
         text_bytes(&name, defines->items[i], strcspn(defines->items[i], "=("));
-        for (size_t file = 0; file < sources->count; file++)
-            found |= strstr(text_string(&sources->files[file].text), text_string(&name)) != NULL;
+        found = mentions(sources, text_string(&name));
     }
     text_free(&name);
     return found;
@@ -83,17 +146,33 @@ enum freshness check_freshness(struct loader *checker, const struct loader *load
     source.path = source.real_path = input->source;
     if (!load_files(checker, &source, loader->chosen) || checker->sources.count == 0)
         return UNCHECKED;
+    bool is_kept = project->history && input->standing == UNCHANGED;
     /* An old fault is no fault of this change. */
-    if (project->history && !checker->sources.is_changed && !project->has_other_lists &&
-        input->standing == UNCHANGED)
+    if (is_kept && !checker->sources.is_changed && !project->has_other_lists)
         return FRESH;
 
     enum record_match match = record_compare(loader->module, &checker->sources);
     bool has_macros = mentions_a_macro(&checker->sources, &loader->chosen->defines);
-    if (match == RECORD_SAME && !has_macros)
+    enum gap gap =
+        match == RECORD_SAME && !has_macros ? NO_GAP : find_gap(checker, &source, loader);
+    bool may_lack_macros = match != RECORD_DIFFERENT && !has_macros;
+    bool has_doubt = !may_lack_macros || (is_kept && checker->sources.is_changed);
+    if (gap == NO_GAP)
         return FRESH;
-    bool was_not_rebuilt =
-        project->history && checker->sources.is_changed && input->standing == UNCHANGED;
-    return compare_results(checker, loader, input, &source,
-                           match == RECORD_DIFFERENT || has_macros || was_not_rebuilt);
+    if (gap == MODULE_FAILS || (gap == SOURCE_FAILS && !has_doubt))
+        return UNCHECKED;
+    if (gap == COSTS_LESS && !has_doubt)
+        return UNCERTAIN;
+    if (project->old_side && (is_kept ? !project->has_other_lists : may_lack_macros) &&
+        is_old_gap(gap, checker, source, loader, input))
+        return gap == SOURCE_FAILS ? UNCHECKED : UNCERTAIN;
+    if (project->options->has_old_baseline && may_lack_macros &&
+        has_fitting_switches(checker, &source, loader))
+        return UNCERTAIN;
+    checker->cause.size = 0;
+    text_format(&checker->cause,
+                "the module is stale: %s %s. Rebuild it, give the -D that it was built with, or "
+                "leave one of the two out with --exclude",
+                input->source, explanations[gap]);
+    return STALE;
 }

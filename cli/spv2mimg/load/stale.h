@@ -1,5 +1,4 @@
-/* Whether a module is what the source beside it would give. File times say nothing in a checkout.
- */
+/* Whether a module is what the source beside it gives. File times say nothing in a checkout. */
 #ifndef CLI_LOAD_STALE_H
 #define CLI_LOAD_STALE_H
 
@@ -8,7 +7,7 @@
 enum freshness {
     FRESH,
     STALE,     /* with the checker's cause */
-    UNCERTAIN, /* the source costs less, which another -D at build time explains as well */
+    UNCERTAIN, /* the two differ, which a -D at build time explains as well */
     UNCHECKED, /* the source does not compile here */
 };
 
