@@ -5,7 +5,7 @@
 # make coverage    shows the lines of the libraries that no test runs, and fails under 95%
 # make bench       prints the figures of measurements.md. CORPUS lists folders of modules,
 #                  SAMPLES is one of small ones, RELEASE is another spv2mimg to compare with, and
-#                  ONLY is any of: corpus samples large files scaling sources mimg archive
+#                  ONLY is any of: corpus samples large files scaling sources mimg archive since
 
 FUZZ_SECONDS ?= 600
 CLANG ?= clang

@@ -90,6 +90,14 @@ class FailingAllocations(sketch.TestCase):
         self.fail_each("new", "--baseline=base", "--emit=markdown", "-oout/summary", status=1,
                        GITHUB_ACTIONS="true")
 
+    def test_history(self):
+        git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-C", self.folder]
+        self.shader("old/same.spv", Call())
+        for words in ["init", "-q"], ["add", "old"], ["commit", "-qm", "Start"]:
+            support.run(*git, *words)
+        shutil.copy(self.folder / "new/a.spv", self.folder / "old/a.spv")
+        self.fail_each("--since=HEAD", "old", status=1)
+
     def test_comparisons(self):
         self.spv2mimg("old", "--save-baseline", "base")
         self.fail_each("new", "--baseline", "base", "--save-baseline", "out/base", status=1)

@@ -107,12 +107,14 @@ class Since(Repository):
     def test_links(self):
         self.tree({"low/taps.h": taps(2), "high/taps.h": taps(8)})
         (self.folder / "quality").symlink_to("low")
+        (self.folder / "alias").symlink_to("quality")
         self.start({"a.frag": BLUR})
         self.write("low/taps.h", taps(3))
         self.assertRises(2, 3, "--since=main", "-Iquality", "a.frag")
         (self.folder / "quality").unlink()
         (self.folder / "quality").symlink_to("high")
         self.assertRises(2, 8, "--since=main", "-Iquality", "a.frag")
+        self.assertRises(2, 8, "--since=main", "-Ialias", "a.frag")
 
     def test_old_files_go_through_git_s_filters(self):
         pointer = "version https://git-lfs.github.com/spec/v1"

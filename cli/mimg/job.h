@@ -62,8 +62,6 @@ size_t words_of_bytes(const uint8_t *bytes, size_t count, uint32_t words[MIMG_MA
 
 /* Output: output.c and fields.c */
 
-#define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
-
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
 struct input_place {
@@ -77,13 +75,12 @@ static inline struct input_place on_line(size_t line)
     return (struct input_place){.line = line};
 }
 
-/* An error makes the job fail. */
-PRINTF_LIKE(4, 5)
-void report_at(struct job *job, struct input_place place, enum severity severity,
-               const char *format, ...);
+/* An error makes the job fail. Returns false. */
+bool report_at(struct job *job, struct input_place place, enum severity severity,
+               const char *format, ...) __attribute__((format(printf, 4, 5)));
 #define report(job, line, ...) report_at(job, on_line(line), __VA_ARGS__)
-/* An error of the whole file. Returns false. */
-PRINTF_LIKE(2, 3) bool refuse(struct job *job, const char *format, ...);
+/* An error of the whole file. */
+#define refuse(job, ...) report(job, 0, SEVERITY_ERROR, __VA_ARGS__)
 
 struct quotation {
     char text[288];

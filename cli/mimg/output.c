@@ -21,14 +21,16 @@ void write_offset(struct text *text, uint64_t offset)
              digits_before(digits + sizeof digits - 1, offset, 16, digits_needed(offset, 16)));
 }
 
-PRINTF_LIKE(4, 0)
-static void write_message(struct job *job, struct input_place place, enum severity severity,
-                          const char *format, va_list arguments)
+bool report_at(struct job *job, struct input_place place, enum severity severity,
+               const char *format, ...)
 {
     static const char *const names[] = {": note: ", ": warning: ", ": error: "};
     struct text *out = &job->messages;
     char cause[4 * MIMG_MAX_TEXT];
+    va_list arguments;
+    va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
     if (job->shares_output)
         text_flush(&job->output);
     text_plain(out, job->path);
@@ -52,23 +54,6 @@ static void write_message(struct job *job, struct input_place place, enum severi
     if (job->shares_output)
         text_flush(out);
     job->failed |= severity == SEVERITY_ERROR;
-}
-
-void report_at(struct job *job, struct input_place place, enum severity severity,
-               const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    write_message(job, place, severity, format, arguments);
-    va_end(arguments);
-}
-
-bool refuse(struct job *job, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    write_message(job, on_line(0), SEVERITY_ERROR, format, arguments);
-    va_end(arguments);
     return false;
 }
 

@@ -46,11 +46,6 @@ int os_write(int fd, const void *bytes, size_t size)
     return 0;
 }
 
-void os_rewind(int fd)
-{
-    lseek(fd, 0, SEEK_SET);
-}
-
 int os_close(int fd)
 {
     return close(fd) == 0 ? 0 : errno;
@@ -83,16 +78,17 @@ size_t folder_size_of(const char *path)
     return slash ? (size_t)(slash + 1 - path) : 0;
 }
 
-int search_folders(const char *folders, char separator, const char *name, char **path)
+int search_folders(const char *folders, char separator, const char *name, const char *suffix,
+                   char **path)
 {
-    if (folder_size_of(name) > 0)
-        return side_find_program("", 0, name, path);
-    for (;;) {
+    for (folders = folder_size_of(name) > 0 ? "" : folders; folders;) {
         const char *end = strchr(folders, separator);
-        size_t size = end ? (size_t)(end - folders) : strlen(folders);
-        int error = side_find_program(folders, size, name, path);
-        if (error != ENOENT || !end)
-            return error;
-        folders = end + 1;
+        *path = join_path(folders, end ? (size_t)(end - folders) : strlen(folders), name, suffix);
+        if (!*path || side_is_program(*path))
+            return *path ? 0 : ENOMEM;
+        free(*path);
+        *path = NULL;
+        folders = end ? end + 1 : NULL;
     }
+    return ENOENT;
 }

@@ -46,7 +46,6 @@ int os_read(int fd, void *bytes, size_t size, size_t *count);
 int os_read_at(int fd, uint64_t offset, void *bytes, size_t size, size_t *count);
 /* Writes all the bytes. */
 int os_write(int fd, const void *bytes, size_t size);
-void os_rewind(int fd);
 int os_close(int fd);
 
 /* A terminal that takes ANSI escapes. */

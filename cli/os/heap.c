@@ -28,6 +28,8 @@ void os_expect_many_modules(void)
     mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
     mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 2);
     mallopt(M_TOP_PAD, GROWTH);
+    /* Each thread would reserve 64 MiB for a heap of its own, though it seldom allocates. */
+    mallopt(M_ARENA_MAX, MOST_HEAPS);
 }
 
 /* One system call for these pages takes a third of the time of a fault for each. */
@@ -59,22 +61,12 @@ void os_expect_module(size_t size)
     free(block);
     mallopt(M_MMAP_MAX, USUAL_MMAP_MAX);
 }
-
-/* Each thread would reserve 64 MiB for a heap of its own, though it seldom allocates. */
-void os_expect_threads(void)
-{
-    mallopt(M_ARENA_MAX, MOST_HEAPS);
-}
 #else
 void os_expect_many_modules(void)
 {
 }
 
 void os_prefault_heap(void)
-{
-}
-
-void os_expect_threads(void)
 {
 }
 

@@ -4,10 +4,8 @@
 #include <stddef.h>
 
 /* These ready the C library's heap. They only ever save time. */
-void os_expect_many_modules(void);
+void os_expect_many_modules(void); /* before the second thread starts */
 void os_prefault_heap(void);
 void os_expect_module(size_t size);
-/* Call it before the second thread starts. */
-void os_expect_threads(void);
 
 #endif

@@ -15,8 +15,6 @@ struct os_ending {
 
 /* Gives the program's path in new memory, or ENOENT. */
 int os_find_program(const char *name, char **path);
-/* The same for a program that is installed beside this one. */
-int os_find_companion(const char *name, char **path);
 
 /* Runs a program to its end. `streams` become its standard input, output and error. */
 int os_run(const char *const *arguments, const int streams[3], unsigned seconds,
@@ -25,10 +23,9 @@ int os_run(const char *const *arguments, const int streams[3], unsigned seconds,
 /* A program that keeps running, with its standard input and output connected to us. */
 struct os_server;
 
-/* `seconds` limits each wait. Windows has no servers. */
-int os_server_start(struct os_server **server, const char *const *arguments, unsigned seconds);
-/* These move all the bytes. ETIMEDOUT means that the server hangs, and other errors that it died.
- */
+/* It is installed beside this program. `seconds` limits each wait. Windows has no servers. */
+int os_server_start(struct os_server **server, const char *name, unsigned seconds);
+/* These move all the bytes. ETIMEDOUT means that the server hangs, other errors that it died. */
 int os_server_send(struct os_server *server, const void *bytes, size_t size);
 int os_server_receive(struct os_server *server, void *bytes, size_t size);
 /* Takes NULL too. */

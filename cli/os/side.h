@@ -10,8 +10,9 @@
 char *join_path(const char *folder, size_t size, const char *name, const char *suffix);
 /* The size of the path up to its file name, with the slash. */
 size_t folder_size_of(const char *path);
-/* os_find_program, in a list of folders such as PATH. */
-int search_folders(const char *folders, char separator, const char *name, char **path);
+/* os_find_program, in a list of folders such as PATH. The file's name ends in the suffix. */
+int search_folders(const char *folders, char separator, const char *name, const char *suffix,
+                   char **path);
 
 /* Creates output->file beside output->destination, since a rename cannot leave a file system. */
 int create_beside_destination(struct os_output *output);
@@ -33,7 +34,6 @@ int side_replace(const struct os_output *output);
 void side_defer_interrupts(void);
 void side_allow_interrupts(void);
 
-/* Looks for a program in one folder, as os_find_program does. */
-int side_find_program(const char *folder, size_t size, const char *name, char **path);
+bool side_is_program(const char *path);
 
 #endif

@@ -1,7 +1,6 @@
 #include "cli/spv2mimg/comparison.h"
 
 #include "cli/input/read_file.h"
-#include "cli/os/file.h"
 #include "cli/os/system.h"
 #include "cli/spv2mimg/console.h"
 #include "cli/spv2mimg/output.h"
@@ -30,9 +29,9 @@ static bool settings_fit(const struct settings *settings)
 }
 
 /* Returns 0 or the errno. */
-static int load_baseline(const char *path, size_t limit, struct text *file)
+static int load_baseline(const char *path, struct text *file)
 {
-    int error = read_named(path, false, limit, file);
+    int error = read_named(path, false, (size_t)MAX_BASELINE_MIB << 20, file);
     tidy_text(file);
     return error;
 }
@@ -41,7 +40,7 @@ static bool read_baseline(struct options *options, struct tally *before)
 {
     const char *path = options->baseline;
     struct text file = {0};
-    int error = load_baseline(path, (size_t)MAX_BASELINE_MIB << 20, &file);
+    int error = load_baseline(path, &file);
     if (error == EFBIG)
         complain(path, "the baseline is larger than the limit of %d MiB", MAX_BASELINE_MIB);
     else if (error || is_utf16(&file))
@@ -71,21 +70,12 @@ bool begin_comparison(struct options *options, struct tally *before)
     return !options->baseline || read_baseline(options, before);
 }
 
-bool is_baseline_file(const char *path)
-{
-    struct text start = {0};
-    load_baseline(path, BASELINE_MAX_LINE, &start);
-    bool is_one = baseline_is_one(&start);
-    text_free(&start);
-    return is_one;
-}
-
 /* A damaged baseline gives the names before the damage. */
 static void write_dropped(struct text *messages, const char *path, const struct tally *saved)
 {
     struct tally old = {0};
     struct text file = {0}, ignored = {0};
-    load_baseline(path, (size_t)MAX_BASELINE_MIB << 20, &file);
+    load_baseline(path, &file);
     baseline_read(&file, path, NULL, false, &old, &ignored);
     size_t dropped = 0;
     const char *example = NULL;
@@ -103,7 +93,7 @@ static void write_dropped(struct text *messages, const char *path, const struct 
         text_plain(messages, example);
         text_put(messages, dropped > 1 ? ", ...\n" : "\n");
     }
-    TEXTS_FREE(&file, &ignored);
+    messages->failed |= !TEXTS_FREE(&file, &ignored) || old.failed;
     tally_free(&old);
 }
 

@@ -15,7 +15,5 @@ enum exit_status write_comparison(const struct options *options, const struct ta
                                   const struct outcome *after, struct text *page);
 /* Complains and returns false on failure. */
 bool save_baseline(const struct options *options, const struct outcome *outcome);
-/* Whether a regular file starts as a baseline does. */
-bool is_baseline_file(const char *path);
 
 #endif

@@ -9,9 +9,22 @@
 
 /* Values that the module has no use for */
 
+/* An --assume if it has a name, and else a --spec. */
+struct value {
+    uint32_t id;
+    const char *name;
+};
+
 static size_t count_values(const struct shader_options *given)
 {
     return given->spec_count + given->assumption_count;
+}
+
+static struct value value_at(const struct shader_options *given, size_t index)
+{
+    return index < given->spec_count
+               ? (struct value){.id = given->specs[index].id}
+               : (struct value){.name = given->assumptions[index - given->spec_count].name};
 }
 
 static void mark_used(struct outcome *outcome, const struct shader_options *given, size_t index)
@@ -23,76 +36,58 @@ static void mark_used(struct outcome *outcome, const struct shader_options *give
     outcome->no_memory |= !outcome->values_used;
 }
 
-static bool uses_spec(const struct shader_options *chosen, const struct spv2mimg_module *module,
-                      uint32_t id)
+static bool uses(const struct shader_options *chosen, const struct spv2mimg_module *module,
+                 struct value value)
 {
-    for (size_t i = 0; module->specs_used && i < chosen->spec_count; i++)
-        if (chosen->specs[i].id == id)
+    for (size_t i = 0; !value.name && module->specs_used && i < chosen->spec_count; i++)
+        if (chosen->specs[i].id == value.id)
             return module->specs_used[i];
-    return false;
-}
-
-static bool uses_assumption(const struct shader_options *chosen,
-                            const struct spv2mimg_module *module, const char *name)
-{
-    for (size_t i = 0; module->assumptions_used && i < chosen->assumption_count; i++)
-        if (strcmp(chosen->assumptions[i].name, name) == 0)
+    for (size_t i = 0; value.name && module->assumptions_used && i < chosen->assumption_count; i++)
+        if (strcmp(chosen->assumptions[i].name, value.name) == 0)
             return module->assumptions_used[i];
     return false;
 }
 
-/* Those of the command line get their warning at the end, since any input may have them. */
-static void note_used(struct converter *c, const struct spv2mimg_module *module)
-{
-    const struct shader_options *given = &c->project->common;
-    for (size_t i = 0; i < count_values(given); i++)
-        if (i < given->spec_count ? uses_spec(&c->chosen, module, given->specs[i].id)
-                                  : uses_assumption(&c->chosen, module,
-                                                    given->assumptions[i - given->spec_count].name))
-            mark_used(&c->outcome, given, i);
-}
-
-/* Of --assume if there is a name, and else of --spec. */
-static void warn_of_unused(struct text *out, const char *place, const char *subject, uint32_t id,
-                           const char *name)
+static void warn_of_unused(struct text *out, const char *place, const char *subject,
+                           struct value value)
 {
     text_plain(out, place);
     report_severity(out, false);
-    if (name) {
+    if (value.name) {
         text_put(out, "--assume ");
-        text_plain(out, name);
+        text_plain(out, value.name);
         text_format(out, ": %s uniform or push-constant member with this name\n", subject);
     } else {
-        text_format(out, "--spec %u: %s specialization constant with this id\n", id, subject);
+        text_format(out, "--spec %u: %s specialization constant with this id\n", value.id, subject);
     }
 }
 
 void warn_of_unused_values(struct text *out, const struct shader_options *given,
                            const struct outcome *outcome)
 {
-    for (size_t i = 0; i < count_values(given); i++) {
-        bool is_spec = i < given->spec_count;
+    for (size_t i = 0; i < count_values(given); i++)
         if (!outcome->values_used || !outcome->values_used[i])
-            warn_of_unused(out, PROGRAM, "no input has a", is_spec ? given->specs[i].id : 0,
-                           is_spec ? NULL : given->assumptions[i - given->spec_count].name);
-    }
+            warn_of_unused(out, PROGRAM, "no input has a", value_at(given, i));
 }
 
-/* Only a line that names one file can be expected to fit it. */
-static void warn_of_own_values(const struct converter *c, const struct input *input,
-                               const struct report *report, const struct spv2mimg_module *module)
+/* Any input may have those of the command line. Only a line that names one file must fit it. */
+static void check_values(struct converter *c, const struct input *input,
+                         const struct report *report, const struct spv2mimg_module *module)
 {
+    const struct shader_options *given = &c->project->common;
+    for (size_t i = 0; i < count_values(given); i++)
+        if (uses(&c->chosen, module, value_at(given, i)))
+            mark_used(&c->outcome, given, i);
     const struct argument *argument = input->argument;
-    if (input->member || argument->is_match || strcmp(argument->path, input->path) != 0)
+    if (report->failed || input->member || argument->is_match ||
+        strcmp(argument->path, input->path) != 0)
         return;
     for (const struct list_option *o = argument->line; o && o->kind == SHADER_LINE;
          o = o->earlier) {
-        uint32_t id = 0;
-        bool is_spec = o->option == OPTION_SPEC && read_decimal(o->text, '=', &id);
-        if (is_spec ? uses_spec(&c->chosen, module, id)
-                    : o->option != OPTION_ASSUME || uses_assumption(&c->chosen, module, o->text))
-            continue;
-        warn_of_unused(report->messages, report->path, "it has no", id, is_spec ? NULL : o->text);
+        struct value value = {.name = o->option == OPTION_ASSUME ? o->text : NULL};
+        bool is_spec = o->option == OPTION_SPEC && read_decimal(o->text, '=', &value.id);
+        if ((is_spec || value.name) && !uses(&c->chosen, module, value))
+            warn_of_unused(report->messages, report->path, "it has no", value);
     }
 }
 
@@ -111,14 +106,8 @@ static void record_reads(struct converter *c, const struct loader *loader, const
 static uint64_t hash_file(uint64_t hash, struct loader *loader)
 {
     const struct text *file = loaded_file(loader);
-    uint32_t word;
-    size_t at = 0;
-    for (; at + sizeof word <= file->size; at += sizeof word) {
-        memcpy(&word, file->bytes + at, sizeof word);
-        hash = hash_number(hash, word);
-    }
-    for (; at < file->size; at++)
-        hash = hash_number(hash, (uint8_t)file->bytes[at]);
+    for (size_t i = 0; i < file->size; i++)
+        hash = hash_number(hash, (uint8_t)file->bytes[i]);
     return hash;
 }
 
@@ -139,35 +128,30 @@ static bool is_stale(struct converter *c, const struct input *input, struct repo
     return freshness == STALE;
 }
 
-static void read_module(struct converter *c, const struct input *input, struct report *report)
+/* Returns why it failed, unless the report knows. */
+static const char *read_module(struct converter *c, const struct input *input,
+                               struct report *report)
 {
     const struct options *options = c->project->options;
     struct loader *loader = &c->loader;
-    if (!load_module(loader, input, &report->origin)) {
-        report_fail(report, cause_of(&loader->cause));
-        return;
-    }
-    if (is_stale(c, input, report)) {
-        report_fail(report, cause_of(&c->checker.cause));
-        return;
-    }
+    if (!load_module(loader, input, &report->origin))
+        return cause_of(&loader->cause);
+    if (is_stale(c, input, report))
+        return cause_of(&c->checker.cause);
     struct spv2mimg_options library = library_options(options->library, &c->chosen);
     library.entry = loader->entry;
     const struct spv2mimg_module *module =
         translators_read(&c->translators, report, &library, loader->module, input->argument->line);
-    if (!module) {
-        report_fail(report, NO_MEMORY);
-        return;
-    }
-    note_used(c, module);
-    if (!report->failed)
-        warn_of_own_values(c, input, report, module);
+    if (!module)
+        return NO_MEMORY;
+    check_values(c, input, report, module);
     if (options->validate && !report->failed && !validate(loader))
-        report_fail(report, cause_of(&loader->cause));
+        return cause_of(&loader->cause);
     if (options_tally(options) && c->project->side == NEW_SIDE && !report->failed &&
         loader->sources.count > 0 && has_texture_call(text_string(loaded_file(loader))))
         coverage_add(&c->outcome.coverage, report->operation_count ? HAS_OPERATIONS : SWITCHED_OFF,
                      input->path, NULL);
+    return NULL;
 }
 
 /* With --since, as far as can be told. What another compiler includes cannot. */
@@ -205,14 +189,14 @@ static bool is_fine(struct report *report)
 
 static void add_to_tally(struct converter *c, const struct input *input, struct report *report)
 {
+    struct tally *tally = &c->outcome.tally;
     if (input->standing == UNCHANGED && words_search(&c->project->unchanged, input->name) &&
-        is_fine(report)) {
-        tally_add_shader(&c->outcome.tally, input->name, NULL);
-        return;
-    }
-    if (report->has_two_sides)
-        report->file_hash = hash_file(report->file_hash, &c->loader);
-    tally_add_report(&c->outcome.tally, report, input->name);
+        is_fine(report))
+        tally_add_shader(tally, input->name, NULL);
+    else
+        tally_add_report(tally, report, input->name);
+    if (report->failed && !tally->failed) /* only then does it matter whether it was edited */
+        tally->shaders[tally->count - 1].file_hash = hash_file(report->file_hash, &c->loader);
 }
 
 /* Writing */
@@ -335,10 +319,9 @@ void convert(struct converter *c, const struct input *input, struct text *out,
     record_reads(c, &c->loader, input->real_path);
     if (is_read && takes_new_result(c, input))
         return;
-    if (is_read)
-        read_module(c, input, &report);
-    else
-        report_fail(&report, cause_of(&c->loader.cause));
+    const char *cause = is_read ? read_module(c, input, &report) : cause_of(&c->loader.cause);
+    if (cause)
+        report_fail(&report, cause);
 
     report.lacks_tool = c->loader.lacks_tool;
     bool written = true;

@@ -1,8 +1,10 @@
 #include "cli/spv2mimg/guard.h"
 
-#include "cli/spv2mimg/comparison.h"
+#include "cli/input/read_file.h"
 #include "cli/spv2mimg/inputs/ancestors.h"
 #include "cli/spv2mimg/inputs/shader_name.h"
+#include "cli/spv2mimg/message.h"
+#include "report/compare/baseline.h"
 
 bool is_regular_file(const char *path)
 {
@@ -39,15 +41,20 @@ static bool is_unread(struct coverage *coverage, const char *path)
 /* What has a shader's name is protected even if this run leaves it out. */
 static bool may_replace(struct coverage *coverage, const char *path, bool is_baseline)
 {
-    struct os_status output;
-    if (!is_regular_file(path) || os_status(path, &output) != 0)
+    if (!is_regular_file(path))
         return true;
     if (!is_unread(coverage, path))
         return false;
     struct shader_name name = parse_shader_name(path);
     if (name.language || name.stage)
         return complain(path, "the output would replace a shader");
-    if (output.size == 0 || is_baseline == is_baseline_file(path))
+    struct text start = {0};
+    bool is_empty = read_named(path, true, 0, &start) == 0;
+    tidy_text(&start);
+    bool is_same_kind = baseline_is_one(&start) == is_baseline;
+    if (!TEXTS_FREE(&start))
+        return complain(PROGRAM, NO_MEMORY);
+    if (is_empty || is_same_kind)
         return true;
     return complain(path, is_baseline
                               ? "the baseline would replace a file that is not one; "

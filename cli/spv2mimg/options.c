@@ -67,12 +67,10 @@ static bool set_count(size_t *field, const char *option, const char *text, struc
 
 static bool set_timeout(struct options *options, const char *text, struct text *cause)
 {
-    uint32_t seconds;
-    if (!read_decimal(text, '\0', &seconds) || seconds == 0 || seconds > MAX_TIMEOUT)
-        return fail(cause, "--compiler-timeout takes seconds from 1 to %d, not '%s'", MAX_TIMEOUT,
-                    text);
-    options->compiler_timeout = seconds;
-    return true;
+    uint32_t *seconds = &options->compiler_timeout;
+    return (read_decimal(text, '\0', seconds) && *seconds > 0 && *seconds <= MAX_TIMEOUT) ||
+           fail(cause, "--compiler-timeout takes seconds from 1 to %d, not '%s'", MAX_TIMEOUT,
+                text);
 }
 
 static bool set_tolerance(struct options *options, const char *text, struct text *cause)

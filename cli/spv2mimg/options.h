@@ -33,7 +33,7 @@ struct options {
 
     struct template compiler;
     struct words compiler_options;
-    unsigned compiler_timeout; /* in seconds */
+    uint32_t compiler_timeout; /* in seconds */
     bool validate;
 
     const char *emit;            /* as given; it sets one of the next two */

@@ -134,7 +134,6 @@ static void start_worker(struct pool *pool)
 {
     struct worker *worker = &pool->workers[pool->started];
     worker->pool = pool;
-    converter_begin(&worker->converter, pool->walk->project);
     pool->started += os_thread_start(&worker->thread, work, worker);
 }
 
@@ -202,6 +201,7 @@ static void *work(void *argument)
 {
     struct worker *worker = argument;
     struct pool *pool = worker->pool;
+    converter_begin(&worker->converter, pool->walk->project);
     for (struct batch *batch; (batch = claim(pool));) {
         for (size_t i = 0; i < batch->count; i++) {
             if (is_note(&batch->inputs[i]))
@@ -241,7 +241,6 @@ static void run_workers(struct pool *pool, struct outcome *outcome)
 
     /* Once this thread finds no work, no other is started. */
     pool->workers[pool->started++].pool = pool;
-    converter_begin(&pool->workers[0].converter, pool->walk->project);
     work(&pool->workers[0]);
     for (size_t i = 0; i < pool->started; i++) {
         if (i > 0)
@@ -268,8 +267,6 @@ void pool_run(struct walk *walk, struct output *output, struct outcome *outcome)
     pool.workers = calloc(pool.jobs, sizeof *pool.workers);
     pool.ring = calloc(pool.ring_size, sizeof *pool.ring);
     os_expect_many_modules();
-    if (pool.jobs > 1)
-        os_expect_threads();
     console_begin(&pool.console, walk->project);
     if (pool.workers && pool.ring)
         run_workers(&pool, outcome);

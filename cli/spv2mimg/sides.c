@@ -13,15 +13,6 @@ static bool complain_of_history(struct snapshot *snapshot)
     return false;
 }
 
-static bool find_roots(struct roots *roots, const struct options *options)
-{
-    const char *paths[SIDE_COUNT] = {0};
-    for (size_t i = 0, count = 0; i < options->input_count; i++)
-        if (!options->inputs[i].is_list)
-            paths[count++] = options->inputs[i].path;
-    return roots_find(roots, paths[OLD_SIDE], paths[NEW_SIDE], options->list_count > 0);
-}
-
 static bool open_old_side(struct sides *sides)
 {
     struct project *old = &sides->of[OLD_SIDE];
@@ -59,7 +50,7 @@ bool sides_open(struct sides *sides, struct options *options)
 {
     if (options->since && !snapshot_open(&sides->snapshot, options->since))
         return complain_of_history(&sides->snapshot);
-    if (options->diff && !find_roots(&sides->roots, options))
+    if (options->diff && !roots_find(&sides->roots, options))
         return false;
     for (enum side_name side = OLD_SIDE; side < SIDE_COUNT; side++)
         sides->of[side] = (struct project){options, side, options->diff ? &sides->roots : NULL,

@@ -28,10 +28,11 @@ void words_sort(struct words *words)
     array_sort(words->items, words->count, sizeof *words->items, order_words);
 }
 
-bool words_search(const struct words *words, const char *word)
+const char *words_search(const struct words *words, const char *word)
 {
-    return words->count > 0 &&
-           bsearch(&word, words->items, words->count, sizeof word, order_words) != NULL;
+    const char **found =
+        words->count ? bsearch(&word, words->items, words->count, sizeof word, order_words) : NULL;
+    return found ? *found : NULL;
 }
 
 void *blocks_add(struct words *blocks, void *block)
@@ -117,6 +118,18 @@ char *without_last_slash(char *path)
     if (size > 1 && path[size - 1] == '/')
         path[size - 1] = '\0';
     return path;
+}
+
+const char *skip_lexeme(const char *at)
+{
+    if (starts_with(at, "//"))
+        return at + strcspn(at, "\n");
+    if (*at == '"') {
+        at += 1 + strcspn(at + 1, "\"\n");
+        return at + (*at == '"');
+    }
+    const char *end = starts_with(at, "/*") ? strstr(at + strlen("/*"), "*/") : at;
+    return !end ? at + strlen(at) : end == at ? at + 1 : end + strlen("*/");
 }
 
 const char *read_fraction(const char *text, double *number)

@@ -16,8 +16,8 @@ struct words {
 bool words_add(struct words *words, const char *word);
 bool words_have(const struct words *words, const char *word);
 void words_sort(struct words *words);
-/* words_have, once they are sorted. */
-bool words_search(const struct words *words, const char *word);
+/* Once they are sorted: their own copy of the word, or NULL. */
+const char *words_search(const struct words *words, const char *word);
 /* For qsort and bsearch. */
 int order_words(const void *a, const void *b);
 
@@ -56,6 +56,9 @@ const char *words_split(struct words *words, char *line, char *unquoted);
 char *cut_field(char **rest, const char *separators);
 /* A shell's completion puts one after a folder. */
 char *without_last_slash(char *path);
+
+/* In C's syntax: past the comment or string that starts here, or else past one character. */
+const char *skip_lexeme(const char *at);
 
 static inline bool is_word_character(char c)
 {

@@ -22,7 +22,7 @@ void baseline_write(struct text *out, const struct settings *settings, const str
  */
 bool baseline_read(struct text *file, const char *name, struct settings *settings, bool any_level,
                    struct tally *tally, struct text *messages);
-/* Whether the file starts as a baseline does, of any version and however damaged. */
+/* Whether it starts as a baseline of any version does. Without memory, the text fails. */
 bool baseline_is_one(struct text *file);
 
 #endif

@@ -388,6 +388,6 @@ bool baseline_is_one(struct text *file)
         read = next_line(&r);
     }
     bool is_one = read && r.line && starts_with(r.line, BASELINE_MAGIC);
-    TEXTS_FREE(&r.buffer, &r.scratch, &r.cause);
+    file->failed |= !TEXTS_FREE(&r.buffer, &r.scratch, &r.cause);
     return is_one;
 }

@@ -3,12 +3,6 @@
 
 #include "report/json_members.h"
 
-static void write_separator(struct text *out, size_t index)
-{
-    if (index > 0)
-        text_put(out, ", ");
-}
-
 /* null without `dwords`. */
 static void write_dwords(struct text *out, const char *key, const struct mimg_dword *dwords,
                          size_t count)
@@ -20,13 +14,9 @@ static void write_dwords(struct text *out, const char *key, const struct mimg_dw
     }
     text_char(out, '[');
     for (size_t i = 0; i < count; i++) {
-        write_separator(out, i);
-        text_char(out, '[');
-        text_json(out, mimg_role_name(dwords[i].role[0]));
-        if (dwords[i].halves) {
-            text_put(out, ", ");
-            text_json(out, mimg_role_name(dwords[i].role[1]));
-        }
+        json_string(out, i ? ", [" : "[", mimg_role_name(dwords[i].role[0]));
+        if (dwords[i].halves)
+            json_string(out, ", ", mimg_role_name(dwords[i].role[1]));
         text_char(out, ']');
     }
     text_char(out, ']');
@@ -41,10 +31,8 @@ static void write_registers(struct text *out, const struct mimg_target *target,
     write_dwords(out, KEY("address"), status == MIMG_OK ? layout.address : NULL,
                  layout.address_dwords);
     text_put(out, KEY("address_registers") "[");
-    for (unsigned i = 0; i < (status == MIMG_OK ? layout.address_dwords : 1u); i++) {
-        write_separator(out, i);
-        text_number(out, address_register(inst, i));
-    }
+    for (unsigned i = 0; i < (status == MIMG_OK ? layout.address_dwords : 1u); i++)
+        json_number(out, i ? ", " : "", address_register(inst, i));
     text_char(out, ']');
     write_dwords(out, KEY("data"), has_data ? layout.data : NULL, layout.data_dwords);
     json_number(out, KEY("data_register"), inst->data.first);
@@ -113,10 +101,8 @@ static void write_end(const struct scan *scan)
     struct text *out = &scan->job->output;
     json_string(out, "],\n \"target\": ", scan->target ? scan->target->name : NULL);
     text_put(out, KEY("better_targets") "[");
-    for (size_t i = 0; i < scan->better_targets.count; i++) {
-        write_separator(out, i);
-        text_json(out, scan->better_targets.targets[i]->name);
-    }
+    for (size_t i = 0; i < scan->better_targets.count; i++)
+        json_string(out, i ? ", " : "", scan->better_targets.targets[i]->name);
     json_number(out, "],\n \"totals\": {\"instructions\": ", totals->instructions);
     json_number(out, KEY("image"), totals->images);
     json_number(out, KEY("texel_buffer"), totals->buffers);

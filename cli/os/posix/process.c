@@ -15,6 +15,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -44,22 +45,15 @@ static int lifeline[2] = {-1, -1};
 
 /* Finding programs */
 
-int side_find_program(const char *folder, size_t size, const char *name, char **path)
+bool side_is_program(const char *path)
 {
-    *path = join_path(folder, size, name, "");
-    if (!*path)
-        return ENOMEM;
-    if (access(*path, X_OK) == 0 && !os_is_folder(*path))
-        return 0;
-    free(*path);
-    *path = NULL;
-    return ENOENT;
+    return access(path, X_OK) == 0 && !os_is_folder(path);
 }
 
 int os_find_program(const char *name, char **path)
 {
     const char *folders = getenv("PATH");
-    return search_folders(folders ? folders : "/bin:/usr/bin", ':', name, path);
+    return search_folders(folders ? folders : "/bin:/usr/bin", ':', name, "", path);
 }
 
 static bool find_self(char path[PATH_MAX])
@@ -70,14 +64,6 @@ static bool find_self(char path[PATH_MAX])
 #else
     return readlink("/proc/self/exe", path, PATH_MAX - 1) >= 0;
 #endif
-}
-
-int os_find_companion(const char *name, char **path)
-{
-    char self[PATH_MAX] = "";
-    if (!find_self(self))
-        return os_find_program(name, path);
-    return side_find_program(self, folder_size_of(self), name, path);
 }
 
 /* Groups */
@@ -197,8 +183,13 @@ static int connect_server(struct os_server *server, const char *const *arguments
     return error;
 }
 
-int os_server_start(struct os_server **server, const char *const *arguments, unsigned seconds)
+int os_server_start(struct os_server **server, const char *name, unsigned seconds)
 {
+    char path[PATH_MAX] = ""; /* if this program's own is unknown, PATH is searched */
+    size_t size = find_self(path) ? folder_size_of(path) : 0;
+    snprintf(path + size, sizeof path - size, "%s", name);
+    if (size > 0 && !side_is_program(path))
+        return ENOENT;
     *server = malloc(sizeof **server);
     if (!*server)
         return ENOMEM;
@@ -206,7 +197,7 @@ int os_server_start(struct os_server **server, const char *const *arguments, uns
     os_lock(&starting);
     int error = start_watchdog(&(*server)->group, NO_TIME_LIMIT);
     if (!error)
-        error = connect_server(*server, arguments, seconds);
+        error = connect_server(*server, (const char *[]){path, NULL}, seconds);
     os_unlock(&starting);
     if (error) {
         os_server_stop(*server);

@@ -14,29 +14,22 @@
 /* Held while handles can be inherited, which only one child may do. */
 static struct os_monitor starting = OS_MONITOR;
 
-/* Only an .exe will do: a batch file would pass its arguments through a shell. */
-int side_find_program(const char *folder, size_t size, const char *name, char **path)
+/* An empty entry in PATH does not mean the working folder. */
+bool side_is_program(const char *path)
 {
-    const char *dot = strrchr(name, '.');
     struct os_status status;
-    *path = join_path(folder, size, name, dot && _stricmp(dot, ".exe") == 0 ? "" : ".exe");
-    if (!*path)
-        return ENOMEM;
-    /* An empty entry in PATH does not mean the working folder. */
-    if (folder_size_of(*path) > 0 && os_status(*path, &status) == 0 && status.kind == OS_REGULAR)
-        return 0;
-    free(*path);
-    *path = NULL;
-    return ENOENT;
+    return folder_size_of(path) > 0 && os_status(path, &status) == 0 && status.kind == OS_REGULAR;
 }
 
+/* Only an .exe will do: a batch file would pass its arguments through a shell. */
 int os_find_program(const char *name, char **path)
 {
+    const char *dot = strrchr(name, '.'), *suffix = dot && _stricmp(dot, ".exe") == 0 ? "" : ".exe";
     const wchar_t *wide = _wgetenv(L"PATH");
     char *folders = narrow(wide ? wide : L""), *wanted = strdup(name);
     int error = ENOMEM;
     if (folders && wanted)
-        error = search_folders(os_use_slashes(folders), ';', os_use_slashes(wanted), path);
+        error = search_folders(os_use_slashes(folders), ';', os_use_slashes(wanted), suffix, path);
     free(folders);
     free(wanted);
     return error;

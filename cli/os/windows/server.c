@@ -3,15 +3,9 @@
 
 #include <errno.h>
 
-int os_find_companion(const char *name, char **path)
+int os_server_start(struct os_server **server, const char *name, unsigned seconds)
 {
-    (void)name, (void)path;
-    return ENOENT;
-}
-
-int os_server_start(struct os_server **server, const char *const *arguments, unsigned seconds)
-{
-    (void)server, (void)arguments, (void)seconds;
+    (void)server, (void)name, (void)seconds;
     return ENOSYS;
 }
 

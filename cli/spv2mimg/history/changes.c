@@ -55,7 +55,7 @@ struct reader {
     struct text *cause;
     char *next;            /* of the fields, which have a NUL after each and end in an empty one */
     struct words compared; /* the paths that diff-index gave */
-    bool has_others;
+    bool has_others, has_changed_link;
 };
 
 /* The output stays with the files. */
@@ -85,6 +85,7 @@ static bool add_change(struct reader *r, char *record)
     const char *object = cut_field(&record, " "), *path = cut_field(&r->next, "");
     struct changed_file file = entry(r, state_of_mode(old_mode), path, object);
     file.is_link_now = state_of_mode(new_mode) == WAS_LINK;
+    r->has_changed_link |= file.is_link_now || file.state == WAS_LINK;
     file.is_submodule_now = state_of_mode(new_mode) == WAS_LOST;
     file.may_be_unchanged = strstr(record, "0000000000000000 M") && file.state == WAS_FILE &&
                             state_of_mode(new_mode) == WAS_FILE;
@@ -116,8 +117,8 @@ static bool add_untracked(struct reader *r, char *path)
 }
 
 /*
- * "? PATH", or "TAG MODE OBJECT STAGE\tPATH". Of the second kind, these are the ones that
- * diff-index does not look into: submodules, and files marked assume-unchanged or skip-worktree.
+ * "? PATH", or "TAG MODE OBJECT STAGE\tPATH". diff-index does not look into submodules, at files
+ * marked assume-unchanged or skip-worktree, or at a link that leads through a changed one.
  */
 static bool add_indexed(struct reader *r, char *record)
 {
@@ -126,13 +127,13 @@ static bool add_indexed(struct reader *r, char *record)
     if (tag == '?')
         return add(r->files, entry(r, IGNORED, without_last_slash(record), NULL), r->cause);
     enum file_state state = state_of_mode(cut_field(&record, " "));
-    if (tag == 'H' && state != WAS_LOST)
+    if (tag == 'H' && (state == WAS_FILE || (state == WAS_LINK && !r->has_changed_link)))
         return true;
     const char *object = cut_field(&record, " ");
     cut_field(&record, "\t");
     struct changed_file file = entry(r, state, record, object);
     bool exists = has_file(r->store, file.path, state == WAS_LOST ? "/.git" : "");
-    bool is_not_checked_out = !exists && (state == WAS_LOST || tag != 'h');
+    bool is_not_checked_out = !exists && (state == WAS_LOST || !strchr("Hh", tag));
     file.is_link_now = state == WAS_LINK;
     file.may_be_unchanged = exists && state == WAS_FILE;
     return is_not_checked_out || words_search(&r->compared, file.path) ||

@@ -9,6 +9,8 @@
 /* A partial clone, or Git LFS, may have to download a file. */
 enum { GIT_SECONDS = 600, MOST_ANSWERED = 1 << 30 };
 
+#define NO_GIT_ADVICE "it, or compare with --diff or --baseline" /* after "install" */
+
 struct call {
     const char *folder;
     const char *const *words;
@@ -30,14 +32,9 @@ bool git_to_file(const char *folder, const char *const *words, const struct text
     if (!check_temporary(os_temporary_create(output, ""), cause))
         return false;
     struct text log = {0};
-    struct tool git = {"git",
-                       "it, or compare with --diff or --baseline",
-                       GIT_SECONDS,
-                       add_arguments,
-                       &(struct call){folder, words},
-                       input,
-                       .log = &log,
-                       .output = output->fd};
+    struct call call = {folder, words};
+    struct tool git = {"git", NO_GIT_ADVICE, GIT_SECONDS, add_arguments, &call, input, .log = &log};
+    git.output = output->fd;
     bool succeeded = tool_run(&git, cause);
     text_free(&log);
     return succeeded;
@@ -93,19 +90,21 @@ bool git_find_base(const char *revision, struct text *root, struct text *base, s
         return fail(cause, "--since takes a revision, such as main, not '%s'", revision);
     struct text range = {0}, answer = {0};
     text_format(&range, "%s...HEAD", revision);
-    bool found = git_answer("",
-                            WORDS("rev-parse", "--is-inside-work-tree", "--is-shallow-repository",
-                                  "--show-cdup", text_string(&range), "--"),
-                            NULL, &answer, cause);
+    const char *const *words =
+        WORDS("rev-parse", "--is-inside-work-tree", "--is-shallow-repository", "--show-cdup",
+              text_string(&range), "--");
+    bool found =
+        range.failed ? fail(cause, NO_MEMORY) : git_answer("", words, NULL, &answer, cause);
+    bool has_run = found || starts_with(text_string(cause), "git failed");
     const char *facts = text_string(&answer), *first_base = strstr(facts, "\n^");
     found &= starts_with(facts, "true\n") && first_base;
     if (found) {
         const char *up = strchr(facts + strlen("true\n"), '\n') + 1;
         text_bytes(root, up, strcspn(up, "\n"));
         text_bytes(base, first_base + 2, strcspn(first_base + 2, "\n"));
-    } else if (starts_with(facts, "true\n")) {
+    } else if (has_run && starts_with(facts, "true\n")) {
         explain_no_base(revision, starts_with(facts, "true\ntrue"), cause);
-    } else if (facts[0] || strstr(text_string(cause), "git failed")) {
+    } else if (has_run) {
         text_format(cause,
                     "%s--since needs a git working tree; outside one, use --diff or --baseline",
                     cause->size ? "\n" : "");

@@ -8,8 +8,8 @@ struct folder {
     struct os_file_id id;
     size_t path_size;  /* of walk.path, with the closing slash */
     struct text names; /* each has its os_kind before it and a NUL after it */
-    const char **sorted;
-    size_t count, next;
+    struct words sorted;
+    size_t next;
     bool has_sources; /* or other files that are not modules */
 };
 

@@ -33,13 +33,6 @@ static int order_overrides(const void *first, const void *second)
     return order ? order : THREE_WAY(a->argument, b->argument);
 }
 
-static bool add(struct overrides *o, const struct argument *argument, const char *permutation)
-{
-    make_key(&o->key, argument->path, permutation);
-    struct override override = {blocks_copy(&o->blocks, &o->key), argument};
-    return override.key && LIST_PUSH(o, override);
-}
-
 void overrides_collect(struct overrides *o, const struct project *project)
 {
     struct shader_options scratch = {0};
@@ -49,7 +42,9 @@ void overrides_collect(struct overrides *o, const struct project *project)
         size_t count = has_unnamed_option(argument) ? argument->permutations : 0;
         for (size_t index = 0; index < count && !o->failed; index++, name.size = 0) {
             name_permutation(&name, argument->line, &project->common, index, &scratch);
-            o->failed = !add(o, argument, text_string(&name)) || name.failed;
+            make_key(&o->key, argument->path, text_string(&name));
+            struct override override = {blocks_copy(&o->blocks, &o->key), argument};
+            o->failed = !override.key || !LIST_PUSH(o, override) || name.failed;
         }
     }
     array_sort(o->items, o->count, sizeof *o->items, order_overrides);

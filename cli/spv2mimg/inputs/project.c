@@ -30,8 +30,7 @@ bool project_has(const struct project *project, const char *path, struct os_stat
 
 static bool exists(const struct project *project, const char *path)
 {
-    struct os_status status;
-    return project_has(project, path, &status);
+    return project_has(project, path, &(struct os_status){0});
 }
 
 /* Sides */

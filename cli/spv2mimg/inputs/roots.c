@@ -2,7 +2,6 @@
 
 #include "cli/spv2mimg/inputs/ancestors.h"
 #include "cli/spv2mimg/message.h"
-#include "cli/spv2mimg/options.h"
 #include "report/path.h"
 
 static void remove_shared_end(struct roots *roots)
@@ -29,19 +28,22 @@ static void remove_shared_end(struct roots *roots)
     }
 }
 
-bool roots_find(struct roots *roots, const char *old_path, const char *new_path, bool need_folders)
+bool roots_find(struct roots *roots, const struct options *options)
 {
-    *roots = (struct roots){.given = {old_path, new_path}};
-    for (enum side_name side = OLD_SIDE; side < SIDE_COUNT; side++) {
-        struct os_status status;
-        const char *path = roots->given[side];
+    bool is_folder[SIDE_COUNT] = {0};
+    for (size_t i = 0, side = OLD_SIDE; i < options->input_count; i++) {
+        if (options->inputs[i].is_list)
+            continue;
+        struct os_status status = {0};
+        const char *path = roots->given[side] = options->inputs[i].path;
         int error = is_standard_stream(path) ? 0 : os_status(path, &status);
         if (error)
             return complain(path, "%s", strerror(error));
+        is_folder[side++] = status.kind == OS_FOLDER;
     }
-    if (os_is_folder(old_path) != os_is_folder(new_path))
+    if (is_folder[OLD_SIDE] != is_folder[NEW_SIDE])
         return complain(PROGRAM, "--diff compares two shaders or two folders, not one of each");
-    if (need_folders && !os_is_folder(old_path))
+    if (options->list_count > 0 && !is_folder[OLD_SIDE])
         return complain(PROGRAM, "with --inputs, --diff takes two folders");
     remove_shared_end(roots);
     return (!roots->paths[OLD_SIDE].failed && !roots->paths[NEW_SIDE].failed) ||

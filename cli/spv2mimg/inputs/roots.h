@@ -3,7 +3,7 @@
 #define CLI_INPUTS_ROOTS_H
 
 #include "cli/os/file.h"
-#include "report/text.h"
+#include "cli/spv2mimg/options.h"
 
 enum side_name { OLD_SIDE, NEW_SIDE, SIDE_COUNT };
 
@@ -14,7 +14,7 @@ struct roots {
 };
 
 /* Complains and returns false if the two cannot be compared. Free the roots either way. */
-bool roots_find(struct roots *roots, const char *old_path, const char *new_path, bool need_folders);
+bool roots_find(struct roots *roots, const struct options *options);
 /* Replaces `out` with that side's own copy of the path. False if it is within neither root. */
 bool roots_map(const struct roots *roots, const char *path, enum side_name side, struct text *out);
 void roots_free(struct roots *roots);

@@ -79,8 +79,8 @@ static bool has_sibling(struct walk *walk, const struct folder *folder, const ch
     text_put(&walk->path, suffix);
     const char *name = walk->path.failed ? "" : text_string(&walk->path) + folder->path_size;
     struct os_status status;
-    bool exists = folder->sorted ? folder_has(folder, name)
-                                 : os_status(text_string(&walk->path), &status) == 0;
+    bool exists = folder->sorted.count ? folder_has(folder, name)
+                                       : os_status(text_string(&walk->path), &status) == 0;
     return exists && !reason_to_filter(walk) &&
            !reason_to_skip(walk->project, walk->file.argument, name);
 }
@@ -163,7 +163,7 @@ static int enter(struct walk *walk, struct os_file_id id, bool through_link)
         return 0;
     if (walk->depth > MAX_FOLDER_DEPTH)
         return TOO_DEEP;
-    if (!ARRAY_RESERVE(walk->folders, walk->depth, walk->folder_capacity))
+    if (walk->path.failed || !ARRAY_RESERVE(walk->folders, walk->depth, walk->folder_capacity))
         return ENOMEM;
 
     int error = folder_read(&folder, walk);
@@ -220,12 +220,12 @@ static bool step_in_folder(struct walk *walk)
     struct folder *folder = &walk->folders[walk->depth - 1];
     struct input *file = &walk->file;
     struct os_status status;
-    if (folder->next == folder->count) {
+    if (folder->next == folder->sorted.count) {
         folder_free(folder);
         walk->depth--;
         return false;
     }
-    const char *name = folder->sorted[folder->next++];
+    const char *name = folder->sorted.items[folder->next++];
     enum os_kind kind = entry_kind(name);
     set_entry(walk, folder, name, strlen(name));
     file->error = 0;

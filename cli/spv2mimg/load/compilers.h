@@ -5,24 +5,30 @@
 #include "cli/spv2mimg/inputs/shader_name.h"
 #include "cli/spv2mimg/load/load.h"
 
-struct source {
+struct compilation {
+    struct loader *loader;
     const struct input *input;
     struct shader_name name; /* with what the options add */
+    const char *path;        /* to give to the compiler */
+    bool enables_include;
 };
 
 bool assemble(struct loader *loader, struct origin *origin);
-bool compile_with_glslang(struct loader *loader, const struct source *source);
-bool compile_with_template(struct loader *loader, const struct source *source);
+bool compile_with_glslang(struct compilation *c);
+bool compile_with_template(struct compilation *c);
 
 /* The input's -I, -D and -X, which every compiler spells alike. */
 void add_compiler_options(struct text *command, const struct loader *loader);
 
 /* A tool whose product and log go to the loader. */
-static inline struct tool loader_tool(struct loader *loader, const char *name, const char *package)
+static inline struct tool loader_tool(struct loader *loader, const char *name, const char *package,
+                                      argument_adder *add, const void *context)
 {
     return (struct tool){name,
                          package,
                          loader->project->options->compiler_timeout,
+                         add,
+                         context,
                          .product = &loader->compiled,
                          .log = &loader->log,
                          .cannot_run = &loader->lacks_tool};

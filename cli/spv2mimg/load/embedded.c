@@ -20,17 +20,9 @@ static const struct notation {
 /* Skips blanks, commas and C's comments. */
 static const char *skip_separators(const char *at)
 {
-    for (;;) {
-        at += strspn(at, " \t\r\n,");
-        if (starts_with(at, "//")) {
-            at += strcspn(at, "\r\n");
-        } else if (starts_with(at, "/*")) {
-            const char *end = strstr(at + strlen("/*"), "*/");
-            at = end ? end + strlen("*/") : at + strlen(at);
-        } else {
-            return at;
-        }
-    }
+    while (at += strspn(at, " \t\r\n,"), *at == '/' && skip_lexeme(at) > at + 1)
+        at = skip_lexeme(at);
+    return at;
 }
 
 static const char *skip_token(const char *at)

@@ -11,25 +11,12 @@
  */
 #define ENABLE_INCLUDE "-DSPV2MIMG_INCLUDE\r#extension GL_GOOGLE_include_directive : enable"
 
-struct compilation {
-    const struct loader *loader;
-    const struct source *source;
-    const char *path;
-    bool enables_include;
-};
-
 static bool has_option(const struct options *options, const char *prefix)
 {
     for (size_t i = 0; i < options->compiler_options.count; i++)
         if (starts_with(options->compiler_options.items[i], prefix))
             return true;
     return false;
-}
-
-static void add_pair(struct text *command, const char *option, const char *value)
-{
-    add_packed(command, option);
-    add_packed(command, value);
 }
 
 /* Vulkan 1.2 admits every stage, and all that is older. */
@@ -39,7 +26,7 @@ static void add_environment(struct text *command, const struct options *options)
         return;
     add_packed(command, "-V");
     if (!has_option(options, "--target-env"))
-        add_pair(command, "--target-env", "vulkan1.2");
+        add_words(command, NULL, WORDS("--target-env", "vulkan1.2"));
 }
 
 static void add_arguments(struct text *command, const char *product_path, const void *context)
@@ -47,14 +34,12 @@ static void add_arguments(struct text *command, const char *product_path, const 
     const struct compilation *c = context;
     add_words(command, NULL, WORDS("--quiet", "-g", "--amb", "--aml"));
     if (product_path)
-        add_pair(command, "-o", product_path);
+        add_words(command, NULL, WORDS("-o", product_path));
     add_environment(command, c->loader->project->options);
-    add_pair(command, "-S", c->source->name.stage);
+    add_words(command, NULL, WORDS("-S", c->name.stage));
     /* Without -Od, glslang optimises HLSL, and the places of the source are lost. */
-    if (c->source->name.language == LANGUAGE_HLSL) {
-        add_pair(command, "-D", "-Od");
-        add_pair(command, "-e", entry_function(c->loader));
-    }
+    if (c->name.language == LANGUAGE_HLSL)
+        add_words(command, NULL, WORDS("-D", "-Od", "-e", entry_function(c->loader)));
     if (c->enables_include)
         add_packed(command, ENABLE_INCLUDE);
     add_compiler_options(command, c->loader);
@@ -73,9 +58,8 @@ static bool run(struct loader *loader, const struct compilation *compilation)
 {
     /* Newer releases may have only the shorter name. */
     bool renamed = !is_in_path("glslangValidator") && is_in_path("glslang");
-    struct tool tool = loader_tool(loader, renamed ? "glslang" : "glslangValidator", "glslang");
-    tool.add_arguments = add_arguments;
-    tool.context = compilation;
+    struct tool tool = loader_tool(loader, renamed ? "glslang" : "glslangValidator", "glslang",
+                                   add_arguments, compilation);
 
     struct os_ending ending;
     loader->cause.size = 0;
@@ -84,22 +68,21 @@ static bool run(struct loader *loader, const struct compilation *compilation)
     return tool_run(&tool, &loader->cause);
 }
 
-bool compile_with_glslang(struct loader *loader, const struct source *source)
+bool compile_with_glslang(struct compilation *c)
 {
+    struct loader *loader = c->loader;
     struct sources *sources = &loader->sources;
     struct os_temporary copies = {0};
-    if (!source->name.stage)
+    if (!c->name.stage)
         return fail(&loader->cause, NO_STAGE);
 
     bool compiled = !sources->is_awkward || copies_create(&copies, sources, &loader->cause);
-    struct compilation compilation = {loader, source, .path = source->input->path};
-    if (sources->is_awkward)
-        compilation.path = text_string(&sources->files[0].alias);
-    compiled = compiled && run(loader, &compilation);
+    c->path = sources->is_awkward ? text_string(&sources->files[0].alias) : c->input->path;
+    compiled = compiled && run(loader, c);
     /* Only on demand, since the extension shows in the module. */
     if (!compiled && log_has(loader, "'#include' : required extension not requested")) {
-        compilation.enables_include = true;
-        compiled = run(loader, &compilation);
+        c->enables_include = true;
+        compiled = run(loader, c);
     }
     copies_rename(&copies, sources, &loader->cause);
     os_temporary_remove(&copies);

@@ -55,15 +55,6 @@ struct text *loaded_file(struct loader *loader)
     return loader->sources.count ? &loader->sources.files[0].text : &loader->file;
 }
 
-/* An empty value is left out: to glslang, a bare -D would mean HLSL. */
-static void add_option(struct text *command, const char *option, const char *value)
-{
-    if (value[0]) {
-        text_put(command, option);
-        add_packed(command, value);
-    }
-}
-
 void add_compiler_options(struct text *command, const struct loader *loader)
 {
     const struct project *project = loader->project;
@@ -76,9 +67,11 @@ void add_compiler_options(struct text *command, const struct loader *loader)
         add_packed(command, is_mirrored ? "" : folder[0] ? folder : ".");
     }
     for (size_t i = 0; i < chosen->defines.count; i++)
-        add_option(command, "-D", chosen->defines.items[i]);
+        if (chosen->defines.items[i][0]) /* to glslang, a bare -D would mean HLSL */
+            text_format(command, "-D%s%c", chosen->defines.items[i], '\0');
     for (size_t i = 0; i < options->compiler_options.count; i++)
-        add_option(command, "", options->compiler_options.items[i]);
+        if (options->compiler_options.items[i][0])
+            add_packed(command, options->compiler_options.items[i]);
 }
 
 /* glslang, also within glslc, only warns of a missing one, and may write an empty function. */
@@ -92,10 +85,10 @@ static bool found_entry_point(struct loader *loader)
                 entry_function(loader));
 }
 
-static bool compile(struct loader *loader, struct source *source, struct origin *origin)
+static bool compile(struct loader *loader, struct compilation *c, struct origin *origin)
 {
     const struct shader_options *chosen = loader->chosen;
-    struct shader_name *name = &source->name;
+    struct shader_name *name = &c->name;
     const char *text = text_string(loaded_file(loader));
     bool has_template = loader->project->options->compiler.text;
     if (name->language == LANGUAGE_SLANG && strstr(text, "\n#pragma stage "))
@@ -113,11 +106,10 @@ static bool compile(struct loader *loader, struct source *source, struct origin 
                     "not SPIR-V, but a text file; a source needs a name such as x.frag, "
                     "x.frag.hlsl or x.spvasm, or --lang and --stage, or --compiler");
 
-    origin->name = source->input->path;
+    origin->name = c->input->path;
     origin->text = strstr(text, "#line") ? NULL : text;
     loader->log.size = 0;
-    bool compiled =
-        has_template ? compile_with_template(loader, source) : compile_with_glslang(loader, source);
+    bool compiled = has_template ? compile_with_template(c) : compile_with_glslang(c);
     if (!found_entry_point(loader) || !compiled)
         return false;
     record_rewrite(&loader->compiled, &loader->sources);
@@ -126,19 +118,19 @@ static bool compile(struct loader *loader, struct source *source, struct origin 
 
 static bool load_text(struct loader *loader, const struct input *input, struct origin *origin)
 {
-    struct source source = {input, parse_shader_name(input->path)};
+    struct compilation c = {loader, input, .name = parse_shader_name(input->path)};
     const char *text = text_string(loaded_file(loader));
     loader->module = &loader->compiled;
     if (starts_with(text, LFS_POINTER))
         return fail(&loader->cause, "a Git LFS pointer, not the file itself; run `git lfs pull`");
-    if (source.name.language == LANGUAGE_ASSEMBLY)
+    if (c.name.language == LANGUAGE_ASSEMBLY)
         return assemble(loader, origin);
-    if (source.name.language <= LANGUAGE_SPIRV && !source.name.stage) {
+    if (c.name.language <= LANGUAGE_SPIRV && !c.name.stage) {
         enum embedded embedded = read_embedded(text, &loader->compiled, &loader->cause);
         if (embedded != EMBEDDED_NONE)
             return embedded == EMBEDDED_READ;
     }
-    return compile(loader, &source, origin);
+    return compile(loader, &c, origin);
 }
 
 static bool load_binary(struct loader *loader, const struct input *input)
@@ -160,21 +152,16 @@ bool load_module(struct loader *loader, const struct input *input, struct origin
     return true;
 }
 
-static void free_buffers(struct loader *loader)
-{
-    TEXTS_FREE(&loader->file, &loader->compiled, &loader->log, &loader->cause);
-}
-
 void loader_trim(struct loader *loader)
 {
     sources_free(&loader->sources);
     if (loader->file.capacity + loader->compiled.capacity + loader->log.capacity > KEPT_CAPACITY)
-        free_buffers(loader);
+        TEXTS_FREE(&loader->file, &loader->compiled, &loader->log);
 }
 
 void loader_free(struct loader *loader)
 {
-    free_buffers(loader);
+    TEXTS_FREE(&loader->file, &loader->compiled, &loader->log, &loader->cause);
     sources_free(&loader->sources);
     server_stop(&loader->server);
 }

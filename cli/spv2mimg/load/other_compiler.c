@@ -3,17 +3,11 @@
 #include "cli/spv2mimg/load/copies.h"
 #include "cli/spv2mimg/message.h"
 
-struct compilation {
-    const struct loader *loader;
-    const struct source *source;
-    const char *path;
-};
-
 static void add_arguments(struct text *command, const char *product_path, const void *context)
 {
     const struct compilation *c = context;
     const struct words *words = &c->loader->project->options->compiler.words;
-    const char *stage = c->source->name.stage;
+    const char *stage = c->name.stage;
     const char *const values[PLACEHOLDER_COUNT] = {
         [PLACEHOLDER_INPUT] = c->path,
         [PLACEHOLDER_OUTPUT] = product_path,
@@ -27,7 +21,7 @@ static void add_arguments(struct text *command, const char *product_path, const 
     }
     add_compiler_options(command, c->loader);
     if (c->loader->project->mirror) { /* it lacks what git does not hold, such as ../build/x.h */
-        const char *path = c->source->input->path;
+        const char *path = c->input->path;
         text_format(command, "-I%.*s", (int)(file_name_of(path) - path), path);
         add_packed(command, ".");
     }
@@ -55,18 +49,19 @@ static bool picks_entry_point(const struct template *template, const char *stage
     return template->uses[PLACEHOLDER_ENTRY] && !is_library;
 }
 
-bool compile_with_template(struct loader *loader, const struct source *source)
+bool compile_with_template(struct compilation *c)
 {
+    struct loader *loader = c->loader;
     const struct project *project = loader->project;
     const struct template *template = &project->options->compiler;
-    const struct input *input = source->input;
+    const struct input *input = c->input;
     if (!input->regular)
         return fail(&loader->cause, "--compiler needs the source in a file, not in a pipe");
-    if (!source->name.stage &&
+    if (!c->name.stage &&
         (template->uses[PLACEHOLDER_STAGE] || template->uses[PLACEHOLDER_PROFILE]))
         return fail(&loader->cause, NO_STAGE);
     /* The compiler may then have renamed it. */
-    if (picks_entry_point(template, source->name.stage))
+    if (picks_entry_point(template, c->name.stage))
         loader->entry = NULL;
 
     struct text *path = &loader->sources.files[0].alias;
@@ -74,9 +69,8 @@ bool compile_with_template(struct loader *loader, const struct source *source)
         use_mirror(&loader->sources, project->mirror);
     if (path->size == 0)
         text_format(path, "%s%s", input->real_path[0] == '-' ? "./" : "", input->real_path);
-    struct tool tool = loader_tool(loader, template->words.items[0], NULL);
-    tool.add_arguments = add_arguments;
-    tool.context = &(struct compilation){loader, source, text_string(path)};
+    c->path = text_string(path);
+    struct tool tool = loader_tool(loader, template->words.items[0], NULL, add_arguments, c);
     bool compiled =
         path->failed ? fail(&loader->cause, NO_MEMORY) : tool_run(&tool, &loader->cause);
     if (project->mirror)

@@ -62,12 +62,9 @@ static bool has_same_version(struct os_server *process, const struct tool *tool)
 
 static bool start(struct server *server, const struct tool *tool)
 {
-    char *path = NULL;
-    bool started =
-        os_find_companion(SERVER_NAME, &path) == 0 && is_binary_program(tool->name) &&
-        os_server_start(&server->process, (const char *[]){path, NULL}, tool->seconds) == 0 &&
-        has_same_version(server->process, tool);
-    free(path);
+    bool started = is_binary_program(tool->name) &&
+                   os_server_start(&server->process, SERVER_NAME, tool->seconds) == 0 &&
+                   has_same_version(server->process, tool);
     if (!started)
         server_stop(server);
     return started;

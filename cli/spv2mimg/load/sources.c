@@ -10,25 +10,12 @@ enum { MAX_HEADERS = 10000 };
 
 /* Text */
 
-/* Past the comment or string that starts here, or else past one character. */
-static const char *skip(const char *at)
-{
-    if (starts_with(at, "//"))
-        return at + strcspn(at, "\n");
-    if (*at == '"') {
-        at += 1 + strcspn(at + 1, "\"\n");
-        return at + (*at == '"');
-    }
-    const char *end = starts_with(at, "/*") ? strstr(at + strlen("/*"), "*/") : at;
-    return !end ? at + strlen(at) : end == at ? at + 1 : end + strlen("*/");
-}
-
 bool has_texture_call(const char *text)
 {
     static const char *const starts[] = {
         "texture(",   "textureLod", "textureProj", "textureGrad", "textureOffset", "textureGather",
         "texelFetch", "imageLoad",  "imageStore",  "imageAtomic", ".Sample",       ".Gather"};
-    for (const char *at = text; *at; at = skip(at)) {
+    for (const char *at = text; *at; at = skip_lexeme(at)) {
         if (!strchr("ti.", *at) || (*at != '.' && at > text && is_word_character(at[-1])))
             continue;
         const char *end = at + 1;
@@ -60,7 +47,7 @@ uint64_t hash_code(const struct sources *sources)
     for (size_t i = 0; i < sources->count; i++) {
         char gap = '\n';
         for (const char *at = text_string(&sources->files[i].text), *end; *at; at = end) {
-            end = skip(at);
+            end = skip_lexeme(at);
             if (isspace((unsigned char)*at) || (*at == '/' && end > at + 1))
                 gap = *at == '\n' || gap == '\n' ? '\n' : ' ';
             else
@@ -90,7 +77,7 @@ void find_switches(const struct sources *sources, struct words *defines, struct 
     for (size_t i = 0; i < sources->count; i++) {
         bool in_condition = false, is_directive = false;
         for (const char *at = text_string(&sources->files[i].text), *end; *at; at = end) {
-            for (end = skip(at); is_word_character(*at) && is_word_character(*end);)
+            for (end = skip_lexeme(at); is_word_character(*at) && is_word_character(*end);)
                 end++;
             bool is_name = is_word_character(*at) && !isdigit((unsigned char)*at);
             const char *define =
@@ -125,7 +112,7 @@ static bool find_directives(struct source_file *file)
     for (const char *at = text; *(at += strcspn(at, "#/\""));) {
         struct directive directive;
         if (*at != '#' || !parse_directive(text, at, &directive)) {
-            at = skip(at);
+            at = skip_lexeme(at);
             continue;
         }
         if (!ARRAY_PUSH(file->directives, file->directive_count, file->directive_capacity,

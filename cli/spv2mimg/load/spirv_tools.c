@@ -21,9 +21,8 @@ static uint32_t stated_version(const char *text)
 
 bool assemble(struct loader *loader, struct origin *origin)
 {
-    struct tool tool = loader_tool(loader, "spirv-as", PACKAGE);
-    tool.add_arguments = add_words;
-    tool.context = WORDS("--preserve-numeric-ids", "-o", PRODUCT, "-");
+    struct tool tool = loader_tool(loader, "spirv-as", PACKAGE, add_words,
+                                   WORDS("--preserve-numeric-ids", "-o", PRODUCT, "-"));
     tool.input = loaded_file(loader);
     if (!tool_run(&tool, &loader->cause))
         return false;
@@ -44,9 +43,7 @@ bool assemble(struct loader *loader, struct origin *origin)
 
 bool validate(struct loader *loader)
 {
-    struct tool tool = loader_tool(loader, "spirv-val", PACKAGE);
-    tool.add_arguments = add_words;
-    tool.context = WORDS("-");
+    struct tool tool = loader_tool(loader, "spirv-val", PACKAGE, add_words, WORDS("-"));
     tool.input = loader->module;
     tool.product = NULL;
     return tool_run(&tool, &loader->cause);

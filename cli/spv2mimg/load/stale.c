@@ -75,14 +75,14 @@ static bool load_old_files(struct loader *old, struct input input, const struct 
                            struct text *real_path)
 {
     struct os_status status;
-    if (snapshot_find(old->project->history, input.path, real_path, &status) != 0)
+    if (snapshot_standing(old->project->history, input.path) == NEW_FILE ||
+        snapshot_find(old->project->history, input.path, real_path, &status) != 0)
         return false;
     input.real_path = text_string(real_path);
     return load_files(old, &input, loader->chosen);
 }
 
-/* With --since. An old fault is no fault of a change to comments, and one that outlasts a rebuild
- * is a -D. */
+/* With --since: whether only comments changed, or the gap outlasts a rebuild, as a -D does. */
 static bool is_old_gap(enum gap gap, const struct loader *checker, struct input source,
                        const struct loader *loader, const struct input *input)
 {
@@ -107,20 +107,20 @@ static bool is_old_gap(enum gap gap, const struct loader *checker, struct input 
 static bool has_fitting_switches(struct loader *checker, const struct input *source,
                                  const struct loader *loader)
 {
-    struct words names = {0}, blocks = {0};
+    struct words switches = {0}, blocks = {0};
     struct shader_options trial = *loader->chosen;
     trial.defines = (struct words){0};
-    find_switches(&checker->sources, &names, &blocks);
-    size_t count = names.count < MOST_SWITCHES ? names.count : MOST_SWITCHES;
+    find_switches(&checker->sources, &switches, &blocks);
+    size_t count = switches.count < MOST_SWITCHES ? switches.count : MOST_SWITCHES;
     bool fits = false;
     for (unsigned subset = 1; subset < 1U << count && !fits; subset++, trial.defines.count = 0) {
         for (size_t i = 0; i < count; i++)
             if (subset >> i & 1)
-                words_add(&trial.defines, names.items[i]);
+                words_add(&trial.defines, switches.items[i]);
         fits = load_files(checker, source, &trial) && find_gap(checker, source, loader) == NO_GAP;
     }
     free(trial.defines.items);
-    free(names.items);
+    free(switches.items);
     blocks_free(&blocks);
     return fits;
 }

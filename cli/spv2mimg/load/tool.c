@@ -34,10 +34,10 @@ void add_words(struct text *command, const char *product_path, const void *conte
 static int create_files(const struct tool *tool, struct files *files)
 {
     int error = os_temporary_create(&files->input, "");
-    if (!error && tool->input) {
+    if (!error && tool->input)
         error = os_write(files->input.fd, tool->input->bytes, tool->input->size);
-        os_rewind(files->input.fd);
-    }
+    if (!error && tool->input && !(error = os_temporary_close(&files->input)))
+        error = os_open(files->input.path, &files->input.fd);
     if (!error)
         error = os_temporary_create(&files->log, "");
     if (error || !tool->product)
@@ -70,8 +70,7 @@ static bool run(const struct tool *tool, const struct files *files, struct os_en
 
 static bool read_results(const struct tool *tool, const struct files *files, struct text *cause)
 {
-    os_rewind(files->log.fd);
-    int error = read_file(files->log.fd, true, SPV2MIMG_MAX_MODULE_SIZE, tool->log);
+    int error = read_named(files->log.path, true, SPV2MIMG_MAX_MODULE_SIZE, tool->log);
     if (!error && tool->product)
         error = read_named(files->product.path, true, SPV2MIMG_MAX_MODULE_SIZE, tool->product);
     /* A compiler that fails may remove its product. */

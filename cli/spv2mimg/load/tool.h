@@ -5,12 +5,14 @@
 #include "cli/os/process.h"
 #include "report/text.h"
 
+/* Adds the words after a tool's name, with add_packed. Its product must go to `product_path`. */
+typedef void argument_adder(struct text *command, const char *product_path, const void *context);
+
 struct tool {
     const char *name;
     const char *package; /* that provides it, or NULL */
     unsigned seconds;
-    /* Adds the words after the name with add_packed. The product must go to `product_path`. */
-    void (*add_arguments)(struct text *command, const char *product_path, const void *context);
+    argument_adder *add_arguments;
     const void *context;
     const struct text *input; /* its standard input, or NULL */
     struct text *product;     /* NULL if there is none */
@@ -19,8 +21,8 @@ struct tool {
     bool *cannot_run;         /* NULL, or set if the machine is at fault, and not the input */
 };
 
-/* An add_arguments whose context is from WORDS. The product's path takes the place of PRODUCT. */
-void add_words(struct text *command, const char *product_path, const void *context);
+/* Its context is from WORDS. The product's path takes the place of PRODUCT. */
+argument_adder add_words;
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define PRODUCT "{output}"
 
