@@ -91,10 +91,10 @@ class FailingAllocations(sketch.TestCase):
                        GITHUB_ACTIONS="true")
 
     def test_history(self):
-        git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-C", self.folder]
+        git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
         self.shader("old/same.spv", Call())
         for words in ["init", "-q"], ["add", "old"], ["commit", "-qm", "Start"]:
-            support.run(*git, *words)
+            support.run(*git, *words, cwd=self.folder)
         shutil.copy(self.folder / "new/a.spv", self.folder / "old/a.spv")
         self.fail_each("--since=HEAD", "old", status=1)
 

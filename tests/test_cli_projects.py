@@ -144,7 +144,8 @@ class Outputs(projects.TestCase):
 
     def test_nor_is_what_another_shader_or_the_run_reads(self):
         self.tree({"a.frag": blur(1), "b.frag": BLUR.replace("taps.h", "a.frag.json")})
-        for content, arguments in (taps(4), ["a.frag", "b.frag"]), ("a.frag", ["--inputs=a.frag.json"]):
+        for content, arguments in [(taps(4), ["a.frag", "b.frag"]),
+                                   ("a.frag", ["--inputs=a.frag.json"])]:
             self.write("a.frag.json", content)
             self.assertRefuses([*arguments, "--emit=json", "--out-dir=."],
                                "a.frag.json: error: the output would replace an input")

@@ -184,8 +184,8 @@ class Since(Repository):
         self.shader("s/b.spv", Call(), Call("bias"))
         self.start({"lists/list": "s"})
         shutil.rmtree(self.folder / "lists/s")
-        self.assertIn("b.spv", self.spv2mimg("--since=main", "--inputs=lists/list", "--fail-on=worse",
-                                             status=1).stdout)
+        done = self.spv2mimg("--since=main", "--inputs=lists/list", "--fail-on=worse", status=1)
+        self.assertIn("b.spv", done.stdout)
 
     def test_a_linked_work_tree(self):
         self.start(PROJECT, "first")

@@ -4,6 +4,7 @@
 #include "cli/os/file.h"
 #include "cli/spv2mimg/containers/container.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 

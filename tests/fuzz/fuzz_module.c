@@ -8,6 +8,7 @@
 #include "report/formats/gathered.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define CHECK(condition) check(condition, #condition)
