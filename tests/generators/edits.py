@@ -86,11 +86,17 @@ def blocks(block):
 
 
 def is_worse(old, new):
-    """An undecorated index is a fault. Else a path must rise, and nothing on it may fall."""
+    """An undecorated index is a fault. Else a path must rise, and nothing on it may fall.
+
+    A rise in dwords alone is a trade-off if the longest path saves instructions.
+    """
     if any(getattr(node, "image", "") == "undecorated" for block in blocks(new) for node in block):
         return True
+    was, now = outlines.cost_of(old), outlines.cost_of(new)
+    saves = now.longest[0] < was.longest[0]
     return any(before != after and all(map(operator.le, before, after))
-               for before, after in zip(outlines.cost_of(old)[:2], outlines.cost_of(new)[:2]))
+               and (after[0] > before[0] or not saves)
+               for before, after in zip(was[:2], now[:2]))
 
 
 def extract_or_inline(editor, block, node):

@@ -85,7 +85,10 @@ class Tap(Node):
     lod: str        # "implicit", "zero", "counter" or "uniform"
     VARIANTS = 4
 
-    def cost(self, counter):
+    def cost(self, values):
+        return total(map(self.cost_in_iteration, values))
+
+    def cost_in_iteration(self, counter):
         channels = LETTERS[counter % 4] if self.channels == "counter" else self.channels
         has_lod = self.lod == "uniform" or (self.lod == "counter" and counter != 0)
         suffix = "" if self.lod == "implicit" else "_l" if has_lod else "_lz"
@@ -121,8 +124,9 @@ class Repeat(Node):
     skipped: int    # an iteration that does nothing; it may be past the last
     VARIANTS = 1 + len(CONSTANT_LOOPS)
 
-    def cost(self, counter):
-        return total(cost_of(self.body, i) for i in range(self.count) if i != self.skipped)
+    def cost(self, values):
+        own = [i for i in range(self.count) if i != self.skipped]
+        return total([cost_of(self.body, own)] * len(values))
 
     def glsl(self, writer, counters):
         if self.style.variant == 0:
@@ -143,9 +147,9 @@ class Loop(Node):
     limit: int
     VARIANTS = 1
 
-    def cost(self, counter):
+    def cost(self, values):
         _, fewest, most = RUN_TIME_LOOPS[self.row]
-        body = cost_of(self.body, counter)
+        body = cost_of(self.body, values)
         return total([body] * most(self.limit))._replace(
             shortest=total([body] * fewest(self.limit)).shortest)
 
@@ -163,8 +167,8 @@ class Branch(Node):
     divergent: bool
     VARIANTS = 3
 
-    def cost(self, counter):
-        sides = cost_of(self.body, counter), cost_of(self.otherwise, counter)
+    def cost(self, values):
+        sides = cost_of(self.body, values), cost_of(self.otherwise, values)
         both = total(sides)
         longest = tuple(map(max, *[side.longest for side in sides]))
         return Cost(tuple(map(min, *[side.shortest for side in sides])),
@@ -186,8 +190,9 @@ class Branch(Node):
         return f"(({'lane' if self.divergent else 'params.flags'} >> {self.key % 31} & 1) != 0)"
 
 
-def cost_of(block, counter=0):
-    return total(node.cost(counter) for node in block)
+def cost_of(block, values=(0,)):
+    """For all values of the innermost constant loop's counter. A branch goes one way in all."""
+    return total(node.cost(values) for node in block)
 
 
 class Writer:
