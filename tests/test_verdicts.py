@@ -189,19 +189,35 @@ class EarlyOuts(comparisons.TestCase):
         self.edit(self.SHADER.replace("@", old), self.SHADER.replace("@", new))
         return self.compare("old", "new", verdict)
 
+    def against_baseline(self, *options):
+        return self.spv2mimg("--baseline=base", "new", *options, status=1).stdout
+
     def test_the_line_of_one_that_went_or_came(self):
         for way_out in "return", "discard":
             line = f"if (o.a == 0.0) {way_out};"
             self.assertRegex(self.change_to(line, "", WORSE),
                              f"early-out removed: the old .*a.frag:{self.LINE}\n")
+            self.assertIn(f'early-out removed: the old "main: {line}"\n', self.against_baseline())
+            shader, = json.loads(self.against_baseline("--emit=json"))["shaders"]
+            self.assertEqual(shader["targets"][0]["early_outs_removed"],
+                             [{"file": "", "line": 0, "source": f"main: {line}"}])
             self.assertRegex(self.change_to("", line, NO_WORSE),
                              f"(?s): better .*early-out added: [^\n]*a.frag:{self.LINE}\n")
-            self.assertIn("early-out added",
-                          self.spv2mimg("--baseline=base", "new", status=1).stdout)
+            self.assertIn("early-out added", self.against_baseline())
+
+    def test_a_baseline_names_only_the_one_that_went_and_keeps_no_line_number(self):
+        kept = "if (id > 0) return;\n"
+        self.change_to(kept + "o += texture(b, -uv);\nif (o.a == 0.0) return;",
+                       "\n\no += texture(b, -uv);\nif (o.a == 0.0) return;", WORSE)
+        self.assertIn('the old "main: if (id > 0) return;"\n', self.against_baseline())
+        self.change_to(kept, "\n\n" + kept, SAME)
+        self.assertEqual(self.spv2mimg("--save-baseline=-", "new").stdout,
+                         (self.folder / "base").read_text())
 
     def test_an_edited_condition_did_not_go(self):
         self.assertNotIn("early-out", self.change_to(
             "if (o.a == 0.0) return;", "if (texture(b, -uv).a == o.a) return;", WORSE))
+        self.assertNotIn("early-out", self.against_baseline())
 
     def test_one_that_a_discard_hid(self):
         discard = "if (id > 0) discard;"

@@ -10,6 +10,7 @@ enum { BASELINE_VERSION = 3, BASELINE_MAX_LINE = 1 << 16 };
 #define BASELINE_LIMITED "analysis was limited"
 #define BASELINE_EMPTY "no image operations"
 #define BASELINE_SITES "; sites"
+#define BASELINE_EARLY_OUT "; early-out"
 #define BASELINE_ASSUMPTIONS "; give --assume "
 
 /* The tally must be sorted. */

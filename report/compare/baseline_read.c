@@ -70,6 +70,15 @@ static void read_fingerprints(struct reader *r, char *text)
     }
 }
 
+static void read_early_out(struct reader *r, const char *text)
+{
+    char *end;
+    uint32_t fingerprint = (uint32_t)strtoul(text, &end, 16);
+    if (end - text == 1 + FINGERPRINT_DIGITS && *end == ' ')
+        r->tally->failed |= !early_outs_push(&r->result->early_outs,
+                                             (struct early_out){{end + 1, 0}, fingerprint, ""});
+}
+
 /* Passes over blank lines and comments. */
 static bool next_line(struct reader *r)
 {
@@ -84,6 +93,8 @@ static bool next_line(struct reader *r)
         r->line += strspn(r->line, BLANKS);
         if (r->version > 1 && r->result && starts_with(r->line, BASELINE_SITES))
             read_fingerprints(r, r->line + strlen(BASELINE_SITES));
+        if (r->version > 2 && r->result && starts_with(r->line, BASELINE_EARLY_OUT))
+            read_early_out(r, r->line + strlen(BASELINE_EARLY_OUT));
     } while (r->line[0] == '\0' || r->line[0] == ';');
 
     for (size_t i = 0; i < sizeof markers / sizeof *markers; i++)

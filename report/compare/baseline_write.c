@@ -71,6 +71,20 @@ static void write_targets(struct text *out, struct writer *w, const struct resul
     } while ((last = next));
 }
 
+/* Their text, since a line number would change with each edit above it. */
+static void write_early_outs(struct text *out, const struct early_outs *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (!list->items[i].quotation[0])
+            continue;
+        text_put(out, "  " BASELINE_EARLY_OUT " ");
+        text_hex(out, list->items[i].fingerprint, FINGERPRINT_DIGITS);
+        text_char(out, ' ');
+        text_plain(out, list->items[i].quotation);
+        text_char(out, '\n');
+    }
+}
+
 /* Valid until the next call. */
 static const char *text_of(struct writer *w, const struct result *result)
 {
@@ -89,6 +103,7 @@ static const char *text_of(struct writer *w, const struct result *result)
         text_char(out, '\n');
     }
     write_targets(out, w, result);
+    write_early_outs(out, &result->early_outs);
     return text_string(out);
 }
 

@@ -2,10 +2,13 @@
 
 #include "report/array.h"
 
+#include <stdio.h>
+
 /* The innermost of a longer call path. */
 enum { MOST_FRAMES = 8 };
 /* The first lines of a shader's. */
 enum { MOST_EARLY_OUTS = 256 };
+enum { QUOTED_NAME_CAP = 48, QUOTED_LINE_CAP = 64 };
 
 /* Fingerprints */
 
@@ -183,15 +186,36 @@ static bool has_place(const struct early_outs *list, struct source_line place)
     return false;
 }
 
+/* One block holds both strings. */
+bool early_outs_push(struct early_outs *list, struct early_out out)
+{
+    char *block = malloc(strlen(out.place.file) + strlen(out.quotation) + 2), *strings = block;
+    if (!block)
+        return false;
+    out.place.file = pack_string(&strings, out.place.file);
+    out.quotation = pack_string(&strings, out.quotation);
+    if (LIST_PUSH(list, out))
+        return true;
+    free(block);
+    return false;
+}
+
+static bool push_line(struct early_outs *list, const struct spv2mimg_call *at)
+{
+    char name[QUOTED_NAME_CAP], line[QUOTED_LINE_CAP],
+        quotation[sizeof name + sizeof line + 1] = "";
+    if (at->source)
+        snprintf(quotation, sizeof quotation, "%s%s%s",
+                 text_abridge(at->function ? at->function : "", name, sizeof name),
+                 at->function ? ": " : "", text_abridge(at->source, line, sizeof line));
+    return early_outs_push(list, (struct early_out){{at->file, at->line}, .quotation = quotation});
+}
+
 bool early_outs_find(struct early_outs *list, struct report *report,
                      const struct spv2mimg_cost *cost, struct fingerprints *set)
 {
-    size_t most = cost->early_out_count < MOST_EARLY_OUTS ? cost->early_out_count : MOST_EARLY_OUTS;
-    list->items = calloc(most + 1, sizeof *list->items);
-    if (!list->items)
-        return false;
     uint64_t texts[MOST_EARLY_OUTS] = {0};
-    for (size_t i = 0; i < cost->early_out_count && list->count < most; i++) {
+    for (size_t i = 0; i < cost->early_out_count && list->count < MOST_EARLY_OUTS; i++) {
         const struct spv2mimg_early_out *out = cost->early_outs[i];
         const struct spv2mimg_call *at =
             report_call(report, &(struct spv2mimg_call){out->function, out->file, out->line,
@@ -200,8 +224,7 @@ bool early_outs_find(struct early_outs *list, struct report *report,
             continue;
         texts[list->count] = hash_string(hash_string(HASH_START, at->function ? at->function : ""),
                                          at->source ? at->source : "");
-        list->items[list->count].place = (struct source_line){strdup(at->file), at->line};
-        if (!list->items[list->count++].place.file)
+        if (!push_line(list, at))
             return false;
     }
     /* Lines with the same text cannot be told apart, so all are new when their number changes. */

@@ -22,6 +22,7 @@ void fingerprints_add(struct fingerprints *set, uint32_t fingerprint);
 /* Drops repeats too. A set must be sorted before it is searched. */
 void fingerprints_sort(struct fingerprints *set);
 
+/* A baseline has no line numbers. For one of its early-outs, `line` is 0 and `file` a quotation. */
 struct source_line {
     const char *file;
     uint32_t line;
@@ -67,13 +68,22 @@ void places_add_one(struct source_lines *places, struct source_line place);
 void places_add(struct source_lines *places, const struct instance_site *sites,
                 const struct fingerprints *other, bool only_new);
 
-/* The lines of a shader's branches and discards that let a lane skip instructions. */
-struct early_outs {
-    struct site_frame *items;
-    size_t count;
+/* The line of a branch or a discard that lets a lane skip instructions. */
+struct early_out {
+    struct source_line place;
+    uint32_t fingerprint;
+    const char *quotation; /* "function: the line's text", or "" */
 };
 
-/* Adds their fingerprints to the set. Returns false without memory. Free them either way. */
+/* Start from {0}. */
+struct early_outs {
+    struct early_out *items;
+    size_t count, capacity;
+};
+
+/* These two return false without memory. This one copies the strings. */
+bool early_outs_push(struct early_outs *list, struct early_out out);
+/* Adds their fingerprints to the set. */
 bool early_outs_find(struct early_outs *list, struct report *report,
                      const struct spv2mimg_cost *cost, struct fingerprints *set);
 /* Adds the places of those that `other` lacks. */

@@ -55,7 +55,7 @@ struct result {
     size_t count, capacity;
     struct paths *paths; /* for each of the settings' targets; NULL below -O2 */
     uint64_t discards;
-    struct early_outs early_outs; /* a baseline has none */
+    struct early_outs early_outs;
     struct fingerprints fingerprints;
 };
 

@@ -46,8 +46,11 @@ static void write_places(struct text *out, const char *key, const struct source_
 {
     text_format(out, "%s[", key);
     for (size_t i = 0; i < places->count; i++) {
-        json_string(out, i ? ", {\"file\": " : "{\"file\": ", places->items[i].file);
-        json_number(out, KEY("line"), places->items[i].line);
+        const struct source_line *place = &places->items[i];
+        json_string(out, i ? ", {\"file\": " : "{\"file\": ", place->line ? place->file : "");
+        json_number(out, KEY("line"), place->line);
+        if (!place->line)
+            json_string(out, KEY("source"), place->file);
         text_char(out, '}');
     }
     text_char(out, ']');

@@ -51,6 +51,12 @@ static void write_places(struct text *out, const struct source_lines *places)
 {
     for (size_t i = 0; i < places->count; i++) {
         const struct source_line *place = &places->items[i];
+        if (place->line == 0) {
+            text_put(out, i ? ", \"" : "\"");
+            text_plain(out, place->file);
+            text_char(out, '"');
+            continue;
+        }
         bool same_file = i > 0 && strcmp(place[-1].file, place->file) == 0;
         if (!same_file) {
             text_put(out, i ? ", " : "");

@@ -115,7 +115,8 @@ export function changeView(wanted, target) {
     el("p.muted", separated(facts, " \u00b7 ")),
     on && totalsTable(on, changed),
     listSection("Early-outs", earlyOuts, (each) => el("li.remark.where", [
-      each.isOld ? "Removed at " : "Added at ", placeLink(each, each.isOld ? before : after)])),
+      each.isOld ? "Removed at " : "Added at ",
+      each.source ?? placeLink(each, each.isOld ? before : after)])),
     listSection("Changes", changes, (change) => changeItem(change, change.after ? after : before)),
     sources?.element,
     listSection("Equal permutations", equals.map(changeName), nameItem, FIRST_EQUALS),

@@ -81,6 +81,8 @@ type Rankings = Record<"resources" | "advice", LedgerRow[]> &
 // From profile.c, as profile.js links it
 
 type Position = {file?: string; line?: number; word?: number; fileName?: string};
+/** One from a baseline has only its text. */
+type EarlyOut = Position & {source?: string};
 type FunctionCost = {name: string; own: Total; cost: Total};
 /** A line, or in a module without lines an instruction. */
 type Place = Position & {function: string; sites: Site[]; calls: Call[]} &
@@ -178,8 +180,8 @@ type Outcome = {verdict: Verdict; reason: string | null; allowed_by: string | nu
 
 interface ChangedTarget extends Sides, Outcome {
   changes: Change[];
-  early_outs_added: Position[];
-  early_outs_removed: Position[];
+  early_outs_added: EarlyOut[];
+  early_outs_removed: EarlyOut[];
 }
 
 interface ChangedShader extends Outcome,
