@@ -116,6 +116,39 @@ class Since(Repository):
         self.assertRises(2, 8, "--since=main", "-Iquality", "a.frag")
         self.assertRises(2, 8, "--since=main", "-Ialias", "a.frag")
 
+    def test_a_link_whose_file_is_gone_is_no_old_breakage(self):
+        self.shader("real/b.spv", Call())
+        self.tree({"real/taps.h": taps(2), "s/a.frag": BLUR, "s/c.frag": blur(1)})
+        for name in "taps.h", "b.spv", "never.spv":
+            (self.folder / "s" / name).symlink_to(f"../real/{name}")
+        self.start({})
+        self.assertRegex(self.spv2mimg("--since=main", "s").stderr, "^never.spv: warning.*\n$")
+        for name, shader in ("taps.h", "a.frag"), ("b.spv", "b.spv"):
+            (self.folder / "real" / name).unlink()
+            self.assertRefuses(["--since=main", "s"], f"{shader}: error: it fails on the new side")
+
+    def test_a_module_that_comes_or_goes_beside_its_source(self):
+        self.start({"s/a.frag": blur(4), "s/b.frag": blur(1)})
+        module = self.compile_glsl(blur(5), "s/a.frag")
+        self.commit({})
+        self.assertRises(4, 5, "--since=main", "s")
+        module.unlink()
+        self.write("s/a.frag", blur(6))
+        self.assertRises(5, 6, "--since=HEAD", "s")
+
+    def test_in_a_hook(self):
+        self.start({"taps.h": taps(4)}, "library")
+        self.start({"s/a.frag": BLUR, "spv2mimg.inputs": "-I lib\ns\n"}, "game")
+        self.git("submodule", "add", "-q", "../library", "lib", cwd="game")
+        self.commit({}, "game")
+        self.git("worktree", "add", "-q", "../linked", cwd="game")
+        self.git("submodule", "update", "-q", "--init", cwd="linked")
+        self.write("game/.git/hooks/pre-commit", f"""#!/bin/sh
+            cd s && '{support.SPV2MIMG}' --since=HEAD >../../report 2>&1; true""").chmod(0o755)
+        for tree in "game", "linked":
+            self.commit({"s/a.frag": BLUR.replace("< TAPS", "< TAPS + 1")}, tree)
+            self.assertRegex((self.folder / "report").read_text(), "(?s)^changed s/a.* 4 -> 5 ")
+
     def test_old_files_go_through_git_s_filters(self):
         pointer = "version https://git-lfs.github.com/spec/v1"
         self.git("init", "-qb", "main")
@@ -363,6 +396,12 @@ class Diff(projects.TestCase):
         self.assertIn("new/generated serves both sides",
                       self.spv2mimg("-Inew/generated", "--diff", "old", "new").stderr)
         self.assertRises(2, 4, "-Inew/generated", "-Inew/include", "--diff", "new", "old")
+
+    def test_no_output_replaces_what_either_side_reads(self):
+        for side in "old", "new":
+            for name in "spv2mimg.inputs", "include/taps.h":
+                self.assertRefuses(["--inputs=new/spv2mimg.inputs", "--diff", "old", "new",
+                                    f"-o{side}/{name}"], "would replace an input")
 
     def test_each_side_gets_its_own_list(self):
         self.write("relative", PROJECT["spv2mimg.inputs"])

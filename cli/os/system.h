@@ -22,5 +22,6 @@ size_t os_core_count(void);
 size_t os_open_file_limit(void);
 /* An environment variable whose value is in ASCII; "" if it is not set. */
 const char *os_variable(const char *name);
+void os_unset_variable(const char *name);
 
 #endif

@@ -68,17 +68,19 @@ bool replaces_a_file(const struct options *options)
            is_regular_file(options->save_baseline);
 }
 
-bool guard_named_files(const struct project *project, struct outcome *outcome)
+bool guard_named_files(const struct project sides[SIDE_COUNT], struct outcome *outcome)
 {
-    const struct options *options = project->options;
+    const struct options *options = sides->options;
     if (is_same_place(options->output, options->save_baseline))
         return complain(options->output, "-o and --save-baseline name the same file");
     if (!replaces_a_file(options))
         return true;
-    for (size_t i = 0; i < project->count; i++)
-        coverage_add_path(&outcome->coverage, project->arguments[i].path);
-    for (size_t i = 0; i < project->lists.count; i++)
-        coverage_add_path(&outcome->coverage, project->lists.items[i]);
+    for (const struct project *side = sides; side < sides + SIDE_COUNT; side++) {
+        for (size_t i = 0; i < side->count; i++)
+            coverage_add_path(&outcome->coverage, side->arguments[i].path);
+        for (size_t i = 0; i < side->lists.count; i++)
+            coverage_add_path(&outcome->coverage, side->lists.items[i]);
+    }
     return may_replace(&outcome->coverage, options->output, false) &&
            may_replace(&outcome->coverage, options->save_baseline, true);
 }

@@ -5,7 +5,7 @@
 #include "cli/spv2mimg/convert.h"
 
 /* Before the run, by what it names. That counts as read from then on. */
-bool guard_named_files(const struct project *project, struct outcome *outcome);
+bool guard_named_files(const struct project sides[SIDE_COUNT], struct outcome *outcome);
 /* After it, by what it has read. Then it puts the outputs below --out-dir in place. */
 bool guard_read_files(const struct options *options, struct outcome *outcome);
 /* Whether the second needs to know what was read. */

@@ -164,8 +164,7 @@ static enum exit_status run_steps(struct run *run)
 static enum exit_status run_with(struct options *options)
 {
     struct run run = {.options = options};
-    bool ready = sides_open(&run.sides, options) &&
-                 guard_named_files(&run.sides.of[NEW_SIDE], &run.outcome) &&
+    bool ready = sides_open(&run.sides, options) && guard_named_files(run.sides.of, &run.outcome) &&
                  begin_comparison(options, &run.before);
     enum exit_status status = ready ? run_steps(&run) : EXIT_TROUBLE;
     outcome_free(&run.outcome);

@@ -87,7 +87,7 @@ static int order_singles(const void *left, const void *right)
 
 /* What a removed and an added shader must have in common. */
 struct rule {
-    enum { GIT_RENAME, LAST_PARTS, ENTRIES, FILE_WITH_OTHER_OPTIONS } key;
+    enum { GIT_RENAME, LAST_PARTS, ENTRIES, FILE_WITH_OTHER_OPTIONS, SOURCE_OR_MODULE } key;
     size_t parts;
     bool only_unique; /* no other shader may be alike too */
 };
@@ -95,10 +95,26 @@ struct rule {
 /* NULL where the rule is not for this shader. A container's modules have nothing in common. */
 static const char *key_of(const struct shader *shader, struct rule rule)
 {
-    if (rule.key != FILE_WITH_OTHER_OPTIONS)
+    if (rule.key < FILE_WITH_OTHER_OPTIONS)
         return rule.key == GIT_RENAME ? shader->rename : last_parts(shader->name, rule.parts);
     const char *permutation = shader->name + name_stem(shader->name);
     return !*permutation || starts_with(permutation, "[-") ? shader->name : NULL;
+}
+
+/* A source and its module are one shader: x.frag, x.frag.glsl and x.frag.spv. */
+static size_t size_of_key(const char *name, struct rule rule)
+{
+    static const char *const suffixes[] = {".spv", ".spvasm", ".glsl", ".hlsl", ".slang"};
+    if (rule.key < FILE_WITH_OTHER_OPTIONS)
+        return strlen(name);
+    size_t size = name_stem(name);
+    for (size_t i = 0; rule.key == SOURCE_OR_MODULE && i < sizeof suffixes / sizeof *suffixes;
+         i++) {
+        size_t length = strlen(suffixes[i]);
+        if (size > length && memcmp(name + size - length, suffixes[i], length) == 0)
+            size -= length;
+    }
+    return size;
 }
 
 static void pair_alike(struct single *alike, size_t count, struct rule rule)
@@ -123,8 +139,7 @@ static void apply(struct rule rule, struct pair *pairs, size_t pair_count, struc
             continue;
         const char *key = rule.key == ENTRIES ? NULL : key_of(shader, rule);
         if (key)
-            singles[count++] = (struct single){
-                pair, key, rule.key == FILE_WITH_OTHER_OPTIONS ? name_stem(key) : strlen(key)};
+            singles[count++] = (struct single){pair, key, size_of_key(key, rule)};
         else if (rule.key == ENTRIES)
             singles[count++] = (struct single){.pair = pair};
     }
@@ -152,6 +167,7 @@ struct pair *pair_shaders(const struct tally *before, const struct tally *after,
         apply((struct rule){LAST_PARTS, parts, .only_unique = true}, pairs, all, singles);
     apply((struct rule){.key = ENTRIES}, pairs, all, singles);
     apply((struct rule){.key = FILE_WITH_OTHER_OPTIONS}, pairs, all, singles);
+    apply((struct rule){.key = SOURCE_OR_MODULE}, pairs, all, singles);
     apply((struct rule){LAST_PARTS, .parts = 1}, pairs, all, singles);
     free(singles);
 

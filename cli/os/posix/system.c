@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -36,4 +37,9 @@ size_t os_open_file_limit(void)
     struct rlimit limit;
     bool limited = getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < SIZE_MAX;
     return limited ? (size_t)limit.rlim_cur : SIZE_MAX;
+}
+
+void os_unset_variable(const char *name)
+{
+    unsetenv(name);
 }

@@ -52,3 +52,8 @@ size_t os_open_file_limit(void)
 {
     return DESCRIPTOR_LIMIT;
 }
+
+void os_unset_variable(const char *name)
+{
+    SetEnvironmentVariableA(name, NULL);
+}

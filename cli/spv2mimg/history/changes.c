@@ -118,7 +118,8 @@ static bool add_untracked(struct reader *r, char *path)
 
 /*
  * "? PATH", or "TAG MODE OBJECT STAGE\tPATH". diff-index does not look into submodules, at files
- * marked assume-unchanged or skip-worktree, or at a link that leads through a changed one.
+ * marked assume-unchanged or skip-worktree, or at a link that leads through a changed one or to a
+ * file that is gone.
  */
 static bool add_indexed(struct reader *r, char *record)
 {
@@ -127,16 +128,17 @@ static bool add_indexed(struct reader *r, char *record)
     if (tag == '?')
         return add(r->files, entry(r, IGNORED, without_last_slash(record), NULL), r->cause);
     enum file_state state = state_of_mode(cut_field(&record, " "));
-    if (tag == 'H' && (state == WAS_FILE || (state == WAS_LINK && !r->has_changed_link)))
+    if (tag == 'H' && state == WAS_FILE)
         return true;
     const char *object = cut_field(&record, " ");
     cut_field(&record, "\t");
     struct changed_file file = entry(r, state, record, object);
     bool exists = has_file(r->store, file.path, state == WAS_LOST ? "/.git" : "");
     bool is_not_checked_out = !exists && (state == WAS_LOST || !strchr("Hh", tag));
+    bool is_same_link = tag == 'H' && state == WAS_LINK && exists && !r->has_changed_link;
     file.is_link_now = state == WAS_LINK;
     file.may_be_unchanged = exists && state == WAS_FILE;
-    return is_not_checked_out || words_search(&r->compared, file.path) ||
+    return is_not_checked_out || is_same_link || words_search(&r->compared, file.path) ||
            add(r->files, file, r->cause);
 }
 

@@ -1,7 +1,7 @@
 #include "cli/spv2mimg/history/git.h"
 
 #include "cli/input/read_file.h"
-#include "cli/spv2mimg/load/tool.h"
+#include "cli/os/system.h"
 #include "cli/spv2mimg/message.h"
 
 #include <errno.h>
@@ -88,6 +88,10 @@ bool git_find_base(const char *revision, struct text *root, struct text *base, s
 {
     if (revision[0] == '-')
         return fail(cause, "--since takes a revision, such as main, not '%s'", revision);
+    /* A hook gets these, which mislead git in a subfolder or a submodule. */
+    os_unset_variable("GIT_INDEX_FILE");
+    if (!os_variable("GIT_WORK_TREE")[0])
+        os_unset_variable("GIT_DIR");
     struct text range = {0}, answer = {0};
     text_format(&range, "%s...HEAD", revision);
     const char *const *words =
