@@ -316,6 +316,15 @@ class Since(Repository):
         self.compile_glsl(blur(40), "s/a.frag")
         self.assertRises(4, 40, "--since=main", "s")
 
+    def test_a_module_whose_source_imports_through_another_compiler(self):
+        self.compile_glsl(blur(4), "s/a.frag", ["-V"])
+        self.start({"s/a.frag": "import blur;", "blur.txt": blur(4)})
+        env = self.fake_tool("importer", 'glslangValidator -V -S frag -o "$2" blur.txt')
+        arguments = ["--since=main", "s", "--compiler=importer {input} {output}"]
+        self.assertQuiet(*arguments, env=env)
+        self.write("blur.txt", blur(5))
+        self.assertIn("a.frag.spv may be stale", self.spv2mimg(*arguments, env=env).stderr)
+
     def test_a_module_built_with_a_macro(self):
         self.compile_glsl(blur(8), "s/a.frag", ["-V", "-DTAPS=2"])
         self.start({})

@@ -5,7 +5,6 @@
 #include "cli/spv2mimg/message.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #define ERASE_LINE "\r\033[K"
 

@@ -154,23 +154,11 @@ static const char *read_module(struct converter *c, const struct input *input,
     return NULL;
 }
 
-/* With --since, as far as can be told. What another compiler includes cannot. */
-static bool is_unchanged(const struct converter *c, const struct input *input)
-{
-    const struct project *project = c->project;
-    const struct sources *sources = &c->loader.sources;
-    if (!project->history || project->has_other_lists)
-        return false;
-    return is_module(input) || sources->count == 0
-               ? input->standing != CHANGED
-               : !sources->is_changed && !project->options->compiler.text;
-}
-
 /* The old side need not be compiled again where none of its files has changed. */
 static bool takes_new_result(struct converter *c, const struct input *input)
 {
     const struct project *project = c->project;
-    if (!project->new_tally || !is_unchanged(c, input))
+    if (!project->new_tally || !is_unchanged(&c->loader, input))
         return false;
     const struct shader *shader = tally_find(project->new_tally, input->name);
     if (!shader || (shader->error && input->source[0])) /* it may have gone stale */
@@ -340,7 +328,7 @@ void convert(struct converter *c, const struct input *input, struct text *out,
 
     /* The comparison judges a failure, and old warnings are no news. */
     if (c->held.size > 0 && !report.failed && c->project->side == NEW_SIDE &&
-        (report.over_budget || !is_unchanged(c, input)))
+        (report.over_budget || !is_unchanged(&c->loader, input)))
         text_bytes(messages, c->held.bytes, c->held.size);
     messages->failed |= c->held.failed;
     loader_trim(&c->loader);

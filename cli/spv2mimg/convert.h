@@ -8,8 +8,7 @@
 #include "report/compare/tally.h"
 #include "report/formats/gathered.h"
 
-/* An output below --out-dir that waits, since a later input may yet read the file that it replaces.
- */
+/* An output below --out-dir. It waits, since a later input may read the file that it replaces. */
 struct replacement {
     struct replacement *next;
     struct output output;

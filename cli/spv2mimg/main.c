@@ -54,8 +54,7 @@ static bool convert_side(struct run *run, enum side_name side, struct tally *tal
                                &walk.skipped);
 }
 
-/* A page holds the old side first. Otherwise the new side's results can stand for unchanged ones.
- */
+/* A page holds the old side first. Otherwise new results can stand for unchanged old ones. */
 static bool convert_sides(struct run *run, struct text *out)
 {
     const struct options *options = run->options;

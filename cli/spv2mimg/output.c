@@ -17,8 +17,7 @@ int output_open(struct output *output, const char *path)
     return output->error;
 }
 
-/* Returns why the path is incomplete. A folder that exists, such as a drive, may fail in any way.
- */
+/* Returns why the path is incomplete. An existing folder, such as a drive, may give any error. */
 static int make_folders(char *path)
 {
     int error = 0;

@@ -9,7 +9,6 @@
 #include "cli/os/system.h"
 #include "cli/os/thread.h"
 #include "cli/spv2mimg/console.h"
-#include "cli/spv2mimg/message.h"
 
 #include <stdlib.h>
 

@@ -118,8 +118,7 @@ static bool add_untracked(struct reader *r, char *path)
 
 /*
  * "? PATH", or "TAG MODE OBJECT STAGE\tPATH". diff-index does not look into submodules, at files
- * marked assume-unchanged or skip-worktree, or at a link that leads through a changed one or to a
- * file that is gone.
+ * marked assume-unchanged or skip-worktree, or at a link whose way has changed or leads nowhere.
  */
 static bool add_indexed(struct reader *r, char *record)
 {

@@ -8,7 +8,6 @@
 #include "report/path.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 enum { MAX_LINKS = 16, MOST_UNHELD = 6 };
 

@@ -24,8 +24,7 @@ bool ancestors_next(struct ancestors *ancestors);
 /* Returns false if memory ran out. */
 bool ancestors_end(struct ancestors *ancestors);
 
-/* Replaces `out` with the normalised path from the root, which is for naming: see os_rooted_path.
- */
+/* Replaces `out` with the normalised path from the root, for naming: see os_rooted_path. */
 void set_rooted(struct text *out, const char *path);
 
 #endif

@@ -12,8 +12,7 @@ enum line_kind {
     SHADER_LINE,
 };
 
-/* An option in a list. A line is its last option, or NULL: the chain leads through the shared ones.
- */
+/* An option in a list. A line is its last option, or NULL; shared ones end the chain. */
 struct list_option {
     struct list_option *earlier;
     enum option_id option;

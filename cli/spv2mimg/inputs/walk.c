@@ -113,8 +113,7 @@ static bool find_source(struct walk *walk, const struct folder *folder, const ch
     return false;
 }
 
-/* x.frag and x.frag.glsl count once with x.frag.spv: as the module, which is what the team ships.
- */
+/* x.frag and x.frag.glsl count once with x.frag.spv: as the module, which the team ships. */
 static bool counts_as_sibling(struct walk *walk, const struct folder *folder, const char *name)
 {
     struct shader_name parsed = parse_shader_name(name);

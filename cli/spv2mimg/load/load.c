@@ -55,6 +55,16 @@ struct text *loaded_file(struct loader *loader)
     return loader->sources.count ? &loader->sources.files[0].text : &loader->file;
 }
 
+bool is_unchanged(const struct loader *loader, const struct input *input)
+{
+    const struct project *project = loader->project;
+    if (!project->history || project->has_other_lists)
+        return false;
+    return is_module(input) || loader->sources.count == 0
+               ? input->standing != CHANGED
+               : !loader->sources.is_changed && !project->options->compiler.text;
+}
+
 void add_compiler_options(struct text *command, const struct loader *loader)
 {
     const struct project *project = loader->project;

@@ -28,6 +28,8 @@ bool load_files(struct loader *loader, const struct input *input,
 bool load_module(struct loader *loader, const struct input *input, struct origin *origin);
 /* The input's own bytes, once they are read; tidy, if they are text. */
 struct text *loaded_file(struct loader *loader);
+/* With --since, as far as the files read can tell. What another compiler includes, they cannot. */
+bool is_unchanged(const struct loader *loader, const struct input *input);
 /* Runs spirv-val on the loaded module. */
 bool validate(struct loader *loader);
 /* Gives back the memory of a large input. */

@@ -72,8 +72,7 @@ static struct source_file *find_compiled(const struct sources *sources, const ch
     return count == 1 ? found : NULL;
 }
 
-/* Writes an instruction's first operands and then a string, in further instructions if it is long.
- */
+/* Writes an instruction's first operands and a string, continued in others if it is long. */
 static void write_with_string(struct text *out, const struct cursor *inst, size_t count,
                               const char *string)
 {

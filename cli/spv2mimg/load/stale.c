@@ -1,7 +1,6 @@
 #include "cli/spv2mimg/load/stale.h"
 
 #include "cli/spv2mimg/load/record.h"
-#include "cli/spv2mimg/message.h"
 #include "report/compare/compare.h"
 
 #include <stdlib.h>
@@ -148,7 +147,7 @@ enum freshness check_freshness(struct loader *checker, const struct loader *load
         return UNCHECKED;
     bool is_kept = project->history && input->standing == UNCHANGED;
     /* An old fault is no fault of this change. */
-    if (is_kept && !checker->sources.is_changed && !project->has_other_lists)
+    if (is_kept && is_unchanged(checker, &source))
         return FRESH;
 
     enum record_match match = record_compare(loader->module, &checker->sources);
