@@ -292,6 +292,16 @@ class Since(Repository):
         self.assertRegex(self.spv2mimg("--since=main", "s", status=2).stderr,
                          r"good.frag: error: .*new side")
 
+    def test_the_old_side_is_named_by_its_own_paths(self):
+        self.start({"s/a.frag": blur(4), "s/b.frag": BROKEN, "s/c.frag": blur(2)})
+        self.tree({"s/a.frag": projects.HEAD + "void main() {}", "s/b.frag": blur(1)})
+        (self.folder / "tmp-\u00e9").mkdir()
+        done = self.spv2mimg("--since=main", "s", "--emit=json", status=1,
+                             env={"TMPDIR": str(self.folder / "tmp-\u00e9")})
+        self.assertIn('{"file": "s/a.frag", "line": 8}', done.stdout)
+        self.assertIn("ERROR: s/b.frag:5", done.stdout)
+        self.assertNotIn(".spv2mimg-", done.stdout + done.stderr)
+
     def test_only_an_edited_shader_repeats_its_warnings(self):
         source = projects.HEAD.replace(" t;", " t[4];")
         source += "void main() { o = texture(t[int(uv.x)], uv); }"

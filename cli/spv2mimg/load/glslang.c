@@ -76,15 +76,19 @@ bool compile_with_glslang(struct compilation *c)
     if (!c->name.stage)
         return fail(&loader->cause, NO_STAGE);
 
+    struct text *alias = &sources->files[0].alias;
+    text_put(alias, sources->is_awkward ? "" : c->input->real_path);
     bool compiled = !sources->is_awkward || copies_create(&copies, sources, &loader->cause);
-    c->path = sources->is_awkward ? text_string(&sources->files[0].alias) : c->input->path;
-    compiled = compiled && run(loader, c);
+    c->path = text_string(alias);
+    compiled = compiled && (alias->failed ? fail(&loader->cause, NO_MEMORY) : run(loader, c));
     /* Only on demand, since the extension shows in the module. */
     if (!compiled && log_has(loader, "'#include' : required extension not requested")) {
         c->enables_include = true;
         compiled = run(loader, c);
     }
     copies_rename(&copies, sources, &loader->cause);
+    if (!compiled)
+        replace_all(&loader->cause, c->input->real_path, c->input->path);
     os_temporary_remove(&copies);
     return compiled;
 }

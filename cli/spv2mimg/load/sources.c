@@ -276,7 +276,8 @@ void sources_read(struct sources *sources, const struct project *project,
     note_standing(&s, path);
     add_file(&s, NOT_FOUND, path, id, text);
     read_headers(&s);
-    sources->is_awkward |= sources->is_changed && project->side == OLD_SIDE;
+    sources->is_awkward |= sources->is_changed && project->side == OLD_SIDE && sources->count > 0 &&
+                           sources->files[0].directive_count > 0;
     sources->failed |= !TEXTS_FREE(&s.name, &s.path, &s.real_path, &s.cause, &s.untracked);
 }
 
