@@ -9,7 +9,7 @@ add_custom_command(OUTPUT "${generated}/page_head.inc" VERBATIM
     DEPENDS report/page/embed.py ${page_files})
 
 # What the programs share is an archive, from which each takes only what it uses.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS report/*.c cli/os/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS report/*.c cli/input/*.c cli/os/*.c)
 add_library(spv2mimg_common STATIC "${generated}/page_head.inc")
 target_compile_definitions(spv2mimg_common PUBLIC
     _POSIX_C_SOURCE=200809L _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
