@@ -133,6 +133,16 @@ def test_a_permutation_opens_at_its_own_line(browser, tmp_path):
     assert browser.line_costs() == {4: "8", 5: "1", 6: "1"}
 
 
+def test_a_baseline_s_early_out_is_quoted(browser, tmp_path):
+    way_out, sample = "if (params.taps == 0) return;", "colour = texture(scene, uv);"
+    write_tree(tmp_path, {"a.frag": shader(way_out, sample)})
+    run(SPV2MIMG, "--save-baseline", "baseline.txt", "a.frag", cwd=tmp_path)
+    write_tree(tmp_path, {"a.frag": shader(sample)})
+    page = make_page(tmp_path, "page.html", "--baseline", "baseline.txt", "a.frag", status=1)
+    browser.open(page + "#change=a.frag")
+    assert browser.texts(section("Early-outs") + " li") == [f"Removed at main: {way_out}"]
+
+
 def test_a_break_is_an_error_and_a_repair_is_not(browser, tmp_path):
     broken = shader("colour = nothing;")
     pairs = {"a.frag": (taps(1), broken), "b.frag": (taps(1), taps(1))}
