@@ -2,16 +2,39 @@
 #ifndef ANALYSIS_ANALYSIS_H
 #define ANALYSIS_ANALYSIS_H
 
-#include "analysis/options.h"
+#include <stdbool.h>
+
 #include "spirv/problem.h"
 #include "support/arena.h"
 
+/* The value that the user gives a specialization constant. The analysis sets `used`. */
+struct spec_choice {
+    uint32_t id;
+    const char *text;
+    bool used;
+};
+
+/* Likewise, a member of a uniform or push-constant block. */
+struct assumption {
+    const char *name, *text;
+    bool used;
+};
+
+struct analysis_options {
+    const char *entry; /* NULL: every entry point */
+    struct spec_choice *specs;
+    size_t spec_count;
+    struct assumption *assumptions;
+    size_t assumption_count;
+};
+
 struct analysis;
+struct source_text;
 
 struct analysis_result {
     struct analysis *analysis; /* NULL if nothing can be translated */
     struct problem problem;    /* there may be one either way */
-    uint32_t operation_count;
+    uint32_t operation_count, site_count;
     bool limited; /* some operation's facts have a limit */
     uint32_t workgroup_size[3];
 };
@@ -20,14 +43,7 @@ struct analysis_result {
 struct analysis_result analyse(struct arena *arena, struct arena *scratch, const void *bytes,
                                size_t size, const struct analysis_options *options);
 
-/* The text of a source file that the module holds. */
-struct source_text {
-    const char *file;
-    const char **lines;
-    uint32_t line_count;
-};
-
-/* False past the last. The list of lines goes in `arena`. */
+/* The text of a source file that the module holds. False past the last. */
 bool analysis_source(struct analysis *analysis, size_t index, struct arena *arena,
                      struct source_text *source);
 

@@ -3,7 +3,6 @@
 #define ANALYSIS_FACTS_H
 
 #include "analysis/analysis.h"
-#include "analysis/facts/cause_list.h"
 #include "spirv/access.h"
 #include "support/count.h"
 
@@ -41,7 +40,7 @@ enum advice {
     ADVICE_WIDE_CONSTANTS = 1 << 9,
 };
 
-/* Taps that fewer gathers would cover, unless `gathers` is 0. */
+/* Taps that fewer gathers would cover. */
 struct footprint {
     index_vector taps; /* sites */
     uint32_t gathers;
@@ -67,6 +66,12 @@ struct resource_list {
     uint32_t count;
 };
 
+/* The names of what sets a count, sorted, each once. Lists are shared, so none ever changes. */
+struct cause_list {
+    const char *const *at;
+    uint32_t count;
+};
+
 #define NO_OPERATION UINT32_MAX
 
 struct facts {
@@ -75,8 +80,6 @@ struct facts {
     struct location location;
     struct problem problem;
 
-    struct access access; /* complete unless there is a problem; its values point into `values` */
-    uint64_t values[ROLE_COUNT][4];
     uint8_t written_texel_count; /* of a store, before it is cut to the format */
     struct resource_list images, samplers;
 
@@ -103,6 +106,10 @@ struct facts {
     const char *callers_differ;          /* in what, or NULL */
     const struct footprint *footprint;   /* of an instance that is its first tap */
     uint64_t invariant_runs;             /* of an instance: the repeats among runs.if_once */
+
+    /* These are large, and come last so that they need no clearing. */
+    struct access access; /* complete unless there is a problem; its values point into `values` */
+    uint64_t values[ROLE_COUNT][4];
 };
 
 static inline bool facts_are_compiled(const struct facts *facts)
@@ -111,12 +118,12 @@ static inline bool facts_are_compiled(const struct facts *facts)
 }
 
 /*
- * An operation has an instance for each call path and unrolled iteration. Those with the same path
- * come in a row. Texts and lists go in `arena`. An instance is shown `merged`, or as if none were.
+ * An operation has an instance, a site, for each call path and unrolled iteration. Those with the
+ * same path come in a row. Texts and lists go in `arena`. An instance is shown `merged`, or as if
+ * none were.
  */
-uint32_t facts_instance_count(const struct analysis *analysis, uint32_t operation);
-void facts_of_instance(struct facts *facts, struct analysis *analysis, uint32_t operation,
-                       uint32_t instance, bool merged, struct arena *arena);
+const uint32_t *facts_instances(const struct analysis *analysis, uint32_t operation,
+                                uint32_t *count);
 void facts_of_site(struct facts *facts, struct analysis *analysis, uint32_t index, bool merged,
                    struct arena *arena);
 
@@ -124,21 +131,19 @@ void facts_of_site(struct facts *facts, struct analysis *analysis, uint32_t inde
 uint32_t facts_calls(struct analysis *analysis, const struct facts *instance, struct arena *arena,
                      const struct location **calls);
 
-typedef VECTOR(struct resource_use) resource_vector;
-
 /* Instances on their way to becoming one set of facts that holds for them all. Start from {0}. */
 struct facts_union {
     struct facts facts;
     uint32_t count;
-    resource_vector images, samplers;
+    VECTOR(struct resource_use) images, samplers;
 };
 
 /* `facts` is current after each, except for its resources. */
 void facts_unite(struct facts_union *all, const struct facts *instance, struct arena *arena);
 /* Completes the resources. */
 void facts_finish(struct facts_union *all);
-/* For the union of all of an operation's instances, some of which may exclude each other. */
-void facts_count_operation(struct facts *facts, const struct analysis *analysis, uint32_t operation,
+/* For the union of all of an operation's instances. Returns whether some may exclude others. */
+bool facts_count_operation(struct facts *facts, const struct analysis *analysis, uint32_t operation,
                            struct arena *arena);
 
 #endif

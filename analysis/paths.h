@@ -41,17 +41,14 @@ struct early_out {
 };
 
 struct module_paths {
-    struct path_cost chosen;  /* with the values of the specialization constants */
-    struct path_cost variant; /* if they ruled out no branch; so are the rest */
-    struct path_cost
-        if_twice;          /* if each loop of unknown count ran twice, so that a `break` shows */
-    struct path_cost kept; /* likewise, of the lanes that are not discarded */
+    struct path_cost chosen;   /* with the values of the specialization constants */
+    struct path_cost variant;  /* if they ruled out no branch; so are the rest */
+    struct path_cost if_twice; /* if each unknown loop ran twice, so that a `break` shows */
+    struct path_cost kept;     /* likewise, of the lanes that are not discarded */
     VECTOR(struct early_out) early_outs;
 };
 
-/* The number of weights. An instance's is the one at its facts.site. */
-uint32_t paths_site_count(const struct analysis *analysis);
-
+/* There is a weight for each site. An instance's is the one at its facts.site. */
 void paths_find(struct module_paths *paths, struct analysis *analysis,
                 const struct site_weight *weights, struct arena *scratch);
 

@@ -179,13 +179,6 @@ static void read_execution_mode(struct module *module, const uint32_t *inst)
         module->floats.preserved |= width;
 }
 
-static void read_name(struct module *module, const uint32_t *inst)
-{
-    struct note *note = inst_string(inst, 2) ? note_for(module, inst[1]) : NULL;
-    if (note)
-        note->name = word_of(module, inst + 2);
-}
-
 static void read_source(struct module *module, const uint32_t *inst, uint32_t file)
 {
     struct note *note = note_for(module, file);
@@ -212,9 +205,6 @@ static enum extension_set classify_set(const char *name)
 void read_annotation(struct module *module, const uint32_t *inst)
 {
     switch (inst_op(inst)) {
-    case SpvOpName:
-        read_name(module, inst);
-        break;
     case SpvOpDecorate:
     case SpvOpDecorateId:
         read_decoration(module, inst);

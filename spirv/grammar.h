@@ -28,11 +28,13 @@ enum family {
     FAMILY_OTHER,
 };
 
+enum region { IN_BLOCKS = 1, IN_DECLARATIONS = 2, IN_ANNOTATIONS = 4 };
+
 struct grammar {
     uint16_t name;
     uint8_t family;
     bool has_type, has_result;
-    bool is_plain; /* inside a block, the reader needs only its result */
+    uint8_t plain_in; /* the regions in which the reader has little to do for it */
     uint8_t least_words;
     uint8_t leading_ids; /* operands after the result that are surely ids */
 };

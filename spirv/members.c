@@ -105,8 +105,8 @@ static int write_variable(const struct member_names *names, uint32_t variable, c
 {
     const struct module *module = names->module;
     const struct note *note = module_note(module, variable);
-    if (module_text(module, note->name))
-        return snprintf(text, size, "%.*s", (int)size, module_text(module, note->name));
+    if (module_name(module, variable))
+        return snprintf(text, size, "%.*s", (int)size, module_name(module, variable));
     if (given_name(names, member_of_variable(module, variable).type, 0))
         return snprintf(text, size, "%s", "");
     if (module_def(module, variable)[3] == SpvStorageClassPushConstant)

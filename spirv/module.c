@@ -1,7 +1,5 @@
 #include "spirv/module.h"
 
-#include <string.h>
-
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "strings are read in place, which needs a little-endian host"
 #endif
@@ -31,16 +29,6 @@ bool module_fail(struct module *module, enum problem_kind kind, const uint32_t *
         va_end(arguments);
     }
     return false;
-}
-
-const char *inst_string(const uint32_t *inst, uint32_t at)
-{
-    uint32_t length = inst_length(inst);
-    /* The last word of a string holds its NUL, and the padding after that is zero too. */
-    if (at < length &&
-        (inst[length - 1] >> 24 == 0 || memchr(inst + at, 0, (length - at) * sizeof *inst) != NULL))
-        return (const char *)(inst + at);
-    return NULL;
 }
 
 const struct note *module_note(const struct module *module, uint32_t id)

@@ -6,6 +6,8 @@
 #ifndef SPIRV_MODULE_H
 #define SPIRV_MODULE_H
 
+#include <string.h>
+
 #include "spirv/grammar.h"
 #include "spirv/problem.h"
 #include "support/arena.h"
@@ -26,7 +28,7 @@ enum id_flag {
 enum extension_set { SET_OTHER, SET_GLSL, SET_DEBUG_INFO, SET_NO_MEANING };
 
 struct id {
-    uint32_t word; /* of its definition; 0 without one */
+    uint32_t word, name; /* where its definition and its name are; 0 without one */
     /* A label's block, a function's index, an import's set; otherwise its note, or 0. */
     unsigned link : 24;
     unsigned flags : 8;
@@ -44,7 +46,7 @@ enum note_flag {
 
 /* What few ids have. Each of the first members is the word that holds it, or 0. */
 struct note {
-    uint32_t name, set, binding, spec_id, built_in;
+    uint32_t set, binding, spec_id, built_in;
     uint32_t source; /* of a file name: the instruction that has its text */
     uint16_t flags, read_only_members;
 };
@@ -64,7 +66,7 @@ struct block {
 };
 
 struct function {
-    uint32_t begin, name;
+    uint32_t begin;
     uint32_t first_block, block_count; /* no blocks: only declared */
     uint32_t first_call, call_count;
 };
@@ -120,7 +122,7 @@ struct module {
     bool has_buffer_blocks;  /* so that the Uniform storage class may be written */
     bool aliases_by_default; /* any two variables may be the same memory */
     bool gather_bias_lod, multiview;
-    bool has_specs, has_uniform, has_volatile, has_demote, has_ray_stages;
+    bool has_specs, has_uniform, has_volatile, has_kill, has_demote, has_ray_stages;
     bool is_glsl; /* so that a global without an initializer is undefined; HLSL's is zero */
     struct float_modes floats;
     /* Words of instructions. Those of the last two name constants, which are defined only later. */
@@ -139,7 +141,15 @@ bool module_fail(struct module *module, enum problem_kind kind, const uint32_t *
                  const char *format, ...) PRINTF_LIKE(4, 5);
 
 /* The string that starts at a word of an instruction, or NULL if it does not end there. */
-const char *inst_string(const uint32_t *inst, uint32_t at);
+static inline const char *inst_string(const uint32_t *inst, uint32_t at)
+{
+    uint32_t length = inst_length(inst);
+    /* The last word of a string holds its NUL, and the padding after that is zero too. */
+    if (at < length &&
+        (inst[length - 1] >> 24 == 0 || memchr(inst + at, 0, (length - at) * sizeof *inst) != NULL))
+        return (const char *)(inst + at);
+    return NULL;
+}
 
 /* An OpNop, long enough to be read as any type. It stands in for a missing definition. */
 extern const uint32_t no_inst[10];
@@ -192,11 +202,12 @@ static inline bool module_is_precise(const struct module *module, uint32_t id)
     return module->has_precise && module_note(module, id)->flags & NOTE_PRECISE;
 }
 
-/* The text at a word that a note or a function holds; NULL for word 0 and for "". */
-static inline const char *module_text(const struct module *module, uint32_t word)
+/* NULL without one, and for "". */
+static inline const char *module_name(const struct module *module, uint32_t id)
 {
-    const char *text = (const char *)(module->words + word);
-    return word && *text ? text : NULL;
+    uint32_t word = id < module->id_count ? module->ids[id].name : 0;
+    return word && *(const char *)(module->words + word) ? (const char *)(module->words + word)
+                                                         : NULL;
 }
 
 /* The value of an integer OpConstant, if it fits; otherwise NONE. */

@@ -86,7 +86,7 @@ static bool read_header(struct module *module)
         return module_fail(module, PROBLEM_TOO_LARGE, NULL,
                            "word 3: the id bound %u is over the limit of %d", module->bound,
                            MODULE_MAX_BOUND);
-    module->id_count = count_ids(module);
+    module->id_count = module->bound ? count_ids(module) : 1; /* with id 0 */
     module->ids = ARENA_ZEROED(module->arena, struct id, module->id_count);
     VECTOR_PUSH(module->arena, module->notes, (struct note){0});
     return true;
@@ -227,7 +227,6 @@ static void open_function(struct reader *reader, const uint32_t *inst)
     end_declarations(module, inst);
     VECTOR_PUSH(module->arena, module->functions,
                 (struct function){.begin = word_of(reader, inst),
-                                  .name = module->notes.at[id->link].name,
                                   .first_block = module->blocks.count,
                                   .first_call = module->calls.count});
     id->link = (module->functions.count - 1) & 0xffffff;
@@ -259,13 +258,16 @@ static bool read_in_block(struct reader *reader, const uint32_t *inst, bool is_s
     case SpvOpDemoteToHelperInvocation:
         module->has_demote = true;
         break;
+    case SpvOpKill:
+    case SpvOpTerminateInvocation:
+        module->has_kill = true;
+        close_block(reader, inst);
+        break;
     case SpvOpBranch:
     case SpvOpBranchConditional:
     case SpvOpSwitch:
     case SpvOpReturn:
     case SpvOpReturnValue:
-    case SpvOpKill:
-    case SpvOpTerminateInvocation:
     case SpvOpUnreachable:
     case ExtOpAbortKHR:
     case SpvOpIgnoreIntersectionKHR:
@@ -345,11 +347,6 @@ static bool read_instruction(struct reader *reader, const uint32_t *inst)
         return MALFORMED(reader, inst, "cut short: it has %u words, but only %td are left", length,
                          module->end - inst);
 
-    if (reader->in_block && grammar->is_plain && length >= grammar->least_words) {
-        reader->last = inst;
-        return !grammar->has_result || define(reader, inst, grammar->has_type);
-    }
-
     /* An image operation that lacks an operand is that operation's error, not the module's. */
     bool is_site = is_image_operation(module, inst);
     if (length < (is_site ? inst_first_operand(inst) : grammar->least_words))
@@ -361,6 +358,46 @@ static bool read_instruction(struct reader *reader, const uint32_t *inst)
         guess_result(reader, inst);
     return reader->function ? read_in_function(reader, inst, is_site)
                             : read_outside_functions(reader, inst, is_site);
+}
+
+/*
+ * Passes the instructions that need only their result noted. It has no branch on their kind, which
+ * would cost more than all the rest: one without a result gives id 0 the word 0.
+ */
+static inline const uint32_t *skim(struct reader *reader, const uint32_t *inst, enum region region)
+{
+    const struct module *module = reader->module;
+    const uint32_t *words = module->words, *end = module->end, *last = reader->last;
+    struct id *ids = module->ids;
+    for (uint32_t id_count = module->id_count, length; inst < end; last = inst, inst += length) {
+        struct grammar grammar = *grammar_of(inst_op(inst));
+        length = inst_length(inst);
+        if (!(grammar.plain_in & region) || length < grammar.least_words || length > end - inst)
+            break;
+        uint32_t mask = -(uint32_t)grammar.has_result, result = inst[1 + grammar.has_type] & mask;
+        if (result + mask >= id_count + mask || ids[result].word)
+            break;
+        ids[result].word = (uint32_t)(inst - words) & mask;
+        ids[result].flags |= grammar.has_type * ID_TYPED;
+    }
+    reader->last = last;
+    return inst;
+}
+
+/* A fifth of an unoptimised module is these. */
+static const uint32_t *read_annotations(struct module *module, const uint32_t *inst)
+{
+    for (; inst < module->end; inst += inst_length(inst)) {
+        const struct grammar *grammar = grammar_of(inst_op(inst));
+        if (grammar->plain_in != IN_ANNOTATIONS || inst_length(inst) < grammar->least_words ||
+            inst_length(inst) > module->end - inst)
+            break;
+        if (inst_op(inst) != SpvOpName)
+            read_annotation(module, inst);
+        else if (inst[1] < module->id_count && inst_string(inst, 2))
+            module->ids[inst[1]].name = (uint32_t)(inst + 2 - module->words);
+    }
+    return inst;
 }
 
 static bool link_function(struct reader *reader, uint32_t word, uint32_t operand,
@@ -402,7 +439,13 @@ bool module_read(struct module *module, struct arena *arena, const void *bytes, 
     struct reader reader = {.module = module};
     if (!take_words(module, bytes, size) || !read_header(module))
         return false;
-    FOR_EACH_INST(inst, module->words + HEADER_WORDS, module->end) {
+    for (const uint32_t *inst = module->words + HEADER_WORDS;; inst += inst_length(inst)) {
+        if (reader.in_block)
+            inst = skim(&reader, inst, IN_BLOCKS);
+        else if (inst < module->functions_begin)
+            inst = read_annotations(module, skim(&reader, inst, IN_DECLARATIONS));
+        if (inst == module->end)
+            break;
         if (!read_instruction(&reader, inst))
             return false;
     }

@@ -14,9 +14,15 @@ struct sources {
 const char *source_string(const struct module *module, uint32_t file);
 const char *sources_line(struct sources *sources, const struct module *module, uint32_t file,
                          uint32_t line);
-uint32_t sources_line_count(struct sources *sources, const struct module *module, uint32_t file);
 
-/* The id of the index-th file that has a name and a text; 0 past the last. */
-uint32_t sources_file(struct sources *sources, const struct module *module, size_t index);
+struct source_text {
+    const char *file;
+    const char **lines;
+    uint32_t line_count;
+};
+
+/* The index-th file that has a name and a text; false past the last. Its list goes in `arena`. */
+bool sources_text(struct sources *sources, const struct module *module, size_t index,
+                  struct arena *arena, struct source_text *text);
 
 #endif

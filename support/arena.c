@@ -15,22 +15,20 @@
 #endif
 
 enum {
-    ALIGNMENT = alignof(uint64_t),
     SHARED_BLOCK_SIZE = 120 * 1024, /* just under the size that malloc maps apart */
 #ifdef ARENA_SEPARATE
     /* The sanitizer sees an overrun only at the edge of a block. */
     OWN_BLOCK_SIZE = 0,
     FIRST_CAPACITY = 4,
 #else
-    /* From this size, memory gets its own block, which can grow in place and is zeroed lazily. */
-    OWN_BLOCK_SIZE = 48 * 1024,
+    OWN_BLOCK_SIZE = ARENA_OWN_BLOCK_SIZE,
     FIRST_CAPACITY = 64, /* few vectors of a small module outgrow it */
 #endif
 };
 
 struct arena_block {
     struct arena_block *next, *previous;
-    alignas(ALIGNMENT) char bytes[];
+    alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
 static struct arena_block *checked(struct arena *arena, struct arena_block *block)
@@ -66,26 +64,19 @@ static bool needs_own_block(size_t size)
     return size + 1 > OWN_BLOCK_SIZE;
 }
 
-static void start_shared_block(struct arena *arena)
-{
-    if (arena->home) {
-        arena->next = add_block(arena, SHARED_BLOCK_SIZE, false);
-    } else {
-        arena->home = checked(arena, malloc(sizeof *arena->home + SHARED_BLOCK_SIZE));
-        arena->next = arena->home->bytes;
-    }
-    arena->end = arena->next + SHARED_BLOCK_SIZE;
-}
-
-void *arena_alloc(struct arena *arena, size_t size)
+void *arena_alloc_apart(struct arena *arena, size_t size)
 {
     if (needs_own_block(size))
         return add_block(arena, size, false);
-    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (!arena->next || size > (size_t)(arena->end - arena->next))
-        start_shared_block(arena);
-    void *memory = arena->next;
-    arena->next += size;
+    char *memory;
+    if (arena->home) {
+        memory = add_block(arena, SHARED_BLOCK_SIZE, false);
+    } else {
+        arena->home = checked(arena, malloc(sizeof *arena->home + SHARED_BLOCK_SIZE));
+        memory = arena->home->bytes;
+    }
+    arena->end = memory + SHARED_BLOCK_SIZE;
+    arena->left = (SHARED_BLOCK_SIZE - size) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
     return memory;
 }
 
@@ -132,8 +123,8 @@ void arena_reset(struct arena *arena)
         free(block);
     }
     if (arena->home) {
-        arena->next = arena->home->bytes;
-        arena->end = arena->next + SHARED_BLOCK_SIZE;
+        arena->end = arena->home->bytes + SHARED_BLOCK_SIZE;
+        arena->left = SHARED_BLOCK_SIZE;
     }
 }
 

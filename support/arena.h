@@ -12,14 +12,29 @@
 
 #include "support/portable.h"
 
+/* From this size, memory gets its own block, which can grow in place and is zeroed lazily. */
+enum { ARENA_OWN_BLOCK_SIZE = 48 * 1024, ARENA_ALIGNMENT = _Alignof(uint64_t) };
+
 struct arena {
     struct arena_block *home;   /* kept by a reset, so that small modules never call malloc */
     struct arena_block *blocks; /* all the others */
-    char *next, *end;
+    char *end;                  /* of the block that small requests share */
+    size_t left;
     jmp_buf *on_failure;
 };
 
-void *arena_alloc(struct arena *arena, size_t size);
+/* The slow path of arena_alloc. */
+void *arena_alloc_apart(struct arena *arena, size_t size);
+
+static inline void *arena_alloc(struct arena *arena, size_t size)
+{
+    if (size >= arena->left || size >= ARENA_OWN_BLOCK_SIZE)
+        return arena_alloc_apart(arena, size);
+    char *memory = arena->end - arena->left;
+    arena->left = (arena->left - size) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
+    return memory;
+}
+
 void *arena_zeroed(struct arena *arena, size_t size);
 /* `bytes` may be NULL if there are none. */
 void *arena_copy(struct arena *arena, const void *bytes, size_t size);
@@ -56,5 +71,10 @@ void *arena_grow(struct arena *arena, void *items, uint32_t *capacity, size_t ne
      (void)(vector).count++)
 
 typedef VECTOR(uint32_t) index_vector;
+
+/* An empty vector may have no items to point at. */
+#define FOR_EACH_ITEM(pointer, item, vector)                                                       \
+    for (pointer item = (vector).at; (vector).count && (item) < (vector).at + (vector).count;      \
+         (item)++)
 
 #endif

@@ -10,15 +10,31 @@ static inline uint64_t number_mask(unsigned bits)
     return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
 }
 
+static inline uint64_t number_sign(unsigned bits)
+{
+    return number_mask(bits) ^ number_mask(bits) >> 1;
+}
+
 static inline int64_t number_signed(uint64_t value, unsigned bits)
 {
-    uint64_t sign = number_mask(bits) ^ number_mask(bits) >> 1;
+    uint64_t sign = number_sign(bits);
     return (int64_t)((value ^ sign) - sign);
 }
 
 /* Floats have 16, 32 or 64 bits. A double holds each exactly; the way back rounds to even. */
 double number_to_double(uint64_t value, unsigned bits);
 uint64_t number_from_double(double real, unsigned bits);
+
+static inline uint64_t number_fraction_mask(unsigned bits)
+{
+    return number_mask(bits == 16 ? 10 : bits == 32 ? 23 : 52);
+}
+
+static inline bool number_is_denormal(uint64_t value, unsigned bits)
+{
+    uint64_t magnitude = value & number_mask(bits - 1);
+    return magnitude && magnitude <= number_fraction_mask(bits);
+}
 
 /* Whether an f16 holds the float as it is. The hardware may flush a subnormal one. */
 bool number_is_normal_half(uint64_t value, unsigned bits);

@@ -11,11 +11,14 @@
 #define PRINTF_LIKE(format_at, first)
 #endif
 
-/* Keeps the rare path of a hot function out of it, so that the rest saves no registers. */
+/* Keeps the rare path of a hot function out of it, so that the rest saves no registers. The
+ * second is for the body of a hot loop that has another caller too. */
 #if defined(__GNUC__)
 #define OUT_OF_LINE __attribute__((noinline))
+#define ALWAYS_INLINE __attribute__((always_inline)) inline
 #else
 #define OUT_OF_LINE
+#define ALWAYS_INLINE inline
 #endif
 
 #endif

@@ -13,7 +13,7 @@ C11 = [f"<{name}.h>" for name in """assert ctype errno float inttypes limits loc
 SPIRV_HEADERS = "<spirv/unified1/*>"
 PUBLIC = ["mimg/mimg.h", "translate/spv2mimg*.h"]
 FACTS = ["spirv/access.h", "spirv/problem.h", "analysis/analysis.h", "analysis/facts.h",
-         "analysis/options.h", "analysis/paths.h", "analysis/facts/cause_list.h"]
+         "analysis/paths.h"]
 PROGRAM = [*C11, "<getopt.h>", "<stdatomic.h>", "support/*", "report/*", "cli/os/*",
            "cli/input/*"]
 # What a folder may include besides its own files, directly or through another header.

@@ -1,5 +1,6 @@
 """Modules at and past the stated limits, and nesting of any depth."""
 
+import large_modules
 import spvasm
 from spvasm import BOUND, PLAIN_SAMPLE, SAMPLE, module, patched, remarks
 
@@ -57,7 +58,12 @@ class Work(spvasm.TestCase):
                          (1, ["analysis-limited"]))
 
     def test_what_even_that_cannot_do_is_refused(self):
-        self.assertIn("too intricate", self.read(many_branches_back(4000), status=2)["error"])
+        binary = large_modules.loop_nest(20_000, "%varying")
+        self.assertIn("too intricate", self.read(binary, status=2)["error"])
+
+    def test_loops_around_loops_are_within_its_reach(self):
+        operation, = self.operations(many_branches_back(4000))
+        self.assertEqual((operation["executions"], remarks(operation)), (1, ["analysis-limited"]))
 
     def test_a_value_of_too_many_scalars_is_all_used(self):
         for scalars, dmask in (1024, 0x1), (1025, 0x3):

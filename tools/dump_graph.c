@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/program.h"
+#include "analysis/passes.h"
 
 enum { COMMENT_COLUMN = 48 };
 
@@ -56,7 +56,7 @@ static void put_operand(struct dumper *dumper, uint32_t index)
 
 static void put_op(struct dumper *dumper, uint32_t op)
 {
-    static const char *const own_names[] = {"DotTerm", "Barrier", "OutlinedCall"};
+    static const char *const own_names[] = {"DotTerm", "Barrier", "OutlinedCall", "TexelPointer"};
     if (op >= OP_GLSL)
         put(dumper, " GLSL.%u", op - OP_GLSL);
     else if (op >= OP_SUBGROUP)
@@ -76,24 +76,22 @@ static void put_definition(struct dumper *dumper, const struct node *node)
                                         [NODE_OPAQUE] = " opaque",
                                         [NODE_SELECT] = " select",
                                         [NODE_ACCESS_CHAIN] = " access_chain"};
-    static const char *const origins[] = {[FROM_FORMULA] = "part",
-                                          [FROM_MEMORY] = "load",
-                                          [FROM_HANDLE] = "handle",
-                                          [FROM_TEXEL_POINTER] = "texel_pointer"};
+    static const char *const origins[] = {
+        [FROM_FORMULA] = "part", [FROM_MEMORY] = "load", [FROM_HANDLE] = "handle"};
     const struct module *module = dumper->graph->module;
     if (node->kind == NODE_VARIABLE) {
-        const char *name = module_text(module, module_note(module, node->variable.id)->name);
+        const char *name = module_name(module, node->variable.id);
         put(dumper, " variable %%%u %s", node->variable.id, name ? name : "");
     } else if (node->kind == NODE_TEXEL) {
         put(dumper, " texel[%u] of site %u", node->texel.index, node->texel.site);
     } else if (node->kind == NODE_PHI) {
         put(dumper, " phi in b%u:", node->block);
-        FOR_EACH_PHI_INPUT(input, dumper->graph->nodes, node) {
-            put_operand(dumper, input->value);
-            put(dumper, " from b%u", dumper->graph->cfg.edges.at[input->edge].from);
+        FOR_EACH_INPUT(input, dumper->graph, node) {
+            put_operand(dumper, *input.at);
+            put(dumper, " from b%u", dumper->graph->cfg.edges.at[phi_edge(node, input)].from);
         }
     } else if (node->kind == NODE_COMPONENT) {
-        put(dumper, " %s[%u]", origins[node->op], node->component.index & UINT16_MAX);
+        put(dumper, " %s[%u]", origins[node->op], node->component.index);
     } else {
         put(dumper, "%s", kinds[node->kind]);
         put_op(dumper, node->op);
@@ -122,8 +120,8 @@ static void put_site(struct dumper *dumper, uint32_t index)
     for (unsigned i = 0; i < site->signature->operand_count; i++)
         put_operand(dumper, site_operands(dumper->graph, site)[i]);
     start_comment(dumper);
-    if (original_of(analysis, index) != index)
-        put(dumper, " repeats site %u,", original_of(analysis, index));
+    if (analysis->sites[index].original != index)
+        put(dumper, " repeats site %u,", analysis->sites[index].original);
     put(dumper, " read 0x%x", analysis->chosen.demand[index].read);
     end_line(dumper);
     put_nodes(dumper);
@@ -142,7 +140,7 @@ static void put_block(struct dumper *dumper, uint32_t block)
         put_operand(dumper, edge->condition);
     }
     start_comment(dumper);
-    put_count(dumper, dumper->analysis->chosen.executions.blocks[block].runs.most);
+    put_count(dumper, dumper->analysis->chosen.blocks[block].runs.most);
     end_line(dumper);
     put_nodes(dumper);
 }
@@ -162,11 +160,12 @@ static void put_graph(const struct analysis *analysis, struct arena *arena)
         if (site_is_reached(graph, &graph->sites.at[s]))
             put_site(&dumper, s);
     puts("effects");
-    for (uint32_t e = 0; e < graph->effects.count; e++) {
-        if (!cfg_reaches(&graph->cfg, graph->effects.at[e].block))
+    for (uint32_t e = 0; e < graph->events.count; e++) {
+        const struct event *event = &graph->events.at[e];
+        if (event->kind != EVENT_EFFECT || !cfg_reaches(&graph->cfg, event->block))
             continue;
-        put(&dumper, "  in b%u:", graph->effects.at[e].block);
-        put_operand(&dumper, graph->effects.at[e].value);
+        put(&dumper, "  in b%u:", event->block);
+        put_operand(&dumper, event->node);
         end_line(&dumper);
         put_nodes(&dumper);
     }

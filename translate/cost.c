@@ -35,11 +35,12 @@ static struct site_weight weigh(const struct request *request, const struct fact
 static const struct site_weight *weigh_instances(const struct request *request)
 {
     struct site_weight *weights =
-        ARENA_ZEROED(request->arena, struct site_weight, paths_site_count(request->analysis));
-    for (uint32_t operation = 0; operation < request->operation_count; operation++)
-        for (uint32_t i = facts_instance_count(request->analysis, operation); i-- > 0;) {
+        ARENA_ZEROED(request->arena, struct site_weight, request->site_count);
+    for (uint32_t operation = 0, count; operation < request->operation_count; operation++)
+        for (const uint32_t *sites = facts_instances(request->analysis, operation, &count);
+             count-- > 0;) {
             struct facts facts;
-            facts_at_level(&facts, request, operation, i);
+            facts_at_level(&facts, request, sites[count]);
             if (facts_are_compiled(&facts))
                 weights[facts.site] = weigh(request, &facts);
         }

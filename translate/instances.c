@@ -19,6 +19,7 @@ struct choice {
 
 /* Alike instances: they have the same call path, resources and instructions. */
 struct group {
+    bool has_choice; /* it is made only for a comparison */
     struct choice choice;
     struct facts_union members;
     struct advised advised;
@@ -68,30 +69,34 @@ static bool same_resources(struct resource_list a, struct resource_list b)
     return same;
 }
 
-static bool belongs_in(const struct group *group, const struct facts *facts,
-                       const struct choice *choice)
+static bool is_alike(const struct facts *a, const struct facts *b)
 {
-    const struct facts *first = &group->members.facts;
-    return first->use == facts->use && first->merged_into == facts->merged_into &&
-           first->unknown_loops == facts->unknown_loops && same_choice(&group->choice, choice) &&
-           same_resources(first->images, facts->images) &&
-           same_resources(first->samplers, facts->samplers);
+    return a->use == b->use && a->merged_into == b->merged_into &&
+           a->unknown_loops == b->unknown_loops && same_resources(a->images, b->images) &&
+           same_resources(a->samplers, b->samplers);
 }
 
 static struct group *find_group(const struct request *request, group_vector *groups,
                                 const struct facts *facts)
 {
-    struct choice choice = choose(request, facts);
+    struct choice choice;
+    bool has_choice = false;
     for (uint32_t i = groups->count, compared = 0; i-- > 0 && compared++ < MAX_COMPARED;) {
-        if (groups->at[i]->members.facts.path != facts->path)
+        struct group *group = groups->at[i];
+        if (group->members.facts.path != facts->path)
             break;
-        if (belongs_in(groups->at[i], facts, &choice))
-            return groups->at[i];
+        if (!is_alike(&group->members.facts, facts))
+            continue;
+        if (!group->has_choice)
+            group->choice = choose(request, &group->members.facts);
+        if (!has_choice)
+            choice = choose(request, facts);
+        group->has_choice = has_choice = true;
+        if (same_choice(&group->choice, &choice))
+            return group;
     }
-    struct group *group = ARENA_ZEROED(request->arena, struct group, 1);
-    group->choice = choice;
-    VECTOR_PUSH(request->arena, *groups, group);
-    return group;
+    VECTOR_PUSH(request->arena, *groups, ARENA_ZEROED(request->arena, struct group, 1));
+    return groups->at[groups->count - 1];
 }
 
 static void describe_calls(const struct request *request, const struct facts *facts,
@@ -136,14 +141,12 @@ static void count_only_in_variants(struct facts *facts)
         facts->samplers.at[i].runs = runs_of(0);
 }
 
-/* The usual case, in which the operation and its instance have the same instructions. */
-static void translate_only_instance(const struct request *request, const struct facts *facts,
-                                    struct spv2mimg_operation *operation)
+/* The usual case, in which the operation and its instances have the same instructions. */
+static void translate_alike(const struct request *request, const struct facts *facts,
+                            const struct advised *advised, struct spv2mimg_operation *operation)
 {
     struct spv2mimg_operation alone = {0};
-    struct advised advised = {0};
-    advised_add(&advised, request, facts);
-    operation_describe(request, facts, &advised, &alone);
+    operation_describe(request, facts, advised, &alone);
     *operation = alone;
     if (!facts_are_compiled(facts) || !(request->options & SPV2MIMG_EXPAND))
         return;
@@ -154,21 +157,23 @@ static void translate_only_instance(const struct request *request, const struct 
 void operation_translate(const struct request *request, uint32_t index,
                          struct spv2mimg_operation *operation)
 {
-    uint32_t count = facts_instance_count(request->analysis, index);
+    uint32_t count;
+    const uint32_t *sites = facts_instances(request->analysis, index, &count);
     struct facts facts;
-    facts_at_level(&facts, request, index, 0);
+    struct advised advised = {0};
+    facts_at_level(&facts, request, sites[0]);
     if (count == 1 && facts.merged_into == NO_OPERATION) {
-        translate_only_instance(request, &facts, operation);
+        advised_add(&advised, request, &facts);
+        translate_alike(request, &facts, &advised, operation);
         return;
     }
 
     struct facts_union all = {0};
-    struct advised advised = {0};
     group_vector groups = {0};
     bool shows_instances = request->options & SPV2MIMG_EXPAND;
     for (uint32_t i = 0; i < count; i++) {
         if (i > 0)
-            facts_at_level(&facts, request, index, i);
+            facts_at_level(&facts, request, sites[i]);
         if (i > 0 && !shows_instances)
             compare_callers(&all.facts, &facts, request->arena);
         facts_unite(&all, &facts, request->arena);
@@ -180,7 +185,12 @@ void operation_translate(const struct request *request, uint32_t index,
         }
     }
     facts_finish(&all);
-    facts_count_operation(&all.facts, request->analysis, index, request->arena);
+    if (!facts_count_operation(&all.facts, request->analysis, index, request->arena) &&
+        groups.count == 1 && groups.at[0]->members.count == count &&
+        all.facts.merged_into == NO_OPERATION) {
+        translate_alike(request, &all.facts, &advised, operation);
+        return;
+    }
     all.facts.merged_into = NO_OPERATION;
 
     struct spv2mimg_operation *instances = add_instances(request, operation, groups.count);

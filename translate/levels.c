@@ -14,12 +14,10 @@ static void take_literally(struct facts *facts)
     access->operand[ROLE_VALUE].count = facts->written_texel_count;
 }
 
-void facts_at_level(struct facts *facts, const struct request *request, uint32_t operation,
-                    uint32_t instance)
+void facts_at_level(struct facts *facts, const struct request *request, uint32_t site)
 {
     bool shows_instances = request->options & SPV2MIMG_EXPAND;
-    facts_of_instance(facts, request->analysis, operation, instance, shows_instances,
-                      request->arena);
+    facts_of_site(facts, request->analysis, site, shows_instances, request->arena);
     if (!shows_instances)
         facts->advice &= ADVICE_AT_EVERY_LEVEL;
     if (request->options & SPV2MIMG_LITERAL)

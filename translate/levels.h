@@ -5,8 +5,7 @@
 #include "translate/operation.h"
 
 /* An instance's facts, as the request's level shows them. */
-void facts_at_level(struct facts *facts, const struct request *request, uint32_t operation,
-                    uint32_t instance);
+void facts_at_level(struct facts *facts, const struct request *request, uint32_t site);
 
 /* Of the union of an operation's instances, so far: notes why one more needs a dearer instruction.
  */

@@ -9,7 +9,7 @@
 /* What is the same for all the operations of a module on one target. */
 struct request {
     struct analysis *analysis;
-    uint32_t operation_count;
+    uint32_t operation_count, site_count;
     const struct mimg_target *target;
     uint32_t options; /* enum spv2mimg_option */
     struct arena *arena;

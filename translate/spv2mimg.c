@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "spirv/source.h"
 #include "translate/cost.h"
 #include "translate/instances.h"
 
@@ -19,6 +20,7 @@ struct spv2mimg {
     struct arena arena;   /* for the module */
     struct arena scratch; /* for one pass, or one operation */
     struct analysis *analysis;
+    uint32_t site_count;
 
     /* What the calls hand out. */
     struct spv2mimg_module module;
@@ -122,6 +124,7 @@ static void read_module(struct spv2mimg *translator, const void *bytes, size_t s
     translator->module.status = status_of_problem(result.problem.kind);
     translator->module.error = result.problem.text;
     translator->module.operation_count = result.operation_count;
+    translator->site_count = result.site_count;
     translator->module.limited = result.limited;
     memcpy(translator->module.workgroup_size, result.workgroup_size, sizeof result.workgroup_size);
 }
@@ -142,8 +145,9 @@ const struct spv2mimg_module *spv2mimg_read(struct spv2mimg *translator, const v
 static struct request start_request(struct spv2mimg *translator, const struct mimg_target *target)
 {
     arena_reset(&translator->scratch);
-    return (struct request){translator->analysis, (uint32_t)translator->module.operation_count,
-                            target, translator->flags, &translator->scratch};
+    return (struct request){translator->analysis,   (uint32_t)translator->module.operation_count,
+                            translator->site_count, target,
+                            translator->flags,      &translator->scratch};
 }
 
 static const struct spv2mimg_operation *fail(struct spv2mimg *translator,

@@ -1,61 +1,44 @@
 /* Derivatives where they are undefined, and explicit ones where implicit ones would do. */
-#include "analysis/advice/advice.h"
-#include "analysis/graph/marks.h"
 #include "analysis/lanes/uniformity.h"
 
 struct quad {
-    const struct adviser *adviser;
+    struct analysis *analysis;
     struct uniformity uniformity;
     const bool *after_kill; /* by block: some pixels of a quad may have ended; NULL if none can */
 };
 
-static bool is_fragment_site(const struct adviser *adviser, uint32_t index)
+static bool is_fragment_site(const struct analysis *analysis, uint32_t index)
 {
-    return site_stages(adviser->graph, &adviser->graph->sites.at[index]) & STAGE_FRAGMENT &&
-           adviser_is_issued(adviser, index);
+    return site_stages(analysis->chosen.graph, &analysis->chosen.graph->sites.at[index]) &
+               STAGE_FRAGMENT &&
+           site_is_issued(analysis, index);
 }
 
-static bool kills(const struct graph *graph, uint32_t index)
+/* By block: whether every path from it ends in a kill. */
+static const bool *find_doomed_blocks(const struct cfg *cfg, struct arena *scratch)
 {
-    const struct cfg_block *block = &graph->cfg.blocks.at[index];
-    if (block->end != ENDS_INVOCATION || block->source == NONE)
-        return false;
-    uint32_t op =
-        inst_op(graph->module->words + graph->module->blocks.at[block->source].terminator);
-    return op == SpvOpKill || op == SpvOpTerminateInvocation;
-}
-
-static bool may_part_quad(struct quad *quad, uint32_t block)
-{
-    return branch_is_divergent(&quad->uniformity, block) ||
-           start_of_divergence(&quad->uniformity, block) != NONE;
-}
-
-/* By block: whether every path from it ends in a kill. NULL if there is no kill. */
-static const bool *find_doomed_blocks(const struct graph *graph, struct arena *scratch)
-{
-    const struct cfg *cfg = &graph->cfg;
-    bool *doomed = ARENA_ZEROED(scratch, bool, cfg->blocks.count), found = false;
+    bool *doomed = ARENA_ZEROED(scratch, bool, cfg->blocks.count);
     for (uint32_t rank = cfg->reached; rank-- > 0;) {
         uint32_t block = cfg->order[rank];
-        bool all = cfg->blocks.at[block].out_count || kills(graph, block);
+        bool all = cfg->blocks.at[block].out_count || cfg->blocks.at[block].kills;
         FOR_EACH_OUT_EDGE(e, cfg, block)
             all &= doomed[cfg->edges.at[e].to];
-        found |= doomed[block] = all;
+        doomed[block] = all;
     }
-    return found ? doomed : NULL;
+    return doomed;
 }
 
 static const bool *find_blocks_after_kill(struct quad *quad)
 {
-    const struct cfg *cfg = &quad->adviser->graph->cfg;
-    struct arena *scratch = quad->adviser->scratch;
-    const bool *doomed = find_doomed_blocks(quad->adviser->graph, scratch);
+    const struct cfg *cfg = &quad->uniformity.graph->cfg;
+    struct arena *scratch = quad->uniformity.scratch;
+    const bool *doomed = find_doomed_blocks(cfg, scratch);
     index_vector open = {0};
-    for (uint32_t e = 0; doomed && e < cfg->edges.count; e++) {
+    for (uint32_t e = 0; e < cfg->edges.count; e++) {
         const struct edge *edge = &cfg->edges.at[e];
-        if (edge->to != NONE && cfg_reaches(cfg, edge->from) && doomed[edge->to] &&
-            !doomed[edge->from] && may_part_quad(quad, edge->from))
+        if (cfg_takes(cfg, e) && doomed[edge->to] && !doomed[edge->from] &&
+            (branch_is_divergent(&quad->uniformity, edge->from) ||
+             start_of_divergence(&quad->uniformity, edge->from) != NONE))
             VECTOR_PUSH(scratch, open, edge->from);
     }
     bool *after = open.count ? ARENA_ZEROED(scratch, bool, cfg->blocks.count) : NULL;
@@ -70,11 +53,6 @@ static const bool *find_blocks_after_kill(struct quad *quad)
     return after;
 }
 
-static bool may_be_skipped(const struct cfg *cfg, uint32_t block)
-{
-    return cfg->blocks.at[block].under_branch || cfg->blocks.at[block].loop != NONE;
-}
-
 /*
  * Of a derivative in a block, of a value that another block computes. That one dominates it, and
  * dominators are numbered in their order. A neighbour that has left keeps its earlier values.
@@ -82,7 +60,8 @@ static bool may_be_skipped(const struct cfg *cfg, uint32_t block)
 static unsigned hazard_of(struct quad *quad, uint32_t value, uint32_t computed_in, uint32_t block)
 {
     bool is_after_kill = quad->after_kill && quad->after_kill[computed_in];
-    uint32_t start = computed_in && may_be_skipped(&quad->adviser->graph->cfg, block)
+    const struct cfg_block *facts = &quad->uniformity.graph->cfg.blocks.at[block];
+    uint32_t start = computed_in && (facts->under_branch || facts->loop != NONE)
                          ? start_of_divergence(&quad->uniformity, block)
                          : NONE;
     if ((computed_in < start && !is_after_kill) ||
@@ -94,43 +73,43 @@ static unsigned hazard_of(struct quad *quad, uint32_t value, uint32_t computed_i
 /* Marks the sites whose operands come from a dFdx, or the like, with that hazard. */
 static void follow_explicit_derivatives(struct quad *quad, unsigned hazard, uint16_t advice)
 {
-    const struct adviser *adviser = quad->adviser;
-    const struct graph *graph = adviser->graph;
+    struct analysis *analysis = quad->analysis;
+    const struct graph *graph = analysis->chosen.graph;
     bool *marks = NULL;
-    for (uint32_t e = 0; e < graph->events.count; e++) {
-        const struct event *event = &graph->events.at[e];
+    FOR_EACH_ITEM(const struct event *, event, graph->events) {
         const struct node *node = graph_node(graph, event->node);
         if (event->kind != EVENT_DERIVATIVE || node->kind != NODE_COMPUTE ||
             !cfg_reaches(&graph->cfg, event->block) ||
             hazard_of(quad, node->operand[0], event->detail, event->block) != hazard)
             continue;
         if (!marks)
-            marks = ARENA_ZEROED(adviser->scratch, bool, graph->nodes->all.count);
+            marks = ARENA_ZEROED(quad->uniformity.scratch, bool, graph->nodes->all.count);
         marks[event->node] = true;
     }
     if (marks)
         spread_marks(graph, marks, NULL);
     for (uint32_t s = 0; marks && s < graph->sites.count; s++)
-        if (is_fragment_site(adviser, s) && site_is_marked(graph, &graph->sites.at[s], marks))
-            adviser->advice[s] |= advice;
+        if (is_fragment_site(analysis, s) && site_is_marked(graph, &graph->sites.at[s], marks))
+            analysis->sites[s].advice |= advice;
 }
 
-void find_undefined_derivatives(const struct adviser *adviser)
+void find_undefined_derivatives(struct analysis *analysis, struct arena *scratch)
 {
-    const struct graph *graph = adviser->graph;
-    struct quad quad = {adviser, uniformity_start(graph, DIFFERS_IN_QUAD, adviser->scratch), NULL};
+    const struct graph *graph = analysis->chosen.graph;
+    struct quad quad = {analysis, {graph, DIFFERS_IN_QUAD, .scratch = scratch}, NULL};
     if (!(graph->stages & STAGE_FRAGMENT) || !graph->cfg.edges.count || !graph->sites.count)
         return;
-    quad.after_kill = find_blocks_after_kill(&quad);
+    quad.after_kill = graph->module->has_kill ? find_blocks_after_kill(&quad) : NULL;
     for (uint32_t s = 0; s < graph->sites.count; s++) {
         const struct site *site = &graph->sites.at[s];
         const struct access *access = &site->signature->access;
-        if (access->shape == SHAPE_RECT || !is_fragment_site(adviser, s) ||
+        if (access->shape == SHAPE_RECT || !is_fragment_site(analysis, s) ||
             !(access_has_implicit_lod(access) || access->action == ACCESS_QUERY_LOD))
             continue;
         for (unsigned i = 0;
-             i < access->dimensions && !(adviser->advice[s] & ADVICE_DIVERGENT_DERIVATIVES); i++)
-            adviser->advice[s] |=
+             i < access->dimensions && !(analysis->sites[s].advice & ADVICE_DIVERGENT_DERIVATIVES);
+             i++)
+            analysis->sites[s].advice |=
                 (uint16_t)hazard_of(&quad, site_operand(graph, site, ROLE_COORDINATE, i),
                                     site->coordinate_blocks[i], site->block);
     }
@@ -159,50 +138,44 @@ static bool discards_between(const struct graph *graph, uint32_t first, uint32_t
     budget_spend(graph->nodes->budget, (last - first) / 16);
     for (uint32_t block = first; block < last; block++)
         FOR_EACH_OUT_EDGE(e, &graph->cfg, block)
-            if (cfg_reaches(&graph->cfg, block) && kills(graph, graph->cfg.edges.at[e].to))
+            if (cfg_reaches(&graph->cfg, block) &&
+                graph->cfg.blocks.at[graph->cfg.edges.at[e].to].kills)
                 return true;
     return false;
 }
 
 /* Gradients that were taken before a divergent branch or a discard have a purpose. */
-void find_needless_gradients(const struct adviser *adviser)
+void find_needless_gradients(struct analysis *analysis, struct arena *scratch)
 {
-    const struct graph *graph = adviser->analysis->generic.graph;
-    struct uniformity wave = uniformity_start(graph, MAY_DIFFER_IN_WAVE, adviser->scratch);
+    const struct graph *graph = analysis->generic.graph;
+    struct uniformity wave = {graph, MAY_DIFFER_IN_WAVE, .scratch = scratch};
     for (uint32_t s = 0; s < graph->sites.count; s++) {
         const struct site *site = &graph->sites.at[s];
         const struct access *access = &site->signature->access;
         if (!access->operand[ROLE_DDX].count || access->projective ||
-            !is_fragment_site(adviser, s) ||
+            !is_fragment_site(analysis, s) ||
             graph->roots.at[graph->cfg.blocks.at[site->block].root].kind != ROOT_ENTRY)
             continue;
         uint32_t start = start_of_own_derivatives(graph, site);
         if (start != NONE && start_of_divergence(&wave, site->block) == NONE &&
             !discards_between(graph, start, site->block))
-            adviser->advice[s] |= ADVICE_NEEDLESS_GRADIENTS;
+            analysis->sites[s].advice |= ADVICE_NEEDLESS_GRADIENTS;
     }
 }
 
-static bool has_constant_coordinates(const struct graph *graph, const struct site *site)
+void find_wide_constants(struct analysis *analysis, struct arena *scratch)
 {
-    for (unsigned i = 0; i < site->signature->access.operand[ROLE_COORDINATE].count; i++)
-        if (!graph_is_constant(graph, site_operand(graph, site, ROLE_COORDINATE, i)))
-            return false;
-    return true;
-}
-
-void find_wide_constants(const struct adviser *adviser)
-{
-    const struct graph *graph = adviser->graph;
-    struct uniformity wave = uniformity_start(graph, MAY_DIFFER_IN_WAVE, adviser->scratch);
+    const struct graph *graph = analysis->chosen.graph;
+    struct uniformity wave = {graph, MAY_DIFFER_IN_WAVE, .scratch = scratch};
     for (uint32_t s = 0; s < graph->sites.count; s++) {
         const struct site *site = &graph->sites.at[s];
         const struct access *access = &site->signature->access;
-        if (access_has_implicit_lod(access) && !access->operand[ROLE_MIN_LOD].count &&
-            site_is_sound(site) && site_is_reached(graph, site) &&
-            has_constant_coordinates(graph, site) &&
+        bool is_constant = access_has_implicit_lod(access) && !access->operand[ROLE_MIN_LOD].count;
+        for (unsigned i = 0; is_constant && i < access->operand[ROLE_COORDINATE].count; i++)
+            is_constant = graph_is_constant(graph, site_operand(graph, site, ROLE_COORDINATE, i));
+        if (is_constant && site_is_sound(site) && site_is_reached(graph, site) &&
             (graph->cfg.blocks.at[site->block].loop != NONE ||
              start_of_divergence(&wave, site->block) != NONE))
-            adviser->advice[s] |= ADVICE_WIDE_CONSTANTS;
+            analysis->sites[s].advice |= ADVICE_WIDE_CONSTANTS;
     }
 }

@@ -1,5 +1,4 @@
 /* Footprints: taps that read one channel of adjacent texels, which fewer gathers would cover. */
-#include "analysis/advice/advice.h"
 #include "analysis/lanes/uniformity.h"
 #include "support/number.h"
 
@@ -14,16 +13,16 @@ struct tap {
     unsigned clamp;
 };
 
-struct search {
+struct finder {
     const struct graph *graph;
     struct uniformity wave;
     VECTOR(struct tap) taps;
 };
 
 /* Or 0. A gather reads level 0: shadow maps seldom have another, so their lod may be implicit. */
-static unsigned channel_of_tap(const struct adviser *adviser, uint32_t index)
+static unsigned channel_of_tap(const struct analysis *analysis, uint32_t index)
 {
-    const struct site *site = &adviser->graph->sites.at[index];
+    const struct site *site = &analysis->chosen.graph->sites.at[index];
     const struct access *access = &site->signature->access;
     const struct operand *has = access->operand;
     bool samples = access->action == ACCESS_SAMPLE && has[ROLE_COORDINATE].is_float &&
@@ -31,10 +30,10 @@ static unsigned channel_of_tap(const struct adviser *adviser, uint32_t index)
                    !has[ROLE_BIAS].count && !has[ROLE_MIN_LOD].count;
     if (!(samples || (access->action == ACCESS_LOAD && !access->storage)) || access->sparse ||
         (access->shape != SHAPE_2D && access->shape != SHAPE_RECT) || access->multisampled ||
-        access->result.bits > 32 || !adviser_is_issued(adviser, index))
+        access->result.bits > 32 || !site_is_issued(analysis, index))
         return 0;
-    uint32_t lod = site_operand(adviser->graph, site, ROLE_LOD, 0);
-    unsigned channels = merged_demand(adviser->analysis, &adviser->analysis->chosen, index).read;
+    uint32_t lod = site_operand(analysis->chosen.graph, site, ROLE_LOD, 0);
+    unsigned channels = merged_demand(analysis, &analysis->chosen, index).read;
     return (!lod || lod == ZERO_NODE) && !(channels & (channels - 1)) ? channels : 0;
 }
 
@@ -47,7 +46,8 @@ static bool is_size(const struct graph *graph, const struct tap *tap, unsigned a
     const struct site *query = &graph->sites.at[node->texel.site];
     uint32_t lod = site_operand(graph, query, ROLE_LOD, 0);
     return query->signature->access.action == ACCESS_QUERY_SIZE && (!lod || lod == ZERO_NODE) &&
-           site_image(graph, query) == site_image(graph, tap->site);
+           site_operands(graph, query)[IMAGE_OPERAND] ==
+               site_operands(graph, tap->site)[IMAGE_OPERAND];
 }
 
 /* Unlike node_split_sum, this also splits the 16-bit sums that a driver keeps in pairs. */
@@ -61,9 +61,9 @@ static uint32_t split_integer(const struct graph *graph, uint32_t index, int sig
 }
 
 /* What a conversion, a clamp to an image or one side of that applies to; else NO_NODE. */
-static uint32_t unclamped(struct search *search, struct tap *tap, unsigned axis, uint32_t index)
+static uint32_t unclamped(struct finder *finder, struct tap *tap, unsigned axis, uint32_t index)
 {
-    const struct node *node = graph_node(search->graph, index);
+    const struct node *node = graph_node(finder->graph, index);
     uint32_t value = node->operand[0], limit = node->operand[1], block = tap->site->block;
     if (node_computes(node, SpvOpSConvert) || node_computes(node, SpvOpUConvert))
         return node->bits >= 16 ? value : NO_NODE;
@@ -75,28 +75,28 @@ static uint32_t unclamped(struct search *search, struct tap *tap, unsigned axis,
         limit = node->operand[2];
     } else if (!node_computes(node, GLSL_OP(SMin))) {
         return NO_NODE;
-    } else if (!value_is_divergent(&search->wave, value, block)) {
+    } else if (!value_is_divergent(&finder->wave, value, block)) {
         value = limit; /* its operands have lost their order */
         limit = node->operand[0];
     }
     double added = 0;
-    uint32_t size = split_integer(search->graph, limit, 1, &added);
-    if (!size || (added != 0 && added != -1) || value_is_divergent(&search->wave, limit, block))
+    uint32_t size = split_integer(finder->graph, limit, 1, &added);
+    if (!size || (added != 0 && added != -1) || value_is_divergent(&finder->wave, limit, block))
         return NO_NODE;
-    bool is_edge = added == -1 && is_size(search->graph, tap, axis, size);
+    bool is_edge = added == -1 && is_size(finder->graph, tap, axis, size);
     tap->clamp |= is_edge ? CLAMP_TO_EDGE : CLAMP_TO_LIMIT;
     return value;
 }
 
 /* A clamp that some tap adds a constant to is marked as a base, and stays. */
-static uint32_t split_fetch(struct search *search, struct tap *tap, unsigned axis, uint32_t node)
+static uint32_t split_fetch(struct finder *finder, struct tap *tap, unsigned axis, uint32_t node)
 {
-    struct nodes *nodes = search->graph->nodes;
+    struct nodes *nodes = finder->graph->nodes;
     for (unsigned depth = 0;; depth++) {
-        uint32_t base = split_integer(search->graph, node, 1, &tap->at[axis]);
-        uint32_t *is_base = key_value(nodes, node_key(nodes, KEY_TAP, NO_NODE, base, 0));
+        uint32_t base = split_integer(finder->graph, node, 1, &tap->at[axis]);
+        uint32_t *is_base = key_value(nodes, KEY_TAP, NO_NODE, base, 0);
         *is_base |= tap->at[axis] != 0;
-        node = *is_base || depth == MAX_TERM_DEPTH ? NO_NODE : unclamped(search, tap, axis, base);
+        node = *is_base || depth == MAX_TERM_DEPTH ? NO_NODE : unclamped(finder, tap, axis, base);
         if (!node)
             return base;
     }
@@ -130,36 +130,35 @@ static uint32_t split_sample(const struct graph *graph, struct tap *tap, unsigne
 }
 
 /* Places the tap on one axis. Returns what its neighbours there have in common. */
-static uint32_t place_tap(struct search *search, struct tap *tap, unsigned axis)
+static uint32_t place_tap(struct finder *finder, struct tap *tap, unsigned axis)
 {
-    const struct graph *graph = search->graph;
+    const struct graph *graph = finder->graph;
     const struct access *access = &tap->site->signature->access;
     double *at = &tap->at[axis];
     uint32_t base = site_operand(graph, tap->site, ROLE_COORDINATE, axis);
-    uint32_t offset =
-        split_integer(graph, site_operand(graph, tap->site, ROLE_OFFSET, axis), 1, at);
+    uint32_t rest = split_integer(graph, site_operand(graph, tap->site, ROLE_OFFSET, axis), 1, at);
     if (access->action == ACCESS_LOAD)
-        base = split_fetch(search, tap, axis, base);
+        base = split_fetch(finder, tap, axis, base);
     else if (!access->projective)
         base = split_sample(graph, tap, axis, base, 1, access->shape == SHAPE_RECT, 0);
     bool is_near = *at > -FARTHEST && *at < FARTHEST;
     base = is_near ? base : node_unknown(graph->nodes);
     *at = is_near ? *at + FARTHEST : 0;
     uint32_t fraction = (uint32_t)number_from_double(*at - (uint32_t)*at, 32);
-    return node_key(graph->nodes, KEY_TUPLE, base, offset, fraction);
+    return node_key(graph->nodes, KEY_TUPLE, base, rest, fraction);
 }
 
-static void describe_tap(struct search *search, struct tap *tap, uint32_t leader)
+static void describe_tap(struct finder *finder, struct tap *tap, uint32_t leader)
 {
-    const struct graph *graph = search->graph;
+    const struct graph *graph = finder->graph;
     const struct site *site = tap->site;
     bool has_third = site->signature->access.operand[ROLE_COORDINATE].count > 2;
     *tap = (struct tap){site, tap->index, tap->channel, .plane = leader << 4 | tap->channel};
     const uint32_t shared[][2] = {
-        {place_tap(search, tap, 0), place_tap(search, tap, 1)},
+        {place_tap(finder, tap, 0), place_tap(finder, tap, 1)},
         {has_third ? site_operand(graph, site, ROLE_COORDINATE, 2) : NO_NODE,
          site_operand(graph, site, ROLE_DREF, 0)},
-        {site_image(graph, site), site_sampler(graph, site)}};
+        {site_operands(graph, site)[IMAGE_OPERAND], site_operands(graph, site)[SAMPLER_OPERAND]}};
     for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
         tap->plane = node_key(graph->nodes, KEY_TUPLE, tap->plane, shared[i][0], shared[i][1]);
 }
@@ -167,12 +166,12 @@ static void describe_tap(struct search *search, struct tap *tap, uint32_t leader
 /* By block, the first of those that run when it does. */
 static const uint32_t *find_leaders(const struct cfg *cfg, struct arena *scratch)
 {
-    const bool *skippable = find_skippable_blocks(cfg, scratch);
+    const bool *reconverges = cfg_find_reconvergence(cfg, LASTING_LANES, scratch);
     uint32_t *leaders = ARENA_ARRAY(scratch, uint32_t, cfg->blocks.count);
-    for (uint32_t rank = 0; rank < cfg->reached; rank++) {
-        uint32_t block = cfg->order[rank], idom = cfg->blocks.at[block].idom;
+    FOR_EACH_BLOCK(block, cfg) {
+        uint32_t idom = cfg->blocks.at[block].idom;
         const struct edge *way = cfg_only_way_in(cfg, block);
-        bool leads = idom == NONE || skippable[block] || (way && way->condition) ||
+        bool leads = !reconverges[block] || (way && way->condition) ||
                      cfg->blocks.at[idom].loop != cfg->blocks.at[block].loop;
         leaders[block] = leads ? block : leaders[idom];
     }
@@ -182,24 +181,24 @@ static const uint32_t *find_leaders(const struct cfg *cfg, struct arena *scratch
 /* In the window around a tap: the number of the tap at a place, from 1, until it is taken. */
 static uint32_t *place_near(struct nodes *nodes, const struct tap *tap, uint32_t x, uint32_t y)
 {
-    return key_value(nodes, node_key(nodes, KEY_TAP, tap->plane, (uint32_t)tap->at[0] + x,
-                                     (uint32_t)tap->at[1] + y));
+    return key_value(nodes, KEY_TAP, tap->plane, (uint32_t)tap->at[0] + x,
+                     (uint32_t)tap->at[1] + y);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): it takes a tap and those that touch it, within the window */
-static void take_taps(struct search *search, const struct tap *first, uint32_t x, uint32_t y,
+static void take_taps(struct finder *finder, const struct tap *first, uint32_t x, uint32_t y,
                       uint32_t *rows, struct footprint *footprint)
 {
-    uint32_t *place = place_near(search->graph->nodes, first, x, y);
+    uint32_t *place = place_near(finder->graph->nodes, first, x, y);
     if (x >= WINDOW || y >= WINDOW || !*place)
         return;
-    const struct tap *tap = &search->taps.at[*place - 1];
+    const struct tap *tap = &finder->taps.at[*place - 1];
     *place = 0;
     rows[y] |= 1U << x;
     footprint->clamp |= tap->clamp;
-    VECTOR_PUSH(search->graph->module->arena, footprint->taps, tap->index);
+    VECTOR_PUSH(finder->graph->module->arena, footprint->taps, tap->index);
     for (uint32_t i = 0; i < 9; i++)
-        take_taps(search, first, x + i % 3 - 1, y + i / 3 - 1, rows, footprint);
+        take_taps(finder, first, x + i % 3 - 1, y + i / 3 - 1, rows, footprint);
 }
 
 /* Greedy: the first tap that is left goes in the top row of a gather. 0 if they form a line. */
@@ -218,32 +217,31 @@ static uint32_t count_gathers(uint32_t *rows)
     return is_tall && columns & (columns - 1) ? gathers : 0;
 }
 
-const struct footprint *find_footprints(const struct adviser *adviser)
+void find_footprints(struct analysis *analysis, struct arena *scratch)
 {
-    const struct graph *graph = adviser->graph;
-    struct arena *scratch = adviser->scratch, *arena = graph->module->arena;
-    struct search search = {graph, .wave = uniformity_start(graph, DIFFERS_IN_WAVE, scratch)};
+    const struct graph *graph = analysis->chosen.graph;
+    struct finder finder = {graph, .wave = {graph, DIFFERS_IN_WAVE, .scratch = scratch}};
     for (uint32_t s = 0, channel; s < graph->sites.count; s++)
-        if ((channel = channel_of_tap(adviser, s)))
-            VECTOR_PUSH(scratch, search.taps,
-                        (struct tap){&graph->sites.at[s], s, .channel = channel});
-    if (search.taps.count < LEAST_TAPS)
-        return NULL;
-    struct tap *taps = search.taps.at;
+        if ((channel = channel_of_tap(analysis, s)))
+            VECTOR_PUSH(scratch, finder.taps,
+                        (struct tap){graph->sites.at + s, s, .channel = channel});
+    if (finder.taps.count < LEAST_TAPS)
+        return;
+    struct tap *taps = finder.taps.at;
     const uint32_t *leaders = find_leaders(&graph->cfg, scratch);
     for (unsigned pass = 0; pass < 2; pass++) /* the first marks the bases */
-        for (uint32_t i = 0; i < search.taps.count; i++)
-            describe_tap(&search, &taps[i], leaders[taps[i].site->block]);
-    for (uint32_t i = search.taps.count; i-- > 0;)
+        for (uint32_t i = 0; i < finder.taps.count; i++)
+            describe_tap(&finder, &taps[i], leaders[taps[i].site->block]);
+    for (uint32_t i = finder.taps.count; i-- > 0;)
         *place_near(graph->nodes, &taps[i], CENTRE, CENTRE) = i + 1;
 
-    struct footprint *all = ARENA_ZEROED(arena, struct footprint, graph->sites.count);
-    for (uint32_t i = 0; i < search.taps.count; i++) {
-        struct footprint *footprint = &all[taps[i].index];
+    for (uint32_t i = 0; i < finder.taps.count; i++) {
+        struct footprint footprint = {0};
         uint32_t rows[WINDOW + 1] = {0};
-        take_taps(&search, &taps[i], CENTRE, CENTRE, rows, footprint);
-        uint32_t gathers = footprint->taps.count >= LEAST_TAPS ? count_gathers(rows) : 0;
-        footprint->gathers = footprint->taps.count >= gathers + LEAST_SAVED ? gathers : 0;
+        take_taps(&finder, &taps[i], CENTRE, CENTRE, rows, &footprint);
+        footprint.gathers = footprint.taps.count >= LEAST_TAPS ? count_gathers(rows) : 0;
+        if (footprint.gathers && footprint.taps.count >= footprint.gathers + LEAST_SAVED)
+            analysis->sites[taps[i].index].footprint =
+                arena_copy(graph->module->arena, &footprint, sizeof footprint);
     }
-    return all;
 }

@@ -1,6 +1,4 @@
 /* Reads that are the same in every iteration of a loop, and samples under a branch in one. */
-#include "analysis/advice/advice.h"
-#include "analysis/counts/invariance.h"
 #include "analysis/lanes/uniformity.h"
 
 static bool reads_texels(const struct site *site)
@@ -9,102 +7,82 @@ static bool reads_texels(const struct site *site)
     return access_filters(access) || access->action == ACCESS_LOAD;
 }
 
-/* Takes an operation's copies for one call path. They are in the order of their iterations. */
-static bool merge_in_each_loop(const struct adviser *adviser, const uint32_t *copies,
-                               uint32_t count)
+/* An operation's copies for one call path come in a row, in the order of their iterations. */
+void find_merged_invariants(struct analysis *analysis, struct arena *scratch)
 {
-    const struct site *sites = adviser->graph->sites.at;
-    uint32_t previous = NONE;
-    bool any = false;
-    for (const uint32_t *copy = copies; copy < copies + count; copy++) {
-        if (!adviser->analysis->chosen.demand[*copy].is_used)
-            continue;
-        if (previous != NONE && sites[previous].iteration < sites[*copy].iteration) {
-            if (original_of(adviser->analysis, previous) != original_of(adviser->analysis, *copy) ||
-                adviser->analysis->repeats[*copy].rests_on_spec)
-                return false;
-            any = true;
-        }
-        previous = *copy;
-    }
-    return any;
-}
-
-void find_merged_invariants(const struct adviser *adviser)
-{
-    const struct site *sites = adviser->graph->sites.at;
-    const uint32_t *copies = adviser->analysis->copies;
-    uint32_t count = adviser->analysis->first_copy[adviser->graph->module->sites.count];
-    for (uint32_t first = 0, end; adviser->analysis->repeats && first < count; first = end) {
+    const struct site *sites = analysis->graph.sites.at;
+    struct findings *found = analysis->sites;
+    const uint32_t *copies = analysis->copies;
+    uint32_t count = analysis->first_copy[analysis->module.sites.count];
+    (void)scratch;
+    for (uint32_t first = 0, end = 0; analysis->graph.visits.count && first < count; first = end) {
         const struct site *site = &sites[copies[first]];
-        for (end = first + 1; end < count; end++)
-            if (sites[copies[end]].source != site->source || sites[copies[end]].path != site->path)
-                break;
-        if (!graph_visit(adviser->graph, site->visit).unrolled || !reads_texels(site) ||
-            !merge_in_each_loop(adviser, copies + first, end - first))
-            continue;
-        for (uint32_t i = first; i < end; i++)
-            adviser->advice[copies[i]] |= ADVICE_MERGED_INVARIANT;
-    }
-}
-
-static bool is_invariant(const struct graph *graph, const struct site *site, uint32_t header)
-{
-    for (unsigned i = site->signature->operand_count; i-- > 0;)
-        if (!is_loop_invariant(graph, site_operands(graph, site)[i], header))
-            return false;
-    return true;
-}
-
-void find_loop_invariants(const struct adviser *adviser)
-{
-    const struct graph *graph = adviser->graph;
-    const struct executions *executions = &adviser->analysis->chosen.executions;
-    bool texels_change = graph->module->has_coherent;
-    for (uint32_t s = 0; executions->loops && s < graph->sites.count; s++)
-        texels_change |= graph->sites.at[s].is_effect;
-    for (uint32_t s = 0; executions->loops && s < graph->sites.count; s++) {
-        const struct site *site = &graph->sites.at[s];
-        const struct cfg_block *block = &executions->graph->cfg.blocks.at[site->block];
-        if (block->loop != NONE && executions->loops[block->loop].most >= 2 &&
-            (block->on_every_path || block->loop == site->block) && reads_texels(site) &&
-            !(site->signature->access.storage && texels_change) && adviser_is_issued(adviser, s) &&
-            is_invariant(adviser->analysis->generic.graph, site, block->loop))
-            adviser->advice[s] |= ADVICE_LOOP_INVARIANT;
-    }
-}
-
-/* Whether a divergent `if` inside a loop of the source dominates the block. */
-static bool is_branched_in_loop(struct uniformity *lanes, uint8_t *known, uint32_t block)
-{
-    enum { UNKNOWN, NO, YES };
-    const struct graph *graph = lanes->graph;
-    const struct cfg_block *blocks = graph->cfg.blocks.at;
-    uint32_t top = block;
-    for (; top != NONE && !known[top]; top = blocks[top].idom)
-        if (graph_visit(graph, blocks[top].side_in).depth &&
-            branch_is_divergent(lanes, blocks[top].idom)) {
-            known[top] = YES;
-            break;
+        uint32_t last = NONE, repeats = 0, merged = 0;
+        for (; end < count && sites[copies[end]].source == site->source &&
+               sites[copies[end]].context.path == site->context.path;
+             end++) {
+            uint32_t s = copies[end];
+            if (!analysis->chosen.demand[s].is_used)
+                continue;
+            if (last != NONE && sites[last].context.iteration < sites[s].context.iteration) {
+                repeats++;
+                merged +=
+                    found[last].original == found[s].original && !found[s].merge_rests_on_spec;
+            }
+            last = s;
         }
-    uint8_t answer = top == NONE ? NO : known[top];
-    for (; block != top; block = blocks[block].idom)
-        known[block] = answer;
-    return answer == YES;
+        if (repeats && merged == repeats && reads_texels(site) &&
+            graph_visit(&analysis->graph, site->context.visit).unrolled)
+            while (first < end)
+                found[copies[first++]].advice |= ADVICE_MERGED_INVARIANT;
+    }
 }
 
-void find_branches_in_loops(const struct adviser *adviser)
+/* The texel of a storage image is the only thing that can change while its operands do not. */
+void find_loop_invariants(struct analysis *analysis, struct arena *scratch)
 {
-    const struct graph *graph = adviser->analysis->variant.graph;
-    struct uniformity lanes = uniformity_start(graph, DIFFERS_IN_WAVE, adviser->scratch);
-    uint32_t blocks = graph->visits.count ? graph->cfg.blocks.count : 0;
-    uint8_t *known = ARENA_ZEROED(adviser->scratch, uint8_t, blocks);
+    const struct view *view = &analysis->chosen;
+    const struct graph *graph = &analysis->graph;
+    struct search search = {graph, .scratch = scratch};
+    bool texels_change = graph->module->has_coherent;
+    for (uint32_t s = 0; view->loops && s < graph->sites.count; s++)
+        texels_change |= graph->sites.at[s].is_effect;
+    for (uint32_t s = 0; view->loops && s < graph->sites.count; s++) {
+        const struct site *site = &graph->sites.at[s];
+        const struct cfg_block *block = &view->counted->cfg.blocks.at[site->block];
+        bool is_invariant =
+            block->loop != NONE && view->loops[block->loop].most >= 2 &&
+            (block->on_every_path || block->loop == site->block) && reads_texels(site) &&
+            !(site->signature->access.storage && texels_change) && site_is_issued(analysis, s);
+        for (unsigned i = site->signature->operand_count; is_invariant && i-- > 0;)
+            is_invariant = is_loop_invariant(&search, site_operands(graph, site)[i], block->loop);
+        analysis->sites[s].advice |= is_invariant ? ADVICE_LOOP_INVARIANT : 0;
+    }
+}
+
+void find_branches_in_loops(struct analysis *analysis, struct arena *scratch)
+{
+    const struct graph *graph = analysis->variant.graph;
+    struct uniformity lanes = {graph, DIFFERS_IN_WAVE, .scratch = scratch};
+    const struct cfg_block *blocks = graph->cfg.blocks.at;
+    /* By block: no divergent `if` inside a loop of the source dominates it, or some does. */
+    enum { UNKNOWN, NONE_DOES, SOME_DOES };
+    uint8_t *known =
+        ARENA_ZEROED(scratch, uint8_t, graph->visits.count ? graph->cfg.blocks.count : 0);
     for (uint32_t s = 0; graph->visits.count && s < graph->sites.count; s++) {
         const struct site *site = &graph->sites.at[s];
-        if (site->under_branch && access_filters(&site->signature->access) &&
-            adviser->analysis->chosen.demand[s].is_used &&
-            adviser->graph->cfg.blocks.at[site->block].under_branch &&
-            is_branched_in_loop(&lanes, known, site->block))
-            adviser->advice[s] |= ADVICE_BRANCHED_IN_LOOP;
+        if (!site->context.under_branch || !access_filters(&site->signature->access) ||
+            !analysis->chosen.demand[s].is_used ||
+            !analysis->chosen.graph->cfg.blocks.at[site->block].under_branch)
+            continue;
+        uint32_t top = site->block;
+        while (top != NONE && !known[top] &&
+               !(graph_visit(graph, blocks[top].side_in).depth &&
+                 branch_is_divergent(&lanes, blocks[top].idom)))
+            top = blocks[top].idom;
+        bool is_branched = top != NONE && known[top] != NONE_DOES;
+        for (uint32_t block = site->block; block != top; block = blocks[block].idom)
+            known[block] = is_branched ? SOME_DOES : NONE_DOES;
+        analysis->sites[s].advice |= is_branched ? ADVICE_BRANCHED_IN_LOOP : 0;
     }
 }

@@ -2,7 +2,7 @@
  * A counter that moves by additions takes longest from its farthest start, with its smallest step,
  * to its farthest bound, provided that it cannot jump over the end of its type.
  */
-#include "analysis/counts/trips.h"
+#include "analysis/counts/counts.h"
 #include "support/number.h"
 
 /* The way of the tested value. A falling one is mirrored, so that it rises too. */
@@ -20,18 +20,15 @@ static bool is_vague(struct interval distance)
     return !(distance.high - (distance.low > 0 ? distance.low : 0) < VAGUE_DISTANCE);
 }
 
-static struct interval range_in_type(const struct counted_test *counted, uint32_t node)
-{
-    return interval_within(range_of(counted->ranges, node, counted->type, &counted->scope),
-                           counted->type);
-}
-
 static struct progression progression_of(const struct counted_test *counted, struct interval start,
                                          struct interval step)
 {
-    struct progression way = {interval_within(start, counted->type),  step,
-                              range_in_type(counted, counted->bound), interval_whole(counted->type),
-                              loop_test_relations(&counted->test),    false};
+    struct progression way = {interval_within(start, counted->question.type),
+                              step,
+                              range_in_type(counted->question, counted->bound),
+                              interval_whole(counted->question.type),
+                              test_relations(counted->test),
+                              false};
     if (step.low >= 0)
         return way;
     return (struct progression){interval_negate(way.start),        interval_negate(way.step),
@@ -51,7 +48,7 @@ static struct interval distance_of(const struct progression *way)
 
 static uint32_t start_of(const struct counted_test *counted)
 {
-    return counter_input(counted->ranges->graph, counted->phi, false);
+    return counter_input(counted->question.ranges->graph, counted->phi, false);
 }
 
 /* Integers */
@@ -75,15 +72,16 @@ static uint64_t steps_to_cover(double distance, double step)
 static struct interval difference_of(const struct counted_test *counted,
                                      const struct linear_counter *counter, bool is_mirrored)
 {
-    const struct graph *graph = counted->ranges->graph;
-    struct number_type type = {ORDER_SIGNED, counted->type.bits};
+    const struct graph *graph = counted->question.ranges->graph;
+    struct question question = counted->question;
+    question.type.order = ORDER_SIGNED;
     uint64_t sign = is_mirrored ? UINT64_MAX : 1;
     uint32_t start = start_of(counted);
-    struct sum sum = {.bits = type.bits, .constant = -sign * counter->rest.constant};
+    struct sum sum = {.bits = question.type.bits, .constant = -sign * counter->rest.constant};
     if (!start || counter->rest.count || !sum_add(&sum, graph, counted->bound, sign) ||
         !sum_add(&sum, graph, start, -sign * counter->factor))
-        return interval_whole(type);
-    return interval_within(range_of_sum(counted->ranges, &sum, type, &counted->scope), type);
+        return interval_whole(question.type);
+    return interval_within(range_of_sum(question, &sum), question.type);
 }
 
 /* `i != n` ends only if the counter cannot miss the bound. It may wrap around on its way. */
@@ -91,7 +89,7 @@ static struct trip_range trips_to_equal(const struct counted_test *counted,
                                         const struct progression *way, struct interval difference)
 {
     if (way->step.low != 1 || way->step.high != 1 || difference.low < 0 || is_vague(difference) ||
-        !is_loop_invariant(counted->ranges->graph, counted->bound, counted->header))
+        !is_loop_invariant(counted->question.ranges->search, counted->bound, counted->header))
         return TRIPS_UNKNOWN;
     return (struct trip_range){steps_to_cover(difference.low, 1),
                                steps_to_cover(difference.high, 1)};
@@ -120,7 +118,7 @@ static struct trip_range trips_to_pass(const struct counted_test *counted,
                                        double jitter)
 {
     struct interval signed_type =
-        interval_whole((struct number_type){ORDER_SIGNED, counted->type.bits});
+        interval_whole((struct number_type){ORDER_SIGNED, counted->question.type.bits});
     struct interval distance = distance_to_go(way, difference, signed_type);
     double past = way->relations & IF_EQUAL ? 0 : 1; /* `i <= n` ends one beyond n */
     uint64_t least = steps_to_cover(distance.low + past, way->step.high);
@@ -142,10 +140,10 @@ static struct trip_range trips_to_pass(const struct counted_test *counted,
 static struct trip_range linear_trips(const struct counted_test *counted,
                                       const struct linear_counter *counter, struct interval step)
 {
-    struct number_type type = counted->type, signed_type = {ORDER_SIGNED, type.bits};
+    struct number_type type = counted->question.type, signed_type = {ORDER_SIGNED, type.bits};
     struct interval factor = interval_constant(counter->factor, signed_type);
-    struct interval rest = range_of_sum(counted->ranges, &counter->rest, type, &counted->scope);
-    struct interval start = range_of_start(counted->ranges, counted->phi, type, &counted->scope);
+    struct interval rest = range_of_sum(counted->question, &counter->rest);
+    struct interval start = range_of_inputs(counted->question, counted->phi, FORWARD_EDGES);
     struct progression way =
         progression_of(counted, interval_add(interval_multiply(start, factor, type), rest, type),
                        interval_within(interval_multiply(step, factor, signed_type), signed_type));
@@ -156,7 +154,7 @@ static struct trip_range linear_trips(const struct counted_test *counted,
     struct interval difference = difference_of(counted, counter, way.is_mirrored);
     if ((way.relations & (IF_LESS | IF_EQUAL | IF_GREATER)) == IF_EQUAL)
         return trips_to_equal(counted, &way, difference);
-    return ends_above_bound(&way) ? trips_to_pass(counted, &way, difference, interval_width(rest))
+    return ends_above_bound(&way) ? trips_to_pass(counted, &way, difference, rest.high - rest.low)
                                   : TRIPS_UNKNOWN;
 }
 
@@ -164,49 +162,47 @@ static struct trip_range linear_trips(const struct counted_test *counted,
  * In `i = -r; i <= r` with r = min(n, 4), the start wraps around for the lowest r alone, which
  * makes its interval the whole type. So that r is tried apart from the others.
  */
-static struct trip_range trips_by_cases(struct counted_test counted,
-                                        const struct linear_counter *counter, struct interval step)
+static uint64_t most_by_cases(struct counted_test counted, const struct linear_counter *counter,
+                              struct interval step)
 {
-    struct number_type type = {ORDER_SIGNED, counted.type.bits};
-    struct sum start = {.bits = type.bits};
-    uint32_t first = start_of(&counted);
-    if (!first || !sum_add(&start, counted.ranges->graph, first, 1) || start.count != 1)
-        return TRIPS_UNKNOWN;
-    struct interval range =
-        interval_within(range_of(counted.ranges, start.terms[0].node, type, &counted.scope), type);
-    if (range.low != interval_whole(type).low || interval_is_point(range))
-        return TRIPS_UNKNOWN;
-    counted.scope.given_count = 1;
-    counted.scope.given[0] =
-        (struct given){start.terms[0].node, type, interval_of(range.low, range.low)};
+    struct question question = counted.question;
+    struct sum start = {.bits = question.type.bits};
+    question.type.order = ORDER_SIGNED;
+    if (!start_of(&counted) || !sum_add(&start, question.ranges->graph, start_of(&counted), 1) ||
+        start.count != 1)
+        return COUNT_UNKNOWN;
+    struct interval range = range_in_type(question, start.terms[0].node);
+    if (range.low != interval_whole(question.type).low || interval_is_point(range))
+        return COUNT_UNKNOWN;
+    struct given given = {start.terms[0].node, question.type, interval_of(range.low, range.low)};
+    counted.question.given = &given;
+    counted.question.given_count = 1;
     uint64_t most = linear_trips(&counted, counter, step).most;
-    counted.scope.given[0].range = interval_of(range.low + 1, range.high);
-    return (struct trip_range){0, count_max(most, linear_trips(&counted, counter, step).most)};
+    given.range = interval_of(range.low + 1, range.high);
+    return count_max(most, linear_trips(&counted, counter, step).most);
 }
 
 /* COUNT_UNKNOWN unless the start, the step and the bound are constants. */
 static uint64_t constant_trips(const struct counted_test *counted,
                                const struct linear_counter *counter)
 {
-    const struct graph *graph = counted->ranges->graph;
-    struct loop_test test = counted->test;
+    const struct graph *graph = counted->question.ranges->graph;
     uint64_t step, start = graph_value(graph, start_of(counted));
     if (counter->rest.count || !graph_is_constant(graph, counted->bound) ||
         !graph_is_constant(graph, start_of(counted)) ||
         node_split_sum(graph->nodes, counter_input(graph, counted->phi, true), &step) !=
             counted->phi)
         return COUNT_UNKNOWN;
-    test.bound = graph_value(graph, counted->bound);
-    return integer_steps(&test, start * counter->factor + counter->rest.constant,
-                         step * counter->factor);
+    return integer_steps(counted->test, start * counter->factor + counter->rest.constant,
+                         step * counter->factor, graph_value(graph, counted->bound));
 }
 
 /* False if the tested value does not move by additions. */
 static bool find_integer_trips(const struct counted_test *counted, struct trip_range *trips)
 {
-    struct linear_counter counter = {.rest = {.bits = counted->type.bits}};
+    struct linear_counter counter = {.rest = {.bits = counted->question.type.bits}};
     struct interval step;
-    if (!sum_add(&counter.rest, counted->ranges->graph, counted->tested, 1))
+    if (!sum_add(&counter.rest, counted->question.ranges->graph, counted->tested, 1))
         return false;
     counter.factor = sum_remove(&counter.rest, counted->phi);
     uint64_t exact = constant_trips(counted, &counter);
@@ -214,54 +210,31 @@ static bool find_integer_trips(const struct counted_test *counted, struct trip_r
         *trips = (struct trip_range){exact, exact};
         return true;
     }
-    if (!counter.factor ||
-        !range_of_step(counted->ranges, counted->phi, counted->type, &counted->scope, &step))
+    if (!counter.factor || !range_of_step(counted->question, counted->phi, &step))
         return false;
     *trips = linear_trips(counted, &counter, step);
     if (trips->most == COUNT_UNKNOWN)
-        *trips = trips_intersect(*trips, trips_by_cases(*counted, &counter, step));
+        trips->most = most_by_cases(*counted, &counter, step);
     return true;
 }
 
 /* Floats */
 
-static uint64_t float_trips_between(const struct counted_test *counted,
-                                    const struct progression *way, double start, double step,
-                                    double bound)
-{
-    double sign = way->is_mirrored ? -1 : 1;
-    struct loop_test test = counted->test;
-    test.bound = number_from_double(sign * bound, counted->type.bits);
-    return float_steps(&test, number_from_double(sign * start, counted->type.bits), sign * step,
-                       &counted->ranges->fuel);
-}
-
 /* False unless it tests the phi or its next value, and they differ by one addition. */
-static bool find_float_progression(const struct counted_test *counted, struct progression *way)
-{
-    struct ranges *ranges = counted->ranges;
-    struct interval start = range_of_start(ranges, counted->phi, counted->type, &counted->scope);
-    struct interval step;
-    if (counted->tested == counted->phi) {
-        if (!range_of_step(ranges, counted->phi, counted->type, &counted->scope, &step))
-            return false;
-    } else {
-        uint32_t next = counter_input(ranges->graph, counted->phi, true);
-        if (next != counted->tested ||
-            !range_of_offset(ranges, next, counted->phi, counted->type, &counted->scope, &step))
-            return false;
-        start = interval_add(start, step, counted->type);
-    }
-    *way = progression_of(counted, start, step);
-    return true;
-}
-
 static bool find_float_trips(const struct counted_test *counted, struct trip_range *trips)
 {
-    struct progression way;
-    if (!find_float_progression(counted, &way))
+    struct question question = counted->question;
+    struct interval start = range_of_inputs(question, counted->phi, FORWARD_EDGES), step;
+    bool tests_next = counted->tested == counter_input(question.ranges->graph, counted->phi, true);
+    if ((counted->tested != counted->phi && !tests_next) ||
+        !range_of_step(question, counted->phi, &step))
         return false;
-    *trips = TRIPS_UNKNOWN;
+    if (counted->tested != counted->phi) { /* the branches after the test do not hold for it */
+        question.counter = counted->phi;
+        step = range_of(question, counted->tested);
+        start = interval_add(start, step, question.type);
+    }
+    struct progression way = progression_of(counted, start, step);
     bool is_constant =
         interval_is_point(way.start) && interval_is_point(way.step) && interval_is_point(way.bound);
     if (!is_constant && (way.step.low < 0 || !ends_above_bound(&way)))
@@ -269,19 +242,20 @@ static bool find_float_trips(const struct counted_test *counted, struct trip_ran
 
     bool may_be_nan = way.start.may_be_nan || way.step.may_be_nan || way.bound.may_be_nan;
     bool nan_ends_loop = way.relations & IF_UNORDERED;
+    struct loop_test test = counted->test;
+    test.side ^= way.is_mirrored;
     if (!may_be_nan || !nan_ends_loop)
         trips->least =
-            float_trips_between(counted, &way, way.start.high, way.step.high, way.bound.low);
+            float_steps(test, way.start.high, way.step.high, way.bound.low, &question.ranges->fuel);
     if ((!may_be_nan || nan_ends_loop) && !is_vague(distance_of(&way)))
         trips->most =
-            float_trips_between(counted, &way, way.start.low, way.step.low, way.bound.high);
-    if (trips->least == COUNT_UNKNOWN)
-        trips->least = 0;
+            float_steps(test, way.start.low, way.step.low, way.bound.high, &question.ranges->fuel);
+    trips->least = trips->least == COUNT_UNKNOWN ? 0 : trips->least;
     return true;
 }
 
 bool find_additive_trips(const struct counted_test *counted, struct trip_range *trips)
 {
-    return counted->type.order == ORDER_FLOAT ? find_float_trips(counted, trips)
-                                              : find_integer_trips(counted, trips);
+    return counted->question.type.order == ORDER_FLOAT ? find_float_trips(counted, trips)
+                                                       : find_integer_trips(counted, trips);
 }

@@ -1,81 +1,62 @@
 /* How many equal steps take a constant to a constant bound, with every wrap and rounding. */
-#include "analysis/counts/trips.h"
+#include "analysis/counts/counts.h"
 #include "support/number.h"
 
-enum { MAX_STEPS = 1024 };
+static bool is_met(struct loop_test test, uint64_t value, uint64_t bound)
+{
+    uint64_t result;
+    return fold(test.node, (uint64_t[3]){test.side ? bound : value, test.side ? value : bound},
+                &result) &&
+           result == test.goal;
+}
 
 /* The comparison can change only where the counter reaches the bound, passes it, or wraps. */
-uint64_t integer_steps(const struct loop_test *test, uint64_t start, uint64_t step)
+uint64_t integer_steps(struct loop_test test, uint64_t start, uint64_t step, uint64_t bound)
 {
-    unsigned bits = test->node->input_bits;
+    unsigned bits = test.node->input_bits;
     uint64_t mask = number_mask(bits), trips = COUNT_UNKNOWN;
     bool down = number_signed(step & mask, bits) < 0;
-    uint64_t stride = (down ? -step : step) & mask, wrap = down ? mask : 0, bound = test->bound;
+    uint64_t stride = (down ? -step : step) & mask, wrap = down ? mask : 0;
     const uint64_t turns[] = {start, bound, down ? bound - 1 : bound + 1, wrap,
                               wrap + mask / 2 + 1};
     for (size_t i = 0; stride && i < sizeof turns / sizeof *turns; i++) {
         uint64_t distance = (down ? start - turns[i] : turns[i] - start) & mask;
         uint64_t steps = distance / stride + (distance % stride != 0);
-        if (loop_test_is_met(test, (start + steps * step) & mask))
+        if (is_met(test, (start + steps * step) & mask, bound))
             trips = count_min(trips, count_min(steps, COUNT_SATURATED));
     }
     return trips;
 }
 
-struct float_counter {
-    const struct loop_test *test;
-    unsigned bits;
-    double step;
-};
-
-static uint64_t float_next(const struct float_counter *counter, uint64_t value)
-{
-    return number_from_double(number_to_double(value, counter->bits) + counter->step,
-                              counter->bits);
-}
-
-static int side_of_bound(const struct float_counter *counter, uint64_t value)
-{
-    double real = number_to_double(value, counter->bits);
-    double bound = number_to_double(counter->test->bound, counter->bits);
-    return (real > bound) - (real < bound);
-}
-
 /*
  * Between two powers of two, floats are evenly spaced, so once a value has been rounded there every
- * step adds the same to its bits. Skips all such steps that keep clear of the ends and the bound.
+ * step adds the same to its bits. Returns how many such steps keep clear of the ends and the bound.
  */
-static uint64_t skip_steps(const struct float_counter *counter, uint64_t before, uint64_t *value)
+static uint64_t even_steps(uint64_t before, uint64_t value, uint64_t next, uint64_t bound,
+                           unsigned bits)
 {
-    uint64_t fraction = number_mask(counter->bits == 16 ? 10 : counter->bits == 32 ? 23 : 52);
-    uint64_t next = float_next(counter, *value), change = next - *value;
-    if (((before ^ *value) | (*value ^ next)) & ~fraction || !change)
+    uint64_t fraction = number_fraction_mask(bits);
+    if (((before ^ value) | (value ^ next)) & ~fraction || next == value)
         return 0;
-    uint64_t room = next > *value ? (~*value & fraction) / change : (*value & fraction) / -change;
-    uint64_t low = 0, high = room ? room - 1 : 0;
-    while (low < high) {
-        uint64_t middle = high - (high - low) / 2;
-        if (side_of_bound(counter, *value + middle * change) == side_of_bound(counter, *value))
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    *value += low * change;
-    return low;
+    uint64_t room = next > value ? count_min(~value & fraction, bound - value) / (next - value)
+                                 : count_min(value & fraction, value - bound) / (value - next);
+    return room ? room - 1 : 0;
 }
 
-uint64_t float_steps(const struct loop_test *test, uint64_t start, double step, int64_t *fuel)
+uint64_t float_steps(struct loop_test test, double start, double step, double bound, int64_t *fuel)
 {
-    struct float_counter counter = {test, test->node->input_bits, step};
-    uint64_t value = start, trips = 0;
-    for (unsigned i = 0; i < MAX_STEPS && counter.bits >= 16 && (*fuel -= 4) > 0; i++) {
-        if (loop_test_is_met(test, value))
+    enum { MAX_STEPS = 1024 };
+    unsigned bits = test.node->input_bits;
+    uint64_t value = number_from_double(start, bits), end = number_from_double(bound, bits);
+    uint64_t before = ~value, trips = 0;
+    for (unsigned i = 0; i < MAX_STEPS && bits >= 16 && value != before && (*fuel -= 4) > 0; i++) {
+        if (is_met(test, value, end))
             return count_min(trips, COUNT_SATURATED);
-        uint64_t before = value;
-        value = float_next(&counter, before);
-        if (value == before)
-            break;
-        trips += 1 + (loop_test_is_met(test, value) ? 0 : skip_steps(&counter, before, &value));
+        uint64_t next = number_from_double(number_to_double(value, bits) + step, bits);
+        uint64_t steps = count_max(even_steps(before, value, next, end, bits), 1);
+        before = value;
+        value += steps * (next - value);
+        trips += steps;
     }
     return COUNT_UNKNOWN;
 }

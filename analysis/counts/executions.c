@@ -1,12 +1,11 @@
-#include "analysis/counts/executions.h"
-
-#include "analysis/counts/trips.h"
+/* How often each block runs, at most. */
+#include "analysis/counts/counts.h"
 
 /* The work that is spent on ranges, beyond which the other loops' counts are unknown. */
 enum { FUEL_AT_LEAST = 1 << 19, FUEL_PER_NODE = 16 };
 
 struct counting {
-    struct executions executions;
+    struct view *view;
     const struct cfg *cfg;
     struct ranges ranges;
     bool among_variants;
@@ -18,13 +17,12 @@ struct counting {
 static void try_test(struct counting *counting, uint32_t header, uint32_t block)
 {
     const struct cfg *cfg = counting->cfg;
-    struct loop_trips *loop = &counting->executions.loops[header];
+    struct loop_trips *loop = &counting->view->loops[header];
     FOR_EACH_OUT_EDGE(e, cfg, block) {
         const struct edge *exit = &cfg->edges.at[e];
         if (cfg->blocks.at[block].end != ENDS_IN_BRANCH || !cfg_leaves_loop(cfg, e, header))
             continue;
-        struct trip_range trips =
-            trips_until(&counting->ranges, header, (struct goal){exit->condition, exit->taken_if});
+        struct trip_range trips = trips_until(&counting->ranges, header, edge_goal(exit));
         if (trips.most <= loop->most && trips.most != COUNT_UNKNOWN)
             *loop =
                 (struct loop_trips){count_min(trips.least, trips.most), trips.most, block, 0, NONE};
@@ -49,6 +47,17 @@ static void find_most_trips(struct counting *counting, uint32_t header)
     }
 }
 
+/* The first iteration in which an edge inside the loop may be taken. */
+static uint64_t trips_before(struct ranges *ranges, uint32_t header, uint32_t edge)
+{
+    struct guards guards = {0};
+    uint64_t trips = 0;
+    guards_add_path(&guards, ranges->graph, edge, NONE, header);
+    for (unsigned i = 0; i < guards.count; i++)
+        trips = count_max(trips, trips_until(ranges, header, guards.at[i]).least);
+    return trips;
+}
+
 /* For the loops that no test bounds. An exit from an inner loop is taken to be open at once. */
 static void find_least_trips(struct counting *counting, uint32_t edge)
 {
@@ -57,7 +66,7 @@ static void find_least_trips(struct counting *counting, uint32_t edge)
     for (uint32_t header = innermost;
          header != NONE && !cfg_loop_holds(cfg, cfg->edges.at[edge].to, header);
          header = cfg->blocks.at[header].outer_loop) {
-        struct loop_trips *loop = &counting->executions.loops[header];
+        struct loop_trips *loop = &counting->view->loops[header];
         budget_spend(counting->ranges.graph->nodes->budget, 1);
         loop->exits++;
         loop->first_exit = cfg->edges.at[edge].from;
@@ -69,22 +78,17 @@ static void find_least_trips(struct counting *counting, uint32_t edge)
     }
 }
 
-/* One past that of the header of the block's loop; 0 outside any loop. */
-static uint32_t rank_after_loop(const struct cfg *cfg, uint32_t block)
-{
-    return cfg->blocks.at[block].loop == NONE ? 0
-                                              : cfg->blocks.at[cfg->blocks.at[block].loop].rank + 1;
-}
-
 /* No loop from this rank on holds anything that is counted, or can bound a loop that does. */
 static uint32_t first_idle_rank(const struct graph *graph)
 {
+    const struct cfg_block *blocks = graph->cfg.blocks.at;
     uint64_t rank = 0;
-    for (uint32_t s = 0; s < graph->sites.count; s++)
-        rank = count_max(rank, rank_after_loop(&graph->cfg, graph->sites.at[s].block));
-    for (uint32_t e = 0; e < graph->events.count; e++)
-        if (graph->events.at[e].kind >= EVENT_CALL)
-            rank = count_max(rank, rank_after_loop(&graph->cfg, graph->events.at[e].block));
+    FOR_EACH_ITEM(const struct site *, site, graph->sites)
+        if (blocks[site->block].loop != NONE)
+            rank = count_max(rank, blocks[blocks[site->block].loop].rank + 1);
+    FOR_EACH_ITEM(const struct event *, event, graph->events)
+        if (event->kind >= EVENT_CALL && blocks[event->block].loop != NONE)
+            rank = count_max(rank, blocks[blocks[event->block].loop].rank + 1);
     return (uint32_t)rank;
 }
 
@@ -92,7 +96,7 @@ static uint32_t first_idle_rank(const struct graph *graph)
 static void count_trips(struct counting *counting)
 {
     const struct cfg *cfg = counting->cfg;
-    struct loop_trips *loops = counting->executions.loops;
+    struct loop_trips *loops = counting->view->loops;
     uint32_t idle = first_idle_rank(counting->ranges.graph);
     for (uint32_t rank = 0; rank < cfg->reached; rank++)
         loops[cfg->order[rank]] =
@@ -121,7 +125,7 @@ static struct frequency repeated(struct frequency outer, uint64_t times)
 static struct frequency frequency_in(const struct counting *counting, uint32_t header,
                                      uint32_t block)
 {
-    const struct loop_trips *loop = &counting->executions.loops[header];
+    const struct loop_trips *loop = &counting->view->loops[header];
     /* What comes before the test also runs in the iteration that fails it. */
     bool after_test = cfg_follows(counting->cfg, loop->test, block);
     return repeated(counting->entered[header],
@@ -132,81 +136,73 @@ static struct frequency frequency_in(const struct counting *counting, uint32_t h
 static bool is_past_bound(struct counting *counting, uint32_t index)
 {
     const struct cfg_block *block = &counting->cfg->blocks.at[index];
-    if (block->idom == NONE || counting->executions.blocks[block->idom].is_past_bound)
+    if (block->idom == NONE || counting->view->blocks[block->idom].is_past_bound)
         return block->idom != NONE;
     const struct edge *way = &counting->cfg->edges.at[block->first_in];
     return block->in_count == 1 && way->goes_on_unrolled &&
-           never_meets(&counting->ranges, (struct goal){way->condition, way->taken_if});
+           is_surely((struct question){.ranges = &counting->ranges}, way->condition,
+                     !way->taken_if);
 }
 
 static void count_root(struct counting *counting, uint32_t root, struct frequency of_root)
 {
     const struct cfg *cfg = counting->cfg;
-    for (uint32_t rank = cfg->blocks.at[root].rank; rank <= cfg->blocks.at[root].last_rank;
-         rank++) {
-        uint32_t block = cfg->order[rank], around = cfg_loop_around(cfg, block);
-        struct frequency frequency = !counting->executions.loops || around == NONE
-                                         ? of_root
-                                         : frequency_in(counting, around, block);
-        if (counting->executions.loops && cfg_heads_loop(cfg, block)) {
-            counting->entered[block] = frequency;
-            frequency = frequency_in(counting, block, block);
+    const struct loop_trips *loops = counting->view->loops;
+    FOR_EACH_DOMINATED(block, cfg, cfg->blocks.at[root]) {
+        uint32_t around = cfg_loop_around(cfg, block);
+        struct frequency *frequency = &counting->view->blocks[block];
+        *frequency = loops && around != NONE ? frequency_in(counting, around, block) : of_root;
+        if (loops && cfg_heads_loop(cfg, block)) {
+            counting->entered[block] = *frequency;
+            *frequency = frequency_in(counting, block, block);
         }
-        frequency.is_past_bound = is_past_bound(counting, block);
-        counting->executions.blocks[block] =
-            cfg->blocks.at[block].tangled ? repeated(frequency, COUNT_UNKNOWN) : frequency;
+        frequency->is_past_bound = is_past_bound(counting, block);
+        if (cfg->blocks.at[block].tangled)
+            *frequency = repeated(*frequency, COUNT_UNKNOWN);
     }
+}
+
+static void add_call(struct frequency *all, struct frequency one)
+{
+    all->runs = runs_combine(count_add, all->runs, one.runs);
+    all->loop_depth = (uint32_t)count_max(all->loop_depth, one.loop_depth);
+    all->unknown_loops = (uint32_t)count_max(all->unknown_loops, one.unknown_loops);
 }
 
 /* An outlined function runs as often as its calls do. They come before it. */
 static void count_roots(struct counting *counting, struct arena *scratch)
 {
-    const struct graph *graph = counting->executions.graph;
-    struct frequency *called =
-        graph->is_limited ? ARENA_ZEROED(scratch, struct frequency, graph->module->functions.count)
-                          : NULL;
-    uint32_t next = 0;
-    for (uint32_t r = 0; r < graph->roots.count; r++) {
+    const struct graph *graph = counting->view->counted;
+    const struct event *events = graph->events.at;
+    uint32_t outlined = graph->is_limited ? graph->module->functions.count : 0;
+    struct frequency *called = ARENA_ZEROED(scratch, struct frequency, outlined);
+    for (uint32_t r = 0, e = 0; r < graph->roots.count; r++) {
         const struct root *root = &graph->roots.at[r];
-        for (; called && next < graph->events.count &&
-               graph->events.at[next].block < graph->cfg.roots.at[r];
-             next++) {
-            const struct event *call = &graph->events.at[next];
-            if (call->kind != EVENT_CALL)
-                continue;
-            struct frequency *all = &called[call->detail],
-                             one = counting->executions.blocks[call->block];
-            *all = (struct frequency){runs_combine(count_add, all->runs, one.runs),
-                                      (uint32_t)count_max(all->loop_depth, one.loop_depth),
-                                      (uint32_t)count_max(all->unknown_loops, one.unknown_loops),
-                                      false};
-        }
+        for (; e < graph->events.count && events[e].block < graph->cfg.roots.at[r]; e++)
+            if (events[e].kind == EVENT_CALL)
+                add_call(&called[events[e].detail], counting->view->blocks[events[e].block]);
         struct frequency frequency = {.runs = runs_of(1)};
         if (root->kind == ROOT_INDIRECT)
             frequency = repeated(frequency, COUNT_UNKNOWN);
-        else if (called && root->kind == ROOT_OUTLINED)
+        else if (root->kind == ROOT_OUTLINED)
             frequency = called[root->function];
         count_root(counting, graph->cfg.roots.at[r], frequency);
     }
 }
 
-struct executions executions_count(const struct graph *graph, bool among_variants,
-                                   struct arena *scratch)
+void count_executions(struct view *view, bool among_variants, struct arena *scratch)
 {
+    const struct graph *graph = view->counted;
     const struct cfg *cfg = &graph->cfg;
-    struct arena *arena = graph->module->arena;
     int64_t fuel = FUEL_AT_LEAST + FUEL_PER_NODE * (int64_t)graph->nodes->all.count;
-    struct counting counting = {
-        .executions = {graph, NULL, ARENA_ZEROED(arena, struct frequency, cfg->blocks.count)},
-        .cfg = cfg,
-        .ranges = {graph, NULL, fuel, fuel},
-        .among_variants = among_variants};
-    if (cfg->has_loops) {
-        counting.executions.loops = ARENA_ZEROED(arena, struct loop_trips, cfg->blocks.count);
-        counting.entered = ARENA_ARRAY(scratch, struct frequency, cfg->blocks.count);
-        counting.ranges.loops = counting.executions.loops;
+    struct search search = {graph, .scratch = scratch};
+    view->blocks = ARENA_ZEROED(graph->module->arena, struct frequency, cfg->blocks.count);
+    if (cfg->has_loops)
+        view->loops = ARENA_ZEROED(graph->module->arena, struct loop_trips, cfg->blocks.count);
+    struct counting counting = {view, cfg, .among_variants = among_variants};
+    counting.ranges = (struct ranges){graph, view->loops, &search, fuel, fuel};
+    counting.entered = ARENA_ARRAY(scratch, struct frequency, cfg->blocks.count);
+    if (cfg->has_loops)
         count_trips(&counting);
-    }
     count_roots(&counting, scratch);
-    return counting.executions;
 }

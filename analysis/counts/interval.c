@@ -80,31 +80,28 @@ struct interval interval_add(struct interval a, struct interval b, struct number
                           type);
 }
 
-static struct interval around_corners(const double corners[4], struct interval a, struct interval b)
+static struct interval around_corners(struct interval a, struct interval b, bool divides)
 {
-    struct interval all = {corners[0], corners[0],
-                           !interval_is_finite(a) || !interval_is_finite(b)};
+    struct interval all = {INFINITY, -INFINITY, !interval_is_finite(a) || !interval_is_finite(b)};
     for (unsigned i = 0; i < 4; i++) {
-        if (isnan(corners[i]))
+        double x = i & 1 ? a.high : a.low, y = i & 2 ? b.high : b.low,
+               corner = divides ? x / y : x * y;
+        if (isnan(corner) || (divides && b.low <= 0 && b.high >= 0))
             return (struct interval){-INFINITY, INFINITY, true};
-        all.low = smaller(all.low, corners[i]);
-        all.high = larger(all.high, corners[i]);
+        all.low = smaller(all.low, corner);
+        all.high = larger(all.high, corner);
     }
     return all;
 }
 
 struct interval interval_product(struct interval a, struct interval b)
 {
-    return around_corners(
-        (double[]){a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high}, a, b);
+    return around_corners(a, b, false);
 }
 
 struct interval interval_quotient(struct interval a, struct interval b)
 {
-    if (b.low <= 0 && b.high >= 0)
-        return (struct interval){-INFINITY, INFINITY, true};
-    return around_corners(
-        (double[]){a.low / b.low, a.low / b.high, a.high / b.low, a.high / b.high}, a, b);
+    return around_corners(a, b, true);
 }
 
 struct interval interval_multiply(struct interval a, struct interval b, struct number_type type)
@@ -129,6 +126,6 @@ struct interval interval_restrict(struct interval x, unsigned relations, struct 
         part.high -= part.high == other.low;
     }
     part.may_be_nan &= (relations & IF_UNORDERED) != 0;
-    bool is_better = type.order == ORDER_FLOAT || interval_width(part) <= interval_width(x);
+    bool is_better = type.order == ORDER_FLOAT || part.high - part.low <= x.high - x.low;
     return part.low <= part.high && is_better ? part : x;
 }

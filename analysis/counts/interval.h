@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_COUNTS_INTERVAL_H
 #define ANALYSIS_COUNTS_INTERVAL_H
 
-#include "analysis/graph/fold.h"
+#include "analysis/graph/ops.h"
 
 /* Nodes have no types, so whoever asks for a node's values says how to read its bits. */
 struct number_type {
@@ -11,6 +11,11 @@ struct number_type {
 };
 
 #define BOOL_TYPE ((struct number_type){ORDER_UNSIGNED, 1})
+
+static inline struct number_type operand_type(const struct node *node)
+{
+    return (struct number_type){op_rules[node->op].reads, node->input_bits};
+}
 
 /*
  * An integer is congruent, modulo 2^bits, to one between the ends, which may lie outside its type.
@@ -32,11 +37,6 @@ static inline bool interval_contains(struct interval outer, struct interval inne
            outer.may_be_nan >= inner.may_be_nan;
 }
 
-static inline double interval_width(struct interval x)
-{
-    return x.high - x.low;
-}
-
 static inline struct interval interval_negate(struct interval x)
 {
     return (struct interval){-x.high, -x.low, x.may_be_nan};
@@ -45,14 +45,6 @@ static inline struct interval interval_negate(struct interval x)
 static inline bool interval_is_point(struct interval x)
 {
     return x.low == x.high && !x.may_be_nan;
-}
-
-/* Those (enum relation) that a value of `a` can have to one of `b`. Both lie within their type. */
-static inline unsigned interval_relations(struct interval a, struct interval b)
-{
-    return (a.low < b.high ? IF_LESS : 0) | (a.high > b.low ? IF_GREATER : 0) |
-           (a.low <= b.high && b.low <= a.high ? IF_EQUAL : 0) |
-           (a.may_be_nan || b.may_be_nan ? IF_UNORDERED : 0);
 }
 
 bool interval_is_finite(struct interval x);
@@ -76,5 +68,12 @@ struct interval interval_multiply(struct interval a, struct interval b, struct n
 /* The part of `x` that can have one of the relations (enum relation) to some value of `other`. */
 struct interval interval_restrict(struct interval x, unsigned relations, struct interval other,
                                   struct number_type type);
+
+/* transfer.c. How a NODE_COMPUTE reads its operands; false if it gives no such result. */
+bool transfer_operand_type(const struct node *node, struct number_type result,
+                           struct number_type *operand);
+/* The interval of its result, for a node that the above accepts. */
+struct interval transfer(const struct node *node, struct number_type result,
+                         const struct interval operands[3]);
 
 #endif

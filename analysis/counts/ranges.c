@@ -1,53 +1,12 @@
-#include "analysis/counts/ranges.h"
+/*
+ * Value ranges, found on demand by walking back from the node that is asked about. Nothing is kept
+ * between questions, since the answer depends on the branches around the place of asking.
+ */
+#include "analysis/counts/counts.h"
 
-#include <string.h>
-
-#include "analysis/counts/built_ins.h"
-#include "analysis/counts/loop_test.h"
-#include "analysis/counts/transfer.h"
-#include "support/number.h"
-
-/* NOLINTBEGIN(misc-no-recursion): see `deeper` */
+/* NOLINTBEGIN(misc-no-recursion): see range_of */
 
 enum { STEPS_PER_QUESTION = 2048 };
-
-struct question {
-    struct ranges *ranges;
-    struct number_type type;
-    const struct scope *scope;
-    int64_t reserve; /* the fuel that it must leave */
-};
-
-static struct interval evaluate(struct question question, uint32_t index);
-
-static struct question ask(struct ranges *ranges, struct number_type type,
-                           const struct scope *scope)
-{
-    int64_t reserve = ranges->fuel - STEPS_PER_QUESTION;
-    return (struct question){ranges, type, scope, reserve > 0 ? reserve : 0};
-}
-
-static bool take_step(struct question question)
-{
-    return --question.ranges->fuel >= question.reserve;
-}
-
-/*
- * An operand leaves a quarter of the steps to the others, so that a large one cannot starve them.
- * That also keeps the recursion under 32 levels.
- */
-static struct question deeper(struct question question)
-{
-    if (question.ranges->fuel > question.reserve)
-        question.reserve += (question.ranges->fuel - question.reserve) / 4;
-    return question;
-}
-
-static struct question in_scope(struct question question, const struct scope *scope)
-{
-    question.scope = scope;
-    return deeper(question);
-}
 
 static bool same_kind(struct number_type a, struct number_type b)
 {
@@ -59,34 +18,16 @@ static bool is_whole(struct interval range, struct number_type type)
     return interval_contains(range, interval_whole(type));
 }
 
-/* Scopes */
-
-static const struct scope no_scope;
-
-static struct scope scope_with_condition(struct question question, uint32_t condition, bool value)
+struct interval range_in_type(struct question question, uint32_t node)
 {
-    struct scope scope = *question.scope;
-    scope.guards.count = 0;
-    guards_add(&scope.guards, question.ranges->graph, (struct goal){condition, value});
-    guards_append(&scope.guards, &question.scope->guards);
-    return scope;
+    return interval_within(range_of(question, node), question.type);
 }
 
-/* The branches above a block's dominator are in the scope already. */
-static struct scope scope_of_input(struct question question, const struct node *phi,
-                                   const struct phi_input *input)
+bool is_surely(struct question question, uint32_t node, bool value)
 {
-    const struct graph *graph = question.ranges->graph;
-    if (graph_is_constant(graph, input->value))
-        return *question.scope;
-    uint32_t above = cfg_is_back_edge(&graph->cfg, input->edge)
-                         ? phi->block
-                         : graph->cfg.blocks.at[phi->block].idom;
-    struct scope scope = *question.scope;
-    scope.guards.count = 0;
-    question.ranges->fuel -= guards_add_path(&scope.guards, graph, input->edge, NONE, above);
-    guards_append(&scope.guards, &question.scope->guards);
-    return scope;
+    question.type = BOOL_TYPE;
+    struct interval outcome = range_in_type(question, node);
+    return interval_is_point(outcome) && outcome.low == value;
 }
 
 /* The other side of a guard is found without that guard, or the nearer ones. */
@@ -94,345 +35,268 @@ static struct interval apply_guard(struct question question, unsigned which, uin
                                    struct interval range)
 {
     const struct graph *graph = question.ranges->graph;
-    struct goal guard = question.scope->guards.at[which];
+    struct goal guard = question.guards->at[which];
     struct loop_test test = {graph_node(graph, guard.node), .goal = guard.value};
-    if (test.node->kind != NODE_COMPUTE || !comparison_of(test.node->op).holds_if ||
-        !same_kind(loop_test_type(&test), question.type))
+    if (!is_comparison(test.node) || !same_kind(operand_type(test.node), question.type))
         return range;
     test.side = graph_plain(graph, test.node->operand[0]) != index;
     if (test.side && graph_plain(graph, test.node->operand[1]) != index)
         return range;
-
-    struct scope farther = *question.scope;
-    farther.guards.count -= which + 1;
-    memcpy(farther.guards.at, question.scope->guards.at + which + 1,
-           farther.guards.count * sizeof guard);
+    struct guards rest = {.farther = question.guards->farther};
+    while (++which < question.guards->count)
+        rest.at[rest.count++] = question.guards->at[which];
+    question.guards = &rest;
     if (test.node->op != SpvOpIEqual && test.node->op != SpvOpINotEqual)
-        question.type = loop_test_type(&test);
-    struct interval other = evaluate(in_scope(question, &farther), test.node->operand[!test.side]);
-    return interval_restrict(range, loop_test_relations(&test), other, question.type);
+        question.type = operand_type(test.node);
+    return interval_restrict(range, test_relations(test),
+                             range_of(question, test.node->operand[!test.side]), question.type);
 }
 
 /* Choices between values */
 
-/* Gathers the hull of any number of intervals. */
 struct hull {
     struct interval range;
     bool has_any;
 };
 
-static void hull_add(struct hull *hull, struct interval range, struct number_type type)
+/* As for constants, an undefined value is whatever suits us. False once it is the whole type. */
+static bool add_choice(struct question question, const struct guards *guards, uint32_t value,
+                       struct hull *hull)
 {
-    hull->range = hull->has_any ? interval_hull(hull->range, range, type) : range;
-    hull->has_any = true;
+    if (value == UNDEFINED_NODE)
+        return true;
+    question.guards = guards->count ? guards : question.guards;
+    struct interval range = range_of(question, value);
+    *hull = (struct hull){hull->has_any ? interval_hull(hull->range, range, question.type) : range,
+                          true};
+    return !is_whole(hull->range, question.type);
 }
 
-enum edges { FORWARD_EDGES = 1, BACK_EDGES = 2, ALL_EDGES = 3 };
-
-/* What is wanted of each value of a choice; false to give up. `counter` is for evaluate_offset. */
-typedef bool measure(struct question question, uint32_t index, uint32_t counter,
-                     struct interval *range);
-
-static bool evaluate_value(struct question question, uint32_t index, uint32_t counter,
-                           struct interval *range)
-{
-    (void)counter;
-    *range = evaluate(question, index);
-    return !is_whole(*range, question.type);
-}
-
-static bool measure_inputs(struct question question, const struct node *phi, enum edges edges,
-                           measure *measure_one, uint32_t counter, struct interval *range)
+/* The branches above a block's dominator are among the guards already. */
+struct interval range_of_inputs(struct question question, uint32_t phi, enum edges edges)
 {
     const struct graph *graph = question.ranges->graph;
-    struct hull hull = {0};
-    FOR_EACH_PHI_INPUT(input, graph->nodes, phi) {
-        /* As for constants, an undefined input is whatever suits us. */
-        bool counts =
-            edges & (cfg_is_back_edge(&graph->cfg, input->edge) ? BACK_EDGES : FORWARD_EDGES) &&
-            input->value != UNDEFINED_NODE;
-        if (question.ranges->fuel < question.reserve || (!counts && !take_step(question)))
-            return false;
-        if (!counts)
+    const struct node *node = graph_node(graph, phi);
+    struct hull hull = {interval_whole(question.type), false};
+    FOR_EACH_INPUT(input, graph, node) {
+        bool is_back = cfg_is_back_edge(&graph->cfg, phi_edge(node, input));
+        struct guards guards = {.farther = question.guards};
+        if (--question.ranges->fuel < question.reserve)
+            return interval_whole(question.type);
+        if (!(edges & (is_back ? BACK_EDGES : FORWARD_EDGES)))
             continue;
-        struct scope scope = scope_of_input(question, phi, input);
-        if (!measure_one(in_scope(question, &scope), input->value, counter, range))
-            return false;
-        hull_add(&hull, *range, question.type);
+        if (!graph_is_constant(graph, *input.at))
+            question.ranges->fuel -=
+                guards_add_path(&guards, graph, phi_edge(node, input), NONE,
+                                is_back ? node->block : graph->cfg.blocks.at[node->block].idom);
+        if (!add_choice(question, &guards, *input.at, &hull))
+            break;
     }
-    *range = hull.range;
-    return hull.has_any;
+    return hull.range;
 }
 
-static bool measure_select(struct question question, const struct node *select,
-                           measure *measure_one, uint32_t counter, struct interval *range)
+static struct interval range_of_select(struct question question, const struct node *select)
 {
-    struct hull hull = {0};
-    struct interval ways = interval_of(0, 1);
-    if (question.scope->given_count) { /* only those could decide it */
-        struct question test = deeper(question);
-        test.type = BOOL_TYPE;
-        ways = interval_within(evaluate(test, select->select.condition), BOOL_TYPE);
-    }
+    struct hull hull = {interval_whole(question.type), false};
+    struct question test = question;
+    test.type = BOOL_TYPE;
+    test.counter = NO_NODE;
+    bool may_be_decided = false; /* only what is given could do that, and only for a later node */
+    for (unsigned i = 0; i < question.given_count; i++)
+        may_be_decided |= question.given[i].node <= select->select.condition;
+    struct interval ways =
+        may_be_decided ? range_in_type(test, select->select.condition) : interval_of(0, 1);
     for (unsigned taken = (unsigned)ways.low; taken <= ways.high; taken++) {
-        uint32_t value = taken ? select->select.if_true : select->select.if_false;
-        if (value == UNDEFINED_NODE)
-            continue;
-        struct scope scope = scope_with_condition(question, select->select.condition, taken);
-        if (!measure_one(in_scope(question, &scope), value, counter, range))
-            return false;
-        hull_add(&hull, *range, question.type);
+        struct guards guards = {.farther = question.guards};
+        guards_add(&guards, question.ranges->graph, (struct goal){select->select.condition, taken});
+        if (!add_choice(question, &guards, select->operand[taken ? 1 : 2], &hull))
+            break;
     }
-    *range = hull.range;
-    return hull.has_any;
-}
-
-static struct interval evaluate_inputs(struct question question, const struct node *phi,
-                                       enum edges edges)
-{
-    struct interval range;
-    return measure_inputs(question, phi, edges, evaluate_value, NO_NODE, &range)
-               ? range
-               : interval_whole(question.type);
+    return hull.range;
 }
 
 /* Counters */
 
-static struct interval evaluate_sum(struct question question, const struct sum *sum)
+struct interval range_of_sum(struct question question, const struct sum *sum)
 {
-    struct number_type factor_type = {ORDER_SIGNED, sum->bits};
+    struct number_type type = question.type, factor_type = {ORDER_SIGNED, sum->bits};
     struct interval range = interval_constant(sum->constant, factor_type);
-    for (unsigned i = 0; i < sum->count && !is_whole(range, question.type); i++) {
-        struct interval term =
-            interval_multiply(evaluate(deeper(question), sum->terms[i].node),
-                              interval_constant(sum->terms[i].factor, factor_type), question.type);
-        range = interval_add(range, term, question.type);
+    question.counter = NO_NODE;
+    for (unsigned i = 0; i < sum->count && !is_whole(range, type); i++) {
+        struct interval factor = interval_constant(sum->terms[i].factor, factor_type);
+        range = interval_add(
+            range, interval_multiply(range_of(question, sum->terms[i].node), factor, type), type);
     }
     return range;
 }
 
-static measure evaluate_offset;
-
 /* Two additions would be rounded twice. */
-static bool evaluate_float_offset(struct question question, const struct node *node,
-                                  uint32_t counter, struct interval *offset)
+static struct interval float_offset(struct question question, const struct node *node)
 {
     const struct graph *graph = question.ranges->graph;
-    if ((!node_computes(node, SpvOpFAdd) && !node_computes(node, SpvOpFSub)) ||
-        graph->module->floats.truncated & node->bits)
-        return false;
-    unsigned side = node->op == SpvOpFAdd && graph_plain(graph, node->operand[1]) == counter;
-    if (graph_plain(graph, node->operand[side]) != counter)
-        return false;
-    *offset = evaluate(deeper(question), node->operand[!side]);
-    *offset = node->op == SpvOpFSub ? interval_negate(*offset) : *offset;
-    return true;
+    bool side = node->op == SpvOpFAdd && graph_plain(graph, node->operand[1]) == question.counter;
+    if ((node->op != SpvOpFAdd && node->op != SpvOpFSub) ||
+        graph->module->floats.truncated & node->bits ||
+        graph_plain(graph, node->operand[side]) != question.counter)
+        return interval_whole(question.type);
+    question.counter = NO_NODE;
+    struct interval offset = range_of(question, node->operand[!side]);
+    return node->op == SpvOpFSub ? interval_negate(offset) : offset;
 }
 
-static bool evaluate_integer_offset(struct question question, uint32_t index, uint32_t counter,
-                                    struct interval *offset)
+static struct interval integer_offset(struct question question, uint32_t index)
 {
     struct sum sum = {.bits = question.type.bits};
-    if (!sum_add(&sum, question.ranges->graph, index, 1))
-        return false;
-    for (unsigned i = 0; i < sum.count; i++) {
+    bool is_sum = sum_add(&sum, question.ranges->graph, index, 1);
+    for (unsigned i = 0; is_sum && i < sum.count; i++) {
         struct sum_term term = sum.terms[i];
-        if (term.factor == 1 && term.node != index &&
-            evaluate_offset(deeper(question), term.node, counter, offset)) {
-            sum_remove(&sum, term.node);
-            *offset = interval_add(*offset, evaluate_sum(question, &sum), question.type);
-            return true;
-        }
+        if (term.factor != 1 || term.node == index)
+            continue;
+        struct interval offset = range_of(question, term.node);
+        if (!is_whole(offset, question.type) && sum_remove(&sum, term.node))
+            return interval_add(offset, range_of_sum(question, &sum), question.type);
     }
-    return false;
+    return interval_whole(question.type);
 }
 
-/* What a node adds to a counter. False unless it is such a sum, on each way to it. */
-static bool evaluate_offset(struct question question, uint32_t index, uint32_t counter,
-                            struct interval *offset)
+bool range_of_step(struct question question, uint32_t phi, struct interval *step)
 {
-    const struct graph *graph = question.ranges->graph;
-    index = graph_plain(graph, index);
-    const struct node *node = graph_node(graph, index);
-    *offset = interval_of(0, 0);
-    if (!take_step(question) || index == counter)
-        return index == counter;
-    if (node->kind == NODE_SELECT)
-        return measure_select(question, node, evaluate_offset, counter, offset);
-    if (node->kind == NODE_PHI)
-        return !graph_is_loop_phi(graph, node) && !graph->cfg.blocks.at[node->block].tangled &&
-               measure_inputs(question, node, ALL_EDGES, evaluate_offset, counter, offset);
-    return question.type.order == ORDER_FLOAT
-               ? evaluate_float_offset(question, node, counter, offset)
-               : evaluate_integer_offset(question, index, counter, offset);
-}
-
-static bool evaluate_step(struct question question, uint32_t phi, struct interval *step)
-{
-    if (question.type.order == ORDER_UNSIGNED)
-        question.type.order = ORDER_SIGNED;
-    return measure_inputs(question, graph_node(question.ranges->graph, phi), BACK_EDGES,
-                          evaluate_offset, phi, step);
+    question.type.order = question.type.order == ORDER_FLOAT ? ORDER_FLOAT : ORDER_SIGNED;
+    question.counter = phi;
+    *step = range_of_inputs(question, phi, BACK_EDGES);
+    return !is_whole(*step, question.type);
 }
 
 /* The start, and whatever follows from a value in `range`. */
-static struct interval evaluate_iteration(struct question question, uint32_t index,
-                                          struct interval start, struct interval range)
+static struct interval after_iteration(struct question question, uint32_t phi,
+                                       struct interval start, struct interval range)
 {
-    const struct node *phi = graph_node(question.ranges->graph, index);
-    struct scope scope = {.given = {{index, question.type, range}}, .given_count = 1};
-    struct interval next = evaluate_inputs(in_scope(question, &scope), phi, BACK_EDGES);
+    question.given = &(struct given){phi, question.type, range};
+    question.given_count = 1;
+    struct interval next = range_of_inputs(question, phi, BACK_EDGES);
     return interval_within(interval_hull(start, next, question.type), question.type);
 }
 
-/* Over all iterations. What the scope knows holds only in the latest, so the others go without. */
-static struct interval evaluate_counter(struct question question, uint32_t index)
+/* Over all iterations. What is known holds only in the latest, so the others go without. */
+static struct interval range_of_counter(struct question question, uint32_t phi)
 {
-    const struct node *phi = graph_node(question.ranges->graph, index);
-    const struct loop_trips *loop = &question.ranges->loops[phi->block];
     struct number_type type = question.type;
-    struct interval start = evaluate_inputs(deeper(question), phi, FORWARD_EDGES), step;
+    uint64_t trips = question.ranges->loops[graph_node(question.ranges->graph, phi)->block].most;
+    struct interval start = range_of_inputs(question, phi, FORWARD_EDGES), step;
     struct interval whole = interval_whole(type);
     if (is_whole(start, type))
-        return whole;
-    if (loop->most < COUNT_SATURATED && type.order != ORDER_FLOAT &&
-        evaluate_step(in_scope(question, &no_scope), index, &step))
-        return interval_add(
-            start, interval_multiply(step, interval_of(0, (double)loop->most), type), type);
+        return start;
+    question = (struct question){question.ranges, type, .reserve = question.reserve};
+    if (trips < COUNT_SATURATED && type.order != ORDER_FLOAT && range_of_step(question, phi, &step))
+        return interval_add(start, interval_multiply(step, interval_of(0, (double)trips), type),
+                            type);
 
     /* Widening: an end that moves goes to the type's limit, and a test may bring it back. */
     start = interval_within(start, type);
-    struct interval wide = evaluate_iteration(question, index, start, start);
+    struct interval wide = after_iteration(question, phi, start, start);
     wide.low = wide.low < start.low ? whole.low : wide.low;
     wide.high = wide.high > start.high ? whole.high : wide.high;
-    if (is_whole(wide, type))
-        return whole;
-    struct interval range = evaluate_iteration(question, index, start, wide);
+    struct interval range =
+        is_whole(wide, type) ? whole : after_iteration(question, phi, start, wide);
     return interval_contains(wide, range) ? range : whole;
 }
 
 /* Nodes */
 
-static bool needs_bounded_operands(uint32_t op)
-{
-    return (op >= SpvOpIAdd && op <= SpvOpFMul) || op == SpvOpFDiv || op == GLSL_OP(Fma) ||
-           op == GLSL_OP(FMix);
-}
-
-static struct interval evaluate_comparison(struct question question, const struct node *node)
-{
-    struct comparison_rule rule = comparison_of(node->op);
-    question.type = (struct number_type){rule.order, node->input_bits};
-    struct interval a = interval_within(evaluate(deeper(question), node->operand[0]),
-                                        question.type),
-                    b = interval_within(evaluate(deeper(question), node->operand[1]),
-                                        question.type);
-    unsigned possible = interval_relations(a, b);
-    return interval_of(!(possible & ~(unsigned)rule.holds_if), (possible & rule.holds_if) != 0);
-}
-
 /* The transfer functions round to nearest. */
-static struct interval evaluate_computation(struct question question, const struct node *node)
+static struct interval range_of_computation(struct question question, const struct node *node)
 {
     struct number_type result = question.type;
-    if (comparison_of(node->op).holds_if && result.bits == 1)
-        return evaluate_comparison(question, node);
+    unsigned traits = op_rules[node->op].traits;
     if (!transfer_operand_type(node, result, &question.type) ||
-        (question.ranges->graph->module->floats.truncated & node->bits && op_rounds(node->op)))
+        (question.ranges->graph->module->floats.truncated & node->bits && traits & ROUNDS))
         return interval_whole(result);
-    struct interval operands[3];
-    for (unsigned i = 0; i < 3; i++) {
-        operands[i] = node->operand[i] ? evaluate(deeper(question), node->operand[i])
-                                       : interval_whole(question.type);
+    struct interval operands[3] = {0};
+    for (unsigned i = 0; i < 3 && node->operand[i]; i++) {
+        operands[i] = range_of(question, node->operand[i]);
         /* Most formulas rest on some unbounded uniform. The first one settles them. */
-        if (node->operand[i] && needs_bounded_operands(node->op) &&
-            is_whole(operands[i], question.type))
+        if (traits & BOUNDED && is_whole(operands[i], question.type))
             return interval_whole(result);
     }
     return transfer(node, result, operands);
 }
 
-static struct interval evaluate_node(struct question question, uint32_t index)
+static struct interval range_of_load(const struct graph *graph, uint32_t node,
+                                     struct number_type type)
+{
+    enum { SMALLEST_WAVE = 32, LARGEST_WAVE = 64 };
+    /* Far beyond any framebuffer. It bounds no loop, but shows that `x + 1` cannot wrap around. */
+    enum { FARTHEST_PIXEL = 1 << 24 };
+    struct built_in input = loaded_built_in(graph, node);
+    struct workgroup group = input.name == NONE ? (struct workgroup){0} : workgroup_of(graph);
+    uint32_t waves = (group.invocations + SMALLEST_WAVE - 1) / SMALLEST_WAVE;
+    const struct {
+        uint32_t name, least, end;
+    } bounds[] = {{SpvBuiltInFragCoord, 0, input.axis < 2 ? FARTHEST_PIXEL : 0},
+                  {SpvBuiltInSubgroupSize, SMALLEST_WAVE, LARGEST_WAVE + 1},
+                  {SpvBuiltInSubgroupLocalInvocationId, 0, LARGEST_WAVE},
+                  {SpvBuiltInLocalInvocationId, 0, input.axis < 3 ? group.size[input.axis] : 0},
+                  {SpvBuiltInLocalInvocationIndex, 0, group.invocations},
+                  {SpvBuiltInSubgroupId, 0, waves},
+                  {SpvBuiltInNumSubgroups, 1, waves + 1}};
+    for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
+        if (bounds[i].name == input.name && bounds[i].least < bounds[i].end &&
+            (type.order == ORDER_FLOAT) == (input.name == SpvBuiltInFragCoord))
+            return interval_of(bounds[i].least, bounds[i].end - 1);
+    return interval_whole(type);
+}
+
+static struct interval range_of_node(struct question question, uint32_t index)
 {
     const struct graph *graph = question.ranges->graph;
     const struct node *node = graph_node(graph, index);
-    struct interval range = interval_whole(question.type);
-    switch (node->kind) {
-    case NODE_SELECT:
-        return measure_select(question, node, evaluate_value, NO_NODE, &range)
-                   ? range
-                   : interval_whole(question.type);
-    case NODE_COMPUTE:
-        return evaluate_computation(question, node);
-    case NODE_COMPONENT:
-        return range_of_built_in(graph, index, question.type);
-    case NODE_PHI:
-        if (graph->cfg.blocks.at[node->block].tangled || !cfg_reaches(&graph->cfg, node->block))
-            return range;
-        return graph_is_loop_phi(graph, node) ? evaluate_counter(question, index)
-                                              : evaluate_inputs(question, node, ALL_EDGES);
-    default:
-        return range;
-    }
+    for (unsigned i = 0; i < question.given_count && !question.counter; i++)
+        if (question.given[i].node == index && same_kind(question.given[i].type, question.type))
+            return question.given[i].range;
+    if (node->kind == NODE_SELECT)
+        return range_of_select(question, node);
+    if (node->kind == NODE_COMPUTE && question.counter)
+        return question.type.order == ORDER_FLOAT ? float_offset(question, node)
+                                                  : integer_offset(question, index);
+    if (node->kind == NODE_COMPUTE)
+        return range_of_computation(question, node);
+    if (node->kind == NODE_COMPONENT && !question.counter)
+        return range_of_load(graph, index, question.type);
+    if (node->kind != NODE_PHI || graph->cfg.blocks.at[node->block].tangled ||
+        !cfg_reaches(&graph->cfg, node->block))
+        return interval_whole(question.type);
+    if (!graph_is_loop_phi(graph, node))
+        return range_of_inputs(question, index, ALL_EDGES);
+    return question.counter ? interval_whole(question.type) : range_of_counter(question, index);
 }
 
-static struct interval evaluate(struct question question, uint32_t index)
+/*
+ * A node leaves a quarter of the steps to the other operands, so that a large one cannot starve
+ * them. That also keeps the recursion under 32 levels.
+ */
+struct interval range_of(struct question question, uint32_t node)
 {
     const struct graph *graph = question.ranges->graph;
-    const struct scope *scope = question.scope;
-    bool has_fuel = take_step(question);
-    if (graph_is_constant(graph, index))
-        return interval_constant(graph_value(graph, index), question.type);
-    if (!has_fuel)
+    int64_t steps = --question.ranges->fuel - question.reserve;
+    if (graph_is_constant(graph, node) && !question.counter)
+        return interval_constant(graph_value(graph, node), question.type);
+    if (steps < 0)
         return interval_whole(question.type);
-    index = graph_plain(graph, index);
-    const struct given *given = NULL;
-    for (unsigned i = 0; i < scope->given_count; i++)
-        if (scope->given[i].node == index && same_kind(scope->given[i].type, question.type))
-            given = &scope->given[i];
-    struct interval range = given ? given->range : evaluate_node(question, index);
-    for (unsigned i = scope->guards.count; i-- > 0;) {
-        const struct node *test = graph_node(graph, scope->guards.at[i].node);
-        if (test->operand[0] == index || test->operand[1] == index || graph->module->has_nonuniform)
-            range = apply_guard(question, i, index, range);
-    }
+    steps = (int64_t)count_min((uint64_t)(steps - steps / 4), STEPS_PER_QUESTION);
+    question.reserve = question.ranges->fuel - steps;
+    node = graph_plain(graph, node);
+    if (question.counter)
+        return node == question.counter ? interval_of(0, 0) : range_of_node(question, node);
+    struct interval range = range_of_node(question, node);
+    for (unsigned seen = 0; question.guards && seen < MAX_GUARDS;
+         question.guards = question.guards->farther)
+        for (unsigned i = question.guards->count; i-- > 0; seen++) {
+            const struct node *test = graph_node(graph, question.guards->at[i].node);
+            if (test->operand[0] == node || test->operand[1] == node ||
+                graph->module->has_nonuniform)
+                range = apply_guard(question, i, node, range);
+        }
     return range;
 }
 
 /* NOLINTEND(misc-no-recursion) */
-
-struct interval range_of(struct ranges *ranges, uint32_t node, struct number_type type,
-                         const struct scope *scope)
-{
-    return evaluate(ask(ranges, type, scope), node);
-}
-
-struct interval range_of_sum(struct ranges *ranges, const struct sum *sum, struct number_type type,
-                             const struct scope *scope)
-{
-    return evaluate_sum(ask(ranges, type, scope), sum);
-}
-
-struct interval range_of_start(struct ranges *ranges, uint32_t phi, struct number_type type,
-                               const struct scope *scope)
-{
-    return evaluate_inputs(ask(ranges, type, scope), graph_node(ranges->graph, phi), FORWARD_EDGES);
-}
-
-struct interval range_of_next(struct ranges *ranges, uint32_t phi, struct number_type type,
-                              const struct scope *scope)
-{
-    return evaluate_inputs(ask(ranges, type, scope), graph_node(ranges->graph, phi), BACK_EDGES);
-}
-
-bool range_of_step(struct ranges *ranges, uint32_t phi, struct number_type type,
-                   const struct scope *scope, struct interval *step)
-{
-    return evaluate_step(ask(ranges, type, scope), phi, step);
-}
-
-bool range_of_offset(struct ranges *ranges, uint32_t node, uint32_t phi, struct number_type type,
-                     const struct scope *scope, struct interval *offset)
-{
-    return evaluate_offset(ask(ranges, type, scope), node, phi, offset);
-}

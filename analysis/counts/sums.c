@@ -1,4 +1,5 @@
-#include "analysis/counts/sums.h"
+/* Integer formulas as sums of multiples, so that equal terms cancel. */
+#include "analysis/counts/counts.h"
 
 #include "support/number.h"
 
@@ -19,13 +20,7 @@ uint64_t sum_remove(struct sum *sum, uint32_t node)
 
 static bool add_term(struct sum *sum, struct sum_term term)
 {
-    for (unsigned i = 0; i < sum->count; i++) {
-        if (sum->terms[i].node == term.node) {
-            term.factor += sum_remove(sum, sum->terms[i].node);
-            break;
-        }
-    }
-    term.factor &= number_mask(sum->bits);
+    term.factor = (term.factor + sum_remove(sum, term.node)) & number_mask(sum->bits);
     if (term.factor && sum->count == MAX_SUM_TERMS)
         return false;
     if (term.factor)
@@ -40,22 +35,13 @@ static unsigned split_term(const struct graph *graph, struct sum_term term, unsi
     const struct node *node = graph_node(graph, term.node);
     if (node->kind != NODE_COMPUTE || node->bits != bits)
         return 0;
-    uint32_t a = node->operand[0], b = node->operand[1];
-    switch (node->op) {
-    case SpvOpIAdd:
-    case SpvOpISub:
-        parts[0] = (struct sum_term){a, term.factor};
-        parts[1] = (struct sum_term){b, node->op == SpvOpIAdd ? term.factor : -term.factor};
+    uint32_t op = node->op, a = node->operand[0], b = node->operand[1];
+    uint64_t factor = op == SpvOpSNegate ? UINT64_MAX : op == SpvOpIMul ? graph_value(graph, b) : 1;
+    parts[0] = (struct sum_term){a, term.factor * factor};
+    parts[1] = (struct sum_term){b, op == SpvOpISub ? -term.factor : term.factor};
+    if (op == SpvOpIAdd || op == SpvOpISub)
         return 2;
-    case SpvOpSNegate:
-        parts[0] = (struct sum_term){a, -term.factor};
-        return 1;
-    case SpvOpIMul:
-        parts[0] = (struct sum_term){a, term.factor * graph_value(graph, b)};
-        return graph_is_constant(graph, b);
-    default:
-        return 0;
-    }
+    return op == SpvOpSNegate || (op == SpvOpIMul && graph_is_constant(graph, b));
 }
 
 bool sum_add(struct sum *sum, const struct graph *graph, uint32_t node, uint64_t factor)

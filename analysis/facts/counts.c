@@ -1,8 +1,7 @@
 /* How often an operation runs in all, where that is less than the sum of its instances. */
 #include <stdlib.h>
 
-#include "analysis/facts.h"
-#include "analysis/program.h"
+#include "analysis/passes.h"
 
 struct counted_instance {
     uint32_t root; /* or NONE, if it adds to every entry point's count */
@@ -23,15 +22,15 @@ static struct runs runs_of_operation(const struct analysis *analysis, const stru
                                      uint32_t operation, struct arena *arena)
 {
     const struct graph *graph = &analysis->graph;
-    const uint32_t *copies = analysis->copies + analysis->first_copy[operation];
-    uint32_t count = facts_instance_count(analysis, operation);
+    uint32_t count;
+    const uint32_t *copies = facts_instances(analysis, operation, &count);
     struct counted_instance *all = ARENA_ARRAY(arena, struct counted_instance, count);
     for (uint32_t i = 0; i < count; i++) {
         const struct site *site = &graph->sites.at[copies[i]];
         uint32_t root = graph->cfg.blocks.at[site->block].root;
         bool is_entry = root != NONE && graph->roots.at[root].kind == ROOT_ENTRY;
-        const struct frequency *frequency = &view->executions.blocks[site->block];
-        all[i] = (struct counted_instance){is_entry ? root : NONE, site->exclusive_key,
+        const struct frequency *frequency = &view->blocks[site->block];
+        all[i] = (struct counted_instance){is_entry ? root : NONE, site->context.exclusive_key,
                                            frequency->is_past_bound ? runs_of(0) : frequency->runs};
     }
     qsort(all, count, sizeof *all, compare_instances);
@@ -54,27 +53,27 @@ static struct runs runs_of_operation(const struct analysis *analysis, const stru
 
 static void bound_resources(struct resource_list list, const struct facts *facts)
 {
-    for (uint32_t i = 0; i < list.count; i++) {
-        list.at[i].runs = runs_combine(count_min, list.at[i].runs, facts->runs);
-        list.at[i].variant_runs =
-            runs_combine(count_min, list.at[i].variant_runs, facts->variant_runs);
+    FOR_EACH_ITEM(struct resource_use *, use, list) {
+        use->runs = runs_combine(count_min, use->runs, facts->runs);
+        use->variant_runs = runs_combine(count_min, use->variant_runs, facts->variant_runs);
     }
 }
 
-void facts_count_operation(struct facts *facts, const struct analysis *analysis, uint32_t operation,
+bool facts_count_operation(struct facts *facts, const struct analysis *analysis, uint32_t operation,
                            struct arena *arena)
 {
     bool is_sum = analysis->graph.roots.count == 1;
-    for (uint32_t i = analysis->first_copy[operation]; i < analysis->first_copy[operation + 1];
-         i++) {
-        const struct site *site = &analysis->graph.sites.at[analysis->copies[i]];
-        is_sum &=
-            !site->exclusive_key && !analysis->chosen.executions.blocks[site->block].is_past_bound;
+    uint32_t count;
+    for (const uint32_t *copies = facts_instances(analysis, operation, &count); count-- > 0;) {
+        const struct site *site = &analysis->graph.sites.at[copies[count]];
+        if (site->context.exclusive_key || analysis->chosen.blocks[site->block].is_past_bound)
+            is_sum = false;
     }
     if (is_sum)
-        return;
+        return false;
     facts->runs = runs_of_operation(analysis, &analysis->chosen, operation, arena);
     facts->variant_runs = runs_of_operation(analysis, &analysis->variant, operation, arena);
     bound_resources(facts->images, facts);
     bound_resources(facts->samplers, facts);
+    return true;
 }

@@ -1,5 +1,5 @@
 /* Facts that hold for several instances: what they agree on, and the sums of their counts. */
-#include "analysis/facts/parts.h"
+#include "analysis/passes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,24 +14,40 @@ static int compare_resources(const void *left, const void *right)
     return a->id < b->id ? -1 : a->id > b->id;
 }
 
-static void add_runs(struct resource_use *sum, const struct resource_use *more)
-{
-    sum->runs = runs_combine(count_add, sum->runs, more->runs);
-    sum->variant_runs = runs_combine(count_add, sum->variant_runs, more->variant_runs);
-}
-
 struct resource_list sorted_resources(struct resource_use *uses, uint32_t count)
 {
     struct resource_list list = {uses, 0};
     if (count > 1)
         qsort(uses, count, sizeof *uses, compare_resources);
     for (uint32_t i = 0; i < count; i++) {
-        if (list.count && uses[list.count - 1].id == uses[i].id)
-            add_runs(&uses[list.count - 1], &uses[i]);
-        else
+        if (!list.count || uses[list.count - 1].id != uses[i].id) {
             uses[list.count++] = uses[i];
+            continue;
+        }
+        struct resource_use *sum = &uses[list.count - 1];
+        sum->runs = runs_combine(count_add, sum->runs, uses[i].runs);
+        sum->variant_runs = runs_combine(count_add, sum->variant_runs, uses[i].variant_runs);
     }
     return list;
+}
+
+struct cause_list unite_causes(struct cause_list a, struct cause_list b, struct arena *arena)
+{
+    enum { MAX_CAUSES = 16 };
+    if (!b.count || a.at == b.at)
+        return a;
+    const char *names[MAX_CAUSES];
+    uint32_t count = 0, in_a = 0, in_b = 0;
+    while (count < MAX_CAUSES && (in_a < a.count || in_b < b.count)) {
+        int order = in_a == a.count ? 1 : in_b == b.count ? -1 : strcmp(a.at[in_a], b.at[in_b]);
+        names[count++] = order <= 0 ? a.at[in_a] : b.at[in_b];
+        in_a += order <= 0;
+        in_b += order >= 0;
+    }
+    return in_a == count
+               ? a
+               : (struct cause_list){arena_copy(arena, (const void *)names, count * sizeof *names),
+                                     count};
 }
 
 static void unite_operand(struct operand *all, const struct operand *one)
@@ -95,18 +111,6 @@ static void unite_peers(struct facts *all, const struct facts *one)
     all->callers_differ = all->callers_differ ? all->callers_differ : one->callers_differ;
 }
 
-/* Instances in a row mostly take the same resource, and then there is nothing to sort. */
-static void append_resources(resource_vector *all, struct resource_list more, struct arena *arena)
-{
-    for (uint32_t i = 0; i < more.count; i++) {
-        const struct resource_use *use = &more.at[i];
-        if (all->count && all->at[all->count - 1].id == use->id)
-            add_runs(&all->at[all->count - 1], use);
-        else
-            VECTOR_PUSH(arena, *all, *use);
-    }
-}
-
 /* Only the instances with the best use choose the instruction, but all that run are counted. */
 void facts_unite(struct facts_union *all, const struct facts *instance, struct arena *arena)
 {
@@ -115,11 +119,12 @@ void facts_unite(struct facts_union *all, const struct facts *instance, struct a
     struct runs variant_runs = runs_combine(count_add, facts->variant_runs, instance->variant_runs);
     if (!facts->variant_runs.most && variant_runs.most)
         all->images.count = all->samplers.count = 0;
-    if (instance->variant_runs.most || !variant_runs.most) {
-        append_resources(&all->images, instance->images, arena);
-        append_resources(&all->samplers, instance->samplers, arena);
-    }
-    struct cause_list causes = cause_list_unite(facts->causes, instance->causes, arena);
+    bool counts = instance->variant_runs.most || !variant_runs.most;
+    for (uint32_t i = 0; counts && i < instance->images.count; i++)
+        VECTOR_PUSH(arena, all->images, instance->images.at[i]);
+    for (uint32_t i = 0; counts && i < instance->samplers.count; i++)
+        VECTOR_PUSH(arena, all->samplers, instance->samplers.at[i]);
+    struct cause_list causes = unite_causes(facts->causes, instance->causes, arena);
     bool partly_specialized =
         all->count && (facts->use == SITE_SPECIALIZED_OUT || instance->use == SITE_SPECIALIZED_OUT);
     if (!all->count++ || instance->use < facts->use)

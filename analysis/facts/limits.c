@@ -1,7 +1,5 @@
 /* What there was no room to work out. */
-#include "analysis/facts/parts.h"
-
-#include "analysis/graph/marks.h"
+#include "analysis/passes.h"
 
 static const bool *find_unexpanded_values(const struct graph *graph, struct arena *scratch)
 {
@@ -12,7 +10,7 @@ static const bool *find_unexpanded_values(const struct graph *graph, struct aren
     for (uint32_t n = 0; n < graph->nodes->all.count; n++) {
         const struct node *node = graph_node(graph, n);
         marks[n] =
-            node_depends(node, OP_OUTLINED_CALL) ||
+            node_is(node, NODE_OPAQUE, OP_OUTLINED_CALL) ||
             (node->kind == NODE_VARIABLE && has_outlined &&
              module_variable_storage(graph->module, node->variable.id) == SpvStorageClassPrivate) ||
             (node->kind == NODE_PHI && graph->cfg.blocks.at[node->block].kept_rolled);
@@ -25,7 +23,7 @@ static enum limit limit_of(const struct analysis *analysis, uint32_t index, cons
 {
     const struct graph *graph = &analysis->graph;
     const struct site *site = &graph->sites.at[index];
-    const struct site_handles *handles = &analysis->resources.sites[index];
+    const struct descriptor *descriptors = analysis->sites[index].descriptors;
     if (graph->is_coarse)
         return LIMIT_VARIABLES;
     if (!site_is_reached(graph, site))
@@ -35,26 +33,21 @@ static enum limit limit_of(const struct analysis *analysis, uint32_t index, cons
         return LIMIT_TANGLE;
     if (graph->roots.at[block->root].kind == ROOT_OUTLINED)
         return LIMIT_FUNCTION;
-    if (handles->image.is_unlisted || handles->sampler.is_unlisted)
+    if (descriptors[IMAGE_OPERAND].is_unlisted || descriptors[SAMPLER_OPERAND].is_unlisted)
         return LIMIT_RESOURCES;
-    if (graph_visit(graph, site->visit).too_large)
+    if (graph_visit(graph, site->context.visit).too_large)
         return LIMIT_LOOP;
-    bool is_unknown = analysis->variant.executions.blocks[site->block].runs.most == COUNT_UNKNOWN;
+    bool is_unknown = analysis->variant.blocks[site->block].runs.most == COUNT_UNKNOWN;
     return unexpanded && (is_unknown || site_is_marked(graph, site, unexpanded)) ? LIMIT_OPERAND
                                                                                  : LIMIT_NONE;
 }
 
-const uint8_t *find_limits(const struct analysis *analysis, struct arena *scratch)
+void find_limits(struct analysis *analysis, struct arena *scratch)
 {
     const struct graph *graph = &analysis->graph;
     const bool *unexpanded = graph->is_limited ? find_unexpanded_values(graph, scratch) : NULL;
-    uint8_t *limits = NULL;
     for (uint32_t s = 0; s < graph->sites.count; s++) {
-        enum limit limit = limit_of(analysis, s, unexpanded);
-        if (limit && !limits)
-            limits = ARENA_ZEROED(graph->module->arena, uint8_t, graph->sites.count);
-        if (limit)
-            limits[s] = (uint8_t)limit;
+        analysis->sites[s].limit = (uint8_t)limit_of(analysis, s, unexpanded);
+        analysis->is_limited |= analysis->sites[s].limit != LIMIT_NONE;
     }
-    return limits;
 }

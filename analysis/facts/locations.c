@@ -1,7 +1,5 @@
-/* Where an operation is, in the terms of its source. facts_calls is here too. */
-#include "analysis/facts/parts.h"
-
-#include <string.h>
+/* Where an operation is in the source, and the source's text. */
+#include "analysis/passes.h"
 
 #include "spirv/inlining.h"
 
@@ -15,29 +13,17 @@ static struct location line_of(struct analysis *analysis, uint32_t file, uint32_
                              .line = line};
 }
 
-static struct location locate(struct analysis *analysis, uint32_t word, uint32_t function,
-                              struct debug_place place)
+struct location locate(struct analysis *analysis, uint32_t word, uint32_t function,
+                       struct debug_place place)
 {
     const struct module *module = &analysis->module;
     const char *inlined = inlined_function(module, place.scope);
     struct location location = line_of(analysis, place.file, place.line);
     location.word = word;
-    location.function =
-        inlined ? inlined : module_text(module, module->functions.at[function].name);
-    location.function_id = inlined ? 0 : module->words[module->functions.at[function].begin + 2];
+    uint32_t id = module->words[module->functions.at[function].begin + 2];
+    location.function = inlined ? inlined : module_name(module, id);
+    location.function_id = inlined ? 0 : id;
     return location;
-}
-
-struct location locate_operation(struct analysis *analysis, uint32_t operation)
-{
-    const struct module_site *site = &analysis->module.sites.at[operation];
-    return locate(analysis, site->word, site->function, site->place);
-}
-
-struct location locate_branch(struct analysis *analysis, uint32_t source_block)
-{
-    const struct block *block = &analysis->module.blocks.at[source_block];
-    return locate(analysis, block->terminator, block->function, block->place);
 }
 
 /* It is filled from its end, since paths are linked from the inside. */
@@ -74,8 +60,17 @@ uint32_t facts_calls(struct analysis *analysis, const struct facts *instance, st
         list.at[--list.first] = locate(analysis, call->word, call->caller, call->place);
         add_inlined_calls(analysis, &list, call->place.scope);
     }
-    size_t count = MAX_CALLS - list.first;
-    *calls = memcpy(ARENA_ARRAY(arena, struct location, count), list.at + list.first,
-                    count * sizeof *list.at);
-    return (uint32_t)count;
+    *calls = arena_copy(arena, list.at + list.first, (MAX_CALLS - list.first) * sizeof *list.at);
+    return MAX_CALLS - list.first;
+}
+
+bool analysis_source(struct analysis *analysis, size_t index, struct arena *arena,
+                     struct source_text *source)
+{
+    return sources_text(&analysis->sources, &analysis->module, index, arena, source);
+}
+
+void analysis_recover(struct analysis *analysis)
+{
+    analysis->sources = (struct sources){0};
 }

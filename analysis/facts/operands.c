@@ -1,7 +1,6 @@
 /* What is known of a site's operands: which are constant, and which need only 16 bits. */
-#include "analysis/facts/parts.h"
+#include "analysis/passes.h"
 
-#include "analysis/images/halves.h"
 #include "support/number.h"
 
 /* An address takes either kind of integer: a negative one is out of bounds both ways. */

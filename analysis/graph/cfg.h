@@ -1,4 +1,7 @@
-/* Control flow: blocks and edges, with their dominators and natural loops. */
+/*
+ * Control flow: blocks and edges, with their dominators and natural loops. Blocks are numbered so
+ * that each has an earlier predecessor, and only an edge that closes a cycle leads back.
+ */
 #ifndef ANALYSIS_GRAPH_CFG_H
 #define ANALYSIS_GRAPH_CFG_H
 
@@ -29,11 +32,13 @@ struct cfg_block {
     uint32_t first_phi, phi_count; /* nodes */
     uint32_t source;               /* the module's block that it ends with */
     uint32_t side_in;              /* the loop visit in which it is one side of an `if` */
-    uint32_t construct; /* the header of the loop whose source holds it, as `x; break;` */
-    uint8_t end;        /* enum block_end */
-    bool has_effect;
-    bool kept_rolled; /* it heads a loop that there was no room to unroll */
-    bool tangled;     /* it may be in a cycle that is no natural loop */
+    uint32_t construct;     /* the header of the loop whose source holds it, as `x; break;` */
+    uint8_t end;            /* enum block_end */
+    bool has_effect, kills; /* the second by a discard that is no demote */
+    bool is_needed;         /* it has an event or a pinned node */
+    bool kept_rolled;       /* it heads a loop that there was no room to unroll */
+    bool tangled;           /* it may be in a cycle that is no natural loop */
+    bool dominates_walk;    /* while the graph is made: it dominates the current block */
 
     /* cfg_analyse finds the rest. */
     bool on_every_path; /* no branch skips it, within the loop around it or else its root */
@@ -59,8 +64,19 @@ struct cfg {
     bool irreducible; /* it has a cycle that is no natural loop */
 };
 
-void cfg_analyse(struct cfg *cfg, struct arena *arena, struct arena *scratch,
-                 struct budget *budget);
+void cfg_analyse(struct cfg *cfg, struct arena *arena, struct budget *budget);
+
+/* It needs only `idom`. */
+static inline uint32_t cfg_common_dominator(const struct cfg *cfg, uint32_t a, uint32_t b,
+                                            struct budget *budget)
+{
+    for (; a != b; budget_spend(budget, 1)) {
+        uint32_t later = a > b ? a : b;
+        a = a > b ? b : a;
+        b = cfg->blocks.at[later].idom;
+    }
+    return a;
+}
 
 static inline bool cfg_reaches(const struct cfg *cfg, uint32_t block)
 {
@@ -131,8 +147,19 @@ uint32_t cfg_end_of_iteration(const struct cfg *cfg, uint32_t header);
 /* The one edge by which a block is entered, back edges aside; NULL if there are several. */
 const struct edge *cfg_only_way_in(const struct cfg *cfg, uint32_t block);
 
-/* By block, whether all ways from its dominator lead to it, with no loop and no end between. */
-const bool *cfg_find_reconvergence(const struct cfg *cfg, struct arena *scratch);
+/* Control can be lost in a loop or at an end. Lanes that end early do not count as lasting. */
+enum traveller { ANY_CONTROL, LASTING_LANES };
+
+/* By block, whether all that runs its dominator comes to it. */
+const bool *cfg_find_reconvergence(const struct cfg *cfg, enum traveller who,
+                                   struct arena *scratch);
+
+/* Those that are reached, or that one dominates, in their order. */
+#define FOR_EACH_BLOCK(b, cfg) FOR_RANKS(b, cfg, 0, (cfg)->reached)
+#define FOR_EACH_DOMINATED(b, cfg, by) FOR_RANKS(b, cfg, (by).rank, (by).last_rank + 1)
+#define FOR_RANKS(b, cfg, first, end)                                                              \
+    for (uint32_t b##_rank = (first), (b);                                                         \
+         b##_rank < (end) && ((b) = (cfg)->order[b##_rank], true); b##_rank++)
 
 #define FOR_EACH_IN_EDGE(e, cfg, block)                                                            \
     for (uint32_t(e) = (cfg)->blocks.at[block].first_in; (e) != NONE;                              \

@@ -9,15 +9,57 @@
 
 #include "analysis/graph/cfg.h"
 #include "analysis/graph/nodes.h"
-#include "analysis/graph/site.h"
-#include "analysis/graph/types.h"
+#include "spirv/image.h"
 
-/* A value that is stored or output, and so is needed whenever its block runs. */
-struct effect {
-    uint32_t value, block;
+enum { MAX_COMPONENTS = 1024 };
+
+/* How a type lies in scalars, its components. */
+struct layout {
+    uint16_t count; /* 0 if it has none, or too many */
+    uint8_t bits;   /* of a number, or of those in a vector or matrix; else 0 */
+    bool is_folded; /* a long array: one element's components stand for all */
+};
+
+/* A site's operands start with its two descriptors. Each role's components follow. */
+enum { IMAGE_OPERAND, SAMPLER_OPERAND, DESCRIPTOR_OPERANDS };
+
+/* What the instruction's words and types say. All instances of an operation share one. */
+struct signature {
+    struct access access;   /* a store's texel is cut to its format */
+    struct problem problem; /* with one, the site has only its descriptors */
+    uint32_t mask;          /* of image operands */
+    bool has_shape;
+    uint8_t written_texel_count;
+    uint8_t operand_count;
+    uint8_t first_operand[ROLE_COUNT];
+};
+
+/* Where a copy of some code is, in the terms of the source. */
+struct context {
+    uint32_t path;      /* the inlined calls that lead to it, or NONE */
+    uint32_t visit;     /* of the innermost loop around it, or NONE */
+    uint32_t iteration; /* of that loop, if it is unrolled */
+    /* Each iteration has its own copy of `x; break;`, but only one can run. They have one key. */
+    uint32_t exclusive_key;
+    bool is_callers_loop; /* whether that loop is in another function */
+    bool under_branch;
+};
+
+/* One instance of an image operation. */
+struct site {
+    const struct signature *signature;
+    uint32_t source; /* the module's site */
+    uint32_t block;
+    uint32_t first_operand;
+    uint32_t first_result, result_count; /* nodes */
+    uint32_t broken_operand;             /* an id, or 0 */
+    bool is_effect;                      /* it runs whether or not its result is read */
+    struct context context;
+    uint32_t coordinate_blocks[3]; /* where each is computed; 0 for a constant or a plain load */
 };
 
 enum event_kind {
+    EVENT_EFFECT,  /* `node` is stored or output, and so is needed whenever its block runs */
     EVENT_BARRIER, /* other invocations' writes may be seen after it */
     EVENT_DEMOTE,
     EVENT_DERIVATIVE, /* `node` takes it; `detail` is the block that computes its operand */
@@ -77,31 +119,33 @@ struct loop_visit {
     uint32_t depth, function_depth, unrolled_depth;
 };
 
-/* The axes of a workgroup, as nodes. */
-struct workgroup_size {
-    uint32_t axis[3];
-};
-
 struct graph {
     struct module *module;
-    struct nodes *nodes; /* a graph's views share them */
-    struct layouts layouts;
+    struct nodes *nodes;    /* a graph's views share them */
+    struct layout *layouts; /* by id, and all zero for what is no type */
+    uint32_t most_components;
     struct cfg cfg;
 
     VECTOR(struct site) sites; /* each comes after those that dominate it */
     index_vector operands;     /* of the sites */
-    VECTOR(struct effect) effects;
     VECTOR(struct event) events;
-    VECTOR(struct workgroup_size) workgroups; /* of the entry points */
+    index_vector workgroups; /* three nodes for each entry point: its axes */
 
     VECTOR(struct root) roots;
     VECTOR(struct call_path) paths;
     VECTOR(struct loop_visit) visits;
-    const bool *called; /* by function: a chain of calls leads to it from outside */
-    unsigned stages;    /* of all the roots */
-    bool is_coarse;     /* there was no room to follow variables */
-    bool is_limited;    /* some function is outlined, or some loop kept rolled */
+    bool *called;    /* by function: a chain of calls leads to it from outside */
+    unsigned stages; /* of all the roots */
+    bool is_coarse;  /* there was no room to follow variables */
+    bool is_limited; /* some function is outlined, or some loop kept rolled */
 };
+
+void graph_lay_out_types(struct graph *graph);
+
+static inline struct layout graph_layout(const struct graph *graph, uint32_t type)
+{
+    return graph->layouts[type < graph->module->id_count ? type : 0];
+}
 
 static inline const struct node *graph_node(const struct graph *graph, uint32_t index)
 {
@@ -141,6 +185,11 @@ static inline const uint32_t *site_inst(const struct graph *graph, const struct 
     return graph->module->words + graph->module->sites.at[site->source].word;
 }
 
+static inline bool site_is_sound(const struct site *site)
+{
+    return !site->signature->problem.kind && !site->broken_operand;
+}
+
 static inline bool site_is_reached(const struct graph *graph, const struct site *site)
 {
     return cfg_reaches(&graph->cfg, site->block);
@@ -151,23 +200,40 @@ static inline const uint32_t *site_operands(const struct graph *graph, const str
     return graph->operands.at + site->first_operand;
 }
 
-static inline uint32_t site_image(const struct graph *graph, const struct site *site)
-{
-    return site_operands(graph, site)[IMAGE_OPERAND];
-}
-
-/* NO_NODE if it uses none. */
-static inline uint32_t site_sampler(const struct graph *graph, const struct site *site)
-{
-    return site_operands(graph, site)[SAMPLER_OPERAND];
-}
-
 /* NO_NODE if it has no such operand, or one that the opcode implies. */
 static inline uint32_t site_operand(const struct graph *graph, const struct site *site,
                                     unsigned role, unsigned component)
 {
     unsigned first = site->signature->first_operand[role];
     return first ? site_operands(graph, site)[first + component] : NO_NODE;
+}
+
+struct inputs {
+    const uint32_t *at, *end;
+};
+
+/* All that a node is computed from, of which some may be NO_NODE. A texel's are its site's. */
+static inline struct inputs graph_inputs(const struct graph *graph, const struct node *node)
+{
+    if (node->kind == NODE_PHI) {
+        const uint32_t *values = graph->nodes->phi_lists.at + node->phi.values;
+        return (struct inputs){values, values + node->phi.count};
+    }
+    if (node->kind != NODE_TEXEL)
+        return (struct inputs){node->operand, node->operand + node_input_count(node)};
+    const struct site *site = &graph->sites.at[node->texel.site];
+    const uint32_t *operands = site_operands(graph, site);
+    return (struct inputs){operands, operands + site->signature->operand_count};
+}
+
+/* No node may be made meanwhile. */
+#define FOR_EACH_INPUT(input, graph, node)                                                         \
+    for (struct inputs input = graph_inputs(graph, node); (input).at < (input).end; (input).at++)
+
+/* The edge that brings one of a phi's inputs. */
+static inline uint32_t phi_edge(const struct node *phi, struct inputs input)
+{
+    return input.at[(ptrdiff_t)phi->phi.edges - (ptrdiff_t)phi->phi.values];
 }
 
 /* All zero outside any loop. */

@@ -29,20 +29,20 @@ enum node_kind {
 
 enum component_origin {
     FROM_FORMULA,
-    FROM_MEMORY,        /* loaded through the source */
-    FROM_HANDLE,        /* likewise, but an image or a sampler */
-    FROM_TEXEL_POINTER, /* its index is one of the walk's texel pointers */
+    FROM_MEMORY, /* loaded through the source */
+    FROM_HANDLE, /* likewise, but an image or a sampler */
 };
 
 /* A node's op is a core opcode, one of these, or GLSL_OP of a GLSL.std.450 name. */
 enum {
-    OP_OWN = 500,
+    OP_OWN = SpvOpPtrDiff + 1,
     OP_DOT_TERM = OP_OWN, /* a * b + c, in a sum whose order and rounding the driver chooses */
     OP_BARRIER,           /* an instruction that may write memory, or let others' writes be seen */
     OP_OUTLINED_CALL,     /* a call that there was no room to inline */
+    OP_TEXEL_POINTER,     /* its second input is its number among the walk's */
     OP_SUBGROUP,          /* this plus an enum subgroup_kind */
-    OP_GLSL = 512,
-    OP_LIMIT = 1024,
+    OP_GLSL = OP_SUBGROUP + 8,
+    OP_LIMIT = 512,
 };
 
 #define GLSL_OP(name) (OP_GLSL + GLSLstd450##name)
@@ -60,20 +60,29 @@ enum subgroup_kind {
     SUBGROUP_KINDS,
 };
 
-_Static_assert(OP_SUBGROUP + SUBGROUP_KINDS <= OP_GLSL, "our own ops lie between the two sets");
+_Static_assert(OP_SUBGROUP + SUBGROUP_KINDS <= OP_GLSL && GLSL_OP(Count) <= OP_LIMIT, "ops fit");
+
+/* A node's first word. It is a type of its own too, to be passed in a register. */
+#define NODE_HEAD                                                                                  \
+    struct {                                                                                       \
+        unsigned kind : 4;                                                                         \
+        /* What it does; and of NODE_COMPUTE, its result's and first operand's width. */           \
+        unsigned op : 9, bits : 7, input_bits : 7;                                                 \
+        unsigned precise : 1; /* identities such as x * 0 = 0 may not be applied to it */          \
+        unsigned pinned : 1;  /* it has a new value each time that its block runs */               \
+        unsigned special : 1; /* an identity, or a rule for floats, may start from it */           \
+        /* Whether it may be computed from one. Nodes inherit these from their inputs. */          \
+        unsigned from_texel : 1, from_spec : 1;                                                    \
+    };                                                                                             \
+    uint32_t header /* all of the above, to hash and compare */
+
+union head {
+    NODE_HEAD;
+};
 
 struct node {
     union {
-        struct {
-            unsigned kind : 4;
-            /* What it does; and of NODE_COMPUTE, its result's and first operand's width. */
-            unsigned op : 10, bits : 7, input_bits : 7;
-            unsigned precise : 1; /* identities such as x * 0 = 0 may not be applied to it */
-            unsigned pinned : 1;  /* it has a new value each time that its block runs */
-            /* Whether it may be computed from one. Nodes inherit these from their inputs. */
-            unsigned from_texel : 1, from_spec : 1;
-        };
-        uint32_t header; /* all of the above, to hash and compare */
+        NODE_HEAD;
     };
     union {
         uint32_t operand[3]; /* the inputs of any kind; NO_NODE past the last */
@@ -88,10 +97,10 @@ struct node {
             uint32_t site, index;
         } texel;
         struct {
-            uint32_t first, count;
+            uint32_t count, values, edges; /* the last two are where its lists start */
         } phi;
         struct {
-            uint32_t source, index;
+            uint32_t source, index, count;
         } component;
         struct {
             uint32_t base, index;
@@ -102,10 +111,7 @@ struct node {
     };
     /* Where it is computed. For one that is not pinned, that holds only during the walk. */
     uint32_t block;
-};
-
-struct phi_input {
-    uint32_t value, edge;
+    uint32_t bucket, children[2]; /* see nodes.c */
 };
 
 /* The nodes that every graph starts with. */
@@ -116,24 +122,21 @@ static inline unsigned node_input_count(const struct node *node)
     return node->kind >= NODE_ACCESS_CHAIN ? 3 : node->kind >= NODE_COMPONENT;
 }
 
+static inline bool node_is(const struct node *node, enum node_kind kind, uint32_t op)
+{
+    const union head both = {.kind = 15, .op = OP_LIMIT - 1},
+                     wanted = {.kind = kind, .op = op % OP_LIMIT};
+    return (node->header & both.header) == wanted.header;
+}
+
 static inline bool node_computes(const struct node *node, uint32_t op)
 {
-    return node->kind == NODE_COMPUTE && node->op == op;
-}
-
-static inline bool node_depends(const struct node *node, uint32_t op)
-{
-    return node->kind == NODE_OPAQUE && node->op == op;
-}
-
-static inline bool node_comes_from(const struct node *node, enum component_origin origin)
-{
-    return node->kind == NODE_COMPONENT && node->op == (unsigned)origin;
+    return node_is(node, NODE_COMPUTE, op);
 }
 
 static inline bool node_is_subgroup(const struct node *node, enum subgroup_kind kind)
 {
-    return node_depends(node, OP_SUBGROUP + (unsigned)kind);
+    return node_is(node, NODE_OPAQUE, OP_SUBGROUP + (unsigned)kind);
 }
 
 /* Whether it is a constant, at least under the chosen specialization. */
@@ -147,13 +150,13 @@ static inline uint64_t node_value(const struct node *node)
     return (uint64_t)node->constant.high << 32 | node->constant.low;
 }
 
-/* A NODE_COMPUTE without operands, for node_compute. */
-static inline struct node computation(uint32_t op, unsigned bits, unsigned input_bits)
+/* A NODE_COMPUTE without operands, for node_compute. gcc is slow at filling in bit fields. */
+static inline union head computation(uint32_t op, unsigned bits, unsigned input_bits)
 {
-    return (struct node){.kind = NODE_COMPUTE,
-                         .op = op % OP_LIMIT,
-                         .bits = bits & 127,
-                         .input_bits = input_bits & 127};
+    return (union head){.header = (union head){.kind = NODE_COMPUTE}.header +
+                                  op * (union head){.op = 1}.header +
+                                  bits * (union head){.bits = 1}.header +
+                                  input_bits * (union head){.input_bits = 1}.header};
 }
 
 #endif

@@ -1,91 +1,128 @@
+/*
+ * A node's bucket lies in its youngest input. That has mostly just been made, so the bucket is
+ * empty and in the cache, and the table never needs to grow. A bucket is a tree, in which each
+ * further bit of the hash picks a child.
+ */
 #include "analysis/graph/nodes.h"
 
-/* The table has at least this many slots for each node, so that most searches see one slot. */
-enum { SLOTS_PER_NODE = 2, MOST_TABLE_BITS = 29 };
-
-/* The slot with that node, or the empty one where it belongs. The next spending sees the steps. */
-static inline uint32_t *find_slot(const struct nodes *nodes, uint32_t header, uint32_t a,
-                                  uint32_t b, uint32_t c)
-{
-    const uint64_t key[2] = {(uint64_t)a << 32 | header, (uint64_t)c << 32 | b};
-    uint64_t hash = key[0] * UINT64_C(0x9e3779b97f4a7c15) + key[1] * UINT64_C(0xc2b2ae3d27d4eb4f);
-    for (hash >>= 64 - MOST_TABLE_BITS;; hash++, nodes->budget->left--) {
-        uint32_t *slot = &nodes->table[hash & (nodes->table_size - 1)];
-        const struct node *node = node_at(nodes, *slot);
-        if (!*slot || (((uint64_t)node->operand[0] << 32 | node->header) == key[0] &&
-                       ((uint64_t)node->operand[2] << 32 | node->operand[1]) == key[1]))
-            return slot;
-    }
-}
-
 /* The budget pays for nodes as they get their room, and so bounds their memory. */
-enum { STEPS_PER_NODE = 12 };
+enum { STEPS_PER_NODE = 12, NODES_PER_LEAF_BUCKET = 4 };
 
-static void make_room(struct nodes *nodes, uint32_t more)
+OUT_OF_LINE static uint32_t make_room_after(struct nodes *nodes, uint32_t last)
 {
-    struct arena *arena = nodes->module->arena;
-    budget_spend(nodes->budget,
-                 (nodes->all.capacity ? nodes->all.capacity : more) * STEPS_PER_NODE);
-    VECTOR_RESERVE(arena, nodes->all, more);
-    while (nodes->table_size / SLOTS_PER_NODE < nodes->all.capacity)
-        nodes->table_size *= 2;
-    nodes->table = ARENA_ZEROED(arena, uint32_t, nodes->table_size);
-    for (uint32_t n = ZERO_NODE; n < nodes->all.count; n++) {
-        const struct node *node = node_at(nodes, n);
-        if (!node->pinned)
-            *find_slot(nodes, node->header, node->operand[0], node->operand[1], node->operand[2]) =
-                n;
-    }
+    budget_spend(nodes->budget, nodes->all.capacity * STEPS_PER_NODE);
+    VECTOR_RESERVE(nodes->module->arena, nodes->all, 1U);
+    return last;
 }
 
-void nodes_start(struct nodes *nodes, const struct module *module, struct budget *budget,
-                 uint32_t expected)
+static inline uint32_t append(struct nodes *nodes, uint32_t header, uint32_t a, uint32_t b,
+                              uint32_t c)
 {
-    *nodes = (struct nodes){.table_size = 256, .module = module, .budget = budget};
-    while (nodes->table_size / SLOTS_PER_NODE < expected)
-        nodes->table_size *= 2;
-    make_room(nodes, nodes->table_size / SLOTS_PER_NODE);
-    VECTOR_RESERVE(module->arena, nodes->phi_inputs, 1U);
-    while (nodes->all.count < ZERO_NODE)
-        nodes->all.at[nodes->all.count++] = (struct node){.kind = NODE_UNDEFINED};
-    node_constant(nodes, 0);
-    node_constant(nodes, 1);
-}
-
-OUT_OF_LINE static uint32_t make_room_after(struct nodes *nodes)
-{
-    make_room(nodes, 1);
-    return nodes->all.count - 1;
-}
-
-uint32_t node_intern(struct nodes *nodes, uint32_t header, uint32_t a, uint32_t b, uint32_t c)
-{
-    uint32_t index = nodes->all.count;
-    if (!(struct node){.header = header}.pinned) {
-        uint32_t *slot = find_slot(nodes, header, a, b, c);
-        if (*slot)
-            return *slot;
-        *slot = index;
-    }
+    uint32_t index = nodes->all.count++;
     nodes->all.at[index] =
         (struct node){.header = header, .operand = {a, b, c}, .block = nodes->block};
-    return ++nodes->all.count == nodes->all.capacity ? make_room_after(nodes) : index;
+    return nodes->all.count == nodes->all.capacity ? make_room_after(nodes, index) : index;
+}
+
+static inline uint64_t hash_of(uint32_t header, uint32_t a, uint32_t b, uint32_t c)
+{
+    return ((uint64_t)a << 32 | header) * UINT64_C(0x9e3779b97f4a7c15) +
+           ((uint64_t)c << 32 | b) * UINT64_C(0xc2b2ae3d27d4eb4f);
+}
+
+static inline uint32_t intern(struct nodes *nodes, uint32_t *link, uint32_t header, uint32_t a,
+                              uint32_t b, uint32_t c)
+{
+    if ((union head){.header = header}.pinned) {
+        if (nodes->walked)
+            nodes->walked->blocks.at[nodes->block].is_needed = true;
+        return append(nodes, header, a, b, c);
+    }
+    for (uint64_t hash = 0; *link; hash <<= 1) {
+        struct node *node = &nodes->all.at[*link];
+        if (!((node->header ^ header) | (node->operand[0] ^ a) | (node->operand[1] ^ b) |
+              (node->operand[2] ^ c)))
+            return *link;
+        hash = hash ? hash : hash_of(header, a, b, c);
+        nodes->budget->left--; /* the next spending sees it */
+        link = &node->children[hash >> 63];
+    }
+    *link = nodes->all.count;
+    return append(nodes, header, a, b, c);
+}
+
+struct nodes nodes_start(const struct module *module, struct budget *budget, uint32_t expected)
+{
+    struct nodes nodes = {.leaf_mask = 63, .module = module, .budget = budget};
+    while (nodes.leaf_mask < expected / NODES_PER_LEAF_BUCKET)
+        nodes.leaf_mask = 2 * nodes.leaf_mask + 1;
+    budget_spend(budget, expected * STEPS_PER_NODE);
+    nodes.leaves = ARENA_ZEROED(module->arena, uint32_t, nodes.leaf_mask + 1);
+    VECTOR_RESERVE(module->arena, nodes.all, expected);
+    VECTOR_RESERVE(module->arena, nodes.phi_lists, 1U);
+    while (nodes.all.count < ZERO_NODE)
+        append(&nodes, (union head){.kind = NODE_UNDEFINED}.header, 0, 0, 0);
+    node_constant(&nodes, 0);
+    node_constant(&nodes, 1);
+    return nodes;
+}
+
+uint32_t node_leaf(struct nodes *nodes, union head what, uint32_t a, uint32_t b, uint32_t c)
+{
+    uint32_t bucket = (uint32_t)(hash_of(what.header, c, a, b) >> 40) & nodes->leaf_mask;
+    return intern(nodes, &nodes->leaves[bucket], what.header, a, b, c);
+}
+
+#define INHERITED ((union head){.from_texel = true, .from_spec = true}.header)
+
+inline uint32_t node_over(struct nodes *nodes, union head what, uint32_t a, uint32_t b, uint32_t c)
+{
+    struct node *all = nodes->all.at;
+    uint32_t header = what.header | ((all[a].header | all[b].header | all[c].header) & INHERITED);
+    uint32_t later = a > b ? a : b, next = nodes->all.count;
+    uint32_t index = intern(nodes, &all[later > c ? later : c].bucket, header, a, b, c);
+    /* One that the walk last computed on another path is computed here too. */
+    if (index != next && nodes->walked &&
+        !nodes->walked->blocks.at[all[index].block].dominates_walk)
+        all[index].block = nodes->block;
+    return index;
+}
+
+/* No rule applies to most arithmetic on floats. One test finds that, since a branch costs more. */
+uint32_t node_compute(struct nodes *nodes, union head what, uint32_t a, uint32_t b, uint32_t c)
+{
+    const struct node *all = nodes->all.at;
+    unsigned traits = op_rules[what.op].traits;
+    bool has_b = node_has_value(&all[b]), is_constant = node_has_value(&all[a]) & (has_b | !b);
+    bool is_special = (union head){.header = all[a].header | all[b].header | all[c].header}.special;
+    unsigned rules = GIVES_INTEGER | REWRITTEN | is_special * ASSUMES_FINITE | has_b * BY_CONSTANT;
+    if ((traits & rules) + what.precise + (a == b) + is_constant)
+        return node_simplify(nodes, what, a, b, c);
+    uint32_t swap = (a ^ b) * ((traits & COMMUTES) / COMMUTES & (a > b));
+    return node_over(nodes, what, a ^ swap, b ^ swap, c);
+}
+
+/* Only the first needs to be looked up. */
+uint32_t node_components(struct nodes *nodes, union head what, uint32_t source, uint32_t count)
+{
+    struct node *whole = &nodes->all.at[source];
+    what.kind = NODE_COMPONENT;
+    uint32_t header = what.header | (whole->header & INHERITED), next = nodes->all.count;
+    uint32_t first = intern(nodes, &whole->bucket, header, source, 0, count);
+    for (uint32_t i = 1; first == next && i < count; i++)
+        append(nodes, header, source, i, count);
+    return first;
 }
 
 uint32_t node_spec(struct nodes *nodes, uint64_t value, uint32_t source)
 {
-    return node_intern(nodes, (struct node){.kind = NODE_SPEC, .from_spec = true}.header,
-                       (uint32_t)value, (uint32_t)(value >> 32), source);
+    union head what = {.kind = NODE_SPEC, .from_spec = true};
+    return node_leaf(nodes, what, (uint32_t)value, (uint32_t)(value >> 32), source);
 }
 
 uint32_t node_unknown(struct nodes *nodes)
 {
-    return node_intern(nodes, (struct node){.kind = NODE_UNKNOWN, .pinned = true}.header, 0, 0, 0);
-}
-
-uint32_t node_variable(struct nodes *nodes, uint32_t id)
-{
-    return node_intern(nodes, (struct node){.kind = NODE_VARIABLE}.header, id, 0, 0);
+    return node_leaf(nodes, (union head){.kind = NODE_UNKNOWN, .pinned = true}, 0, 0, 0);
 }
 
 uint32_t node_nonuniform(struct nodes *nodes, uint32_t value)
@@ -93,32 +130,33 @@ uint32_t node_nonuniform(struct nodes *nodes, uint32_t value)
     const struct node *node = node_at(nodes, value);
     if (node_has_value(node) || node->kind == NODE_NONUNIFORM)
         return value;
-    return node_over(nodes, (struct node){.kind = NODE_NONUNIFORM}, value, NO_NODE, NO_NODE);
+    return node_over(nodes, (union head){.kind = NODE_NONUNIFORM}, value, NO_NODE, NO_NODE);
 }
 
 /* A texel or a specialization constant may choose among its inputs. */
 uint32_t node_phi(struct nodes *nodes)
 {
-    struct node phi = {.kind = NODE_PHI,
-                       .pinned = true,
-                       .from_texel = true,
-                       .from_spec = nodes->module->has_specs};
-    return node_intern(nodes, phi.header, 0, 0, 0);
+    union head phi = {.kind = NODE_PHI, .pinned = true, .from_texel = true};
+    phi.from_spec = nodes->module->has_specs;
+    return node_leaf(nodes, phi, 0, 0, 0);
 }
 
-void node_set_inputs(struct nodes *nodes, uint32_t phi, uint32_t count)
+void node_set_inputs(struct nodes *nodes, uint32_t phi, uint32_t edges, uint32_t count)
 {
     budget_spend(nodes->budget, count);
-    nodes->all.at[phi].phi.first = nodes->phi_inputs.count - count;
     nodes->all.at[phi].phi.count = count;
+    nodes->all.at[phi].phi.values = nodes->phi_lists.count - count;
+    nodes->all.at[phi].phi.edges = edges;
 }
 
 uint32_t node_key(struct nodes *nodes, enum key_space space, uint32_t a, uint32_t b, uint32_t c)
 {
-    uint32_t before = nodes->all.count;
-    uint32_t key =
-        node_intern(nodes, (struct node){.kind = NODE_KEY, .op = space % OP_LIMIT}.header, a, b, c);
-    if (key == before)
-        *key_value(nodes, key) = 0;
-    return key;
+    return node_leaf(nodes, (union head){.kind = NODE_KEY, .op = space % OP_LIMIT}, a, b, c);
+}
+
+/* A key is no node's input, so its bucket is free. */
+uint32_t *key_value(struct nodes *nodes, enum key_space space, uint32_t a, uint32_t b, uint32_t c)
+{
+    uint32_t key = node_key(nodes, space, a, b, c);
+    return &nodes->all.at[key].bucket;
 }

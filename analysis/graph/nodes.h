@@ -5,22 +5,20 @@
 #ifndef ANALYSIS_GRAPH_NODES_H
 #define ANALYSIS_GRAPH_NODES_H
 
-#include "analysis/graph/node.h"
-#include "spirv/module.h"
-#include "support/budget.h"
+#include "analysis/graph/cfg.h"
+#include "analysis/graph/ops.h"
 
 struct nodes {
     VECTOR(struct node) all;
-    uint32_t *table; /* the nodes that are not pinned; NO_NODE in an empty slot */
-    uint32_t table_size;
-    uint32_t block; /* where new nodes are placed */
-    VECTOR(struct phi_input) phi_inputs;
+    uint32_t *leaves, leaf_mask; /* the buckets of those without inputs */
+    uint32_t block;              /* where new nodes are placed */
+    const struct cfg *walked;    /* the one that the walk is making, or NULL */
+    index_vector phi_lists;      /* of values, and of the edges that bring them */
     const struct module *module;
     struct budget *budget;
 };
 
-void nodes_start(struct nodes *nodes, const struct module *module, struct budget *budget,
-                 uint32_t expected);
+struct nodes nodes_start(const struct module *module, struct budget *budget, uint32_t expected);
 
 /* The pointer holds until the next node is made. */
 static inline const struct node *node_at(const struct nodes *nodes, uint32_t index)
@@ -28,89 +26,68 @@ static inline const struct node *node_at(const struct nodes *nodes, uint32_t ind
     return &nodes->all.at[index];
 }
 
-/* The node with this header and these words, as they are. It is a new one if it is pinned. */
-uint32_t node_intern(struct nodes *nodes, uint32_t header, uint32_t a, uint32_t b, uint32_t c);
-
-static inline uint32_t inherited_flags(const struct nodes *nodes, uint32_t a, uint32_t b,
-                                       uint32_t c)
-{
-    const struct node *all = nodes->all.at, flags = {.from_texel = true, .from_spec = true};
-    return (all[a].header | all[b].header | all[c].header) & flags.header;
-}
-
-/* The same, for a kind whose three words are inputs. */
-static inline uint32_t node_over(struct nodes *nodes, struct node what, uint32_t a, uint32_t b,
-                                 uint32_t c)
-{
-    return node_intern(nodes, what.header | inherited_flags(nodes, a, b, c), a, b, c);
-}
-
-static inline uint32_t node_constant(struct nodes *nodes, uint64_t value)
-{
-    return node_intern(nodes, (struct node){.kind = NODE_CONSTANT}.header, (uint32_t)value,
-                       (uint32_t)(value >> 32), 0);
-}
+/* Each gives the node with this header and these words, as they are; a new one if it is pinned. */
+uint32_t node_leaf(struct nodes *nodes, union head what, uint32_t a, uint32_t b, uint32_t c);
+uint32_t node_over(struct nodes *nodes, union head what, uint32_t a, uint32_t b, uint32_t c);
+/* The first of `count` NODE_COMPONENT in a row. `what` has their origin, and may be pinned. */
+uint32_t node_components(struct nodes *nodes, union head what, uint32_t source, uint32_t count);
 
 uint32_t node_spec(struct nodes *nodes, uint64_t value, uint32_t source);
 uint32_t node_unknown(struct nodes *nodes);
-uint32_t node_variable(struct nodes *nodes, uint32_t id);
 uint32_t node_nonuniform(struct nodes *nodes, uint32_t value);
 
-static inline uint32_t node_component(struct nodes *nodes, enum component_origin origin,
-                                      bool pinned, uint32_t source, uint32_t index)
-{
-    struct node what = {.kind = NODE_COMPONENT, .op = origin % OP_LIMIT, .pinned = pinned};
-    return node_intern(nodes, what.header | inherited_flags(nodes, source, NO_NODE, NO_NODE),
-                       source, index, 0);
-}
-
-/* A phi is pinned, and has no inputs until node_set_inputs gives it the last `count` phi_inputs. */
+/* A phi has no inputs until node_set_inputs gives it the last `count` values of phi_lists. */
 uint32_t node_phi(struct nodes *nodes);
-void node_set_inputs(struct nodes *nodes, uint32_t phi, uint32_t count);
+void node_set_inputs(struct nodes *nodes, uint32_t phi, uint32_t edges, uint32_t count);
 
-/* simplify.c. These fold what they can. `what` comes from computation(). */
-uint32_t node_compute(struct nodes *nodes, struct node what, uint32_t a, uint32_t b, uint32_t c);
+/* It folds what it can. `what` comes from computation(). */
+uint32_t node_compute(struct nodes *nodes, union head what, uint32_t a, uint32_t b, uint32_t c);
+
+/* simplify.c. The first is the rest of node_compute. */
+uint32_t node_simplify(struct nodes *nodes, union head what, uint32_t a, uint32_t b, uint32_t c);
+uint32_t node_constant(struct nodes *nodes, uint64_t value);
+uint32_t node_binary(struct nodes *nodes, uint32_t op, unsigned bits, uint32_t a, uint32_t b);
 uint32_t node_select(struct nodes *nodes, uint32_t condition, uint32_t yes, uint32_t no);
 uint32_t node_equals(struct nodes *nodes, uint32_t node, unsigned bits, uint64_t value);
 /* An integer as `base + *constant`. Returns the base, or NO_NODE if it is all constant. */
 uint32_t node_split_sum(const struct nodes *nodes, uint32_t node, uint64_t *constant);
 
-/* Gathers any number of nodes under one NODE_OPAQUE. Start from {0}. */
-struct dependence {
-    uint32_t on[3];
-    unsigned count;
-};
-
-static inline uint32_t dependence_node(struct nodes *nodes, const struct dependence *dependence,
-                                       uint32_t op, bool pinned)
+/* What two ways both bring, or NO_NODE. An undefined value can be any constant. */
+static inline uint32_t node_common(const struct nodes *nodes, uint32_t a, uint32_t b)
 {
-    return node_over(nodes,
-                     (struct node){.kind = NODE_OPAQUE, .op = op % OP_LIMIT, .pinned = pinned},
-                     dependence->on[0], dependence->on[1], dependence->on[2]);
+    uint32_t other = a == UNDEFINED_NODE ? b : b == UNDEFINED_NODE ? a : NO_NODE;
+    return a == b ? a : node_at(nodes, other)->kind == NODE_CONSTANT ? other : NO_NODE;
 }
 
-static inline void dependence_add(struct nodes *nodes, struct dependence *dependence, uint32_t node)
+static inline uint32_t node_opaque(struct nodes *nodes, uint32_t op, bool pinned, uint32_t a,
+                                   uint32_t b)
 {
-    if (dependence->count == 3)
-        *dependence = (struct dependence){{dependence_node(nodes, dependence, SpvOpNop, false)}, 1};
-    dependence->on[dependence->count++] = node;
+    union head what = {.kind = NODE_OPAQUE, .op = op % OP_LIMIT, .pinned = pinned};
+    return node_over(nodes, what, a, b, NO_NODE);
 }
 
 /* The table also serves as a map from three numbers to one. Each user has a key space. */
-enum key_space { KEY_TUPLE, KEY_CALL_PATH, KEY_LOOP_MEMORY, KEY_MERGE, KEY_IMAGE, KEY_TAP };
+enum key_space { KEY_TUPLE, KEY_CALL_PATH, KEY_LOOP, KEY_CHANGE, KEY_MERGE, KEY_IMAGE, KEY_TAP };
 
 uint32_t node_key(struct nodes *nodes, enum key_space space, uint32_t a, uint32_t b, uint32_t c);
+/* What they map to: 0 at first. The pointer holds until the next node is made. */
+uint32_t *key_value(struct nodes *nodes, enum key_space space, uint32_t a, uint32_t b, uint32_t c);
 
-/* What a key maps to: 0 at first. The pointer holds until the next node is made. */
-static inline uint32_t *key_value(struct nodes *nodes, uint32_t key)
-{
-    return &nodes->all.at[key].block;
-}
+/* rewrite.c: makes nodes again with some of their leaves replaced. Start with the first five. */
+struct rewriter {
+    struct nodes *nodes;
+    struct arena *scratch;
+    uint32_t affected; /* the header flags of which a node needs one to change; 0: any may */
+    /* NULL, or the last word on each node that it makes. It may return the node itself. */
+    uint32_t (*replace)(const void *context, uint32_t node);
+    const void *context;
+    uint32_t *result; /* by node; NO_NODE until it is known. Set it for a leaf to replace that. */
+    index_vector pending;
+};
 
-/* No node may be made meanwhile. */
-#define FOR_EACH_PHI_INPUT(input, nodes, phi_node)                                                 \
-    for (const struct phi_input *(input) = (nodes)->phi_inputs.at + (phi_node)->phi.first;         \
-         (input) < (nodes)->phi_inputs.at + (phi_node)->phi.first + (phi_node)->phi.count;         \
-         (input)++)
+/* Forgets all results. */
+void rewriter_start(struct rewriter *rewriter);
+/* For a node that was there at the start. A phi stays as it is, unless its result is set. */
+uint32_t rewrite(struct rewriter *rewriter, uint32_t node);
 
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/graph/rewrite.h"
+#include "analysis/graph/nodes.h"
 
 void rewriter_start(struct rewriter *rewriter)
 {
@@ -8,19 +8,20 @@ void rewriter_start(struct rewriter *rewriter)
 
 static uint32_t remake(struct nodes *nodes, struct node node, const uint32_t in[3])
 {
-    node.from_texel = node.from_spec = false;
+    union head what = {.header = node.header};
+    what.from_texel = what.from_spec = what.special = false;
     nodes->block = node.block;
     switch (node.kind) {
     case NODE_COMPONENT:
-        return node_component(nodes, node.op, node.pinned, in[0], node.component.index);
+        return node_components(nodes, what, in[0], node.component.count) + node.component.index;
     case NODE_NONUNIFORM:
         return node_nonuniform(nodes, in[0]);
     case NODE_COMPUTE:
-        return node_compute(nodes, node, in[0], in[1], in[2]);
+        return node_compute(nodes, what, in[0], in[1], in[2]);
     case NODE_SELECT:
         return node_select(nodes, in[0], in[1], in[2]);
     default:
-        return node_over(nodes, node, in[0], in[1], in[2]);
+        return node_over(nodes, what, in[0], in[1], in[2]);
     }
 }
 

@@ -1,18 +1,26 @@
-#include "analysis/images/image_writes.h"
+/*
+ * What may have written an image. As SPIR-V allows, two bindings are taken for two images unless
+ * one is Aliased, or they are a kernel's.
+ */
+#include "analysis/passes.h"
 
-/* Marks an image that is written, before the walk has come to a write. */
+/* Marks an image that is written, before the pass has come to a write. */
 enum { WRITTEN_LATER = 1 };
 
-static uint32_t later(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
+/*
+ * The times of the latest writes. A time is 0 if there is no write at all, NONE if one can come at
+ * any point, and otherwise 1 plus the number of sites up to it.
+ */
+struct writes {
+    const struct analysis *analysis;
+    const struct graph *graph;
+    uint32_t anywhere, untraced;
+    uint32_t barrier; /* after which the writes of other invocations can be seen */
+};
 
-static bool writes_image(const struct graph *graph, const struct site *site)
+static void raise_to(uint32_t *time, uint32_t later)
 {
-    enum access_action action = site->signature->access.action;
-    return (action == ACCESS_STORE || action == ACCESS_ATOMIC || action == ACCESS_FOREIGN) &&
-           site_is_reached(graph, site);
+    *time = later > *time ? later : *time;
 }
 
 static bool may_alias(const struct module *module, uint32_t variable)
@@ -21,96 +29,75 @@ static bool may_alias(const struct module *module, uint32_t variable)
 }
 
 /* Variables with one set and binding are one image. */
-static uint32_t *time_of(const struct image_writes *writes, uint32_t variable)
+static uint32_t *time_of(const struct graph *graph, uint32_t variable)
 {
-    const struct module *module = writes->graph->module;
+    const struct module *module = graph->module;
     const struct note *note = module_note(module, variable);
-    struct nodes *nodes = writes->graph->nodes;
     uint32_t set = !note->binding ? NONE : note->set ? module->words[note->set] : 0;
-    uint32_t binding = note->binding ? module->words[note->binding] : variable;
-    return key_value(nodes, node_key(nodes, KEY_IMAGE, writes->walk, set, binding));
-}
-
-static void note_write(struct image_writes *writes, uint32_t site, uint32_t time)
-{
-    struct handle image = writes->resources->sites[site].image;
-    bool untraced = !image.count;
-    for (uint32_t i = 0; i < image.count; i++) {
-        uint32_t variable = writes->resources->variables.at[image.first + i];
-        uint32_t *latest = time_of(writes, variable);
-        *latest = later(time, *latest);
-        untraced |= may_alias(writes->graph->module, variable);
-    }
-    writes->latest_anywhere = later(time, writes->latest_anywhere);
-    if (untraced)
-        writes->latest_untraced = later(time, writes->latest_untraced);
+    return key_value(graph->nodes, KEY_IMAGE, set,
+                     note->binding ? module->words[note->binding] : variable, 0);
 }
 
 /* The order of the sites says nothing about what is in a loop or an outlined function. */
-static bool has_fixed_place(const struct graph *graph, uint32_t block)
+static uint32_t time_in(const struct graph *graph, uint32_t block, uint32_t sites_so_far)
 {
     const struct cfg_block *facts = &graph->cfg.blocks.at[block];
-    return facts->loop == NONE && !facts->tangled &&
-           graph->roots.at[facts->root].kind == ROOT_ENTRY;
+    if (!cfg_reaches(&graph->cfg, block))
+        return 0;
+    return facts->loop == NONE && !facts->tangled && graph->roots.at[facts->root].kind == ROOT_ENTRY
+               ? sites_so_far + WRITTEN_LATER
+               : NONE;
 }
 
-static bool is_barrier(const struct graph *graph, const struct event *event)
+static void note_write(struct writes *writes, uint32_t index, uint32_t sites_so_far)
 {
-    return event->kind == EVENT_BARRIER && cfg_reaches(&graph->cfg, event->block);
-}
-
-struct image_writes image_writes_start(const struct graph *graph, const struct resources *resources)
-{
-    struct image_writes writes = {graph, resources, .walk = node_unknown(graph->nodes)};
-    for (uint32_t s = 0; s < graph->sites.count; s++)
-        if (writes_image(graph, &graph->sites.at[s]))
-            note_write(&writes, s,
-                       has_fixed_place(graph, graph->sites.at[s].block) ? WRITTEN_LATER : NONE);
-    for (uint32_t e = 0; writes.latest_anywhere && e < graph->events.count; e++)
-        if (is_barrier(graph, &graph->events.at[e]) &&
-            !has_fixed_place(graph, graph->events.at[e].block))
-            writes.latest_barrier = NONE;
-    return writes;
-}
-
-static void pass_barriers(struct image_writes *writes, uint32_t site)
-{
-    const struct graph *graph = writes->graph;
-    for (; writes->next_event < graph->events.count; writes->next_event++) {
-        const struct event *event = &graph->events.at[writes->next_event];
-        if (event->sites_before > site)
-            break;
-        if (is_barrier(graph, event))
-            writes->latest_barrier =
-                later(event->sites_before + WRITTEN_LATER, writes->latest_barrier);
+    const struct site *site = &writes->graph->sites.at[index];
+    enum access_action action = site->signature->access.action;
+    if (action != ACCESS_STORE && action != ACCESS_ATOMIC && action != ACCESS_FOREIGN)
+        return;
+    struct descriptor image = writes->analysis->sites[index].descriptors[IMAGE_OPERAND];
+    uint32_t time = time_in(writes->graph, site->block, sites_so_far);
+    bool untraced = !image.count;
+    for (uint32_t i = 0; i < image.count; i++) {
+        raise_to(time_of(writes->graph, image.variables[i]), time);
+        untraced |= may_alias(writes->graph->module, image.variables[i]);
     }
+    raise_to(&writes->anywhere, time);
+    raise_to(&writes->untraced, untraced ? time : 0);
 }
 
-static uint32_t latest_write(const struct image_writes *writes, uint32_t site)
+static uint32_t unchanged_since(const struct writes *writes, uint32_t site)
 {
     const struct module *module = writes->graph->module;
-    struct handle image = writes->resources->sites[site].image;
-    uint32_t time = image.count ? writes->latest_untraced : writes->latest_anywhere;
-    for (uint32_t i = 0; i < image.count; i++) {
-        uint32_t variable = writes->resources->variables.at[image.first + i];
-        if (module_flag(module, variable, ID_COHERENT))
-            return NONE;
-        time = later(time, may_alias(module, variable) ? writes->latest_anywhere
-                                                       : *time_of(writes, variable));
-    }
-    return time ? later(time, writes->latest_barrier) : WRITTEN_LATER;
-}
-
-uint32_t image_writes_pass(struct image_writes *writes, uint32_t site)
-{
-    const struct site *facts = &writes->graph->sites.at[site];
-    const struct access *access = &facts->signature->access;
-    if (writes_image(writes->graph, facts))
-        note_write(writes, site, site + 1 + WRITTEN_LATER);
+    const struct access *access = &writes->graph->sites.at[site].signature->access;
+    struct descriptor image = writes->analysis->sites[site].descriptors[IMAGE_OPERAND];
     if (access->action != ACCESS_LOAD || !access->storage)
         return 0;
-    if (writes->latest_anywhere)
-        pass_barriers(writes, site);
-    uint32_t time = access->coherent ? NONE : latest_write(writes, site);
+    uint32_t time = access->coherent ? NONE : image.count ? writes->untraced : writes->anywhere;
+    for (uint32_t i = 0; i < image.count; i++)
+        raise_to(&time, module_flag(module, image.variables[i], ID_COHERENT) ? NONE
+                        : may_alias(module, image.variables[i])
+                            ? writes->anywhere
+                            : *time_of(writes->graph, image.variables[i]));
+    raise_to(&time, time ? writes->barrier : WRITTEN_LATER);
     return time == NONE ? NONE : time - WRITTEN_LATER;
+}
+
+/* The first round finds what is written at all, and what at any time. */
+void find_image_writes(struct analysis *analysis, struct arena *scratch)
+{
+    const struct graph *graph = analysis->variant.graph;
+    struct writes writes = {analysis, graph, .anywhere = 0};
+    (void)scratch;
+    const struct event *events = graph->events.at;
+    for (uint32_t in_order = 0; in_order < 2; in_order++)
+        for (uint32_t s = 0, e = 0; s <= graph->sites.count; s++) {
+            for (; e < graph->events.count && events[e].sites_before <= s; e++)
+                if (events[e].kind == EVENT_BARRIER)
+                    raise_to(&writes.barrier, time_in(graph, events[e].block, in_order * s));
+            if (s == graph->sites.count)
+                break;
+            note_write(&writes, s, in_order * (s + 1));
+            analysis->sites[s].unchanged_since = in_order ? unchanged_since(&writes, s) : 0;
+        }
 }

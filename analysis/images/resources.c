@@ -1,107 +1,55 @@
-#include "analysis/images/resources.h"
+/* Which variables an image or a sampler can come from. */
+#include "analysis/passes.h"
 
-/* How many nodes may be searched for the variables behind choices. */
-enum { STEPS_AT_LEAST = 1 << 18, STEPS_PER_WORD = 4 };
+/* How many nodes may be searched behind choices. A search's first few are free. */
+enum { STEPS_AT_LEAST = 1 << 19, STEPS_PER_WORD = 8, FREE_STEPS = 8 };
 
-struct tracer {
-    struct resources resources;
-    const struct graph *graph;
-    struct arena *scratch;
-    uint32_t *seen_in; /* by node, the last search that came to it */
-    uint32_t search;
-    index_vector work;
-    int64_t fuel;
-};
-
-/* Goes back through loads and access chains, to a variable or to where several ways meet. */
-static uint32_t strip(const struct graph *graph, uint32_t index, bool *is_indexed)
+/* Returns whether an index or a choice at run time picks the descriptor here. */
+static bool step_back(struct search *search, const struct node *node, index_vector *variables)
 {
-    for (;;) {
-        const struct node *node = graph_node(graph, index);
-        budget_spend(graph->nodes->budget, 1);
-        if (node->kind == NODE_ACCESS_CHAIN)
-            *is_indexed |= !graph_is_constant(graph, node->access_chain.index) &&
-                           graph_node(graph, node->access_chain.index)->kind != NODE_SPEC;
-        else if (node->kind == NODE_COMPONENT)
-            *is_indexed |= !node_comes_from(node, FROM_HANDLE);
-        else if (node->kind != NODE_NONUNIFORM)
-            return index;
-        index = node->operand[0];
-    }
-}
-
-/* False for a local or private one, which stands for a handle that we have lost track of. */
-static bool add_variable(struct tracer *tracer, uint32_t id)
-{
-    uint32_t storage = module_variable_storage(tracer->graph->module, id);
-    if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate)
+    const struct graph *graph = search->graph;
+    if (node->kind == NODE_VARIABLE) {
+        /* A local or private one stands for a handle that we have lost track of. */
+        uint32_t storage = module_variable_storage(graph->module, node->variable.id);
+        if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate)
+            return true;
+        VECTOR_PUSH(search->scratch, *variables, node->variable.id);
         return false;
-    VECTOR_PUSH(tracer->graph->module->arena, tracer->resources.variables, id);
+    }
+    if (node->kind >= NODE_COMPONENT && node->kind <= NODE_ACCESS_CHAIN) {
+        search_add(search, node->operand[0]);
+        return node->kind == NODE_ACCESS_CHAIN
+                   ? !node_has_value(graph_node(graph, node->access_chain.index))
+                   : node->kind == NODE_COMPONENT && node->op != FROM_HANDLE;
+    }
+    if (node->kind == NODE_PHI)
+        search_add_inputs(search, node);
+    for (unsigned i = 1; node->kind == NODE_SELECT && i < 3; i++)
+        search_add(search, node->operand[i]);
     return true;
 }
 
-static void reach(struct tracer *tracer, uint32_t index)
+void trace_resources(struct analysis *analysis, struct arena *scratch)
 {
-    bool is_indexed = false;
-    index = strip(tracer->graph, index, &is_indexed);
-    tracer->fuel--;
-    if (tracer->seen_in[index] != tracer->search)
-        VECTOR_PUSH(tracer->scratch, tracer->work, index);
-    tracer->seen_in[index] = tracer->search;
-}
-
-static void add_choices(struct tracer *tracer, uint32_t start)
-{
-    const struct graph *graph = tracer->graph;
-    if (!tracer->seen_in)
-        tracer->seen_in = ARENA_ZEROED(tracer->scratch, uint32_t, graph->nodes->all.count);
-    tracer->search++;
-    tracer->work.count = 0;
-    for (reach(tracer, start); tracer->work.count && tracer->fuel > 0;) {
-        const struct node *node = graph_node(graph, tracer->work.at[--tracer->work.count]);
-        if (node->kind == NODE_VARIABLE) {
-            add_variable(tracer, node->variable.id);
-        } else if (node->kind == NODE_SELECT) {
-            reach(tracer, node->select.if_true);
-            reach(tracer, node->select.if_false);
-        } else if (node->kind == NODE_PHI) {
-            FOR_EACH_PHI_INPUT(input, graph->nodes, node)
-                reach(tracer, input->value);
+    const struct graph *graph = analysis->variant.graph;
+    struct search search = {graph, .scratch = scratch};
+    index_vector variables = {0};
+    int64_t fuel = STEPS_AT_LEAST + STEPS_PER_WORD * (graph->module->end - graph->module->words);
+    for (uint32_t n = 0; n < graph->sites.count * DESCRIPTOR_OPERANDS; n++) {
+        uint32_t s = n / DESCRIPTOR_OPERANDS, which = n % DESCRIPTOR_OPERANDS, at = 0;
+        struct descriptor *descriptor = &analysis->sites[s].descriptors[which];
+        variables.count = 0;
+        search_start(&search, site_operands(graph, &graph->sites.at[s])[which]);
+        for (; at < search.found.count && (at < FREE_STEPS || fuel > 0); at++) {
+            const struct node *node = graph_node(graph, search.found.at[at]);
+            fuel -= node->kind == NODE_PHI ? node->phi.count : at >= FREE_STEPS;
+            if (node->kind == NODE_PHI && fuel <= 0)
+                break;
+            descriptor->is_indexed |= step_back(&search, node, &variables);
         }
+        descriptor->is_indexed |= descriptor->is_unlisted = at < search.found.count;
+        descriptor->count = descriptor->is_unlisted ? 0 : variables.count;
+        descriptor->variables =
+            arena_copy(graph->module->arena, variables.at, descriptor->count * sizeof(uint32_t));
     }
-}
-
-static struct handle trace(struct tracer *tracer, uint32_t index)
-{
-    struct handle handle = {.first = tracer->resources.variables.count};
-    if (!index)
-        return handle;
-    index = strip(tracer->graph, index, &handle.is_indexed);
-    const struct node *node = graph_node(tracer->graph, index);
-    if (node->kind == NODE_VARIABLE) {
-        handle.is_indexed |= !add_variable(tracer, node->variable.id);
-    } else {
-        add_choices(tracer, index);
-        handle.is_indexed = true;
-        handle.is_unlisted = tracer->work.count > 0;
-    }
-    handle.count = handle.is_unlisted ? 0 : tracer->resources.variables.count - handle.first;
-    tracer->resources.has_indexed |= handle.is_indexed;
-    return handle;
-}
-
-struct resources resources_trace(const struct graph *graph, struct arena *scratch)
-{
-    const struct module *module = graph->module;
-    struct tracer tracer = {
-        .resources.sites = ARENA_ARRAY(module->arena, struct site_handles, graph->sites.count),
-        .graph = graph,
-        .scratch = scratch,
-        .fuel = STEPS_AT_LEAST + STEPS_PER_WORD * (module->end - module->words)};
-    for (uint32_t s = 0; s < graph->sites.count; s++) {
-        struct site_handles *handles = &tracer.resources.sites[s];
-        handles->image = trace(&tracer, site_image(graph, &graph->sites.at[s]));
-        handles->sampler = trace(&tracer, site_sampler(graph, &graph->sites.at[s]));
-    }
-    return tracer.resources;
 }

@@ -1,36 +1,34 @@
 /* Where differences between the lanes of a wave start. */
 #include "analysis/lanes/uniformity.h"
 
-#include "analysis/counts/built_ins.h"
-
-static bool is_same_in_wave(uint32_t built_in)
-{
-    return built_in == SpvBuiltInWorkgroupId || built_in == SpvBuiltInNumWorkgroups ||
-           built_in == SpvBuiltInViewIndex || built_in == SpvBuiltInDrawIndex ||
-           built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupId ||
-           built_in == SpvBuiltInNumSubgroups || built_in == SpvBuiltInBaseVertex ||
-           built_in == SpvBuiltInBaseInstance;
-}
-
-static bool is_same_in_primitive(uint32_t built_in)
-{
-    return built_in == SpvBuiltInFrontFacing || built_in == SpvBuiltInPrimitiveId ||
-           built_in == SpvBuiltInLayer || built_in == SpvBuiltInViewportIndex ||
-           built_in == SpvBuiltInSampleId;
-}
-
+/* clang-format off */
 static enum lane_source source_of_input(const struct module *module, uint32_t id, bool in_quad)
 {
     const struct note *note = module_note(module, id);
-    if (!note->built_in) {
-        const uint32_t *type = module_variable_type(module, id);
-        unsigned flags = inst_op(type) == SpvOpTypeStruct ? module_note(module, type[1])->flags : 0;
-        return (note->flags | flags) & NOTE_FLAT && in_quad ? LANES_AGREE : LANES_DIFFER;
-    }
-    if (is_same_in_wave(module->words[note->built_in]))
+    const uint32_t *type = module_variable_type(module, id);
+    unsigned flags = inst_op(type) == SpvOpTypeStruct ? module_note(module, type[1])->flags : 0;
+    switch (note->built_in ? module->words[note->built_in] : NONE) {
+    case SpvBuiltInWorkgroupId: case SpvBuiltInNumWorkgroups: case SpvBuiltInViewIndex:
+    case SpvBuiltInDrawIndex: case SpvBuiltInSubgroupSize: case SpvBuiltInSubgroupId:
+    case SpvBuiltInNumSubgroups: case SpvBuiltInBaseVertex: case SpvBuiltInBaseInstance:
         return LANES_FOLLOW_INPUTS;
-    return is_same_in_primitive(module->words[note->built_in]) && in_quad ? LANES_AGREE
-                                                                          : LANES_DIFFER;
+    case SpvBuiltInFrontFacing: case SpvBuiltInPrimitiveId: case SpvBuiltInLayer:
+    case SpvBuiltInViewportIndex: case SpvBuiltInSampleId:
+        return in_quad ? LANES_AGREE : LANES_DIFFER;
+    default:
+        return in_quad && !note->built_in && (note->flags | flags) & NOTE_FLAT ? LANES_AGREE
+                                                                               : LANES_DIFFER;
+    }
+}
+/* clang-format on */
+
+/* An invocation's id along an axis on which the workgroup is 1 wide. */
+static bool is_id_on_unit_axis(const struct graph *graph, uint32_t node)
+{
+    struct built_in input = loaded_built_in(graph, node);
+    return (input.name == SpvBuiltInGlobalInvocationId ||
+            input.name == SpvBuiltInLocalInvocationId) &&
+           input.axis < 3 && workgroup_of(graph).size[input.axis] == 1;
 }
 
 /* Of what is loaded from it at a uniform address. */

@@ -23,10 +23,9 @@ struct user {
     uint32_t vertex, next;
 };
 
-static uint32_t vertex_of(const struct uniformity *uniformity, enum question question,
-                          uint32_t block)
+static uint32_t vertex_of(const struct uniformity *lanes, enum question question, uint32_t block)
 {
-    return uniformity->node_count + block * QUESTION_COUNT + question;
+    return lanes->node_count + block * QUESTION_COUNT + question;
 }
 
 /* Scopes */
@@ -35,124 +34,115 @@ static uint32_t vertex_of(const struct uniformity *uniformity, enum question que
  * The lanes in `x; break;` all come from one iteration, which is what matters to a remark. But a
  * wave may run that code in several, so for a bound it is past the loop.
  */
-static bool scope_holds(const struct uniformity *uniformity, uint32_t scope, uint32_t block)
+static bool scope_holds(const struct uniformity *lanes, uint32_t scope, uint32_t block)
 {
-    const struct cfg *cfg = &uniformity->graph->cfg;
+    const struct cfg *cfg = &lanes->graph->cfg;
     if (scope < FIRST_LOOP)
         return scope == EVERYWHERE;
-    return uniformity->divergence == MAY_DIFFER_IN_WAVE
+    return lanes->divergence == MAY_DIFFER_IN_WAVE
                ? cfg_loop_holds(cfg, block, scope - FIRST_LOOP)
                : cfg_construct_holds(cfg, block, scope - FIRST_LOOP);
 }
 
-static uint32_t intersect(const struct uniformity *uniformity, uint32_t a, uint32_t b)
+static uint32_t intersect(const struct uniformity *lanes, uint32_t a, uint32_t b)
 {
     if (a == b || b == EVERYWHERE)
         return a;
-    if (a >= FIRST_LOOP && scope_holds(uniformity, b, a - FIRST_LOOP))
+    if (a >= FIRST_LOOP && scope_holds(lanes, b, a - FIRST_LOOP))
         return a;
-    return b >= FIRST_LOOP && scope_holds(uniformity, a, b - FIRST_LOOP) ? b : NOWHERE;
+    return b >= FIRST_LOOP && scope_holds(lanes, a, b - FIRST_LOOP) ? b : NOWHERE;
 }
 
 /* What an input's scope means for a vertex. Only pinned nodes and questions know their block. */
-static uint32_t scope_at(const struct uniformity *uniformity, uint32_t vertex, uint32_t scope)
+static uint32_t scope_at(const struct uniformity *lanes, uint32_t vertex, uint32_t scope)
 {
-    if (vertex < uniformity->node_count) {
-        const struct node *node = graph_node(uniformity->graph, vertex);
-        return !node->pinned || scope_holds(uniformity, scope, node->block) ? scope : NOWHERE;
+    if (vertex < lanes->node_count) {
+        const struct node *node = graph_node(lanes->graph, vertex);
+        return !node->pinned || scope_holds(lanes, scope, node->block) ? scope : NOWHERE;
     }
-    uint32_t block = (vertex - uniformity->node_count) / QUESTION_COUNT;
-    if (scope_holds(uniformity, scope, block))
+    uint32_t block = (vertex - lanes->node_count) / QUESTION_COUNT;
+    if (scope_holds(lanes, scope, block))
         return EVERYWHERE;
-    bool has_scope =
-        vertex == vertex_of(uniformity, WHICH_EXIT, block) && !uniformity->is_intricate;
+    bool has_scope = vertex == vertex_of(lanes, WHICH_EXIT, block) && !lanes->is_intricate;
     return has_scope ? FIRST_LOOP + block : NOWHERE;
 }
 
-static void shrink_one(struct uniformity *uniformity, uint32_t vertex, uint32_t input_scope)
+static void shrink_one(struct uniformity *lanes, uint32_t vertex, uint32_t input_scope)
 {
-    uint32_t *scope = &uniformity->scopes[vertex], old = *scope;
-    *scope = intersect(uniformity, old, scope_at(uniformity, vertex, input_scope));
+    uint32_t *scope = &lanes->scopes[vertex], old = *scope;
+    *scope = intersect(lanes, old, scope_at(lanes, vertex, input_scope));
     if (*scope != old)
-        VECTOR_PUSH(uniformity->scratch, uniformity->changed, vertex);
+        VECTOR_PUSH(lanes->scratch, lanes->changed, vertex);
 }
 
-static void shrink(struct uniformity *uniformity, uint32_t vertex, uint32_t input_scope)
+static void shrink(struct uniformity *lanes, uint32_t vertex, uint32_t input_scope)
 {
-    shrink_one(uniformity, vertex, input_scope);
-    while (uniformity->changed.count) {
-        uint32_t input = uniformity->changed.at[--uniformity->changed.count];
-        for (uint32_t u = uniformity->latest_user[input]; u; u = uniformity->users.at[u].next)
-            shrink_one(uniformity, uniformity->users.at[u].vertex, uniformity->scopes[input]);
+    shrink_one(lanes, vertex, input_scope);
+    while (lanes->changed.count) {
+        uint32_t input = lanes->changed.at[--lanes->changed.count];
+        for (uint32_t u = lanes->latest_user[input]; u; u = lanes->users.at[u].next)
+            shrink_one(lanes, lanes->users.at[u].vertex, lanes->scopes[input]);
     }
 }
 
 /* What each vertex depends on */
 
-static void discover(struct uniformity *uniformity, uint32_t vertex)
+static void discover(struct uniformity *lanes, uint32_t vertex)
 {
-    if (uniformity->scopes[vertex] != UNSEEN)
+    if (lanes->scopes[vertex] != UNSEEN)
         return;
-    uniformity->scopes[vertex] = EVERYWHERE;
-    VECTOR_PUSH(uniformity->scratch, uniformity->unexplored, vertex);
+    lanes->scopes[vertex] = EVERYWHERE;
+    VECTOR_PUSH(lanes->scratch, lanes->unexplored, vertex);
 }
 
-static void depend(struct uniformity *uniformity, uint32_t vertex, uint32_t input)
+static void depend(struct uniformity *lanes, uint32_t vertex, uint32_t input)
 {
     if (!input)
         return;
-    discover(uniformity, input);
-    VECTOR_PUSH(uniformity->scratch, uniformity->users,
-                (struct user){vertex, uniformity->latest_user[input]});
-    uniformity->latest_user[input] = uniformity->users.count - 1;
-    if (uniformity->scopes[input] != EVERYWHERE)
-        shrink(uniformity, vertex, uniformity->scopes[input]);
+    discover(lanes, input);
+    VECTOR_PUSH(lanes->scratch, lanes->users, (struct user){vertex, lanes->latest_user[input]});
+    lanes->latest_user[input] = lanes->users.count - 1;
+    if (lanes->scopes[input] != EVERYWHERE)
+        shrink(lanes, vertex, lanes->scopes[input]);
 }
 
-static void doubt(struct uniformity *uniformity, uint32_t vertex)
+static void doubt(struct uniformity *lanes, uint32_t vertex)
 {
-    if (uniformity->divergence == MAY_DIFFER_IN_WAVE)
-        shrink(uniformity, vertex, NOWHERE);
+    if (lanes->divergence == MAY_DIFFER_IN_WAVE)
+        shrink(lanes, vertex, NOWHERE);
 }
 
 /* A value that is new in each iteration. */
-static void depend_on_iteration(struct uniformity *uniformity, uint32_t vertex, uint32_t header)
+static void depend_on_iteration(struct uniformity *lanes, uint32_t vertex, uint32_t header)
 {
-    depend(uniformity, vertex, vertex_of(uniformity, WHICH_EXIT, header));
+    depend(lanes, vertex, vertex_of(lanes, WHICH_EXIT, header));
 }
 
 /* On the branches that bring lanes from a dominator to the edge. */
-static void depend_on_way(struct uniformity *uniformity, uint32_t vertex, uint32_t dominator,
+static void depend_on_way(struct uniformity *lanes, uint32_t vertex, uint32_t dominator,
                           uint32_t edge)
 {
-    const struct cfg *cfg = &uniformity->graph->cfg;
+    const struct cfg *cfg = &lanes->graph->cfg;
     uint32_t block = cfg->edges.at[edge].from;
-    depend(uniformity, vertex, vertex_of(uniformity, WHICH_WAY_OUT, block));
-    for (; block != dominator && uniformity->noted_by[block] != vertex;
+    depend(lanes, vertex, vertex_of(lanes, WHICH_WAY_OUT, block));
+    for (; block != dominator && lanes->noted_by[block] != vertex;
          block = cfg->blocks.at[block].idom) {
-        uniformity->noted_by[block] = vertex;
-        if (uniformity->skippable[block])
-            depend(uniformity, vertex, vertex_of(uniformity, WHICH_WAY_IN, block));
+        lanes->noted_by[block] = vertex;
+        if (!lanes->reconverges[block])
+            depend(lanes, vertex, vertex_of(lanes, WHICH_WAY_IN, block));
     }
 }
 
-static void explore_way_out(struct uniformity *uniformity, uint32_t vertex, uint32_t block)
+static void explore_way_in(struct uniformity *lanes, uint32_t vertex, uint32_t block)
 {
-    FOR_EACH_OUT_EDGE(e, &uniformity->graph->cfg, block)
-        depend(uniformity, vertex, uniformity->graph->cfg.edges.at[e].condition);
-}
-
-static void explore_way_in(struct uniformity *uniformity, uint32_t vertex, uint32_t block)
-{
-    const struct cfg *cfg = &uniformity->graph->cfg;
-    const struct cfg_block *facts = &cfg->blocks.at[block];
-    FOR_EACH_IN_EDGE(e, cfg, block) {
+    const struct cfg *cfg = &lanes->graph->cfg;
+    uint32_t idom = cfg->blocks.at[block].idom;
+    FOR_EACH_IN_EDGE(e, cfg, block)
         if (!cfg_is_back_edge(cfg, e))
-            depend_on_way(uniformity, vertex, facts->idom, e);
-    }
-    for (uint32_t loop = cfg->blocks.at[facts->idom].loop;
+            depend_on_way(lanes, vertex, idom, e);
+    for (uint32_t loop = cfg->blocks.at[idom == NONE ? block : idom].loop;
          loop != NONE && !cfg_loop_holds(cfg, block, loop); loop = cfg->blocks.at[loop].outer_loop)
-        depend_on_iteration(uniformity, vertex, loop);
+        depend_on_iteration(lanes, vertex, loop);
 }
 
 /* Structured control flow gives a loop one way in and one back edge. */
@@ -161,12 +151,12 @@ static bool is_plain_loop(const struct cfg *cfg, uint32_t header)
     return cfg->blocks.at[header].in_count == 2;
 }
 
-static void explore_exits(struct uniformity *uniformity, uint32_t vertex, uint32_t header)
+static void explore_exits(struct uniformity *lanes, uint32_t vertex, uint32_t header)
 {
-    const struct cfg *cfg = &uniformity->graph->cfg;
+    const struct cfg *cfg = &lanes->graph->cfg;
     const struct cfg_block *facts = &cfg->blocks.at[header];
     if (!is_plain_loop(cfg, header))
-        doubt(uniformity, vertex);
+        doubt(lanes, vertex);
     for (uint32_t rank = facts->rank; rank <= facts->last_rank; rank++) {
         uint32_t block = cfg->order[rank];
         if (!cfg_loop_holds(cfg, block, header)) {
@@ -176,71 +166,66 @@ static void explore_exits(struct uniformity *uniformity, uint32_t vertex, uint32
         FOR_EACH_OUT_EDGE(e, cfg, block) {
             uint32_t to = cfg->edges.at[e].to; /* a discarded lane reads nothing afterwards */
             if (!cfg_loop_holds(cfg, to, header) && (cfg->blocks.at[to].end != ENDS_INVOCATION ||
-                                                     uniformity->divergence == MAY_DIFFER_IN_WAVE))
-                depend_on_way(uniformity, vertex, header, e);
+                                                     lanes->divergence == MAY_DIFFER_IN_WAVE))
+                depend_on_way(lanes, vertex, header, e);
         }
     }
 }
 
-static void explore_phi(struct uniformity *uniformity, uint32_t index, const struct node *phi)
+static void explore_phi(struct uniformity *lanes, uint32_t index, const struct node *phi)
 {
-    const struct cfg *cfg = &uniformity->graph->cfg;
+    const struct cfg *cfg = &lanes->graph->cfg;
     if (!cfg_heads_loop(cfg, phi->block))
-        depend(uniformity, index, vertex_of(uniformity, WHICH_WAY_IN, phi->block));
+        depend(lanes, index, vertex_of(lanes, WHICH_WAY_IN, phi->block));
     else if (is_plain_loop(cfg, phi->block))
-        depend_on_iteration(uniformity, index, phi->block);
+        depend_on_iteration(lanes, index, phi->block);
     else
-        doubt(uniformity, index);
-    FOR_EACH_PHI_INPUT(input, uniformity->graph->nodes, phi)
-        depend(uniformity, index, input->value);
+        doubt(lanes, index);
 }
 
-static void explore_node(struct uniformity *uniformity, uint32_t index)
+static void explore_node(struct uniformity *lanes, uint32_t index)
 {
-    const struct graph *graph = uniformity->graph;
+    const struct graph *graph = lanes->graph;
     const struct node *node = graph_node(graph, index);
-    enum lane_source source =
-        lane_source_of(graph, index, uniformity->divergence == DIFFERS_IN_QUAD);
-    if (source == LANES_DIFFER) {
-        shrink(uniformity, index, NOWHERE);
+    enum lane_source source = lane_source_of(graph, index, lanes->divergence == DIFFERS_IN_QUAD);
+    bool is_unseen =
+        source == LANES_MAY_DIFFER || (node->pinned && !cfg_reaches(&graph->cfg, node->block));
+    if (source == LANES_DIFFER || is_unseen) {
+        if (source == LANES_DIFFER || lanes->divergence == MAY_DIFFER_IN_WAVE)
+            shrink(lanes, index, NOWHERE);
         return;
     }
-    if (source == LANES_MAY_DIFFER || (node->pinned && !cfg_reaches(&graph->cfg, node->block))) {
-        doubt(uniformity, index);
-        return;
-    }
-    if (node->kind == NODE_PHI) {
-        explore_phi(uniformity, index, node);
-        return;
-    }
-    const struct site *site = node->kind == NODE_TEXEL ? &graph->sites.at[node->texel.site] : NULL;
-    bool is_new_each_time = node->pinned && (!site || site->signature->access.storage);
-    for (uint32_t loop = is_new_each_time ? graph->cfg.blocks.at[node->block].loop : NONE;
-         loop != NONE;
-         loop = uniformity->is_intricate ? NONE : graph->cfg.blocks.at[loop].outer_loop)
-        depend_on_iteration(uniformity, index, loop);
-    for (unsigned i = site ? site->signature->operand_count : 0; i-- > 0;)
-        depend(uniformity, index, site_operands(graph, site)[i]);
-    for (unsigned i = node_input_count(node); i-- > 0;)
-        if (source == LANES_FOLLOW_INPUTS || (source == LANES_FOLLOW_INDEX && i == 1))
-            depend(uniformity, index, node->operand[i]);
+    if (node->kind == NODE_PHI)
+        explore_phi(lanes, index, node);
+    else if (node->kind == NODE_TEXEL ? graph->sites.at[node->texel.site].signature->access.storage
+                                      : node->pinned)
+        for (uint32_t loop = graph->cfg.blocks.at[node->block].loop; loop != NONE;
+             loop = lanes->is_intricate ? NONE : graph->cfg.blocks.at[loop].outer_loop)
+            depend_on_iteration(lanes, index, loop);
+    if (source == LANES_FOLLOW_INDEX)
+        depend(lanes, index, node->operand[1]);
+    for (struct inputs inputs = graph_inputs(graph, node);
+         source == LANES_FOLLOW_INPUTS && inputs.end > inputs.at;)
+        depend(lanes, index, *--inputs.end);
 }
 
-static void explore(struct uniformity *uniformity, uint32_t vertex)
+static void explore(struct uniformity *lanes, uint32_t vertex)
 {
-    if (vertex < uniformity->node_count) {
-        explore_node(uniformity, vertex);
+    if (vertex < lanes->node_count) {
+        explore_node(lanes, vertex);
         return;
     }
-    uint32_t block = (vertex - uniformity->node_count) / QUESTION_COUNT;
-    if (vertex == vertex_of(uniformity, WHICH_WAY_OUT, block))
-        explore_way_out(uniformity, vertex, block);
-    else if (uniformity->is_intricate)
-        doubt(uniformity, vertex);
-    else if (vertex == vertex_of(uniformity, WHICH_WAY_IN, block))
-        explore_way_in(uniformity, vertex, block);
-    else
-        explore_exits(uniformity, vertex, block);
+    uint32_t block = (vertex - lanes->node_count) / QUESTION_COUNT;
+    if (vertex == vertex_of(lanes, WHICH_WAY_OUT, block)) {
+        FOR_EACH_OUT_EDGE(e, &lanes->graph->cfg, block)
+            depend(lanes, vertex, lanes->graph->cfg.edges.at[e].condition);
+    } else if (lanes->is_intricate) {
+        doubt(lanes, vertex);
+    } else if (vertex == vertex_of(lanes, WHICH_WAY_IN, block)) {
+        explore_way_in(lanes, vertex, block);
+    } else {
+        explore_exits(lanes, vertex, block);
+    }
 }
 
 /* Setting up */
@@ -257,88 +242,86 @@ static bool nests_too_deep(const struct cfg *cfg)
     return false;
 }
 
-static void set_up(struct uniformity *uniformity)
+static void set_up(struct uniformity *lanes)
 {
-    const struct cfg *cfg = &uniformity->graph->cfg;
-    struct arena *scratch = uniformity->scratch;
-    if (uniformity->scopes)
+    const struct cfg *cfg = &lanes->graph->cfg;
+    struct arena *scratch = lanes->scratch;
+    if (lanes->scopes)
         return;
-    uniformity->node_count = uniformity->graph->nodes->all.count;
-    uint32_t vertices = vertex_of(uniformity, 0, cfg->blocks.count);
-    uniformity->scopes = ARENA_ZEROED(scratch, uint32_t, vertices);
-    uniformity->latest_user = ARENA_ZEROED(scratch, uint32_t, vertices);
-    VECTOR_PUSH(scratch, uniformity->users, (struct user){0});
-    uniformity->skippable = find_skippable_blocks(cfg, scratch);
-    uniformity->noted_by = ARENA_ZEROED(scratch, uint32_t, cfg->blocks.count);
-    uniformity->starts = ARENA_ZEROED(scratch, uint32_t, cfg->blocks.count);
-    uniformity->is_intricate = cfg->irreducible || nests_too_deep(cfg);
+    lanes->node_count = lanes->graph->nodes->all.count;
+    uint32_t vertices = vertex_of(lanes, 0, cfg->blocks.count);
+    lanes->scopes = ARENA_ZEROED(scratch, uint32_t, vertices);
+    lanes->latest_user = ARENA_ZEROED(scratch, uint32_t, vertices);
+    VECTOR_PUSH(scratch, lanes->users, (struct user){0});
+    lanes->reconverges = cfg_find_reconvergence(cfg, LASTING_LANES, scratch);
+    lanes->noted_by = ARENA_ZEROED(scratch, uint32_t, cfg->blocks.count);
+    lanes->starts = ARENA_ZEROED(scratch, uint32_t, cfg->blocks.count);
+    lanes->is_intricate = cfg->irreducible || nests_too_deep(cfg);
 }
 
 /* What is left unexplored when the answer is known waits for the next question. */
-static uint32_t scope_of(struct uniformity *uniformity, uint32_t vertex)
+static uint32_t scope_of(struct uniformity *lanes, uint32_t vertex)
 {
-    discover(uniformity, vertex);
-    while (uniformity->unexplored.count && uniformity->scopes[vertex] != NOWHERE)
-        explore(uniformity, uniformity->unexplored.at[--uniformity->unexplored.count]);
-    return uniformity->scopes[vertex];
+    discover(lanes, vertex);
+    while (lanes->unexplored.count && lanes->scopes[vertex] != NOWHERE)
+        explore(lanes, lanes->unexplored.at[--lanes->unexplored.count]);
+    return lanes->scopes[vertex];
 }
 
-bool value_is_divergent(struct uniformity *uniformity, uint32_t node, uint32_t block)
+bool value_is_divergent(struct uniformity *lanes, uint32_t node, uint32_t block)
 {
-    set_up(uniformity);
-    return !scope_holds(uniformity, scope_of(uniformity, node), block);
+    set_up(lanes);
+    return !scope_holds(lanes, scope_of(lanes, node), block);
 }
 
-bool branch_is_divergent(struct uniformity *uniformity, uint32_t block)
+bool branch_is_divergent(struct uniformity *lanes, uint32_t block)
 {
-    set_up(uniformity);
-    return scope_of(uniformity, vertex_of(uniformity, WHICH_WAY_OUT, block)) != EVERYWHERE;
+    set_up(lanes);
+    return scope_of(lanes, vertex_of(lanes, WHICH_WAY_OUT, block)) != EVERYWHERE;
 }
 
-bool loop_is_divergent(struct uniformity *uniformity, uint32_t header)
+bool loop_is_divergent(struct uniformity *lanes, uint32_t header)
 {
-    set_up(uniformity);
-    return scope_of(uniformity, vertex_of(uniformity, WHICH_EXIT, header)) != EVERYWHERE;
+    set_up(lanes);
+    return scope_of(lanes, vertex_of(lanes, WHICH_EXIT, header)) != EVERYWHERE;
 }
 
 /* The block that all lanes here have come from. After a loop, they are together again. */
-static uint32_t block_above(const struct uniformity *uniformity, uint32_t block)
+static uint32_t block_above(const struct uniformity *lanes, uint32_t block)
 {
-    const struct cfg *cfg = &uniformity->graph->cfg;
+    const struct cfg *cfg = &lanes->graph->cfg;
     uint32_t idom = cfg->blocks.at[block].idom;
     uint32_t loop = idom == NONE ? NONE : cfg->blocks.at[idom].loop;
-    bool ends_loop =
-        loop != NONE && !uniformity->skippable[block] && !cfg_loop_holds(cfg, block, loop);
+    bool ends_loop = loop != NONE && lanes->reconverges[block] && !cfg_loop_holds(cfg, block, loop);
     return ends_loop ? loop : idom;
 }
 
 /* Of branches alone. A block's start is kept plus 2, so that NONE is 1 and 0 is not yet known. */
-static uint32_t start_of_branching(struct uniformity *uniformity, uint32_t block)
+static uint32_t start_of_branching(struct uniformity *lanes, uint32_t block)
 {
-    for (; block != NONE && !uniformity->starts[block]; block = block_above(uniformity, block))
-        VECTOR_PUSH(uniformity->scratch, uniformity->dominators, block);
-    uint32_t start = block == NONE ? NONE : uniformity->starts[block] - 2;
-    while (uniformity->dominators.count) {
-        block = uniformity->dominators.at[--uniformity->dominators.count];
-        if (start == NONE && uniformity->skippable[block] &&
-            scope_of(uniformity, vertex_of(uniformity, WHICH_WAY_IN, block)) != EVERYWHERE)
+    for (; block != NONE && !lanes->starts[block]; block = block_above(lanes, block))
+        VECTOR_PUSH(lanes->scratch, lanes->dominators, block);
+    uint32_t start = block == NONE ? NONE : lanes->starts[block] - 2;
+    while (lanes->dominators.count) {
+        block = lanes->dominators.at[--lanes->dominators.count];
+        if (start == NONE && !lanes->reconverges[block] &&
+            scope_of(lanes, vertex_of(lanes, WHICH_WAY_IN, block)) != EVERYWHERE)
             start = block;
-        uniformity->starts[block] = start + 2;
+        lanes->starts[block] = start + 2;
     }
     return start;
 }
 
-uint32_t start_of_divergence(struct uniformity *uniformity, uint32_t block)
+uint32_t start_of_divergence(struct uniformity *lanes, uint32_t block)
 {
-    const struct cfg *cfg = &uniformity->graph->cfg;
-    set_up(uniformity);
-    if (uniformity->is_intricate)
-        return uniformity->divergence == MAY_DIFFER_IN_WAVE ? block : NONE;
-    uint32_t start = start_of_branching(uniformity, block);
+    const struct cfg *cfg = &lanes->graph->cfg;
+    set_up(lanes);
+    if (lanes->is_intricate)
+        return lanes->divergence == MAY_DIFFER_IN_WAVE ? block : NONE;
+    uint32_t start = start_of_branching(lanes, block);
     for (uint32_t loop = cfg->blocks.at[block].loop; loop != NONE;
          loop = cfg->blocks.at[loop].outer_loop)
-        if ((start == NONE || cfg_dominates(cfg, loop, start)) &&
-            loop_is_divergent(uniformity, loop))
+        if ((start == NONE || cfg_dominates(cfg, loop, start)) && loop_is_divergent(lanes, loop))
             start = loop;
     return start;
 }

@@ -5,7 +5,7 @@
 #ifndef ANALYSIS_LANES_UNIFORMITY_H
 #define ANALYSIS_LANES_UNIFORMITY_H
 
-#include "analysis/graph/graph.h"
+#include "analysis/passes.h"
 
 /* What counts as divergent. */
 enum divergence {
@@ -14,7 +14,7 @@ enum divergence {
     DIFFERS_IN_QUAD,    /* likewise, but a quad's pixels have the same flat inputs */
 };
 
-/* A vertex is a node, or a question about a block. The arrays are made by the first question. */
+/* A vertex is a node, or a question about a block. Start with the first three. */
 struct uniformity {
     const struct graph *graph;
     enum divergence divergence;
@@ -25,27 +25,21 @@ struct uniformity {
     uint32_t *latest_user;
     VECTOR(struct user) users;
     index_vector unexplored, changed;
-    const bool *skippable; /* by block: lanes can pass from its dominator to a later block */
-    bool is_intricate;     /* the control flow is irreducible, or nests too deep */
-    uint32_t *noted_by;    /* by block: the last vertex that asked how lanes come to it */
-    uint32_t *starts;      /* by block: see start_of_branching */
+    const bool *reconverges; /* by block, for lasting lanes */
+    bool is_intricate;       /* the control flow is irreducible, or nests too deep */
+    uint32_t *noted_by;      /* by block: the last vertex that asked how lanes come to it */
+    uint32_t *starts;        /* by block: see start_of_branching */
     index_vector dominators;
 };
 
-static inline struct uniformity uniformity_start(const struct graph *graph,
-                                                 enum divergence divergence, struct arena *scratch)
-{
-    return (struct uniformity){.graph = graph, .divergence = divergence, .scratch = scratch};
-}
-
 /* Among the lanes that run the block together. */
-bool value_is_divergent(struct uniformity *uniformity, uint32_t node, uint32_t block);
-bool branch_is_divergent(struct uniformity *uniformity, uint32_t block);
+bool value_is_divergent(struct uniformity *lanes, uint32_t node, uint32_t block);
+bool branch_is_divergent(struct uniformity *lanes, uint32_t block);
 /* Whether lanes can leave in different iterations, or by different exits. */
-bool loop_is_divergent(struct uniformity *uniformity, uint32_t header);
+bool loop_is_divergent(struct uniformity *lanes, uint32_t header);
 
 /* The first block of the outermost divergent branch or loop around the block; else NONE. */
-uint32_t start_of_divergence(struct uniformity *uniformity, uint32_t block);
+uint32_t start_of_divergence(struct uniformity *lanes, uint32_t block);
 
 enum lane_source {
     LANES_FOLLOW_INPUTS, /* the node is uniform if its inputs are */
@@ -57,9 +51,5 @@ enum lane_source {
 
 /* Among the lanes of a wave, which can hold several primitives, or of one quad. */
 enum lane_source lane_source_of(const struct graph *graph, uint32_t index, bool in_quad);
-
-/* By block, whether lanes that run its dominator can miss it. Lanes that are discarded do not
- * count, since nothing later sees them. */
-const bool *find_skippable_blocks(const struct cfg *cfg, struct arena *scratch);
 
 #endif

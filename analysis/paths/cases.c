@@ -6,9 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/counts/conditions.h"
-#include "analysis/counts/invariance.h"
-#include "analysis/graph/fold.h"
 #include "analysis/paths/walk.h"
 #include "support/number.h"
 
@@ -16,11 +13,11 @@ enum { MAX_CASES = 32, MAX_TESTS = 64 };
 
 /* What must hold for an edge to be taken; or, of its alternatives, one. */
 struct test {
-    uint32_t level, subject[2]; /* a bool, a node that a constant is compared with, or a pair */
+    uint32_t level, subject, other; /* a bool, what a constant is compared with, or a pair */
     uint32_t rank, edge;
     struct goal goal;
     bool is_alternative;
-    uint32_t failing_cases; /* of its stretch */
+    uint32_t failing; /* a bit for each case of its stretch */
 };
 
 /* The tests of one subject. */
@@ -56,13 +53,8 @@ static void add_test(const struct path_walk *walk, test_vector *tests, uint32_t 
         b = graph_is_constant(graph, node->operand[1]) ? NO_NODE : node->operand[1];
     }
     VECTOR_PUSH(walk->scratch, *tests,
-                (struct test){block->loop,
-                              {a > b ? a : b, a > b ? b : a},
-                              block->rank,
-                              edge,
-                              goal,
-                              is_alternative,
-                              0});
+                (struct test){block->loop, a > b ? a : b, a > b ? b : a, block->rank, edge, goal,
+                              .is_alternative = is_alternative});
 }
 
 /* Adds the case in which the subject has these values, unless it is like an earlier one. */
@@ -76,12 +68,12 @@ static void try_values(struct group *group, const struct graph *graph, uint64_t 
         const struct node *node = graph_node(graph, test->goal.node);
         uint64_t in[3] = {0}, result = first != 0;
         for (unsigned i = 0; i < 2 && is_comparison(node); i++)
-            in[i] = node->operand[i] == test->subject[0]   ? first & number_mask(node->input_bits)
-                    : node->operand[i] == test->subject[1] ? second & number_mask(node->input_bits)
-                                                           : graph_value(graph, node->operand[i]);
+            in[i] = node->operand[i] == test->subject ? first & number_mask(node->input_bits)
+                    : node->operand[i] == test->other ? second & number_mask(node->input_bits)
+                                                      : graph_value(graph, node->operand[i]);
         if (is_comparison(node) && !fold(node, in, &result))
             return;
-        is_nan |= is_comparison(node) && op_compares_floats(node->op) &&
+        is_nan |= is_comparison(node) && op_rules[node->op].reads == ORDER_FLOAT &&
                   isnan(number_to_double(first, node->input_bits));
         failing |= (uint64_t)(result != test->goal.value) << t;
     }
@@ -116,7 +108,7 @@ static test_vector list_tests(const struct path_walk *walk)
     test_vector tests = {0};
     for (uint32_t e = 0; e < walk->cfg->edges.count; e++) {
         const struct edge *edge = &graph->cfg.edges.at[e];
-        struct guards guards = {{{edge->condition, edge->taken_if}}, 1};
+        struct guards guards = {{edge_goal(edge)}, .count = 1};
         struct goals parts;
         if (!edge->condition || !cfg_takes(walk->cfg, e) || walk->blocks[edge->from].shortcut ||
             graph_is_constant(graph, edge->condition))
@@ -139,7 +131,7 @@ static void add_to_stretch(struct path_block *stretch, const struct group *group
         uint32_t own = c / stretch->case_count % group->case_count;
         stretch->nan_cases |= (uint32_t)(~group->numbers >> own & 1) << c;
         for (uint32_t t = 0; t < group->count; t++)
-            group->tests[t].failing_cases |= (uint32_t)(group->failing[own] >> t & 1) << c;
+            group->tests[t].failing |= (uint32_t)(group->failing[own] >> t & 1) << c;
     }
     stretch->case_count *= group->case_count;
     stretch->last_case_rank = (uint32_t)count_max(stretch->last_case_rank, group->last_rank);
@@ -148,11 +140,10 @@ static void add_to_stretch(struct path_block *stretch, const struct group *group
 static void rule_out_edges(struct path_walk *walk, test_vector tests)
 {
     uint32_t *open = ARENA_ZEROED(walk->scratch, uint32_t, walk->cfg->edges.count);
-    for (const struct test *test = tests.at; test < tests.at + tests.count; test++)
-        open[test->edge] |= test->is_alternative ? ~test->failing_cases : 0;
-    for (const struct test *test = tests.at; test < tests.at + tests.count; test++)
-        walk->ruled_out[test->edge] |=
-            test->is_alternative ? ~open[test->edge] : test->failing_cases;
+    FOR_EACH_ITEM(const struct test *, test, tests)
+        open[test->edge] |= test->is_alternative ? ~test->failing : 0;
+    FOR_EACH_ITEM(const struct test *, test, tests)
+        walk->ruled_out[test->edge] |= test->is_alternative ? ~open[test->edge] : test->failing;
 }
 
 void find_cases(struct path_walk *walk)
@@ -230,15 +221,15 @@ void assume_loops_run(struct path_walk *walk)
 {
     const struct graph *graph = walk->uniformity.graph;
     walk->runs_twice = true;
-    for (uint32_t e = 0; walk->executions->loops && e < walk->cfg->edges.count; e++) {
+    for (uint32_t e = 0; walk->view->loops && e < walk->cfg->edges.count; e++) {
         const struct edge *edge = &graph->cfg.edges.at[e];
         uint32_t header = walk->cfg->blocks.at[edge->from].loop;
         struct goals parts;
-        if (header == NONE || walk->executions->loops[header].first_exit != edge->from ||
-            walk->executions->loops[header].most != COUNT_UNKNOWN || !cfg_takes(walk->cfg, e) ||
+        if (header == NONE || walk->view->loops[header].first_exit != edge->from ||
+            walk->view->loops[header].most != COUNT_UNKNOWN || !cfg_takes(walk->cfg, e) ||
             !edge->condition || !cfg_leaves_loop(walk->cfg, e, header))
             continue;
-        goals_find(&parts, graph, (struct goal){edge->condition, edge->taken_if});
+        goals_find(&parts, graph, edge_goal(edge));
         for (unsigned i = 0, open = 0; i < parts.count; i++) {
             open += !graph_is_constant(graph, parts.at[i].node);
             walk->blocks[edge->from].is_compound = open > 1;

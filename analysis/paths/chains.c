@@ -18,37 +18,24 @@ struct chains {
     unsigned nesting;
 };
 
-static struct path_total chain_through(const struct chains *chains, uint32_t index)
-{
-    const struct site *site = &chains->graph->sites.at[index];
-    struct path_total chain = {0};
-    for (unsigned i = 0; i < site->signature->operand_count; i++)
-        chain = total_combine(count_max, chain, chains->to[site_operands(chains->graph, site)[i]]);
-    chain.if_once += chains->issues[index];
-    return chain;
-}
-
 static struct path_total chain_to(const struct chains *chains, const struct node *node, bool back)
 {
     const struct cfg *cfg = chains->walk->cfg;
     const struct path_total *to = chains->to;
     struct path_total chain = {0};
-    if (node->kind == NODE_TEXEL)
-        return chain_through(chains, node->texel.site);
     if (node->kind == NODE_SELECT)
         return total_combine(
             count_max, to[node->select.condition],
             total_combine(chains->choose, to[node->select.if_true], to[node->select.if_false]));
-    for (unsigned i = 0; i < node_input_count(node); i++)
-        chain = total_combine(count_max, chain, to[node->operand[i]]);
-    if (node->kind != NODE_PHI)
-        return chain;
-    bool is_first = true;
-    FOR_EACH_PHI_INPUT(input, chains->graph->nodes, node)
-        if (cfg_takes(cfg, input->edge) && cfg_is_back_edge(cfg, input->edge) == back) {
-            chain = total_combine(is_first ? count_max : chains->choose, chain, to[input->value]);
+    bool is_first = true, is_phi = node->kind == NODE_PHI;
+    FOR_EACH_INPUT(input, chains->graph, node)
+        if (!is_phi || (cfg_takes(cfg, phi_edge(node, input)) &&
+                        cfg_is_back_edge(cfg, phi_edge(node, input)) == back)) {
+            chain = total_combine(is_phi && !is_first ? chains->choose : count_max, chain,
+                                  to[*input.at]);
             is_first = false;
         }
+    chain.if_once += node->kind == NODE_TEXEL && chains->issues[node->texel.site];
     return chain;
 }
 
@@ -106,7 +93,7 @@ static void sweep(struct chains *chains, uint32_t first, uint32_t end, uint32_t 
 /* Returns the node after the last that its phis take. */
 static uint32_t sweep_loop(struct chains *chains, uint32_t header)
 {
-    const struct loop_trips *loop = &chains->walk->executions->loops[header];
+    const struct loop_trips *loop = &chains->walk->view->loops[header];
     uint32_t first = chains->walk->cfg->blocks.at[header].first_phi,
              count = chains->walk->cfg->blocks.at[header].phi_count, end = first + count;
     uint64_t trips = chains->choose == count_max ? loop->most : loop->exits == 1 ? loop->least : 0;
@@ -115,9 +102,9 @@ static uint32_t sweep_loop(struct chains *chains, uint32_t header)
     /* In a sliding window, a phi takes another's chain an iteration late, and adds nothing. */
     unsigned delays = 0;
     for (uint32_t p = first; p < first + count; p++)
-        FOR_EACH_PHI_INPUT(input, chains->graph->nodes, graph_node(chains->graph, p)) {
-            end = (uint32_t)count_max(end, input->value + 1);
-            delays += input->value != p && input->value - first < count;
+        FOR_EACH_INPUT(input, chains->graph, graph_node(chains->graph, p)) {
+            end = (uint32_t)count_max(end, *input.at + 1);
+            delays += *input.at != p && *input.at - first < count;
         }
     /* A known count's last iteration is swept too, so that the other phis get what has grown. */
     uint64_t swept = SWEPT_TRIPS + count_min(delays, MAX_DELAYS), last = trips != COUNT_UNKNOWN;
@@ -159,20 +146,16 @@ void find_depths(struct path_walk *walk, const struct graph *graph, const bool *
 {
     for (int is_longest = 0; is_longest < 2 && graph->sites.count; is_longest++) {
         const struct site *last = &graph->sites.at[graph->sites.count - 1];
-        struct chains chains = {
-            walk,
-            graph,
-            issues,
-            is_longest ? count_max : count_min,
-            ARENA_ZEROED(walk->scratch, struct path_total, graph->nodes->all.count),
-            0};
+        struct chains chains = {walk, graph, issues, .choose = is_longest ? count_max : count_min};
+        chains.to = ARENA_ZEROED(walk->scratch, struct path_total, graph->nodes->all.count);
         sweep(&chains, 0, last->first_result + last->result_count, NONE);
         for (uint32_t s = 0; s < graph->sites.count; s++) {
             const struct site *site = &graph->sites.at[s];
+            const struct node result = {.kind = NODE_TEXEL, .texel.site = s}; /* a store has none */
             if (issues[s])
                 add_to_block(&chains, site->block,
                              site->result_count ? chains.to[site->first_result]
-                                                : chain_through(&chains, s));
+                                                : chain_to(&chains, &result, false));
         }
     }
 }

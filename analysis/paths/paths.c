@@ -1,14 +1,8 @@
 /* Adds up what each block costs, and walks the roots. */
-#include "analysis/facts/parts.h"
 #include "analysis/paths/walk.h"
 
 /* Real shaders take about 3 for each edge. */
 enum { FUEL_AT_LEAST = 1 << 20, FUEL_PER_EDGE = 16, FUEL_PER_NODE = 4 };
-
-uint32_t paths_site_count(const struct analysis *analysis)
-{
-    return analysis->graph.sites.count;
-}
 
 static void add_weight(struct path_walk *walk, uint32_t block, unsigned measure, unsigned weight)
 {
@@ -25,7 +19,7 @@ static void weigh_sites(struct path_walk *walk, const struct analysis *analysis,
     for (uint32_t s = 0; s < graph->sites.count; s++) {
         if (weights[s].is_specialized_out && !among_variants)
             continue;
-        issues[s] = weights[original_of(analysis, s)].of[PATH_INSTRUCTIONS];
+        issues[s] = weights[analysis->sites[s].original].of[PATH_INSTRUCTIONS];
         for (unsigned m = 0; issues[s] && m < sizeof weights->of; m++)
             add_weight(walk, graph->sites.at[s].block, m, weights[s].of[m]);
     }
@@ -38,8 +32,7 @@ static void weigh_events(struct path_walk *walk)
     const struct graph *graph = walk->uniformity.graph;
     bool *demanded = NULL;
     uint32_t *read_in = NULL; /* by address */
-    for (uint32_t e = 0; e < graph->events.count; e++) {
-        const struct event *event = &graph->events.at[e];
+    FOR_EACH_ITEM(const struct event *, event, graph->events) {
         walk->blocks[event->block].demotes |= event->kind == EVENT_DEMOTE;
         if (event->kind < EVENT_BUFFER_READ || !cfg_reaches(walk->cfg, event->block) ||
             !value_is_divergent(&walk->uniformity, event->node, event->block))
@@ -47,7 +40,7 @@ static void weigh_events(struct path_walk *walk)
         if (!demanded) {
             demanded = ARENA_ZEROED(walk->scratch, bool, graph->nodes->all.count);
             read_in = ARENA_ZEROED(walk->scratch, uint32_t, graph->nodes->all.count);
-            demand_find(graph, demanded, walk->scratch, walk->scratch);
+            find_demand(graph, demanded, walk->scratch, walk->scratch);
         }
         if (!demanded[event->node] || cfg_dominates(walk->cfg, read_in[event->node], event->block))
             continue;
@@ -58,11 +51,11 @@ static void weigh_events(struct path_walk *walk)
 
 static void find_shortcuts(struct path_walk *walk)
 {
-    const bool *reconverges = cfg_find_reconvergence(walk->cfg, walk->scratch);
+    const bool *reconverges = cfg_find_reconvergence(walk->cfg, ANY_CONTROL, walk->scratch);
     for (uint32_t rank = 0, last_counted = 0; rank < walk->cfg->reached; rank++) {
         uint32_t block = walk->cfg->order[rank], above = walk->cfg->blocks.at[block].idom;
         if (reconverges[block] && walk->cfg->blocks.at[block].in_count > 1 &&
-            last_counted <= walk->cfg->blocks.at[above].rank)
+            !cfg_heads_loop(walk->cfg, block) && last_counted <= walk->cfg->blocks.at[above].rank)
             walk->blocks[above].shortcut = block;
         if (walk->blocks[block].cost || walk->blocks[block].demotes)
             last_counted = rank;
@@ -74,10 +67,10 @@ static struct path_walk start_walk(const struct analysis *analysis, const struct
                                    const struct graph *values, const struct site_weight *weights,
                                    struct arena *scratch)
 {
-    const struct cfg *cfg = &view->executions.graph->cfg;
-    struct path_walk walk = {.executions = &view->executions,
+    const struct cfg *cfg = &view->counted->cfg;
+    struct path_walk walk = {.view = view,
                              .cfg = cfg,
-                             .uniformity = uniformity_start(values, MAY_DIFFER_IN_WAVE, scratch),
+                             .uniformity = {values, MAY_DIFFER_IN_WAVE, .scratch = scratch},
                              .scratch = scratch,
                              .blocks = ARENA_ZEROED(scratch, struct path_block, cfg->blocks.count),
                              .ruled_out = ARENA_ZEROED(scratch, uint32_t, cfg->edges.count),
@@ -94,12 +87,11 @@ static struct path_walk start_walk(const struct analysis *analysis, const struct
 static struct path_cost loose_bounds(const struct path_walk *walk, const struct cfg_block *root)
 {
     struct path_cost all = {0};
-    for (uint32_t rank = root->rank; rank <= root->last_rank; rank++) {
-        uint32_t block = walk->cfg->order[rank];
+    FOR_EACH_DOMINATED(block, walk->cfg, *root) {
         if (!walk->blocks[block].cost)
             continue;
         struct path_cost cost =
-            cost_repeated(*walk->blocks[block].cost, 0, walk->executions->blocks[block].runs.most);
+            cost_repeated(*walk->blocks[block].cost, 0, walk->view->blocks[block].runs.most);
         cost_append(&all, &cost);
     }
     all.longest[PATH_DEPTH] = all.longest[PATH_INSTRUCTIONS];
@@ -109,7 +101,7 @@ static struct path_cost loose_bounds(const struct path_walk *walk, const struct 
 /* An invocation runs one entry point, and the other roots as often as they are called. */
 static struct path_cost paths_of_roots(struct path_walk *walk, struct path_cost *kept)
 {
-    const struct graph *graph = walk->executions->graph;
+    const struct graph *graph = walk->view->counted;
     struct path_cost others = {0}, all = cost_without_lane(others);
     *kept = all;
     for (uint32_t r = 0; r < graph->roots.count; r++) {
@@ -141,11 +133,10 @@ static void list_early_outs(struct module_paths *paths, struct analysis *analysi
     enum { SKIPS = 1, DISCARDS = 2 };
     const struct cfg *cfg = walk->cfg;
     uint8_t *found = ARENA_ZEROED(walk->scratch, uint8_t, analysis->module.blocks.count);
-    for (uint32_t rank = 0; rank < cfg->reached; rank++) {
-        uint32_t index = cfg->order[rank];
+    FOR_EACH_BLOCK(index, cfg) {
         const struct cfg_block *block = &cfg->blocks.at[index];
         if (block->end < ENDS_IN_BRANCH || walk->blocks[index].shortcut ||
-            (block->loop != NONE && walk->executions->loops[block->loop].first_exit == index))
+            (block->loop != NONE && walk->view->loops[block->loop].first_exit == index))
             continue;
         FOR_EACH_OUT_EDGE(e, cfg, index) {
             uint32_t to = cfg->edges.at[e].to;
@@ -153,16 +144,20 @@ static void list_early_outs(struct module_paths *paths, struct analysis *analysi
             found[block->source] |= discards ? DISCARDS : SKIPS;
         }
     }
-    for (uint32_t b = 0; b < analysis->module.blocks.count; b++)
+    for (uint32_t b = 0; b < analysis->module.blocks.count; b++) {
+        const struct block *source = &analysis->module.blocks.at[b];
         if (found[b])
             VECTOR_PUSH(walk->scratch, paths->early_outs,
-                        (struct early_out){locate_branch(analysis, b), found[b] & DISCARDS});
+                        (struct early_out){
+                            locate(analysis, source->terminator, source->function, source->place),
+                            found[b] & DISCARDS});
+    }
 }
 
 void paths_find(struct module_paths *paths, struct analysis *analysis,
                 const struct site_weight *weights, struct arena *scratch)
 {
-    const struct graph *values = analysis->generic.executions.graph;
+    const struct graph *values = analysis->generic.counted;
     struct path_walk walk = start_walk(analysis, &analysis->variant, values, weights, scratch);
     struct path_cost ignored;
     *paths = (struct module_paths){0};
@@ -174,7 +169,6 @@ void paths_find(struct module_paths *paths, struct analysis *analysis,
     list_early_outs(paths, analysis, &walk);
     if (!analysis->module.has_specs)
         return;
-    walk = start_walk(analysis, &analysis->chosen, analysis->chosen.executions.graph, weights,
-                      scratch);
+    walk = start_walk(analysis, &analysis->chosen, analysis->chosen.counted, weights, scratch);
     paths->chosen = paths_of_roots(&walk, &ignored);
 }

@@ -30,6 +30,7 @@ struct waiting {
 
 /* How the walk has come to a member. */
 struct progress {
+    uint32_t block;
     struct path_cost before;       /* from the start of the level */
     const struct waiting *waiting; /* the later members at which lanes may wait meanwhile */
 };
@@ -49,7 +50,6 @@ struct root_walk {
     struct level_member *members; /* by rank, from the root's */
     VECTOR(struct way) ways;      /* out of the current member */
     VECTOR(struct way) exits;     /* of each level so far, with their costs from its start */
-    index_vector ranks;           /* for merging lists */
     uint32_t level;               /* a header, or NONE */
     struct path_cost iteration;   /* to the level's back edge */
     uint32_t latch;
@@ -63,8 +63,8 @@ static struct level_member *member_of(const struct root_walk *walker, uint32_t b
 
 static uint32_t next_member(const struct root_walk *walker, uint32_t block)
 {
-    return block == walker->level ? member_of(walker, block)->first_inner
-                                  : member_of(walker, block)->next;
+    const struct level_member *member = member_of(walker, block);
+    return block == walker->level ? member->first_inner : member->next;
 }
 
 static bool is_later_member(const struct root_walk *walker, uint32_t to)
@@ -87,9 +87,9 @@ static uint32_t edge_forced_by(const struct graph *graph, uint32_t edge)
     const struct edge *first = &graph->cfg.edges.at[block->first_out];
     const struct node *flag = graph_node(graph, first->condition);
     if (flag->kind == NODE_PHI && flag->block == to)
-        FOR_EACH_PHI_INPUT(input, graph->nodes, flag)
-            if (input->edge == edge && graph_is_constant(graph, input->value))
-                return block->first_out + ((input->value != ZERO_NODE) != first->taken_if);
+        FOR_EACH_INPUT(input, graph, flag)
+            if (phi_edge(flag, input) == edge && graph_is_constant(graph, *input.at))
+                return block->first_out + ((*input.at != ZERO_NODE) != first->taken_if);
     return NONE;
 }
 
@@ -100,13 +100,12 @@ static uint32_t destination_of(const struct path_walk *walk, uint32_t index)
     for (unsigned step = 0; index != NONE && step < MAX_THREADED; step++) {
         const struct edge *edge = &walk->cfg->edges.at[index];
         /* Among variants too, a loop has the count that the constants give it. */
-        if (edge->to == NONE || edge->shortens_loop ||
-            !walk->executions->blocks[edge->to].runs.most)
+        if (edge->to == NONE || edge->shortens_loop || !walk->view->blocks[edge->to].runs.most)
             break;
         to = edge->to;
         uint32_t loop = walk->cfg->blocks.at[to].loop;
         if (walk->blocks[to].cost || walk->blocks[to].demotes ||
-            (loop != NONE && walk->executions->loops[loop].test == to))
+            (loop != NONE && walk->view->loops[loop].test == to))
             break;
         index = edge_forced_by(walk->uniformity.graph, index);
     }
@@ -131,11 +130,8 @@ static bool list_ways_of_block(struct root_walk *walker, uint32_t index)
         cost = cost_without_lane(cost);
     }
     if (block->shortcut || end <= ENDS_IN_RETURN) {
-        add_way(walker, index,
-                block->shortcut         ? block->shortcut
-                : end == ENDS_IN_RETURN ? RETURNED
-                                        : DISCARDED,
-                cost);
+        uint32_t out = end == ENDS_IN_RETURN ? RETURNED : DISCARDED;
+        add_way(walker, index, block->shortcut ? block->shortcut : out, cost);
         return false;
     }
     bool divergent = end >= ENDS_IN_BRANCH && branch_is_divergent(&walk->uniformity, index);
@@ -158,36 +154,20 @@ static bool list_ways_of_loop(struct root_walk *walker, uint32_t header)
 
 /* Waiting lanes */
 
-static const struct waiting *prepend(struct root_walk *walker, uint32_t rank,
-                                     const struct waiting *list)
-{
-    struct waiting *first = ARENA_ARRAY(walker->walk->scratch, struct waiting, 1);
-    *first = (struct waiting){rank, list};
-    return first;
-}
-
-/* A list that has all the ranks is not copied. */
+/* Copies only what comes before the tail that it can share. */
 static const struct waiting *unite(struct root_walk *walker, const struct waiting *a,
                                    const struct waiting *b)
 {
-    const struct waiting *whole_a = a, *whole_b = b;
-    bool a_has_all = true, b_has_all = true;
-    walker->ranks.count = 0;
+    const struct waiting *both, **end = &both;
     while (a && b && a != b && walker->walk->fuel-- > 0) {
-        uint32_t rank = (uint32_t)count_min(a->rank, b->rank);
-        VECTOR_PUSH(walker->walk->scratch, walker->ranks, rank);
-        a_has_all &= a->rank == rank;
-        b_has_all &= b->rank == rank;
-        a = a->rank == rank ? a->next : a;
-        b = b->rank == rank ? b->next : b;
+        struct waiting *copy = ARENA_ARRAY(walker->walk->scratch, struct waiting, 1);
+        copy->rank = (uint32_t)count_min(a->rank, b->rank);
+        *end = copy;
+        end = &copy->next;
+        a = a->rank == copy->rank ? a->next : a;
+        b = b->rank == copy->rank ? b->next : b;
     }
-    if (a_has_all && (a || !b))
-        return whole_a;
-    if (b_has_all && (b || !a))
-        return whole_b;
-    const struct waiting *both = a ? a : b;
-    while (walker->ranks.count)
-        both = prepend(walker, walker->ranks.at[--walker->ranks.count], both);
+    *end = a ? a : b;
     return both;
 }
 
@@ -196,7 +176,8 @@ static const struct waiting *with_target(struct root_walk *walker, const struct 
 {
     if (!is_later_member(walker, to))
         return waiting;
-    return unite(walker, waiting, prepend(walker, walker->cfg->blocks.at[to].rank, NULL));
+    struct waiting target = {walker->cfg->blocks.at[to].rank, NULL};
+    return unite(walker, waiting, arena_copy(walker->walk->scratch, &target, sizeof target));
 }
 
 static struct progress *come_to(struct root_walk *walker, uint32_t block)
@@ -205,7 +186,7 @@ static struct progress *come_to(struct root_walk *walker, uint32_t block)
     if (!member->progress)
         member->progress = ARENA_ARRAY(walker->walk->scratch, struct progress, 1);
     if (!member->is_due)
-        *member->progress = (struct progress){.before = cost_without_lane(no_cost)};
+        *member->progress = (struct progress){block, .before = cost_without_lane(no_cost)};
     member->is_due = true;
     return member->progress;
 }
@@ -267,21 +248,17 @@ static void pass_member(struct root_walk *walker, uint32_t block)
 static uint32_t pass_stretch(struct root_walk *walker, uint32_t first)
 {
     const struct path_block *stretch = &walker->walk->blocks[first];
-    VECTOR(struct saved {
-        uint32_t block;
-        struct progress progress;
-    })
-    saved = {0};
+    VECTOR(struct progress) saved = {0};
     uint32_t end = first;
     for (; end != NONE && walker->cfg->blocks.at[end].rank <= stretch->last_case_rank;
          end = next_member(walker, end))
         if (member_of(walker, end)->is_due)
-            VECTOR_PUSH(walker->walk->scratch, saved, (struct saved){end, *come_to(walker, end)});
+            VECTOR_PUSH(walker->walk->scratch, saved, *come_to(walker, end));
     for (uint32_t c = 0; c < stretch->case_count; c++) {
         walker->case_bit = 1U << c;
         for (uint32_t i = 0; i < saved.count; i++) {
             struct progress *progress = come_to(walker, saved.at[i].block);
-            *progress = saved.at[i].progress;
+            *progress = saved.at[i];
             if (stretch->nan_cases & walker->case_bit)
                 progress->before = cost_without_lane(progress->before);
         }
@@ -311,7 +288,7 @@ static void walk_level(struct root_walk *walker, uint32_t level, uint32_t start)
 /* An exit's cost so far is that of the last iteration. */
 static void add_earlier_iterations(const struct root_walk *walker, struct way *exit)
 {
-    struct loop_trips trips = walker->walk->executions->loops[walker->level];
+    struct loop_trips trips = walker->walk->view->loops[walker->level];
     bool at_test = trips.test == NONE || trips.test == exit->from;
     /* Only among variants does the body of an empty loop run. It counts once, as a branch does. */
     if (cfg_follows(walker->cfg, trips.test, walker->latch))

@@ -2,7 +2,6 @@
 #ifndef ANALYSIS_PATHS_WALK_H
 #define ANALYSIS_PATHS_WALK_H
 
-#include "analysis/counts/executions.h"
 #include "analysis/lanes/uniformity.h"
 #include "analysis/paths/path_cost.h"
 
@@ -17,8 +16,8 @@ struct path_block {
 };
 
 struct path_walk {
-    const struct executions *executions;
-    const struct cfg *cfg;        /* theirs */
+    const struct view *view;
+    const struct cfg *cfg;        /* that it is counted in */
     struct uniformity uniformity; /* its graph also tells the values of conditions */
     struct arena *scratch;
     struct path_block *blocks;

@@ -1,202 +1,129 @@
-/* Constants, and the instructions that only rearrange components. */
+/* Constants, and the instructions that only rearrange components. NULL is for a malformed one. */
+#include <string.h>
+
 #include "analysis/walk/walker.h"
 #include "support/number.h"
 
-static uint64_t chosen_value(struct walker *walker, const struct inst *inst, uint32_t spec_id,
-                             uint64_t value)
+static uint64_t chosen_value(struct walker *walker, uint32_t type, uint32_t spec_id, uint64_t value)
 {
-    unsigned bits = inst->result.bits;
-    bool is_float = inst_op(module_def(walker->module, inst->type)) == SpvOpTypeFloat;
     for (size_t i = 0; i < walker->options->spec_count; i++) {
         struct spec_choice *choice = &walker->options->specs[i];
         if (choice->id != spec_id)
             continue;
         choice->used = true;
-        if (!number_parse(choice->text, bits, is_float, &value))
-            module_fail(walker->module, PROBLEM_BAD_SPEC, NULL,
-                        "specialization constant %u is a %s%s, which \"%s\" is not", spec_id,
-                        bits == 1 ? "" : arena_format(walker->module->arena, "%u-bit ", bits),
-                        bits == 1  ? "bool"
-                        : is_float ? "float"
-                                   : "integer",
-                        choice->text);
+        read_option_value(walker->module, type, choice->text, &value,
+                          arena_format(walker->scratch, "specialization constant %u", spec_id));
     }
     return value;
 }
 
-static uint32_t scalar_constant(struct walker *walker, const struct inst *inst)
+const uint32_t *compose_constant(struct walker *walker, const uint32_t *words, struct layout type)
 {
-    uint64_t value = inst->op == SpvOpConstantTrue || inst->op == SpvOpSpecConstantTrue;
-    for (uint32_t i = 0; i < inst->operand_count && i < 2; i++)
-        value |= (uint64_t)inst->operand[i] << 32 * i;
-    value &= number_mask(inst->result.bits);
-    uint32_t word =
-        inst->op >= SpvOpSpecConstantTrue ? module_note(walker->module, inst->id)->spec_id : 0;
-    if (!word)
-        return node_constant(walker->nodes, value);
-    return node_spec(walker->nodes, chosen_value(walker, inst, walker->module->words[word], value),
-                     node_variable(walker->nodes, inst->id));
+    uint32_t op = inst_op(words), *out = new_components(walker, 1);
+    uint32_t spec_id =
+        op >= SpvOpSpecConstantTrue ? module_note(walker->module, words[2])->spec_id : 0;
+    uint64_t value = op == SpvOpConstantTrue || op == SpvOpSpecConstantTrue;
+    for (uint32_t i = 3; i < inst_length(words) && i < 5; i++)
+        value |= (uint64_t)words[i] << 32 * (i - 3);
+    value &= number_mask(type.bits);
+    if (type.count != 1 || !type.bits)
+        return NULL;
+    if (spec_id)
+        value = chosen_value(walker, words[1], walker->module->words[spec_id], value);
+    *out = spec_id ? node_spec(walker->nodes, value, node_unknown(walker->nodes))
+                   : node_constant(walker->nodes, value);
+    return out;
 }
 
-bool build_constant(struct walker *walker, const struct inst *inst)
+/* A null constant is zero, over and over. */
+const uint32_t *compose_replicate(struct walker *walker, const uint32_t *words, struct layout type)
 {
-    uint32_t components[MAX_COMPONENTS];
-    if (inst->op == SpvOpUndef || inst->op == ExtOpPoisonKHR || inst->op == SpvOpConstantNull) {
-        for (uint32_t i = 0; i < inst->result.count; i++)
-            components[i] = inst->op == SpvOpConstantNull ? ZERO_NODE : UNDEFINED_NODE;
-    } else if (inst->result.count == 1 && inst->result.bits) {
-        components[0] = scalar_constant(walker, inst);
-    } else {
-        return false;
-    }
-    define(walker, inst->id, inst->result, components);
-    return true;
-}
-
-/* Appends an operand's components to the `*count` there. False if it has none, or too many. */
-static bool append(const struct walker *walker, uint32_t id, uint32_t *components, uint32_t *count)
-{
-    const struct value *value = value_of(walker, id);
-    if (!value->count || *count + value->count > MAX_COMPONENTS)
-        return false;
-    const uint32_t *nodes = nodes_of(value);
-    for (uint32_t i = 0; i < value->count; i++)
-        components[(*count)++] = nodes[i];
-    return true;
+    const struct value zero = {{(const uint32_t[]){ZERO_NODE}}, .count = 1};
+    const struct value *part =
+        inst_op(words) == SpvOpConstantNull ? &zero : value_of(walker, words[3]);
+    uint32_t *out = new_components(walker, type.count);
+    for (uint32_t i = 0; part->count && i < type.count; i++)
+        out[i] = part->at[i % part->count];
+    return part->count && type.count % part->count == 0 ? out : NULL;
 }
 
 /* A folded array's components are any of its elements'. */
-static bool fold_elements(struct walker *walker, const struct inst *inst, uint32_t *components)
+static const uint32_t *fold_elements(struct walker *walker, const uint32_t *words, uint32_t count,
+                                     uint32_t *out)
 {
-    for (uint32_t e = 0; e < inst->operand_count; e++)
-        if (value_of(walker, inst->operand[e])->count != inst->result.count)
-            return false;
     uint32_t any = node_unknown(walker->nodes);
-    for (uint32_t e = 0; e < inst->operand_count; e++) {
-        const uint32_t *element = nodes_of(value_of(walker, inst->operand[e]));
-        budget_spend(walker->nodes->budget, inst->result.count);
-        for (uint32_t i = 0; i < inst->result.count; i++)
-            components[i] =
-                e ? node_select(walker->nodes, any, element[i], components[i]) : element[i];
+    for (uint32_t k = 3; k < inst_length(words); k++) {
+        const uint32_t *element = take_components(walker, words, words[k], count);
+        budget_spend(walker->nodes->budget, count);
+        for (uint32_t i = 0; i < count; i++)
+            out[i] = k > 3 ? node_select(walker->nodes, any, element[i], out[i]) : element[i];
     }
-    return true;
+    return inst_length(words) > 3 ? out : NULL;
 }
 
-static bool construct(struct walker *walker, const struct inst *inst, uint32_t *components)
+const uint32_t *compose_construct(struct walker *walker, const uint32_t *words, struct layout type)
 {
-    if (inst->result.is_folded)
-        return fold_elements(walker, inst, components);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < inst->operand_count; i++)
-        if (!append(walker, inst->operand[i], components, &count))
-            return false;
-    return count == inst->result.count;
-}
-
-static bool replicate(const struct walker *walker, const struct inst *inst, uint32_t *components)
-{
-    uint32_t count = 0;
-    while (count < inst->result.count && append(walker, inst->operand[0], components, &count))
-        continue;
-    return count == inst->result.count;
-}
-
-static bool shuffle(const struct walker *walker, const struct inst *inst, uint32_t *components)
-{
-    if (inst->operand_count != inst->result.count + 2U)
-        return false;
-    const struct value *first = value_of(walker, inst->operand[0]),
-                       *second = value_of(walker, inst->operand[1]);
-    for (uint32_t i = 0; i < inst->result.count; i++) {
-        uint32_t pick = inst->operand[2 + i];
-        components[i] = pick < first->count ? nodes_of(first)[pick]
-                        : pick - first->count < second->count
-                            ? nodes_of(second)[pick - first->count]
-                            : UNDEFINED_NODE;
+    uint32_t *out = new_components(walker, type.count), count = 0;
+    if (type.is_folded)
+        return fold_elements(walker, words, type.count, out);
+    for (uint32_t k = 3; k < inst_length(words); k++) {
+        const struct value *part = value_of(walker, words[k]);
+        if (!part->count || count + part->count > type.count)
+            return NULL;
+        for (uint32_t i = 0; i < part->count; i++)
+            out[count++] = part->at[i];
     }
-    return first->count && second->count;
+    return count == type.count ? out : NULL;
 }
 
-/* The place that the operands from `first_index` on pick in a composite. */
-static bool find_part(struct walker *walker, const struct inst *inst, uint32_t composite,
-                      uint32_t first_index, struct place *place)
+const uint32_t *compose_shuffle(struct walker *walker, const uint32_t *words, struct layout type)
 {
-    bool dynamic = inst->op == SpvOpVectorExtractDynamic || inst->op == SpvOpVectorInsertDynamic;
-    walker->computed_indices += dynamic;
-    *place = place_whole(walker->graph, module_type_id(walker->module, composite));
-    bool found = place->count && place->count == value_of(walker, composite)->count;
-    for (uint32_t i = first_index; found && i < inst->operand_count; i++) {
-        const struct value *index = value_of(walker, inst->operand[i]);
-        found = dynamic ? index->count == 1 &&
-                              place_enter(walker->graph, place, index->few[0], index->bits)
-                        : place_enter_literal(walker->graph, place, inst->operand[i]);
+    const struct value *first = value_of(walker, words[3]), *second = value_of(walker, words[4]);
+    if (inst_length(words) != type.count + 5U || !first->count || !second->count)
+        return NULL;
+    uint32_t *out = new_components(walker, type.count);
+    for (uint32_t i = 0; i < type.count; i++) {
+        uint32_t pick = words[5 + i];
+        out[i] = pick < first->count                   ? first->at[pick]
+                 : pick - first->count < second->count ? second->at[pick - first->count]
+                                                       : UNDEFINED_NODE;
     }
-    return found;
+    return out;
 }
 
-static bool extract(struct walker *walker, const struct inst *inst, uint32_t *components)
+/* What the words from `first` on pick in a composite. It has no components if there is none. */
+static struct place find_part(struct walker *walker, const uint32_t *words, uint32_t composite,
+                              uint32_t first)
 {
-    const struct value *vector = value_of(walker, inst->operand[0]);
-    if (inst->op == SpvOpCompositeExtract && inst->operand_count == 2 && vector->bits &&
-        inst->result.count == 1 && inst->operand[1] < vector->count) {
-        *components = nodes_of(vector)[inst->operand[1]];
-        return true;
-    }
-    struct place place;
-    if (!find_part(walker, inst, inst->operand[0], 1, &place) || place.count != inst->result.count)
-        return false;
-    place_read(walker->graph, &place, nodes_of(value_of(walker, inst->operand[0])) + place.first,
-               components);
-    return true;
+    bool is_literal = inst_op(words) >= SpvOpCompositeExtract;
+    struct place place = {.type = module_type_id(walker->module, composite),
+                          .count = value_of(walker, composite)->count};
+    walker->computed_indices += !is_literal;
+    for (uint32_t i = first; i < inst_length(words); i++)
+        if (!place_enter(walker, &place, words[i], is_literal))
+            return (struct place){0};
+    return place;
 }
 
-static bool insert(struct walker *walker, const struct inst *inst, uint32_t *components)
+const uint32_t *compose_extract(struct walker *walker, const uint32_t *words, struct layout type)
 {
-    uint32_t count = 0, composite = inst->op == SpvOpCompositeInsert;
-    struct place place;
-    if (inst->operand_count < 2 || !append(walker, inst->operand[composite], components, &count) ||
-        count != inst->result.count ||
-        !find_part(walker, inst, inst->operand[composite], 2, &place))
-        return false;
-    const struct value *part = value_of(walker, inst->operand[!composite]);
-    if (part->count == place.count)
-        place_write(walker->graph, &place, components + place.first, nodes_of(part));
-    return part->count == place.count;
+    const struct value *whole = value_of(walker, words[3]);
+    if (inst_op(words) == SpvOpCompositeExtract && inst_length(words) == 5 && whole->bits &&
+        type.count == 1 && words[4] < whole->count)
+        return whole->at + words[4];
+    struct place place = find_part(walker, words, words[3], 4);
+    return place.count && place.count == type.count ? place_read(walker, &place, whole->at) : NULL;
 }
 
-static bool rearrange(struct walker *walker, const struct inst *inst, uint32_t *components)
+const uint32_t *compose_insert(struct walker *walker, const uint32_t *words, struct layout type)
 {
-    uint32_t count = 0;
-    switch (inst->op) {
-    case SpvOpVectorShuffle:
-        return shuffle(walker, inst, components);
-    case SpvOpCompositeExtract:
-    case SpvOpVectorExtractDynamic:
-        return extract(walker, inst, components);
-    case SpvOpCompositeInsert:
-    case SpvOpVectorInsertDynamic:
-        return insert(walker, inst, components);
-    case ExtOpConstantCompositeReplicateEXT:
-    case ExtOpSpecConstantCompositeReplicateEXT:
-    case ExtOpCompositeConstructReplicateEXT:
-        return replicate(walker, inst, components);
-    case SpvOpImage:
-        return inst->result.count == 1 && append(walker, inst->operand[0], components, &count);
-    case SpvOpCopyObject:
-    case SpvOpCopyLogical:
-    case ExtOpFreezeKHR:
-    case ExtOpArithmeticFenceEXT:
-        return append(walker, inst->operand[0], components, &count) && count == inst->result.count;
-    default:
-        return construct(walker, inst, components);
-    }
-}
-
-bool build_composite(struct walker *walker, const struct inst *inst)
-{
-    uint32_t components[MAX_COMPONENTS];
-    if (!inst->result.count || !inst->operand_count || !rearrange(walker, inst, components))
-        return false;
-    define(walker, inst->id, inst->result, components);
-    return true;
+    bool part_is_first = inst_op(words) == SpvOpCompositeInsert;
+    const struct value *whole = value_of(walker, words[3 + part_is_first]),
+                       *part = value_of(walker, words[4 - part_is_first]);
+    struct place place = find_part(walker, words, words[3 + part_is_first], 5);
+    if (whole->count != type.count || !place.count || part->count != place.count)
+        return NULL;
+    uint32_t *out = memcpy(new_components(walker, type.count), whole->at, type.count * sizeof *out);
+    place_write(walker, &place, out, part->at);
+    return out;
 }

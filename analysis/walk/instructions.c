@@ -1,200 +1,170 @@
 /* Hands each instruction to the part of the walk that knows it. */
 #include "analysis/walk/walker.h"
 
-static inline struct inst inst_view(const struct walker *walker, const uint32_t *words)
+/* The slot that a pointer points to all of, if it has that many components; else NULL. */
+static inline struct slot *whole_slot(const struct walker *walker, uint32_t pointer, uint32_t count)
 {
-    const struct grammar *grammar = grammar_of(inst_op(words));
-    uint32_t length = inst_length(words), first = 1U + grammar->has_type + grammar->has_result;
-    bool has_value = grammar->has_type && grammar->has_result;
-    if (grammar->family == FAMILY_UNKNOWN && length > 2 &&
-        module_def(walker->module, words[2]) == words) {
-        has_value = true;
-        first = 3;
-    }
-    uint32_t type = has_value ? words[1] : 0;
-    return (struct inst){.words = words,
-                         .op = inst_op(words),
-                         .type = type,
-                         .id = has_value ? words[2] : 0,
-                         .operand = words + first,
-                         .operand_count = length - first,
-                         .result = layout(walker, type)};
+    const struct value *value = value_of(walker, pointer);
+    return value->kind == VALUE_PLACE && value->place->whole == count && count ? value->place->slot
+                                                                               : NULL;
 }
 
-/* The instructions that may also stand outside a function. */
-static bool build_value(struct walker *walker, const struct inst *inst)
+static inline bool build_load(struct walker *walker, const uint32_t *words)
 {
-    switch (inst->op) {
-    case SpvOpVariable:
-    case ExtOpUntypedVariableKHR:
-        build_variable(walker, inst->words);
+    struct layout type = layout(walker, words[1]);
+    struct slot *slot = whole_slot(walker, words[3], type.count);
+    if (slot)
+        return define(walker, words[2], type, slot_read(slot));
+    const uint32_t *at = load(walker, words[3], inst_length(words) > 4 ? words[4] : 0, type.count);
+    return at && module_def(walker->module, words[1]) != no_inst &&
+           define(walker, words[2], type, at);
+}
+
+static inline void build_store(struct walker *walker, const uint32_t *words)
+{
+    const struct value *value = value_of(walker, words[2]);
+    struct slot *slot = whole_slot(walker, words[1], value->count);
+    if (slot)
+        slot_write(&walker->slots, slot, value->at);
+    else
+        store(walker, words, words[1], take_components(walker, words, words[2], value->count),
+              value->count);
+}
+
+static inline bool compose(struct walker *walker, const uint32_t *words, composer *how)
+{
+    struct layout type = layout(walker, words[1]);
+    const uint32_t *at = how(walker, words, type);
+    return at && define(walker, words[2], type, at);
+}
+
+/* A copy, or the image of a sampled image. */
+static const uint32_t *compose_start(struct walker *walker, const uint32_t *words,
+                                     struct layout type)
+{
+    const struct value *source = value_of(walker, words[3]);
+    return type.count && source->count >= type.count ? source->at : NULL;
+}
+
+/* False for a call, for an image operation, and for what we do not know or is ill-formed. */
+/* clang-format off */
+static ALWAYS_INLINE bool build_plain(struct walker *walker, const uint32_t *words)
+{
+    uint32_t op = inst_op(words);
+    switch (op) {
+    case SpvOpLoad:
+        return build_load(walker, words);
+    case SpvOpStore:
+        build_store(walker, words);
         return true;
-    case ExtOpUntypedAccessChainKHR:
-    case ExtOpUntypedInBoundsAccessChainKHR:
-    case ExtOpUntypedPtrAccessChainKHR:
-    case ExtOpUntypedInBoundsPtrAccessChainKHR:
-        return build_untyped_chain(walker, inst);
-    case SpvOpUndef:
-    case ExtOpPoisonKHR:
-    case SpvOpConstantTrue:
-    case SpvOpConstantFalse:
-    case SpvOpConstant:
-    case SpvOpConstantNull:
-    case SpvOpSpecConstantTrue:
-    case SpvOpSpecConstantFalse:
-    case SpvOpSpecConstant:
-        return build_constant(walker, inst);
-    case SpvOpConstantComposite:
-    case SpvOpSpecConstantComposite:
-    case SpvOpCompositeConstruct:
-    case SpvOpCompositeExtract:
-    case SpvOpCompositeInsert:
-    case SpvOpVectorExtractDynamic:
-    case SpvOpVectorInsertDynamic:
-    case SpvOpVectorShuffle:
-    case SpvOpCopyObject:
-    case SpvOpCopyLogical:
-    case ExtOpConstantCompositeReplicateEXT:
-    case ExtOpSpecConstantCompositeReplicateEXT:
-    case ExtOpCompositeConstructReplicateEXT:
-    case ExtOpFreezeKHR:
-    case ExtOpArithmeticFenceEXT:
+    case SpvOpCopyMemory:
+        build_copy(walker, words);
+        return true;
+    case SpvOpVariable: case ExtOpUntypedVariableKHR:
+        build_variable(walker, words);
+        return true;
+    case SpvOpAccessChain: case SpvOpInBoundsAccessChain:
+        return build_chain(walker, words);
+    case ExtOpUntypedAccessChainKHR: case ExtOpUntypedInBoundsAccessChainKHR:
+    case ExtOpUntypedPtrAccessChainKHR: case ExtOpUntypedInBoundsPtrAccessChainKHR:
+        return build_untyped_chain(walker, words);
+    case SpvOpUndef: case ExtOpPoisonKHR:
+        return define(walker, words[2], layout(walker, words[1]), walker->undefined);
+    case SpvOpConstant: case SpvOpConstantTrue: case SpvOpConstantFalse:
+    case SpvOpSpecConstant: case SpvOpSpecConstantTrue: case SpvOpSpecConstantFalse:
+        return compose(walker, words, compose_constant);
+    case SpvOpConstantComposite: case SpvOpSpecConstantComposite: case SpvOpCompositeConstruct:
     case SpvOpSampledImage:
+        return compose(walker, words, compose_construct);
+    case ExtOpConstantCompositeReplicateEXT: case ExtOpSpecConstantCompositeReplicateEXT:
+    case ExtOpCompositeConstructReplicateEXT: case SpvOpConstantNull:
+        return compose(walker, words, compose_replicate);
+    case SpvOpVectorShuffle:
+        return compose(walker, words, compose_shuffle);
+    case SpvOpCompositeExtract: case SpvOpVectorExtractDynamic:
+        return compose(walker, words, compose_extract);
+    case SpvOpCompositeInsert: case SpvOpVectorInsertDynamic:
+        return compose(walker, words, compose_insert);
+    case SpvOpCopyObject: case SpvOpCopyLogical: case ExtOpFreezeKHR: case ExtOpArithmeticFenceEXT:
     case SpvOpImage:
-        return build_composite(walker, inst);
-    default:
-        return build_arithmetic(walker, inst) || build_subgroup_operation(walker, inst);
+        return compose(walker, words, compose_start) ||
+               (op == SpvOpCopyObject && build_chain(walker, words));
+    case SpvOpNop: case SpvOpLine: case SpvOpNoLine: case SpvOpSelectionMerge: case SpvOpLoopMerge:
+    case SpvOpLifetimeStart: case SpvOpLifetimeStop:
+        return true;
+    /* These would be the default's too, but so they take one jump. */
+    case SpvOpFAdd: case SpvOpFSub: case SpvOpFMul: case SpvOpFDiv: case SpvOpVectorTimesScalar:
+    case SpvOpIAdd: case SpvOpISub: case SpvOpIMul: case SpvOpConvertSToF: case SpvOpBitcast:
+    case SpvOpSLessThan: case SpvOpIEqual: case SpvOpFOrdLessThan: case SpvOpFOrdGreaterThan:
+        return build_arithmetic(walker, words, op, 3);
+    case ExtOpFmaKHR:
+        return build_arithmetic(walker, words, GLSL_OP(Fma), 3);
+    case SpvOpExtInst: case ExtOpExtInstWithForwardRefsKHR:
+        if (module_link(walker->module, words[3], SpvOpExtInstImport) != SET_GLSL)
+            return module_is_debug(walker->module, words);
+        return words[4] < GLSLstd450Count && build_arithmetic(walker, words, OP_GLSL + words[4], 5);
+    default: /* extensions file stranger things under the same classes */
+        return ((op <= SpvOpFwidthCoarse && grammar_of(op)->family == FAMILY_PURE) ||
+                op == SpvOpTranspose) && build_arithmetic(walker, words, op, 3);
     }
 }
+/* clang-format on */
 
-static bool build_spec_operation(struct walker *walker, struct inst inst)
+/* A copy of the instruction inside an OpSpecConstantOp, or else itself if we cannot fold it. */
+static const uint32_t *inner_operation(struct walker *walker, const uint32_t *words)
 {
-    inst.op = *inst.operand++;
-    inst.operand_count--;
-    if (inst.op == SpvOpVectorShuffle || inst.op == SpvOpCompositeExtract ||
-        inst.op == SpvOpCompositeInsert)
-        return build_composite(walker, &inst);
-    return inst.op != SpvOpExtInst && build_arithmetic(walker, &inst);
+    uint32_t op = words[3] & SpvOpCodeMask, length = inst_length(words) - 1;
+    if (length < grammar_of(op)->least_words ||
+        (grammar_of(op)->family != FAMILY_PURE &&
+         (op < SpvOpVectorShuffle || op > SpvOpCompositeInsert)))
+        return words;
+    uint32_t *inner = arena_copy(walker->scratch, words + 1, length * sizeof *words);
+    inner[0] = length << SpvWordCountShift | op;
+    inner[1] = words[1];
+    inner[2] = words[2];
+    return inner;
 }
 
 void build_globals(struct walker *walker)
 {
     const struct module *module = walker->module;
-    FOR_EACH_INST(words, module->declarations, module->functions_begin) {
-        if (grammar_of(inst_op(words))->family == FAMILY_TYPE || module_is_debug(module, words))
-            continue;
-        struct inst inst = inst_view(walker, words);
-        if (inst.id && !(inst.op == SpvOpSpecConstantOp ? build_spec_operation(walker, inst)
-                                                        : build_value(walker, &inst)))
-            build_opaque(walker, &inst);
-    }
+    FOR_EACH_INST(words, module->declarations, module->functions_begin)
+        if (grammar_of(inst_op(words))->family != FAMILY_TYPE && result_of(module, words) &&
+            !build_plain(walker, inst_op(words) == SpvOpSpecConstantOp
+                                     ? inner_operation(walker, words)
+                                     : words))
+            build_opaque(walker, words);
 }
 
-static inline bool build_computation(struct walker *walker, const uint32_t *words, uint32_t op,
-                                     uint32_t first)
-{
-    uint32_t components[FEW_COMPONENTS];
-    struct layout type = layout(walker, words[1]);
-    if (type.count > FEW_COMPONENTS || !compute_components(walker, words, op, words + first,
-                                                           inst_length(words) - first, components))
-        return false;
-    define(walker, words[2], type, components);
-    return true;
-}
-
-/* Whether it points to that many slots, and they are few. */
-static inline bool is_whole_place(const struct value *pointer, uint32_t count)
-{
-    _Static_assert((int)SPARE_SLOTS >= FEW_COMPONENTS, "a load copies that many");
-    return pointer->kind == VALUE_PLACE && pointer->place.count == count &&
-           count <= FEW_COMPONENTS && !pointer->place.index;
-}
-
-/* Most instructions are these. False for any other, or if it is ill-formed. */
-static inline bool build_common(struct walker *walker, const uint32_t *words)
-{
-    switch (inst_op(words)) {
-    case SpvOpLoad:
-        if (!is_whole_place(value_of(walker, words[3]), layout(walker, words[1]).count))
-            return build_load(walker, words);
-        define(walker, words[2], layout(walker, words[1]),
-               walker->slots.values.at + value_of(walker, words[3])->place.first);
-        return true;
-    case SpvOpStore:
-        if (is_whole_place(value_of(walker, words[1]), value_of(walker, words[2])->count))
-            slots_write_all(&walker->slots, value_of(walker, words[1])->place.first,
-                            value_of(walker, words[2])->few, value_of(walker, words[2])->count);
-        else
-            build_store(walker, words);
-        return true;
-    case SpvOpVariable:
-        build_variable(walker, words);
-        return true;
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-        return build_chain(walker, words);
-    case SpvOpCopyObject:
-        return value_of(walker, words[3])->kind == VALUE_PLACE && build_chain(walker, words);
-    case SpvOpCopyMemory:
-        build_copy(walker, words);
-        return true;
-    case SpvOpNop:
-    case SpvOpLabel:
-    case SpvOpSelectionMerge:
-    case SpvOpLoopMerge:
-    case SpvOpLifetimeStart:
-    case SpvOpLifetimeStop:
-        return true;
-    case SpvOpExtInst:
-        if (module_link(walker->module, words[3], SpvOpExtInstImport) != SET_GLSL)
-            return module_is_debug(walker->module, words);
-        return words[4] <= GLSLstd450Fma && words[4] != GLSLstd450Modf &&
-               words[4] != GLSLstd450MatrixInverse &&
-               build_computation(walker, words, OP_GLSL + words[4], 5);
-    case SpvOpVectorTimesScalar:
-        return build_computation(walker, words, SpvOpFMul, 3);
-    default:
-        if ((inst_op(words) >= SpvOpSNegate && inst_op(words) <= SpvOpFMod) ||
-            (inst_op(words) >= SpvOpIEqual && inst_op(words) <= SpvOpFUnordGreaterThanEqual) ||
-            (inst_op(words) >= SpvOpShiftRightLogical && inst_op(words) <= SpvOpBitCount) ||
-            (inst_op(words) >= SpvOpConvertFToU && inst_op(words) <= SpvOpFConvert))
-            return build_computation(walker, words, inst_op(words), 3);
-        return module_is_debug(walker->module, words);
-    }
-}
-
-/* Returns whether the walk has gone into a callee. */
-OUT_OF_LINE static bool build_other(struct walker *walker, const uint32_t *words)
+OUT_OF_LINE static void build_other(struct walker *walker, const uint32_t *words)
 {
     const struct module *module = walker->module;
-    struct frame *frame = walker->frame;
-    struct inst inst = inst_view(walker, words);
-    if (frame->next_site < module->sites.count &&
-        module->words + module->sites.at[frame->next_site].word == words) {
-        build_site(walker, &inst, frame->next_site++);
-    } else if (inst.op == SpvOpFunctionCall) {
-        frame->next = words + inst_length(words);
-        return build_call(walker, &inst, frame->next_call++);
-    } else if (inst.op == SpvOpImageTexelPointer || inst.op == ExtOpUntypedImageTexelPointerEXT) {
-        build_texel_pointer(walker, &inst);
-    } else if (!build_value(walker, &inst)) {
-        build_opaque(walker, &inst);
-    }
-    return false;
+    uint32_t *site = &walker->frame->next_site;
+    if (*site < module->sites.count && module->words + module->sites.at[*site].word == words)
+        build_site(walker, words, (*site)++);
+    else if (inst_op(words) == SpvOpImageTexelPointer ||
+             inst_op(words) == ExtOpUntypedImageTexelPointerEXT)
+        build_texel_pointer(walker, words);
+    else if (!build_subgroup_operation(walker, words))
+        build_opaque(walker, words);
 }
 
 void run_instructions(struct walker *walker)
 {
-    const struct module *module = walker->module;
-    const struct frame *frame = walker->frame;
+    struct frame *frame = walker->frame;
     const uint32_t *terminator =
-        module->words + module->blocks.at[frame->first_block + frame->source].terminator;
+        walker->module->words + target_of(walker, frame->source)->block->terminator;
     /* These both end the block and do something. An unknown instruction may. */
     bool acts = grammar_of(inst_op(terminator))->family == FAMILY_UNKNOWN ||
                 inst_op(terminator) == ExtOpAbortKHR ||
                 inst_op(terminator) == SpvOpEmitMeshTasksEXT;
     FOR_EACH_INST(words, frame->next, terminator + acts) {
-        if (!build_common(walker, words) && build_other(walker, words))
+        if (build_plain(walker, words))
+            continue;
+        frame->next = words + inst_length(words);
+        if (inst_op(words) != SpvOpFunctionCall)
+            build_other(walker, words);
+        else if (build_call(walker, words, frame->next_call++))
             return;
     }
     end_source_block(walker, terminator);

@@ -1,5 +1,4 @@
 /* What the exits of a loop that is being unrolled tell: whether constants will end it in time. */
-#include "analysis/graph/fold.h"
 #include "analysis/walk/walker.h"
 #include "support/number.h"
 
@@ -12,16 +11,16 @@ static unsigned find_decided_parts(const struct walker *walker, uint32_t conditi
     for (unsigned i = 0, count = 1; i < count; i++) {
         const uint32_t *inst = module_def(walker->module, parts[i]);
         const struct value *value = value_of(walker, parts[i]);
-        if (comparison_of(inst_op(inst)).holds_if && value->count &&
-            node_has_value(graph_node(walker->graph, nodes_of(value)[0])) && inst != *one) {
+        uint32_t op = inst_op(inst);
+        if (op < OP_OWN && op_rules[op].holds_if && value->count && inst != *one &&
+            node_has_value(graph_node(walker->graph, *value->at))) {
             *one = inst;
             found++;
         }
-        if (inst_op(inst) == SpvOpPhi ||
-            (inst_op(inst) >= SpvOpAny && inst_op(inst) <= SpvOpSelect))
-            for (uint32_t word = 3; word < inst_length(inst) && count < MAX_PARTS;
-                 word += inst_op(inst) == SpvOpPhi ? 2 : 1)
-                parts[count++] = inst[word];
+        uint32_t end =
+            op == SpvOpPhi || (op >= SpvOpAny && op <= SpvOpSelect) ? inst_length(inst) : 0;
+        for (uint32_t word = 3; word < end && count < MAX_PARTS; word += op == SpvOpPhi ? 2 : 1)
+            parts[count++] = inst[word];
     }
     return found;
 }
@@ -38,9 +37,10 @@ static bool is_far_from_bound(struct walker *walker, const struct open_loop *loo
     for (unsigned i = 0; i < 2; i++) {
         const struct value *value = value_of(walker, inst[3 + i]);
         uint64_t bits =
-            node_value(graph_node(walker->graph, value->count == 1 ? value->few[0] : ZERO_NODE));
-        sides[i] = op_compares_floats(inst_op(inst)) ? number_to_double(bits, value->bits)
-                                                     : (double)number_signed(bits, value->bits);
+            node_value(graph_node(walker->graph, value->count == 1 ? *value->at : ZERO_NODE));
+        sides[i] = op_rules[inst_op(inst)].reads == ORDER_FLOAT
+                       ? number_to_double(bits, value->bits)
+                       : (double)number_signed(bits, value->bits);
     }
     double gap = sides[1] - sides[0], step = last->last_gap - gap;
     bool is_steady = loop->iteration && step != 0 &&
@@ -66,44 +66,44 @@ static bool has_fixed_bound(struct walker *walker, const struct open_loop *loop,
  * A specialization constant rules out no branch, since other variants count too. But it must end a
  * loop that is being unrolled. A loop that it empties is rolled, so that its body is still seen.
  */
-static uint32_t note_specialized_exit(struct walker *walker, struct open_loop *loop,
-                                      struct edge *ways, uint32_t exit, unsigned weight)
+static const struct edge *note_specialized_exit(struct walker *walker, struct open_loop *loop,
+                                                struct edge *ways, uint32_t exit, unsigned weight)
 {
     uint32_t *last = &target_of(walker, walker->frame->source)->last_condition;
     bool counts = loop->iteration && *last != ways->condition;
     bool leaves = !node_value(node_at(walker->nodes, ways->condition)) != ways[exit].taken_if;
     *last = ways->condition;
-    visit_of(walker, loop)->rests_on_spec |= counts;
+    walker->graph->visits.at[loop->visit].rests_on_spec |= counts;
     loop->decided_exits += counts || !loop->iteration ? weight : 0;
     loop->must_roll |= leaves && !loop->iteration;
     ways[exit].shortens_loop = !leaves && loop->specializes_counters;
-    return leaves && loop->iteration ? !exit : NONE;
+    return leaves && loop->iteration ? &ways[!exit] : NULL;
 }
 
-uint32_t note_loop_test(struct walker *walker, const uint32_t *terminator, struct edge *ways)
+const struct edge *note_loop_test(struct walker *walker, const uint32_t *branch, struct edge *ways)
 {
     struct open_loop *loop = innermost_loop(walker);
-    const struct cfg *cfg = walker->frame->outline->cfg;
+    const struct cfg *cfg = walker->frame->function->cfg;
     const struct cfg_block *source = &cfg->blocks.at[walker->frame->source];
     if (!loop || !loop->unrolls || source->loop != loop->header)
-        return NONE;
+        return NULL;
     uint32_t exit = 0;
     while (exit < source->out_count &&
-           !cfg_leaves_loop(cfg, source->first_out + exit, loop->header))
+           !cfg_leaves_loop(cfg, source->first_out + exit, source->loop))
         exit++;
     if (exit == source->out_count)
-        return NONE;
+        return NULL;
     const uint32_t *counter = NULL;
-    unsigned parts = find_decided_parts(walker, terminator[1], &counter);
+    unsigned parts = find_decided_parts(walker, branch[1], &counter);
     struct node condition = *node_at(walker->nodes, ways[exit].condition);
     bool is_branch = source->end == ENDS_IN_BRANCH;
-    uint32_t cut = NONE;
+    const struct edge *cut = NULL;
     if (condition.kind == NODE_SPEC && is_branch) {
         cut = note_specialized_exit(walker, loop, ways, exit, parts ? parts : 1);
     } else if (condition.kind == NODE_CONSTANT) { /* `while (true)` tells nothing */
         loop->decided_exits +=
             parts ? parts
-                  : module_def(walker->module, terminator[1]) >= walker->module->functions_begin;
+                  : module_def(walker->module, branch[1]) >= walker->module->functions_begin;
     } else {
         loop->decided_exits += parts;
         loop->is_doubtful |= !loop->decided_exits && !loop->iteration && !loop->is_beyond_doubt;
@@ -114,5 +114,5 @@ uint32_t note_loop_test(struct walker *walker, const uint32_t *terminator, struc
     if (!is_branch || !counter || leaves || !is_far_from_bound(walker, loop, counter))
         return cut;
     loop->must_roll = true;
-    return !exit;
+    return &ways[!exit];
 }

@@ -1,8 +1,8 @@
 /*
  * A loop is unrolled by walking its body until constants rule out the back edge, whatever its
  * counters look like. If that does not happen in time, the copies are left unreachable and it is
- * rolled: its header gets a phi for each slot that an iteration has been seen to change. A walk
- * that sees one more change is taken back too, so a slot without a phi is proved invariant.
+ * rolled: its header gets a phi for each component that an iteration has been seen to change. A
+ * walk that sees one more change is taken back too, so one without a phi is proved invariant.
  */
 #include "analysis/walk/walker.h"
 
@@ -12,9 +12,14 @@ enum { MAX_DEPTH = 32, MAX_ROUNDS = 6 };
 /* When failed attempts have cost this many allowances, only small loops get theirs. */
 enum { MOST_WASTE = 2, SMALL_LOOP_STEPS = 1 << 14 };
 
+struct change {
+    struct slot *slot;
+    uint32_t component;
+};
+
 /* What is known of a loop under one chain of calls. It spares the outer loops' next attempts. */
 struct loop_memory {
-    index_vector changing; /* slots */
+    VECTOR(struct change) changes;
     bool stays_rolled;
 };
 
@@ -23,30 +28,26 @@ static struct loop_memory *memory_of(const struct walker *walker, const struct o
     return &walker->memories.at[loop->memory];
 }
 
-/* Its loop control; DontUnroll for a loop that declares none, as a kernel's. */
-static uint32_t control_of(const struct walker *walker, uint32_t header)
-{
-    uint32_t word = walker->module->blocks.at[walker->frame->first_block + header].loop_merge;
-    return word ? walker->module->words[word + 3] : SpvLoopControlDontUnrollMask;
-}
-
-struct nesting find_nesting(struct walker *walker, uint32_t source)
+struct context context_of(struct walker *walker, uint32_t source)
 {
     const struct frame *frame = walker->frame;
     const struct open_loop *loops = walker->loops.at;
-    uint32_t inside = walker->loops.count;
-    if (!frame->outline->leads_to_sites)
-        return frame->nesting;
+    struct context context = frame->context;
+    uint32_t inside = walker->loops.count, *key = &context.exclusive_key;
+    if (!frame->function->leads_to_sites)
+        return context;
     while (inside > frame->first_loop &&
-           !cfg_loop_holds(frame->outline->cfg, source, loops[inside - 1].header))
+           !cfg_loop_holds(frame->function->cfg, source, loops[inside - 1].header))
         inside--;
     budget_spend(walker->nodes->budget, walker->loops.count - inside);
 
-    struct nesting nesting = frame->nesting;
-    uint32_t *key = &nesting.exclusive_key;
+    context.under_branch |= frame->function->cfg->blocks.at[source].under_branch;
     if (inside > frame->first_loop) {
         const struct open_loop *loop = &loops[inside - 1];
-        nesting = (struct nesting){loop->visit, loop->iteration, loop->around.exclusive_key};
+        context.visit = loop->visit;
+        context.iteration = loop->iteration;
+        context.is_callers_loop = false;
+        *key = loop->around.exclusive_key;
         *key = *key ? node_key(walker->nodes, KEY_TUPLE, *key, loop->header, loop->iteration) : 0;
     }
     /* The block is on the way out of the others. */
@@ -54,7 +55,7 @@ struct nesting find_nesting(struct walker *walker, uint32_t source)
         if (loops[i].unrolls)
             *key = node_key(walker->nodes, KEY_TUPLE, *key, *key ? loops[i].header : loops[i].visit,
                             NONE);
-    return nesting;
+    return context;
 }
 
 /* Attempts */
@@ -69,110 +70,124 @@ static void start_iteration(struct walker *walker, struct open_loop *loop)
     start_source_block(walker, loop->header);
 }
 
-/* Other variants have other iterations, so these counters must rule out none of their branches. */
-static void specialize_counters(struct walker *walker, const index_vector *changing)
+/* Returns whether it is news. */
+static bool note_change(struct walker *walker, const struct open_loop *loop, struct change change)
 {
-    for (uint32_t i = 0; i < changing->count; i++) {
-        const struct node *start = node_at(walker->nodes, walker->slots.values.at[changing->at[i]]);
-        if (start->kind == NODE_CONSTANT)
-            slots_write(&walker->slots, changing->at[i],
-                        node_spec(walker->nodes, node_value(start), NO_NODE));
+    uint32_t *is_known =
+        key_value(walker->nodes, KEY_CHANGE, loop->memory, change.slot->id, change.component);
+    if (*is_known)
+        return false;
+    *is_known = true;
+    VECTOR_PUSH(walker->scratch, memory_of(walker, loop)->changes, change);
+    return true;
+}
+
+/* It leaves out what is undefined and no local, such as the phis of other blocks. */
+static void assume_all_change(struct walker *walker, const struct open_loop *loop)
+{
+    for (struct slot *slot = walker->last_slot; slot; slot = slot->older) {
+        budget_spend(walker->nodes->budget, 1);
+        if (slot->in_scope ? *slot->in_scope : slot->at != walker->undefined)
+            for (uint32_t c = 0; c < slot->count; c++)
+                note_change(walker, loop, (struct change){slot, c});
     }
 }
 
-static void add_phis(struct walker *walker, const struct open_loop *loop)
+/*
+ * In a rolled loop, what changes starts as a phi. If a specialization constant ends an unrolled
+ * one, other variants have other iterations, so its counters must rule out none of their branches.
+ */
+static void start_changes(struct walker *walker, const struct open_loop *loop)
 {
-    index_vector *changing = &memory_of(walker, loop)->changing;
-    if (walker->loops.count > MAX_DEPTH || loop->rounds >= MAX_ROUNDS) {
-        changing->count = 0;
-        budget_spend(walker->nodes->budget, walker->slots.values.count);
-        for (uint32_t slot = 0; slot < walker->slots.values.count; slot++)
-            if (slot_is_in_scope(&walker->slots, slot))
-                VECTOR_PUSH(walker->scratch, *changing, slot);
+    FOR_EACH_ITEM(const struct change *, change, memory_of(walker, loop)->changes) {
+        uint32_t *start = &slot_edit(&walker->slots, change->slot)[change->component];
+        if (!loop->unrolls)
+            *start = node_phi(walker->nodes);
+        else if (graph_is_constant(walker->graph, *start))
+            *start = node_spec(walker->nodes, graph_value(walker->graph, *start), NO_NODE);
     }
-    walker->rolled_loop = current_block(walker)->construct = walker->block;
-    current_block(walker)->kept_rolled = target_of(walker, loop->header)->too_large;
-    current_block(walker)->first_phi = walker->nodes->all.count;
-    current_block(walker)->phi_count = changing->count;
-    walker->graph->is_limited |= current_block(walker)->kept_rolled;
-    for (uint32_t i = 0; i < changing->count; i++) {
-        VECTOR_PUSH(walker->scratch, walker->starts, walker->slots.values.at[changing->at[i]]);
-        slots_write(&walker->slots, changing->at[i], node_phi(walker->nodes));
-    }
+}
+
+static void start_rolled_loop(struct walker *walker, const struct open_loop *loop)
+{
+    struct cfg_block *header = current_block(walker);
+    if (walker->graph->is_coarse || walker->loops.count > MAX_DEPTH || loop->rounds >= MAX_ROUNDS)
+        assume_all_change(walker, loop);
+    walker->rolled_loop = header->construct = walker->block;
+    walker->graph->is_limited |= header->kept_rolled = target_of(walker, loop->header)->too_large;
+    header->first_phi = walker->nodes->all.count;
+    header->phi_count = memory_of(walker, loop)->changes.count;
 }
 
 static void attempt(struct walker *walker, struct open_loop *loop, bool unrolls)
 {
-    take_back_arrivals(walker, loop->changes_before);
-    slots_restore(&walker->slots, loop->entry_state);
+    while (walker->arrivals.count > loop->arrivals_before) {
+        const struct arrival *undone = &walker->arrivals.at[--walker->arrivals.count];
+        undone->target->arrivals = undone->previous;
+    }
+    slots_restore(&walker->slots, loop->entry.state);
     walker->wasted += walker->spent - loop->spent_before;
     walker->spent = loop->spent_before;
-    walker->is_dead = loop->is_dead;
+    walker->is_dead = loop->entry.is_dead;
     walker->rolled_loop = loop->outer_rolled_loop;
-    walker->starts.count = loop->first_start;
 
     loop->unrolls = unrolls;
     loop->iteration = 0;
     loop->first_node = walker->nodes->all.count;
     loop->computed_indices = walker->computed_indices;
-    loop->has_early_exit = loop->must_roll = loop->is_doubtful = loop->is_sketched = false;
-    loop->first_block = open_block(walker, loop->entry, loop->entry_edge);
+    loop->must_roll = loop->is_doubtful = loop->is_sketched = false;
+    loop->first_block = open_block(walker, loop->entry.from, loop->entry.edge);
     loop->visit = walker->graph->visits.count;
-    VECTOR_PUSH(
-        walker->module->arena, walker->graph->visits,
-        (struct loop_visit){.outer = loop->around.visit,
-                            .is_callers = loop->around.visit == walker->frame->nesting.visit,
-                            .unrolled = unrolls,
-                            .too_large = !unrolls && target_of(walker, loop->header)->too_large});
+    struct loop_visit visit = {loop->around.visit, loop->around.is_callers_loop,
+                               .unrolled = unrolls};
+    visit.too_large = !unrolls && target_of(walker, loop->header)->too_large;
+    VECTOR_PUSH(walker->module->arena, walker->graph->visits, visit);
     if (!unrolls)
-        add_phis(walker, loop);
-    else if (loop->specializes_counters)
-        specialize_counters(walker, &memory_of(walker, loop)->changing);
+        start_rolled_loop(walker, loop);
+    if (!unrolls || loop->specializes_counters)
+        start_changes(walker, loop);
     loop->start_state = slots_keep(&walker->slots);
     start_iteration(walker, loop);
 }
 
-static uint32_t find_memory(struct walker *walker, uint32_t header)
-{
-    uint32_t key = node_key(walker->nodes, KEY_LOOP_MEMORY, walker->frame->activation, header, 0);
-    if (!*key_value(walker->nodes, key)) {
-        VECTOR_PUSH(walker->scratch, walker->memories, (struct loop_memory){0});
-        *key_value(walker->nodes, key) = walker->memories.count;
-    }
-    return *key_value(walker->nodes, key) - 1;
-}
-
+/* A loop that declares no control, as a kernel's, stays rolled. */
 void enter_loop(struct walker *walker, uint32_t header)
 {
     struct target *target = target_of(walker, header);
-    bool stays_rolled = control_of(walker, header) & SpvLoopControlDontUnrollMask;
-    bool is_sketch = false;
+    uint32_t control = target->block->loop_merge
+                           ? walker->module->words[target->block->loop_merge + 3]
+                           : SpvLoopControlDontUnrollMask;
+    bool stays_rolled = control & SpvLoopControlDontUnrollMask, is_sketch = false;
     for (uint32_t i = 0; !walker->is_dead && i < walker->loops.count && i < MAX_DEPTH; i++) {
         struct open_loop *outer = &walker->loops.at[i];
         outer->holds_loop |= stays_rolled; /* a driver unrolls no loop that still holds one */
         outer->is_sketched |= outer->is_doubtful;
         is_sketch |= outer->is_doubtful;
     }
+    uint32_t *memory = key_value(walker->nodes, KEY_LOOP, walker->frame->activation, header, 0);
+    if (!*memory) {
+        VECTOR_PUSH(walker->scratch, walker->memories, (struct loop_memory){0});
+        *memory = walker->memories.count;
+    }
     struct open_loop loop = {
         .header = header,
-        .end = walker->outline->blocks[walker->frame->first_block + header].loop_end,
-        .memory = find_memory(walker, header),
-        .around = find_nesting(walker, header),
-        .entry = walker->block,
-        .entry_edge = walker->is_dead ? NONE : jump_from(walker, walker->block),
-        .entry_state = slots_keep(&walker->slots),
+        .end = target->loop_end,
+        .memory = *memory - 1,
+        .entry = {.from = walker->block,
+                  .state = slots_keep(&walker->slots),
+                  .edge = walker->is_dead ? NONE : jump_from(walker, walker->block),
+                  .is_dead = walker->is_dead},
         .outer_rolled_loop = walker->rolled_loop,
-        .changes_before = walker->changes.count,
+        .arrivals_before = walker->arrivals.count,
         .spent_before = walker->spent,
-        .is_dead = walker->is_dead,
-        .most_trips = control_of(walker, header) & SpvLoopControlUnrollMask ? NONE : MAX_TRIPS,
-        .first_start = walker->starts.count};
+        .most_trips = control & SpvLoopControlUnrollMask ? NONE : MAX_TRIPS};
+    loop.around = context_of(walker, header);
     VECTOR_PUSH(walker->scratch, walker->loops, loop);
     target->is_open = true;
     target->too_large |= walker->loops.count > MAX_DEPTH;
     attempt(walker, innermost_loop(walker),
             walker->expands && walker->module->sites.count && !stays_rolled && !is_sketch &&
-                !target->too_large && !loop.is_dead && !walker->frame->is_tangled &&
+                !target->too_large && !walker->is_dead && !walker->frame->is_tangled &&
                 !memory_of(walker, &loop)->stays_rolled);
 }
 
@@ -180,86 +195,60 @@ static void close_loop(struct walker *walker, const struct open_loop *loop)
 {
     target_of(walker, loop->header)->is_open = false;
     walker->rolled_loop = loop->outer_rolled_loop;
-    walker->starts.count = loop->first_start;
     walker->loops.count--;
-    if (!walker->loops.count)
-        walker->changes.count = 0;
 }
 
-/* Compares the taken arrivals with the first iteration's start. Returns whether that is news. */
-static bool learn_changes(struct walker *walker, const struct open_loop *loop)
+/*
+ * Compares the first iteration's start with the taken arrivals, of which the first `ways` are back
+ * edges. Returns whether a change is news.
+ */
+static bool learn_changes(struct walker *walker, const struct open_loop *loop, uint32_t ways)
 {
     struct slots *slots = &walker->slots;
-    index_vector *changing = &memory_of(walker, loop)->changing;
-    uint32_t count = walker->taken.count + 1, before = changing->count;
-    walker->states.count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        VECTOR_PUSH(walker->scratch, walker->states,
-                    i < walker->taken.count ? walker->arrivals.at[walker->taken.at[i]].state
-                                            : loop->start_state);
-    slots_compare(slots, walker->states.at, count);
-
-    bool *is_known = ARENA_ZEROED(walker->scratch, bool, slots->compared.count);
-    for (uint32_t i = 0; i < before; i++)
-        if (slots_row(slots, changing->at[i], count))
-            is_known[slots->facts.at[changing->at[i]].row] = true;
-    for (uint32_t row = 0; row < slots->compared.count; row++) {
-        const uint32_t *values = slots->rows.at + (size_t)row * count;
-        if (!is_known[row] && memcmp(values, values + 1, (count - 1) * sizeof *values) != 0)
-            VECTOR_PUSH(walker->scratch, *changing, slots->compared.at[row]);
+    const struct cfg_block *header = &walker->graph->cfg.blocks.at[loop->first_block];
+    uint32_t width = walker->taken.count + 1;
+    bool has_news = false;
+    for (uint32_t i = 0; i < width; i++)
+        slots_compare(slots, i ? walker->taken.at[i - 1].state : loop->start_state, i, width);
+    for (uint32_t r = 0; r < slots->compared.count; r++) {
+        const uint32_t *const *row = slots->rows.at + (size_t)r * width;
+        for (uint32_t i = 1; i <= ways; i++)
+            for (uint32_t c = 0; row[i] != row[0] && c < slots->compared.at[r]->count; c++)
+                has_news |= row[i][c] != row[0][c] &&
+                            row[0][c] - header->first_phi >= header->phi_count &&
+                            note_change(walker, loop, (struct change){slots->compared.at[r], c});
     }
-    return changing->count > before;
+    return has_news;
 }
 
-static void close_rolled_loop(struct walker *walker, const struct open_loop *loop)
+/* The way in is one more arrival, so all that has a phi has a row in the comparison. */
+static void end_rolled_iteration(struct walker *walker, struct open_loop *loop)
 {
-    struct nodes *nodes = walker->nodes;
-    const index_vector *changing = &memory_of(walker, loop)->changing;
-    uint32_t count = walker->taken.count,
-             first_phi = walker->graph->cfg.blocks.at[loop->first_block].first_phi;
-    for (uint32_t i = 0; i < count; i++) {
-        struct arrival *arrival = &walker->arrivals.at[walker->taken.at[i]];
-        arrival->edge = arrival->edge == NONE ? jump_from(walker, arrival->from) : arrival->edge;
-        walker->graph->cfg.edges.at[arrival->edge].to = loop->first_block;
+    VECTOR_PUSH(walker->scratch, walker->taken, loop->entry);
+    if (learn_changes(walker, loop, walker->taken.count - 1)) {
+        loop->rounds++;
+        attempt(walker, loop, false);
+        return;
     }
-    for (uint32_t p = 0; p < changing->count; p++) {
-        const uint32_t *row = count ? slots_row(&walker->slots, changing->at[p], count + 1) : NULL;
-        VECTOR_PUSH(walker->module->arena, nodes->phi_inputs,
-                    (struct phi_input){walker->starts.at[loop->first_start + p], loop->entry_edge});
-        for (uint32_t i = 0; i < count; i++)
-            VECTOR_PUSH(walker->module->arena, nodes->phi_inputs,
-                        (struct phi_input){row ? row[i] : first_phi + p,
-                                           walker->arrivals.at[walker->taken.at[i]].edge});
-        node_set_inputs(nodes, first_phi + p, count + 1);
+    if (!loop->entry.is_dead) {
+        uint32_t edges = link_arrivals(walker, loop->first_block);
+        size_t width = walker->taken.count + 1;
+        FOR_EACH_ITEM(const struct change *, change, memory_of(walker, loop)->changes) {
+            const uint32_t *const *row = &walker->slots.rows.at[change->slot->row * width];
+            set_phi_inputs(walker, row[0][change->component], edges, row + 1, change->component);
+        }
     }
-}
-
-/* In any of its blocks, since the first iteration may skip them. */
-static bool leads_to_sites(const struct walker *walker, const struct open_loop *loop)
-{
-    const struct module *module = walker->module;
-    const struct frame *frame = walker->frame;
-    uint32_t position = walker->outline->blocks[frame->first_block + loop->header].position;
-    bool found = false;
-    budget_spend(walker->nodes->budget, loop->end - position);
-    for (; position < loop->end && !found; position++) {
-        const struct block *block =
-            &module->blocks.at[frame->first_block + frame->outline->order[position]];
-        found = block->first_site < module->sites.count &&
-                module->sites.at[block->first_site].word < block->terminator;
-        for (uint32_t c = block->first_call;
-             c < module->calls.count && module->calls.at[c].word < block->terminator; c++)
-            found |= walker->outline->functions[module->calls.at[c].callee].leads_to_sites;
-    }
-    return found;
+    close_loop(walker, loop);
 }
 
 /* Much arithmetic, with no image operation and no element that a counter picks, tells nothing. */
 static bool is_idle(const struct walker *walker, const struct open_loop *loop)
 {
-    return !loop->iteration && walker->computed_indices == loop->computed_indices &&
-           walker->nodes->all.count - loop->first_node > IDLE_NODES &&
-           !leads_to_sites(walker, loop);
+    bool is_idle = !loop->iteration && walker->computed_indices == loop->computed_indices &&
+                   walker->nodes->all.count - loop->first_node > IDLE_NODES;
+    for (uint32_t b = loop->header; is_idle && b < loop->end; b++)
+        is_idle = !target_of(walker, b)->leads_to_sites;
+    return is_idle;
 }
 
 static bool may_go_round_again(struct walker *walker, const struct open_loop *loop)
@@ -273,26 +262,31 @@ static bool may_go_round_again(struct walker *walker, const struct open_loop *lo
     return !target_of(walker, loop->header)->too_large;
 }
 
+/* What the attempt has seen to change spares the next one a round. */
+static void attempt_again(struct walker *walker, struct open_loop *loop, bool unrolls)
+{
+    if (loop->iteration)
+        VECTOR_PUSH(walker->scratch, walker->taken, (struct arrival){.state = loop->second_state});
+    learn_changes(walker, loop, walker->taken.count);
+    memory_of(walker, loop)->stays_rolled |= !unrolls;
+    attempt(walker, loop, unrolls);
+}
+
 static void end_unrolled_iteration(struct walker *walker, struct open_loop *loop)
 {
     bool repeats = walker->taken.count, goes_on = repeats && may_go_round_again(walker, loop);
-    if (repeats && (!loop->iteration || !goes_on))
-        learn_changes(walker, loop);
-    if (visit_of(walker, loop)->rests_on_spec && !loop->specializes_counters) {
+    if (walker->graph->visits.at[loop->visit].rests_on_spec && !loop->specializes_counters) {
         loop->specializes_counters = true;
-        attempt(walker, loop, true);
+        attempt_again(walker, loop, true);
     } else if (loop->is_sketched && !repeats) {
         loop->is_beyond_doubt = true;
         attempt(walker, loop, true);
     } else if (goes_on) {
-        walker->must_restart |=
-            loop->has_early_exit && outline_live_outs(walker->outline, walker->frame->function);
         join_arrivals(walker);
-        loop->iteration++;
+        loop->second_state = loop->iteration++ ? loop->second_state : slots_keep(&walker->slots);
         start_iteration(walker, loop);
     } else if (repeats || loop->must_roll) {
-        memory_of(walker, loop)->stays_rolled = true;
-        attempt(walker, loop, false);
+        attempt_again(walker, loop, false);
     } else {
         close_loop(walker, loop);
     }
@@ -301,17 +295,8 @@ static void end_unrolled_iteration(struct walker *walker, struct open_loop *loop
 void end_iteration(struct walker *walker)
 {
     struct open_loop *loop = innermost_loop(walker);
-    if (!collect_arrivals(walker, target_of(walker, loop->header)) && !loop->is_dead)
+    if (!collect_arrivals(walker, target_of(walker, loop->header)) && !loop->entry.is_dead)
         walker->taken.count = 0;
-    visit_of(walker, loop)->repeats |= walker->taken.count > 0;
-    if (loop->unrolls) {
-        end_unrolled_iteration(walker, loop);
-    } else if (walker->taken.count && learn_changes(walker, loop)) {
-        loop->rounds++;
-        attempt(walker, loop, false);
-    } else {
-        if (!loop->is_dead)
-            close_rolled_loop(walker, loop);
-        close_loop(walker, loop);
-    }
+    walker->graph->visits.at[loop->visit].repeats |= walker->taken.count > 0;
+    (loop->unrolls ? end_unrolled_iteration : end_rolled_iteration)(walker, loop);
 }

@@ -1,30 +1,27 @@
-#include "analysis/walk/outline.h"
-
-#include "support/count.h"
+/* What the walk knows of the source beforehand: the calls, and each function's control flow. */
+#include "analysis/walk/walker.h"
 
 /* Calls */
 
 /* Takes the functions that nothing calls, then those whose callers are all taken. */
-static bool order_functions(struct outline *outline)
+static bool order_functions(struct walker *walker)
 {
-    struct module *module = outline->module;
-    uint32_t *waiting = ARENA_ARRAY(outline->arena, uint32_t, module->functions.count), count = 0;
-    for (uint32_t c = 0; c < module->calls.count; c++)
-        outline->functions[module->calls.at[c].callee].caller_count++;
-    for (uint32_t f = 0; f < module->functions.count; f++) {
-        waiting[f] = outline->functions[f].caller_count;
-        if (!waiting[f])
-            outline->callers_first[count++] = f;
-    }
+    struct module *module = walker->module;
+    uint32_t *taken = ARENA_ZEROED(walker->scratch, uint32_t, module->functions.count), count = 0;
+    for (uint32_t f = 0; f < module->functions.count; f++)
+        if (!walker->functions[f].caller_count)
+            walker->callers_first[count++] = &walker->functions[f];
     for (uint32_t i = 0; i < count; i++) {
-        const struct function *caller = &module->functions.at[outline->callers_first[i]];
-        for (uint32_t c = caller->first_call; c < caller->first_call + caller->call_count; c++)
-            if (--waiting[module->calls.at[c].callee] == 0)
-                outline->callers_first[count++] = module->calls.at[c].callee;
+        const struct function *caller = walker->callers_first[i]->source;
+        for (uint32_t c = caller->first_call; c < caller->first_call + caller->call_count; c++) {
+            uint32_t callee = module->calls.at[c].callee;
+            if (++taken[callee] == walker->functions[callee].caller_count)
+                walker->callers_first[count++] = &walker->functions[callee];
+        }
     }
-    for (uint32_t c = 0; count < module->functions.count && c < module->calls.count; c++)
-        if (waiting[module->calls.at[c].caller])
-            return module_fail(module, PROBLEM_MALFORMED, module->words + module->calls.at[c].word,
+    FOR_EACH_ITEM(const struct call *, call, module->calls)
+        if (taken[call->caller] < walker->functions[call->caller].caller_count)
+            return module_fail(module, PROBLEM_MALFORMED, module->words + call->word,
                                "it is in or under a cycle of calls, and a shader cannot recurse");
     return true;
 }
@@ -33,48 +30,49 @@ static bool order_functions(struct outline *outline)
  * A function that calls too large ones twice or more is the next level of a tree of calls. Inlining
  * it would only multiply those calls.
  */
-static void weigh_functions(struct outline *outline, uint64_t allowance)
+static void weigh_function(const struct walker *walker, struct outline *function)
 {
-    const struct module *module = outline->module;
-    uint64_t *large_calls = ARENA_ZEROED(outline->arena, uint64_t, module->functions.count);
-    for (uint32_t s = 0; s < module->sites.count; s++) {
-        outline->functions[module->sites.at[s].function].steps += SITE_STEPS;
-        outline->functions[module->sites.at[s].function].leads_to_sites = true;
+    const struct module *module = walker->module;
+    const struct function *source = function->source;
+    function->leads_to_branches = source->block_count > 1;
+    if (source->block_count)
+        function->steps +=
+            module->blocks.at[source->first_block + source->block_count - 1].terminator -
+            source->begin;
+    for (uint32_t c = source->first_call; c < source->first_call + source->call_count; c++) {
+        const struct outline *callee = &walker->functions[module->calls.at[c].callee];
+        function->leads_to_sites |= callee->leads_to_sites;
+        function->leads_to_branches |= callee->leads_to_branches;
+        function->steps = count_add(function->steps, callee->too_large ? 0 : callee->steps);
+        function->large_calls =
+            count_add(function->large_calls, callee->too_large ? 1 : callee->large_calls);
     }
-    for (uint32_t i = module->functions.count; i-- > 0;) {
-        uint32_t f = outline->callers_first[i];
-        const struct function *source = &module->functions.at[f];
-        struct function_outline *function = &outline->functions[f];
-        function->leads_to_branches = source->block_count > 1;
-        if (source->block_count)
-            function->steps +=
-                module->blocks.at[source->first_block + source->block_count - 1].terminator -
-                source->begin;
-        for (uint32_t c = source->first_call; c < source->first_call + source->call_count; c++) {
-            uint32_t index = module->calls.at[c].callee;
-            const struct function_outline *callee = &outline->functions[index];
-            function->leads_to_sites |= callee->leads_to_sites;
-            function->leads_to_branches |= callee->leads_to_branches;
-            function->steps = count_add(function->steps, callee->too_large ? 0 : callee->steps);
-            large_calls[f] = count_add(large_calls[f], callee->too_large ? 1 : large_calls[index]);
-        }
-        function->too_large =
-            function->caller_count > 1 &&
-            (large_calls[f] > 1 ||
-             count_multiply(function->steps, function->caller_count) > allowance / 2);
-    }
+    function->too_large =
+        function->caller_count > 1 &&
+        (function->large_calls > 1 ||
+         count_multiply(function->steps, function->caller_count) > walker->allowance / 2);
 }
 
-bool outline_module(struct outline *outline, uint64_t allowance)
+bool outline_calls(struct walker *walker)
 {
-    const struct module *module = outline->module;
-    outline->functions =
-        ARENA_ZEROED(outline->arena, struct function_outline, module->functions.count);
-    outline->blocks = ARENA_ZEROED(outline->arena, struct block_outline, module->blocks.count);
-    outline->callers_first = ARENA_ARRAY(outline->arena, uint32_t, module->functions.count);
-    if (!order_functions(outline))
+    const struct module *module = walker->module;
+    uint32_t count = module->functions.count;
+    walker->functions = ARENA_ARRAY(walker->scratch, struct outline, count);
+    walker->callers_first = ARENA_ARRAY(walker->scratch, struct outline *, count);
+    for (uint32_t f = 0; f < count; f++)
+        walker->functions[f] =
+            (struct outline){.source = &module->functions.at[f],
+                             .inst = module->words + module->functions.at[f].begin};
+    FOR_EACH_ITEM(const struct call *, call, module->calls)
+        walker->functions[call->callee].caller_count++;
+    FOR_EACH_ITEM(const struct module_site *, site, module->sites) {
+        walker->functions[site->function].steps += SITE_STEPS;
+        walker->functions[site->function].leads_to_sites = true;
+    }
+    if (!order_functions(walker))
         return false;
-    weigh_functions(outline, allowance);
+    while (count--)
+        weigh_function(walker, walker->callers_first[count]);
     return true;
 }
 
@@ -82,150 +80,169 @@ bool outline_module(struct outline *outline, uint64_t allowance)
 
 enum block_end block_end_of(const uint32_t *terminator)
 {
-    switch (inst_op(terminator)) {
-    case SpvOpBranch:
-        return ENDS_IN_JUMP;
-    case SpvOpBranchConditional:
-        return ENDS_IN_BRANCH;
-    case SpvOpSwitch:
-        return ENDS_IN_SWITCH;
-    case SpvOpKill:
-    case SpvOpTerminateInvocation:
-    case SpvOpUnreachable:
-    case ExtOpAbortKHR:
-        return ENDS_INVOCATION;
-    default:
-        return ENDS_IN_RETURN;
-    }
+    uint32_t op = inst_op(terminator);
+    if (op >= SpvOpBranch && op <= SpvOpSwitch)
+        return ENDS_IN_JUMP + (op - SpvOpBranch);
+    bool ends = op == SpvOpKill || op == SpvOpTerminateInvocation || op == SpvOpUnreachable ||
+                op == ExtOpAbortKHR;
+    return ends ? ENDS_INVOCATION : ENDS_IN_RETURN;
 }
 
-/* Counted from the function's first; NONE unless it is one of the others. */
-static uint32_t labelled_block(const struct module *module, const struct function *function,
-                               uint32_t label)
+uint32_t switch_literal_words(const struct module *module, const uint32_t *inst)
 {
-    uint32_t block = module_link(module, label, SpvOpLabel) - function->first_block;
+    const uint32_t *type = module_type(module, inst[1]);
+    return inst_op(type) == SpvOpTypeInt && type[2] > 32 ? 2 : 1;
+}
+
+/* A function whose blocks are being numbered. */
+struct numbering {
+    struct module *module;
+    const struct function *function;
+    struct listed_block {
+        const uint32_t *labels; /* of its terminator */
+        size_t stride;
+        uint32_t count;
+        uint32_t merge; /* of its loop or selection, or NONE */
+        uint32_t number, searched;
+    } * blocks; /* as the module has them */
+};
+
+/* Counted from the function's first; NONE unless it is one of the others. */
+static uint32_t labelled_block(const struct numbering *numbering, uint32_t label)
+{
+    const struct function *function = numbering->function;
+    uint32_t block = module_link(numbering->module, label, SpvOpLabel) - function->first_block;
     return block - 1 < function->block_count - 1 ? block : NONE;
 }
 
-static bool read_block(struct outline *outline, const struct function *function, struct cfg *cfg)
+/* A selection's merge block only sets the order, so an operand may harmlessly look like one. */
+static struct listed_block list_block(const struct numbering *numbering, const struct block *block,
+                                      bool heeds_merge)
 {
-    struct module *module = outline->module;
-    uint32_t from = cfg->blocks.count++;
-    const uint32_t *inst =
-        module->words + module->blocks.at[function->first_block + from].terminator;
-    enum block_end end = block_end_of(inst);
-    uint32_t first = end == ENDS_IN_JUMP ? 1 : 2, last = end == ENDS_IN_BRANCH ? 3 : 1, stride = 1;
-    if (end == ENDS_IN_SWITCH) {
-        last = inst_length(inst) - 1;
-        stride += switch_literal_words(module, inst);
+    const uint32_t *words = numbering->module->words, *inst = words + block->terminator;
+    const uint32_t *merge = block->loop_merge ? words + block->loop_merge : inst - 3;
+    uint32_t op = inst_op(inst);
+    uint32_t stride = op == SpvOpSwitch ? 1 + switch_literal_words(numbering->module, inst) : 1;
+    uint32_t count = op == SpvOpSwitch ? (inst_length(inst) - 3) / stride + 1
+                                       : (op == SpvOpBranch) + 2U * (op == SpvOpBranchConditional);
+    heeds_merge &= block->loop_merge || (count > 1 && inst_op(merge) == SpvOpSelectionMerge);
+    return (struct listed_block){inst + 1 + (op != SpvOpBranch && count), stride, count,
+                                 .merge = heeds_merge ? labelled_block(numbering, merge[1]) : NONE};
+}
+
+/*
+ * In reverse postorder, and then those that cannot be reached. The search goes to a merge block
+ * first, which puts that after its construct, as the source has it.
+ */
+static void number_blocks(const struct numbering *numbering, uint32_t *stack,
+                          struct target *targets)
+{
+    const struct block *first = &numbering->module->blocks.at[numbering->function->first_block];
+    uint32_t depth = 1, reached = 0;
+    for (*stack = 0; depth;) {
+        struct listed_block *block = &numbering->blocks[stack[depth - 1]];
+        uint32_t step = block->searched++;
+        if (step > block->count) {
+            block->number = reached++;
+            depth--;
+            continue;
+        }
+        uint32_t to =
+            step ? labelled_block(numbering, block->labels[block->stride * (block->count - step)])
+                 : block->merge;
+        if (to != NONE && !numbering->blocks[to].searched)
+            stack[depth++] = to;
     }
-    struct cfg_block *block = &cfg->blocks.at[from];
-    *block = (struct cfg_block){.end = (uint8_t)end, .first_out = cfg->edges.count};
-    for (uint32_t i = first; i <= last; i += stride, block->out_count++) {
-        uint32_t to = labelled_block(module, function, inst[i]);
+    for (uint32_t b = 0, next = reached; b < numbering->function->block_count; b++) {
+        struct listed_block *block = &numbering->blocks[b];
+        block->number = block->searched ? reached - 1 - block->number : next++;
+        targets[block->number].block = first + b;
+    }
+}
+
+static bool add_edges(struct walker *walker, const struct numbering *numbering, uint32_t index,
+                      struct cfg *cfg)
+{
+    const struct listed_block *block = &numbering->blocks[index];
+    const uint32_t *inst =
+        walker->module->words +
+        walker->module->blocks.at[numbering->function->first_block + index].terminator;
+    cfg->blocks.at[block->number] = (struct cfg_block){
+        cfg->edges.count, block->count, .source = index, .end = (uint8_t)block_end_of(inst)};
+    for (uint32_t i = 0; i < block->count; i++) {
+        uint32_t label = block->labels[i * block->stride], to = labelled_block(numbering, label);
         if (to == NONE)
-            return module_fail(module, PROBLEM_MALFORMED, inst,
-                               "%%%u is not a block that this function can branch to", inst[i]);
-        VECTOR_PUSH(outline->arena, cfg->edges, (struct edge){.from = from, .to = to});
+            return module_fail(walker->module, PROBLEM_MALFORMED, inst,
+                               "%%%u is not a block that this function can branch to", label);
+        VECTOR_PUSH(walker->scratch, cfg->edges,
+                    (struct edge){.from = block->number, .to = numbering->blocks[to].number});
     }
     return true;
 }
 
-/* The block after a loop, if its OpLoopMerge names one that can be; else NONE. */
-static uint32_t merge_of(const struct module *module, const struct function *function,
-                         const struct cfg *cfg, uint32_t header)
+/* A loop takes in what its header dominates up to its merge block, and so `x; break;` too. */
+static void find_loop_end(struct walker *walker, const struct numbering *numbering,
+                          const struct outline *function, uint32_t header)
 {
-    uint32_t word = module->blocks.at[function->first_block + header].loop_merge;
-    uint32_t merge = word ? labelled_block(module, function, module->words[word + 1]) : NONE;
-    if (merge == NONE || !cfg_heads_loop(cfg, header) || !cfg_dominates(cfg, header, merge))
-        return NONE;
-    uint32_t around = cfg_loop_around(cfg, merge);
-    bool follows = around == NONE || (around != header && cfg_loop_holds(cfg, header, around));
-    return follows && merge != header ? merge : NONE;
-}
-
-/* A reverse postorder. The search goes to a loop's merge block first, which puts that last. */
-static uint32_t *order_blocks(const struct outline *outline, const struct function *function,
-                              const struct cfg *cfg)
-{
-    uint32_t count = function->block_count, next = cfg->reached, depth = 0;
-    uint32_t *order = ARENA_ZEROED(outline->arena, uint32_t, 3 * (size_t)count);
-    uint32_t *stack = order + count, *cursor = stack + count;
-    for (stack[depth++] = 0; depth;) {
-        uint32_t block = stack[depth - 1], step = cursor[block]++;
-        const struct cfg_block *facts = &cfg->blocks.at[block];
-        if (step > facts->out_count) {
-            order[--next] = stack[--depth];
-            continue;
-        }
-        uint32_t to = step ? cfg->edges.at[facts->first_out + facts->out_count - step].to
-                           : merge_of(outline->module, function, cfg, block);
-        if (to != NONE && !cursor[to])
-            stack[depth++] = to;
+    const struct cfg *cfg = function->cfg;
+    uint32_t latch = cfg->edges.at[cfg->blocks.at[header].first_in].from, at = header + 1;
+    uint32_t merge = numbering->blocks[cfg->blocks.at[header].source].merge;
+    merge = function->targets[header].block->loop_merge ? merge : NONE;
+    while (at <= latch || (merge != NONE && at < numbering->blocks[merge].number &&
+                           (cfg_dominates(cfg, header, at) || !cfg_reaches(cfg, at)))) {
+        budget_spend(walker->nodes->budget, 1);
+        at = function->targets[at].loop_end ? function->targets[at].loop_end : at + 1;
     }
-    for (uint32_t b = 0, position = cfg->reached; b < count; b++)
-        if (!cfg_reaches(cfg, b))
-            order[position++] = b;
-    return order;
+    function->targets[header].loop_end = at;
 }
 
-/*
- * A loop takes in what its header dominates up to its merge block, and so `x; break;` too.
- * Returns whether one has phis and several exits: such code is likely to need its live-outs.
- */
-static bool find_loop_ends(const struct outline *outline, const struct function *function,
-                           const struct cfg *cfg, const uint32_t *order)
+static bool leads_to_sites(const struct walker *walker, const struct block *block)
 {
-    struct block_outline *blocks = outline->blocks + function->first_block;
-    bool has_phis = false;
-    for (uint32_t position = cfg->reached; position-- > 0;) {
-        uint32_t header = order[position], end = 0;
-        FOR_EACH_IN_EDGE(e, cfg, header) {
-            uint32_t latch = blocks[cfg->edges.at[e].from].position;
-            end = latch >= position && latch >= end ? latch + 1 : end;
-        }
-        if (!end)
-            continue;
-        uint32_t merge = merge_of(outline->module, function, cfg, header), at = position + 1;
-        bool is_structured = outline->module->blocks.at[function->first_block + header].loop_merge;
-        while (at < end || (is_structured && at < cfg->reached && order[at] != merge &&
-                            cfg_dominates(cfg, header, order[at]))) {
-            budget_spend(outline->budget, 1);
-            at = blocks[order[at]].loop_end ? blocks[order[at]].loop_end : at + 1;
-        }
-        blocks[header].loop_end = at;
-        has_phis |= outline->module->blocks.at[function->first_block + header].has_phis &&
-                    merge != NONE && cfg->blocks.at[merge].in_count > 1;
-    }
-    return has_phis;
+    const struct module *module = walker->module;
+    bool found = block->first_site < module->sites.count &&
+                 module->sites.at[block->first_site].word < block->terminator;
+    for (uint32_t c = block->first_call;
+         c < module->calls.count && module->calls.at[c].word < block->terminator; c++)
+        found |= walker->functions[module->calls.at[c].callee].leads_to_sites;
+    return found;
 }
 
-bool outline_function(struct outline *outline, uint32_t index)
+bool outline_blocks(struct walker *walker, struct outline *function)
 {
-    static const uint32_t only_block[] = {0};
-    const struct module *module = outline->module;
-    const struct function *source = &module->functions.at[index];
-    struct function_outline *function = &outline->functions[index];
-    if (function->order)
+    struct arena *arena = walker->scratch;
+    const struct block *first = &walker->module->blocks.at[function->source->first_block];
+    uint32_t count = function->source->block_count;
+    bool is_straight =
+        count == 1 && block_end_of(walker->module->words + first->terminator) <= ENDS_IN_RETURN;
+    function->targets = ARENA_ZEROED(arena, struct target, count + 1);
+    function->targets->block = first;
+    if (is_straight && (function->cfg = walker->one_block))
         return true;
-    if (source->block_count == 1 &&
-        block_end_of(module->words + module->blocks.at[source->first_block].terminator) <=
-            ENDS_IN_RETURN) {
-        function->order = only_block;
-        return true;
+    struct numbering numbering = {walker->module, function->source,
+                                  ARENA_ARRAY(arena, struct listed_block, count)};
+    struct cfg *cfg = ARENA_ZEROED(arena, struct cfg, 1);
+    /* Only a malformed merge block can make cycles seem irreducible. Then it is done without. */
+    for (unsigned tries = 0; !tries || (tries == 1 && cfg->irreducible); tries++) {
+        *cfg = (struct cfg){.blocks = {ARENA_ARRAY(arena, struct cfg_block, count), count, count},
+                            .roots = {ARENA_ZEROED(arena, uint32_t, 1), 1, 1}};
+        for (uint32_t b = 0; b < count; b++)
+            numbering.blocks[b] = list_block(&numbering, first + b, !tries);
+        number_blocks(&numbering, ARENA_ARRAY(arena, uint32_t, count), function->targets);
+        for (uint32_t b = 0; b < count; b++)
+            if (!add_edges(walker, &numbering, b, cfg))
+                return false;
+        cfg_analyse(cfg, arena, walker->nodes->budget);
     }
-    struct cfg *cfg = ARENA_ZEROED(outline->arena, struct cfg, 1);
-    cfg->blocks.at = ARENA_ARRAY(outline->arena, struct cfg_block, source->block_count);
-    while (cfg->blocks.count < source->block_count)
-        if (!read_block(outline, source, cfg))
-            return false;
-    cfg->roots = (index_vector){ARENA_ZEROED(outline->arena, uint32_t, 1), 1, 1};
-    cfg_analyse(cfg, outline->arena, outline->arena, outline->budget);
     function->cfg = cfg;
-    function->order = order_blocks(outline, source, cfg);
-    for (uint32_t position = 0; position < source->block_count; position++)
-        outline->blocks[source->first_block + function->order[position]].position = position;
-    if (cfg->has_loops && find_loop_ends(outline, source, cfg, function->order))
-        outline_live_outs(outline, index);
+    walker->one_block = is_straight ? cfg : walker->one_block;
+    for (uint32_t b = count; cfg->has_loops && b-- > 0;)
+        if (cfg->blocks.at[b].in_count && cfg->edges.at[cfg->blocks.at[b].first_in].from >= b)
+            find_loop_end(walker, &numbering, function, b);
+    for (uint32_t b = count; function->leads_to_sites && b-- > 0;) {
+        struct target *target = &function->targets[b];
+        target->dominates_site |= target->leads_to_sites = leads_to_sites(walker, target->block);
+        if (cfg->blocks.at[b].idom != NONE)
+            function->targets[cfg->blocks.at[b].idom].dominates_site |= target->dominates_site;
+    }
     return true;
 }

@@ -1,7 +1,14 @@
 /* Image operations and texel pointers. */
+#include <string.h>
+
 #include "analysis/walk/walker.h"
 
 enum { MAX_SITE_OPERANDS = DESCRIPTOR_OPERANDS + 4 * ROLE_COUNT };
+
+struct texel_pointer {
+    const uint32_t *inst;
+    struct value operands[4];
+};
 
 /* A source site's signature, and where each of its operands is. */
 struct decoded_site {
@@ -12,41 +19,41 @@ struct decoded_site {
     } sources[];
 };
 
-void build_texel_pointer(struct walker *walker, const struct inst *inst)
+void build_texel_pointer(struct walker *walker, const uint32_t *words)
 {
-    struct texel_pointer pointer = {.inst = inst->words};
-    build_opaque(walker, inst);
-    if (walker->values[inst->id].count != 1)
+    struct texel_pointer pointer = {.inst = words};
+    build_opaque(walker, words);
+    struct value *value = &walker->values[words[2]];
+    if (value->count != 1)
         return;
-    for (uint32_t i = 0;
-         i < inst->operand_count && i < sizeof pointer.operands / sizeof *pointer.operands; i++)
-        pointer.operands[i] = *value_of(walker, inst->operand[i]);
-    uint32_t node[FEW_COMPONENTS] = {node_component(walker->nodes, FROM_TEXEL_POINTER, false,
-                                                    walker->values[inst->id].few[0],
-                                                    walker->texel_pointers.count)};
+    for (uint32_t i = 3; i < inst_length(words) && i < 7; i++)
+        pointer.operands[i - 3] = *value_of(walker, words[i]);
+    uint32_t *node = new_components(walker, 1);
+    *node = node_opaque(walker->nodes, OP_TEXEL_POINTER, false, *value->at,
+                        node_constant(walker->nodes, walker->texel_pointers.count));
     VECTOR_PUSH(walker->scratch, walker->texel_pointers, pointer);
-    define(walker, inst->id, inst->result, node);
+    define(walker, words[2], layout(walker, words[1]), node);
 }
 
 /* Of an atomic; NULL if it cannot be traced. */
 static const struct texel_pointer *find_texel_pointer(const struct walker *walker,
-                                                      const struct inst *inst)
+                                                      const uint32_t *words)
 {
-    const struct value *value = value_of(walker, inst->operand_count ? inst->operand[0] : 0);
+    const struct value *value = value_of(walker, words[inst_first_operand(words)]);
     const struct node *node = graph_node(
-        walker->graph, graph_plain(walker->graph, value->count == 1 ? value->few[0] : NO_NODE));
-    return node_comes_from(node, FROM_TEXEL_POINTER)
-               ? &walker->texel_pointers.at[node->component.index]
+        walker->graph, graph_plain(walker->graph, value->count == 1 ? *value->at : NO_NODE));
+    return node_is(node, NODE_OPAQUE, OP_TEXEL_POINTER)
+               ? &walker->texel_pointers.at[graph_value(walker->graph, node->operand[1])]
                : NULL;
 }
 
-static const struct decoded_site *decode(struct walker *walker, const struct inst *inst,
+static const struct decoded_site *decode(struct walker *walker, const uint32_t *words,
                                          const struct texel_pointer *pointer)
 {
     struct module *module = walker->module;
     struct image_op op = {.module = module,
                           .arena = module->arena,
-                          .inst = inst->words,
+                          .inst = words,
                           .texel_pointer = pointer ? pointer->inst : NULL};
     bool is_decoded = image_decode(&op);
     struct operand *texel = &op.access.operand[ROLE_VALUE];
@@ -80,11 +87,9 @@ static const struct decoded_site *decode(struct walker *walker, const struct ins
 static const struct value *operand_value(const struct walker *walker,
                                          const struct texel_pointer *pointer, uint32_t id)
 {
-    for (uint32_t i = 0; pointer && i < sizeof pointer->operands / sizeof *pointer->operands &&
-                         3 + i < inst_length(pointer->inst);
-         i++)
-        if (pointer->inst[3 + i] == id)
-            return &pointer->operands[i];
+    for (uint32_t i = 3; pointer && i < inst_length(pointer->inst) && i < 7; i++)
+        if (pointer->inst[i] == id)
+            return &pointer->operands[i - 3];
     return value_of(walker, id);
 }
 
@@ -99,7 +104,7 @@ static void add_operands(struct walker *walker, struct site *site,
         const struct value *value = operand_value(walker, pointer, source.id);
         uint32_t *node = &operands->at[operands->count++];
         if (source.component < value->count) {
-            *node = nodes_of(value)[source.component];
+            *node = value->at[source.component];
             continue;
         }
         *node = source.id || i == IMAGE_OPERAND ? node_unknown(walker->nodes) : NO_NODE;
@@ -107,48 +112,38 @@ static void add_operands(struct walker *walker, struct site *site,
             is_unusable(walker, source.id))
             site->broken_operand = source.id;
     }
-    unsigned first = decoded->signature.first_operand[ROLE_COORDINATE];
-    for (unsigned i = 0;
-         first && i < 3 && i < decoded->signature.access.operand[ROLE_COORDINATE].count; i++)
+    for (unsigned i = 0; i < 3 && i < decoded->signature.access.operand[ROLE_COORDINATE].count; i++)
         site->coordinate_blocks[i] =
-            block_computing(walker, operands->at[site->first_operand + first + i]);
+            block_computing(walker, site_operand(walker->graph, site, ROLE_COORDINATE, i));
 }
 
-void build_site(struct walker *walker, const struct inst *inst, uint32_t source)
+void build_site(struct walker *walker, const uint32_t *words, uint32_t source)
 {
-    struct graph *graph = walker->graph;
-    const struct frame *frame = walker->frame;
-    bool is_atomic = grammar_of(inst->op)->family == FAMILY_ATOMIC;
-    const struct texel_pointer *pointer = is_atomic ? find_texel_pointer(walker, inst) : NULL;
+    bool is_atomic = grammar_of(inst_op(words))->family == FAMILY_ATOMIC;
+    const struct texel_pointer *pointer = is_atomic ? find_texel_pointer(walker, words) : NULL;
     if (is_atomic || !walker->decoded[source])
-        walker->decoded[source] = decode(walker, inst, pointer);
+        walker->decoded[source] = decode(walker, words, pointer);
     const struct decoded_site *decoded = walker->decoded[source];
-    const struct cfg *cfg = frame->outline->cfg;
-    struct nesting nesting = find_nesting(walker, frame->source);
+    uint32_t id = result_of(walker->module, words);
+    struct layout type = layout(walker, id ? words[1] : 0);
     struct site site = {.signature = &decoded->signature,
                         .source = source,
                         .block = walker->block,
-                        .result_count = inst->result.count,
-                        .is_effect = is_atomic || !decoded->is_decoded || !inst->result.count,
-                        .under_branch = frame->under_branch ||
-                                        (cfg && cfg->blocks.at[frame->source].under_branch),
-                        .path = frame->path,
-                        .visit = nesting.visit,
-                        .iteration = nesting.iteration,
-                        .is_callers_loop = nesting.visit == frame->nesting.visit,
-                        .exclusive_key = nesting.exclusive_key};
+                        .result_count = type.count,
+                        .is_effect = is_atomic || !decoded->is_decoded || !type.count,
+                        .context = context_of(walker, walker->frame->source)};
     spend(walker, SITE_STEPS);
     add_operands(walker, &site, decoded, pointer);
     if (!decoded->is_decoded)
-        add_effect(walker, depend_on_operands(walker, inst, SpvOpNop));
+        add_effects(walker, (uint32_t[]){depend_on_operands(walker, words, SpvOpNop)}, 1);
     current_block(walker)->has_effect |= site.is_effect;
 
-    const struct node texel = {.kind = NODE_TEXEL, .pinned = true, .from_texel = true};
-    uint32_t components[MAX_COMPONENTS];
+    const union head texel = {.kind = NODE_TEXEL, .pinned = true, .from_texel = true};
+    uint32_t *out = new_components(walker, type.count);
     site.first_result = walker->nodes->all.count;
-    for (uint32_t i = 0; i < inst->result.count; i++)
-        components[i] = node_intern(walker->nodes, texel.header, graph->sites.count, i, 0);
-    VECTOR_PUSH(walker->module->arena, graph->sites, site);
-    if (inst->id)
-        define(walker, inst->id, inst->result, components);
+    for (uint32_t i = 0; i < type.count; i++)
+        out[i] = node_leaf(walker->nodes, texel, walker->graph->sites.count, i, 0);
+    VECTOR_PUSH(walker->module->arena, walker->graph->sites, site);
+    if (id)
+        define(walker, id, type, out);
 }

@@ -1,50 +1,41 @@
 /* Giving ids their values and reading them, with the checks that a malformed module needs. */
 #include "analysis/walk/walker.h"
 
-static uint32_t decorated(struct walker *walker, uint32_t id, uint32_t node)
+const uint32_t *decorated(struct walker *walker, uint32_t id, struct layout type,
+                          const uint32_t *at)
 {
-    const struct module *module = walker->module;
-    if (module_flag(module, id, ID_NONUNIFORM))
-        return node_nonuniform(walker->nodes, node);
-    /* The promise of Uniform makes it a broadcast. */
-    if (!module->has_uniform || !(module_note(module, id)->flags & NOTE_UNIFORM) ||
-        node_has_value(node_at(walker->nodes, node)) ||
-        !type_bits(module, module_type_id(module, id)))
-        return node;
-    return dependence_node(walker->nodes, &(struct dependence){{node}, 1},
-                           OP_SUBGROUP + SUBGROUP_AGREEMENT, true);
+    bool differs = module_flag(walker->module, id, ID_NONUNIFORM);
+    if (!differs && !(type.bits && module_note(walker->module, id)->flags & NOTE_UNIFORM))
+        return at;
+    uint32_t *out = new_components(walker, type.count);
+    for (uint32_t i = 0; i < type.count; i++) /* the promise of Uniform makes it a broadcast */
+        out[i] = differs || node_has_value(node_at(walker->nodes, at[i]))
+                     ? node_nonuniform(walker->nodes, at[i])
+                     : node_opaque(walker->nodes, OP_SUBGROUP + SUBGROUP_AGREEMENT, true, at[i], 0);
+    return out;
 }
 
-void define_any(struct walker *walker, uint32_t id, struct layout type, const uint32_t *components)
+uint32_t result_of(const struct module *module, const uint32_t *words)
 {
-    struct value *value = &walker->values[id];
-    budget_spend(walker->nodes->budget, type.count / 4U);
-    if (type.count > FEW_COMPONENTS && value->count != type.count) {
-        budget_spend(walker->nodes->budget, 2U * type.count);
-        value->many = ARENA_ARRAY(walker->scratch, uint32_t, type.count);
-    }
-    value->kind = VALUE_NODES;
-    value->bits = type.bits;
-    value->count = type.count;
-    uint32_t *nodes = type.count > FEW_COMPONENTS ? value->many : value->few;
-    memmove(nodes, components, type.count * sizeof *nodes);
-    for (uint32_t i = 0;
-         (walker->module->has_nonuniform || walker->module->has_uniform) && i < type.count; i++)
-        nodes[i] = decorated(walker, id, nodes[i]);
+    return inst_length(words) > 2 && module_def(module, words[2]) == words &&
+                   module_flag(module, words[2], ID_TYPED)
+               ? words[2]
+               : 0;
 }
 
-void add_effect(struct walker *walker, uint32_t value)
+void add_effects(struct walker *walker, const uint32_t *values, uint32_t count)
 {
-    current_block(walker)->has_effect = true;
-    budget_spend(walker->nodes->budget, 1);
-    if (node_at(walker->nodes, value)->kind > NODE_VARIABLE &&
-        !node_has_value(node_at(walker->nodes, value)))
-        VECTOR_PUSH(walker->module->arena, walker->graph->effects,
-                    (struct effect){value, walker->block});
+    budget_spend(walker->nodes->budget, count);
+    current_block(walker)->has_effect |= count > 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (node_at(walker->nodes, values[i])->kind > NODE_VARIABLE &&
+            !node_has_value(node_at(walker->nodes, values[i])))
+            add_event(walker, EVENT_EFFECT, values[i], 0);
 }
 
 void add_event(struct walker *walker, enum event_kind kind, uint32_t node, uint32_t detail)
 {
+    current_block(walker)->is_needed = true;
     VECTOR_PUSH(walker->module->arena, walker->graph->events,
                 (struct event){kind, walker->block, node, detail, walker->graph->sites.count});
 }
@@ -52,8 +43,11 @@ void add_event(struct walker *walker, enum event_kind kind, uint32_t node, uint3
 uint32_t block_computing(const struct walker *walker, uint32_t index)
 {
     const struct node *node = graph_node(walker->graph, graph_plain(walker->graph, index));
-    bool moves = node_has_value(node) || (node_comes_from(node, FROM_MEMORY) && !node->pinned);
-    return moves ? 0 : node->block;
+    if (node_is(node, NODE_COMPONENT, FROM_FORMULA))
+        node = graph_node(walker->graph, node->component.source);
+    return node_has_value(node) || (node_is(node, NODE_COMPONENT, FROM_MEMORY) && !node->pinned)
+               ? 0
+               : node->block;
 }
 
 /* What is wrong with an operand that has no nodes; NULL if it needs none. */
@@ -67,9 +61,8 @@ static const char *operand_fault(const struct walker *walker, uint32_t id)
         return module->has_unknown_opcodes ? NULL : "is not defined";
     bool needs_value = module_flag(module, id, ID_TYPED) && inst_op(definition) != SpvOpFunction &&
                        !module_is_debug(module, definition);
-    const struct cfg *cfg = walker->frame ? walker->frame->outline->cfg : NULL;
     if (needs_value && walker->values[id].kind == VALUE_NONE &&
-        (!cfg || cfg_reaches(cfg, walker->frame->source)))
+        (!walker->frame || cfg_reaches(walker->frame->function->cfg, walker->frame->source)))
         return "is used before it is defined: is there a cycle?";
     return NULL;
 }
@@ -88,59 +81,78 @@ static bool check_operand(struct walker *walker, const uint32_t *words, uint32_t
     return value_of(walker, id)->kind != VALUE_BROKEN;
 }
 
-void take_components(struct walker *walker, const uint32_t *words, uint32_t id,
-                     uint32_t *components, uint32_t count)
+/* A variable that it points into is memory from the next walk on, and a function a root. */
+static void let_escape(struct walker *walker, uint32_t id)
 {
     const struct value *value = value_of(walker, id);
-    if (value->count == count && count) {
-        memcpy(components, nodes_of(value), count * sizeof *components);
-        return;
+    uint32_t function = module_link(walker->module, id, SpvOpFunction);
+    if (value->kind == VALUE_PLACE || value->kind == VALUE_STALE_PLACE) {
+        learn(walker, value->place->slot->id, ESCAPES);
+    } else if (function != NONE && !walker->functions[function].root) {
+        learn(walker, id, ESCAPES);
+        learn(walker, 0, ESCAPES);
     }
+}
+
+const uint32_t *take_components(struct walker *walker, const uint32_t *words, uint32_t id,
+                                uint32_t count)
+{
+    const struct value *value = value_of(walker, id);
+    if (value->count == count && count)
+        return value->at;
     check_operand(walker, words, id);
     let_escape(walker, id);
     /* A value too large to follow gets no phi, so only this shows that a branch picks it. */
     current_block(walker)->has_effect |= !count;
-    for (uint32_t i = 0; i < value->count; i++)
-        add_effect(walker, nodes_of(value)[i]);
+    add_effects(walker, value->at, value->count);
+    return parts_of(walker, (union head){0}, node_unknown(walker->nodes), count);
+}
+
+uint32_t depend_on(struct walker *walker, uint32_t op, const struct value *value, uint32_t more)
+{
+    budget_spend(walker->nodes->budget, value->count);
+    for (uint32_t i = 0; i < value->count; i += 2)
+        more = node_over(walker->nodes, (union head){.kind = NODE_OPAQUE, .op = op % OP_LIMIT},
+                         value->at[i], i + 1 < value->count ? value->at[i + 1] : NO_NODE, more);
+    return more;
+}
+
+/* The word up to which the operands are surely ids. Those after it may be. */
+static uint32_t first_literal(const uint32_t *words)
+{
+    const struct grammar *grammar = grammar_of(inst_op(words));
+    if (grammar->family == FAMILY_UNKNOWN)
+        return 0;
+    return grammar->leading_ids == UINT8_MAX ? NONE
+                                             : inst_first_operand(words) + grammar->leading_ids;
+}
+
+uint32_t depend_on_operands(struct walker *walker, const uint32_t *words, uint32_t op)
+{
+    uint32_t all = NO_NODE, first = inst_first_operand(words);
+    for (uint32_t i = first + (inst_op(words) == SpvOpFunctionCall); i < inst_length(words); i++)
+        if (i != first_literal(words)) {
+            let_escape(walker, words[i]);
+            all = depend_on(walker, SpvOpNop, value_of(walker, words[i]), all);
+        }
+    return node_opaque(walker->nodes, op, op != SpvOpArrayLength, all, NO_NODE);
+}
+
+uint32_t *parts_of(struct walker *walker, union head what, uint32_t source, uint32_t count)
+{
+    uint32_t *out = new_components(walker, count);
+    uint32_t first = count ? node_components(walker->nodes, what, source, count) : NO_NODE;
     for (uint32_t i = 0; i < count; i++)
-        components[i] = node_unknown(walker->nodes);
+        out[i] = first + i;
+    return out;
 }
 
-uint32_t depend_on_operands(struct walker *walker, const struct inst *inst, uint32_t op)
+void define_parts(struct walker *walker, const uint32_t *words, uint32_t source)
 {
-    struct operand_words words = inst_operand_words(inst->words);
-    struct dependence dependence = {0};
-    for (uint32_t i = words.first; i < inst_length(inst->words); i++) {
-        const struct value *value = value_of(walker, inst->words[i]);
-        if (i == words.literal || (i == words.first && inst->op == SpvOpFunctionCall))
-            continue;
-        let_escape(walker, inst->words[i]);
-        budget_spend(walker->nodes->budget, value->count);
-        for (uint32_t c = 0; c < value->count; c++)
-            dependence_add(walker->nodes, &dependence, nodes_of(value)[c]);
-    }
-    return dependence_node(walker->nodes, &dependence, op, op != SpvOpArrayLength);
-}
-
-void define_parts(struct walker *walker, const struct inst *inst, uint32_t source)
-{
-    uint32_t components[MAX_COMPONENTS];
-    for (uint32_t i = 0; i < inst->result.count; i++)
-        components[i] = node_component(walker->nodes, FROM_FORMULA, false, source, i);
-    if (inst->id)
-        define(walker, inst->id, inst->result, components);
-}
-
-static bool check_operands(struct walker *walker, const struct inst *inst)
-{
-    struct operand_words words = inst_operand_words(inst->words);
-    bool sound = true,
-         all_ids = inst->op == SpvOpExtInst &&
-                   module_link(walker->module, inst->operand[0], SpvOpExtInstImport) == SET_GLSL;
-    for (uint32_t i = words.first; i < inst_length(inst->words); i++)
-        if (i < words.literal || (all_ids && i > words.literal))
-            sound &= check_operand(walker, inst->words, inst->words[i]);
-    return (!inst->id || check_operand(walker, inst->words, inst->type)) && sound;
+    if (!result_of(walker->module, words))
+        return;
+    struct layout type = layout(walker, words[1]);
+    define(walker, words[2], type, parts_of(walker, (union head){0}, source, type.count));
 }
 
 /* The grammar files the last of these under memory, though they follow from the pointers alone. */
@@ -148,28 +160,32 @@ static bool has_effects(uint32_t op)
 {
     return grammar_of(op)->family != FAMILY_PURE && op != SpvOpImageSparseTexelsResident &&
            op != SpvOpImageTexelPointer && op != ExtOpUntypedImageTexelPointerEXT &&
-           op != SpvOpArrayLength && op != SpvOpPtrEqual && op != SpvOpPtrNotEqual &&
-           op != SpvOpPtrDiff;
+           op != SpvOpArrayLength && !(op >= SpvOpPtrEqual && op <= SpvOpPtrDiff);
 }
 
-void build_opaque(struct walker *walker, const struct inst *inst)
+void build_opaque(struct walker *walker, const uint32_t *words)
 {
-    bool sound = check_operands(walker, inst), acts = has_effects(inst->op);
-    uint32_t inputs = depend_on_operands(walker, inst,
-                                         acts                ? OP_BARRIER
-                                         : inst->op < OP_OWN ? inst->op
-                                                             : SpvOpNop);
+    uint32_t op = inst_op(words), id = result_of(walker->module, words);
+    bool sound = true, acts = has_effects(op), is_atomic = grammar_of(op)->family == FAMILY_ATOMIC;
+    bool all_ids =
+        op == SpvOpExtInst && module_link(walker->module, words[3], SpvOpExtInstImport) == SET_GLSL;
+    for (uint32_t i = inst_first_operand(words); i < inst_length(words); i++)
+        if (i < first_literal(words) || (all_ids && i > first_literal(words)))
+            sound &= check_operand(walker, words, words[i]);
+    sound &= !id || check_operand(walker, words, words[1]);
+    uint32_t inputs = depend_on_operands(walker, words,
+                                         acts          ? OP_BARRIER
+                                         : op < OP_OWN ? op
+                                                       : SpvOpNop);
     if (acts)
-        add_event(walker, inst->op == SpvOpDemoteToHelperInvocation ? EVENT_DEMOTE : EVENT_BARRIER,
-                  NO_NODE, (uint32_t)(inst->words - walker->module->words));
-    if (grammar_of(inst->op)->family == FAMILY_ATOMIC && inst->operand_count)
-        note_buffer_access(walker, EVENT_BUFFER_ACCESS, inst->operand[0]);
-    if (acts || !inst->result.count || !sound)
-        add_effect(walker, inputs);
-    if (grammar_of(inst->op)->family == FAMILY_ATOMIC && inst->op != SpvOpAtomicLoad)
-        inputs = dependence_node(walker->nodes, &(struct dependence){{inputs}, 1},
-                                 OP_SUBGROUP + SUBGROUP_POSITION, true); /* lanes take turns */
-    define_parts(walker, inst, inputs);
-    if (inst->id && !sound)
-        walker->values[inst->id] = (struct value){.kind = VALUE_BROKEN};
+        add_event(walker, op == SpvOpDemoteToHelperInvocation ? EVENT_DEMOTE : EVENT_BARRIER, 0, 0);
+    if (is_atomic)
+        note_buffer_access(walker, EVENT_BUFFER_ACCESS, words[inst_first_operand(words)]);
+    if (acts || !id || !layout(walker, words[1]).count || !sound)
+        add_effects(walker, &inputs, 1);
+    if (is_atomic && op != SpvOpAtomicLoad) /* lanes take turns */
+        inputs = node_opaque(walker->nodes, OP_SUBGROUP + SUBGROUP_POSITION, true, inputs, NO_NODE);
+    define_parts(walker, words, inputs);
+    if (id && !sound)
+        walker->values[id] = (struct value){.kind = VALUE_BROKEN};
 }

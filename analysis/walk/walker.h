@@ -9,101 +9,95 @@
 #ifndef ANALYSIS_WALK_WALKER_H
 #define ANALYSIS_WALK_WALKER_H
 
-#include <string.h>
-
-#include "analysis/walk/outline.h"
-#include "analysis/walk/place.h"
+#include "analysis/passes.h"
 #include "analysis/walk/slots.h"
-#include "analysis/walk/walk.h"
+
+/* Walking costs a step for each word, and this many more for an image operation. */
+enum { SITE_STEPS = 64 };
 
 enum value_kind {
     VALUE_NONE,
     VALUE_NODES,
-    VALUE_PLACE,  /* a pointer into a variable that is kept in slots */
-    VALUE_BROKEN, /* it rests on a malformed instruction */
+    VALUE_PLACE,       /* a pointer into a variable that is kept in a slot */
+    VALUE_STALE_PLACE, /* one that is past its loop, and may be of the wrong iteration */
+    VALUE_BROKEN,      /* it rests on a malformed instruction */
 };
 
-enum { FEW_COMPONENTS = 6 };
-
-/* What an id stands for at present. */
+/* What an id stands for at present. What it points to never changes, so values share that. */
 struct value {
-    uint8_t kind, bits;
-    uint16_t count; /* of its nodes; 0 for any other kind */
     union {
-        uint32_t few[FEW_COMPONENTS];
-        uint32_t *many;
-        struct place place;
+        const uint32_t *at;
+        const struct place *place;
     };
-};
-
-/* Control on its way to a source block that the walk has yet to come to. */
-struct arrival {
-    uint32_t from;
-    uint32_t edge; /* NONE for a jump, which needs no edge if its block can just go on */
-    uint32_t state;
-    uint32_t previous; /* to the same target; 0 ends the list */
-    bool is_dead;
+    uint16_t count; /* of its nodes; 0 for any other kind */
+    uint8_t bits, kind;
 };
 
 /* A source block, or the end of a function. */
 struct target {
-    uint32_t arrivals;
-    uint32_t first_slot;        /* of its phis or the function's result, plus 1; 0 until needed */
+    const struct block *block;
+    uint32_t loop_end;          /* if an edge leads back to it, the block after its loop; else 0 */
+    uint32_t arrivals;          /* a list, which ends at item 0 */
+    uint32_t unrolled_before;   /* the header of the unrolled loop that they come from, or 0 */
     uint32_t last_input;        /* where its phis had the last arrival's input */
     uint32_t last_condition;    /* of its branch */
     double last_gap, last_step; /* between the sides of that, and since the time before */
-    bool is_open;               /* it heads a loop that is being walked */
-    bool too_large;             /* to unroll that loop */
+    bool leads_to_sites, dominates_site; /* by itself or its calls; or a block that it dominates */
+    bool is_open;                        /* it heads a loop that is being walked */
+    bool too_large;                      /* to unroll that loop */
 };
 
-/* So that a failed attempt at a loop can be taken back. */
-struct change {
-    uint32_t target, arrivals;
+/* Control on its way to a target that the walk has yet to come to. */
+struct arrival {
+    struct target *target;
+    uint32_t previous; /* in the target's list */
+    uint32_t from, state;
+    uint32_t edge; /* NONE for a jump, which needs no edge if its block can just go on */
+    bool is_dead;
 };
 
-/* The dominator tree, as far as the walk has come. */
-struct block_state {
-    uint32_t dominator;
-    uint32_t way_in; /* its one edge, or NONE */
-    bool dominates_walk;
-};
+/* What the walk knows of a function. */
+struct outline {
+    const struct function *source;
+    const uint32_t *inst; /* its OpFunction */
+    enum root_kind root;
+    unsigned stages; /* the traits of those that start in it */
+    uint32_t caller_count;
+    uint64_t steps, spent; /* to walk it once, with all that would be inlined in it; and so far */
+    uint64_t large_calls;  /* of functions that are too large, among all that */
+    bool too_large;        /* to be inlined in all of its callers */
+    bool leads_to_sites, leads_to_branches;
+    bool is_active, was_walked, is_outlined;
 
-/* Where the walk is among the source's loops. */
-struct nesting {
-    uint32_t visit, iteration;
-    uint32_t exclusive_key;
+    /* From its first visit. Source blocks are numbered so that a loop's come in a row. */
+    const struct cfg *cfg;
+    struct target *targets; /* one for each, and one for its end */
 };
 
 /* A function that is being walked. */
 struct frame {
-    uint32_t function, first_block;
-    const struct function_outline *outline;
+    struct outline *function;
     const uint32_t *call; /* NULL for a root */
     uint32_t activation;  /* a key, the same each time that the same calls lead here */
-    uint32_t path;
-    struct nesting nesting;
-    bool under_branch;
+    struct context context;
     bool is_tangled; /* it or a caller has a cycle that is no natural loop */
     bool shows_dead_code;
     uint32_t first_loop; /* among the open ones */
     uint64_t spent_before;
 
-    uint32_t position;    /* of the next source block in the order */
-    uint32_t source;      /* the current one, counted from the function's first */
-    const uint32_t *next; /* in it; NULL between blocks */
+    uint32_t source, turn; /* the current source block, and the one whose turn is next */
+    const uint32_t *next;  /* in the current one; NULL between blocks */
     uint32_t next_call, next_site;
 };
 
 /* A source loop that is being walked. */
 struct open_loop {
-    uint32_t header, end; /* a source block, and the position after the loop */
-    uint32_t memory;      /* see loops.c */
-    struct nesting around;
-    uint32_t entry, entry_edge, entry_state; /* the block before it */
-    uint32_t outer_rolled_loop;
-    uint32_t changes_before;
+    uint32_t header, end;
+    uint32_t memory; /* see loops.c */
+    struct context around;
+    struct arrival entry;
+    uint32_t outer_rolled_loop, arrivals_before;
     uint64_t spent_before;
-    bool is_dead;
 
     /* What earlier attempts have shown. */
     bool specializes_counters; /* a specialization constant ends it */
@@ -112,22 +106,20 @@ struct open_loop {
     unsigned rounds;           /* rolled attempts that lacked a phi */
 
     /* The current attempt. */
-    bool unrolls;
-    uint32_t most_trips;
-    uint32_t first_node, computed_indices; /* at its start */
-    bool is_past_first_iteration;          /* or an outer loop of its function is */
-    uint32_t visit, iteration;
-    uint32_t first_block, start_state;
-    uint32_t first_start;                       /* in the walker's `starts` */
+    bool unrolls, must_roll;
+    uint32_t most_trips, visit, iteration;
+    uint32_t first_block, first_node, start_state, computed_indices; /* at its start */
+    uint32_t second_state;                      /* at the start of its second iteration */
+    bool is_past_first_iteration;               /* or an outer loop of its function is */
     unsigned decided_exits, last_decided_exits; /* by constants, in this iteration and the last */
-    bool has_early_exit, must_roll;
     bool is_doubtful; /* no constant decides its first test, so inner loops are not unrolled yet */
     bool is_sketched; /* one was left rolled for that reason, so success needs another attempt */
 };
 
-struct texel_pointer {
-    const uint32_t *inst;
-    struct value operands[4];
+/* What a walk may find out about an id too late. It is then done again. */
+enum lesson {
+    ESCAPES = 1,        /* a pointer to it goes where we do not follow; id 0 is every global */
+    MAY_NOT_RETURN = 2, /* to a tangled caller */
 };
 
 struct walker {
@@ -136,54 +128,38 @@ struct walker {
     struct nodes *nodes;
     struct arena *scratch;
     const struct analysis_options *options;
-    struct outline *outline;
-
-    /* What earlier walks have learnt. A walk that learns more must be done again. */
-    bool *escapes; /* by id: a pointer to the variable goes where we do not follow it */
-    bool *follows_globals;
-    bool must_restart;
-    bool failed;
+    uint8_t *lessons; /* by id. Only these last from walk to walk. */
+    bool must_restart, failed;
 
     struct value *values; /* by id, and one more that stands for any other */
     uint32_t id_count;
-    uint32_t plain_components; /* a value with fewer needs only a copy; 0 if any may be decorated */
-    struct layouts layouts;
+    unsigned exact_widths; /* their sum: a driver may not apply all identities to floats of those */
+    bool has_decorations;  /* that change a value */
+    const struct layout *layouts;
+    const uint32_t *undefined; /* as many UNDEFINED_NODE as any value has */
     struct slots slots;
-    index_vector outputs;     /* slots */
-    uint32_t *live_out_slots; /* by id, plus 1 */
+    struct slot **slot_of; /* by id */
+    struct slot *last_slot;
+    VECTOR(struct slot *) outputs;
+    bool shares_outputs;
     VECTOR(struct texel_pointer) texel_pointers;
     const struct decoded_site **decoded; /* by source site */
 
-    struct target *targets; /* the source blocks, then the functions */
-    VECTOR(struct arrival) arrivals;
-    VECTOR(struct change) changes;
-    index_vector taken, states; /* the arrivals that are being merged, and their states */
-    VECTOR(struct block_state) blocks;
+    VECTOR(struct arrival) arrivals, taken; /* the second are being merged */
     uint32_t block;
     uint32_t rolled_loop; /* the header of the innermost, or NONE */
     bool is_dead;
 
-    VECTOR(struct frame) frames;
-    struct frame *frame;                        /* the last */
-    bool *is_active, *was_walked, *is_outlined; /* by function */
+    struct outline *functions, **callers_first;
+    const struct cfg *one_block;  /* shared by the functions without a branch */
+    struct frame *frames, *frame; /* a stack, and its top */
     VECTOR(struct open_loop) loops;
     VECTOR(struct loop_memory) memories;
-    index_vector starts;
 
     uint32_t computed_indices; /* so far, into variables and vectors */
     bool expands;              /* it may inline and unroll */
     uint64_t allowance;
     uint64_t spent, wasted; /* on what is in the graph, and on attempts that were taken back */
-    uint64_t *spent_on_function;
-};
-
-/* An instruction, or the one inside an OpSpecConstantOp. */
-struct inst {
-    const uint32_t *words;
-    uint32_t op, type, id; /* type and id are 0 without a result */
-    const uint32_t *operand;
-    uint32_t operand_count;
-    struct layout result;
 };
 
 static inline void spend(struct walker *walker, uint32_t steps)
@@ -203,19 +179,20 @@ static inline bool has_room(const struct walker *walker, uint64_t steps, uint64_
     return walker->spent + more + steps + reserve <= walker->allowance;
 }
 
+static inline void learn(struct walker *walker, uint32_t id, enum lesson lesson)
+{
+    walker->must_restart |= !(walker->lessons[id] & lesson);
+    walker->lessons[id] |= (uint8_t)lesson;
+}
+
 static inline struct layout layout(const struct walker *walker, uint32_t type)
 {
-    return layout_of(walker->layouts, type);
+    return walker->layouts[type < walker->id_count ? type : walker->id_count];
 }
 
 static inline struct value *value_of(const struct walker *walker, uint32_t id)
 {
     return &walker->values[id < walker->id_count ? id : walker->id_count];
-}
-
-static inline const uint32_t *nodes_of(const struct value *value)
-{
-    return value->count <= FEW_COMPONENTS ? value->few : value->many;
 }
 
 static inline struct cfg_block *current_block(const struct walker *walker)
@@ -225,7 +202,7 @@ static inline struct cfg_block *current_block(const struct walker *walker)
 
 static inline struct target *target_of(const struct walker *walker, uint32_t source)
 {
-    return &walker->targets[walker->frame->first_block + source];
+    return &walker->frame->function->targets[source];
 }
 
 /* NULL if the current function is in none. */
@@ -236,84 +213,92 @@ static inline struct open_loop *innermost_loop(const struct walker *walker)
                : NULL;
 }
 
-static inline struct loop_visit *visit_of(const struct walker *walker, const struct open_loop *loop)
+/* Room for the nodes of a value. The step for each word has paid for a vector's. */
+static inline uint32_t *new_components(struct walker *walker, uint32_t count)
 {
-    return &walker->graph->visits.at[loop->visit];
+    if (count > 4)
+        budget_spend(walker->nodes->budget, 2 * count);
+    return ARENA_ARRAY(walker->scratch, uint32_t, count);
 }
 
-/* A node that was last computed on another path is computed here too. Returns it. */
-static inline uint32_t computed_here(struct walker *walker, uint32_t index)
-{
-    struct node *node = &walker->nodes->all.at[index];
-    if (!walker->blocks.at[node->block].dominates_walk && !node->pinned)
-        node->block = walker->block;
-    return index;
-}
-
-/* values.c. Those that return false have done nothing, and leave it to build_opaque. */
-void define_any(struct walker *walker, uint32_t id, struct layout type, const uint32_t *components);
-/* Gives `count` components of an operand, whatever is wrong with it. */
-void take_components(struct walker *walker, const uint32_t *words, uint32_t id,
-                     uint32_t *components, uint32_t count);
+/* values.c. A builder that returns false has done nothing, and leaves it to build_opaque. */
+const uint32_t *decorated(struct walker *walker, uint32_t id, struct layout type,
+                          const uint32_t *at);
+/* The id that an instruction gives a value, or 0. */
+uint32_t result_of(const struct module *module, const uint32_t *words);
+/* `count` components of an operand, whatever is wrong with it. */
+const uint32_t *take_components(struct walker *walker, const uint32_t *words, uint32_t id,
+                                uint32_t count);
 /* Whether the id has no value, though it must. */
 bool is_unusable(const struct walker *walker, uint32_t id);
-void add_effect(struct walker *walker, uint32_t value);
+void add_effects(struct walker *walker, const uint32_t *values, uint32_t count);
 void add_event(struct walker *walker, enum event_kind kind, uint32_t node, uint32_t detail);
 /* The block that computes a node; 0 for a constant, or a load that a driver can move. */
 uint32_t block_computing(const struct walker *walker, uint32_t index);
-/* A pinned node over all of its operands. */
-uint32_t depend_on_operands(struct walker *walker, const struct inst *inst, uint32_t op);
-/* Defines the result as the components of a node. */
-void define_parts(struct walker *walker, const struct inst *inst, uint32_t source);
+/* A NODE_OPAQUE over a value's components and one more node. */
+uint32_t depend_on(struct walker *walker, uint32_t op, const struct value *value, uint32_t more);
+/* A pinned one over all of an instruction's operands. */
+uint32_t depend_on_operands(struct walker *walker, const uint32_t *words, uint32_t op);
+/* The components of a node; `what` is as for node_components. */
+uint32_t *parts_of(struct walker *walker, union head what, uint32_t source, uint32_t count);
+/* Gives an instruction's result, if it has one, those of a formula. */
+void define_parts(struct walker *walker, const uint32_t *words, uint32_t source);
 /* For any instruction: it uses all of its operands, and we know nothing of its result. */
-void build_opaque(struct walker *walker, const struct inst *inst);
+void build_opaque(struct walker *walker, const uint32_t *words);
 
-/* `components` must have room for FEW_COMPONENTS, so that the usual copy needs no loop. */
-static inline void define(struct walker *walker, uint32_t id, struct layout type,
-                          const uint32_t *components)
+/* Is true, for builders to return. */
+static inline bool define(struct walker *walker, uint32_t id, struct layout type,
+                          const uint32_t *at)
 {
-    struct value *value = &walker->values[id];
-    if (type.count >= walker->plain_components) {
-        define_any(walker, id, type, components);
-        return;
-    }
-    value->kind = VALUE_NODES;
-    value->bits = type.bits;
-    value->count = type.count;
-    memcpy(value->few, components, sizeof value->few);
+    at = walker->has_decorations ? decorated(walker, id, type, at) : at;
+    walker->values[id] = (struct value){{at}, type.count, type.bits, VALUE_NODES};
+    return true;
 }
 
-/* composites.c */
-bool build_constant(struct walker *walker, const struct inst *inst);
-bool build_composite(struct walker *walker, const struct inst *inst);
+/* place.c. The first goes to a member or an element; false if it has none such. */
+bool place_enter(struct walker *walker, struct place *place, uint32_t word, bool is_literal);
+/* Both take all the components of the variable or composite. */
+const uint32_t *place_read(struct walker *walker, const struct place *place, const uint32_t *all);
+void place_write(struct walker *walker, const struct place *place, uint32_t *all,
+                 const uint32_t *values);
 
-/* computations.c, arithmetic.c and subgroups.c */
-bool compute_components(struct walker *walker, const uint32_t *words, uint32_t op,
-                        const uint32_t *ids, uint32_t operand_count, uint32_t *components);
-bool build_arithmetic(struct walker *walker, const struct inst *inst);
-bool build_subgroup_operation(struct walker *walker, const struct inst *inst);
+/* composites.c. Each gives the components of a result of that type, or NULL. */
+typedef const uint32_t *composer(struct walker *walker, const uint32_t *words, struct layout type);
+composer compose_constant, compose_construct, compose_replicate, compose_shuffle, compose_extract,
+    compose_insert;
+
+/* arithmetic.c and subgroups.c */
+bool build_arithmetic(struct walker *walker, const uint32_t *words, uint32_t op, uint32_t first);
+bool build_subgroup_operation(struct walker *walker, const uint32_t *words);
 
 /* memory.c */
+/* The id's slot. It is undefined at first. */
+struct slot *slot_for(struct walker *walker, uint32_t id, uint32_t count);
 void build_variable(struct walker *walker, const uint32_t *words);
-bool build_load(struct walker *walker, const uint32_t *words);
-void build_store(struct walker *walker, const uint32_t *words);
-void build_copy(struct walker *walker, const uint32_t *words);
 bool build_chain(struct walker *walker, const uint32_t *words);
-bool build_untyped_chain(struct walker *walker, const struct inst *inst);
-void store_components(struct walker *walker, const uint32_t *words, uint32_t pointer,
-                      const uint32_t *components, uint32_t count);
-/* If the id points into a followed variable, that one is memory from the next walk on. */
-void let_escape(struct walker *walker, uint32_t id);
+bool build_untyped_chain(struct walker *walker, const uint32_t *words);
+/* NULL if the pointer has no value, or points to a variable of another size. */
+const uint32_t *load(struct walker *walker, uint32_t pointer, uint32_t access, uint32_t count);
+void store(struct walker *walker, const uint32_t *words, uint32_t pointer, const uint32_t *values,
+           uint32_t count);
+void build_copy(struct walker *walker, const uint32_t *words);
 void note_buffer_access(struct walker *walker, enum event_kind kind, uint32_t pointer);
 
 /* sites.c */
-void build_site(struct walker *walker, const struct inst *inst, uint32_t source);
-void build_texel_pointer(struct walker *walker, const struct inst *inst);
+void build_site(struct walker *walker, const uint32_t *words, uint32_t source);
+void build_texel_pointer(struct walker *walker, const uint32_t *words);
 
 /* instructions.c */
 void build_globals(struct walker *walker);
 /* Goes on in the current source block, to its end or into a call. */
 void run_instructions(struct walker *walker);
+
+/* outline.c. They are false, with the module's problem, for recursion and for a wild branch. */
+bool outline_calls(struct walker *walker);
+bool outline_blocks(struct walker *walker, struct outline *function);
+enum block_end block_end_of(const uint32_t *terminator);
+/* How many words each case's value takes in an OpSwitch. */
+uint32_t switch_literal_words(const struct module *module, const uint32_t *inst);
 
 /* joins.c */
 uint32_t open_block(struct walker *walker, uint32_t dominator, uint32_t way_in);
@@ -322,9 +307,22 @@ uint32_t jump_from(struct walker *walker, uint32_t index);
 void add_arrival(struct walker *walker, struct target *target, uint32_t edge, bool is_dead);
 /* Moves a target's arrivals to `taken`: the live ones, if there are any. Returns whether so. */
 bool collect_arrivals(struct walker *walker, struct target *target);
-/* Opens the block that those lead to, and gives the slots their values there. */
+/* Leads those to a block. Returns where phi_lists has their edges. */
+uint32_t link_arrivals(struct walker *walker, uint32_t block);
+/* Opens the block that they lead to, and gives the slots their values there. */
 void join_arrivals(struct walker *walker);
-void take_back_arrivals(struct walker *walker, uint32_t changes);
+/* Gives a phi one component of what each brings. */
+void set_phi_inputs(struct walker *walker, uint32_t phi, uint32_t edges, const uint32_t *const *row,
+                    uint32_t component);
+
+/* phis.c */
+void write_phis(struct walker *walker, uint32_t source, uint32_t edge);
+void read_phis(struct walker *walker, uint32_t source);
+/* It is left undefined, so that no later block has a phi for it. */
+const uint32_t *take_slot(struct walker *walker, uint32_t id, uint32_t count);
+/* They are current if the walk comes straight from the only exit. */
+enum live_outs { WRITE_LIVE_OUTS, READ_CURRENT, READ_STALE };
+void move_live_outs(struct walker *walker, uint32_t merge, enum live_outs move);
 
 /* blocks.c */
 void start_source_block(struct walker *walker, uint32_t source);
@@ -333,20 +331,19 @@ void end_source_block(struct walker *walker, const uint32_t *terminator);
 void walk(struct walker *walker);
 
 /* loops.c */
-/* Where a source block is. */
-struct nesting find_nesting(struct walker *walker, uint32_t source);
+struct context context_of(struct walker *walker, uint32_t source);
 /* Both start a source block, unless the loop is done. */
 void enter_loop(struct walker *walker, uint32_t header);
 void end_iteration(struct walker *walker);
 
 /* loop_tests.c */
-/* Tells the innermost loop of a branch, with its ways. Returns one that it rules out, or NONE. */
-uint32_t note_loop_test(struct walker *walker, const uint32_t *terminator, struct edge *ways);
+/* Tells the innermost loop of a branch, with its ways. Returns one that it rules out, or NULL. */
+const struct edge *note_loop_test(struct walker *walker, const uint32_t *branch, struct edge *ways);
 
 /* calls.c */
 /* Returns whether the walk has gone into the callee. */
-bool build_call(struct walker *walker, const struct inst *inst, uint32_t call);
-void enter_root(struct walker *walker, uint32_t function, enum root_kind kind);
+bool build_call(struct walker *walker, const uint32_t *words, uint32_t call);
+void enter_root(struct walker *walker, struct outline *function, enum root_kind kind);
 void build_return(struct walker *walker, const uint32_t *terminator);
 /* At the end of its blocks. */
 void leave_function(struct walker *walker);

@@ -18,8 +18,7 @@ enum {
     USUAL_MMAP_MAX = 65536,
     KEPT_BYTES = 8 << 20,
     GROWTH = 1 << 20,
-    PAGE = 4 << 10,
-    USUAL_HEAP = 640 << 10, /* what a folder of small shaders touches */
+    USUAL_HEAP = 3 * HUGE_PAGE, /* with the growth, it is under KEPT_BYTES */
 };
 
 /* By default, glibc gives memory back after one module, only to fault it in again for the next. */
@@ -32,42 +31,46 @@ void os_expect_many_modules(void)
     mallopt(M_ARENA_MAX, MOST_HEAPS);
 }
 
-/* One system call for these pages takes a third of the time of a fault for each. */
-void os_prefault_heap(void)
+/*
+ * Page faults are a tenth of the time for a folder, and a quarter for a module of megabytes. So the
+ * heap is grown once, in huge pages. Returns what lies before the first, to be kept out of use.
+ */
+static void *grow_heap(size_t size)
 {
-#ifdef MADV_POPULATE_WRITE
-    char *block = malloc(USUAL_HEAP);
-    if (block)
-        madvise(block + -(uintptr_t)block % PAGE, USUAL_HEAP - PAGE, MADV_POPULATE_WRITE);
-    free(block);
-#endif
+    mallopt(M_MMAP_MAX, 0);
+    char *block = malloc(size + HUGE_PAGE);
+    size_t before = -(uintptr_t)block % HUGE_PAGE;
+    mallopt(M_MMAP_MAX, USUAL_MMAP_MAX);
+    if (!block)
+        return NULL;
+    madvise(block + before, size, MADV_HUGEPAGE);
+    void *gap = realloc(block, before + 1);
+    if (!gap)
+        free(block);
+    return gap;
 }
 
-/*
- * For a module of megabytes, page faults are a quarter of the time: glibc maps each large block
- * afresh, in small pages, and gives it back after every pass. So the heap is grown once, in huge
- * pages, and kept.
- */
+void *os_prepare_heap(void)
+{
+    return grow_heap(USUAL_HEAP);
+}
+
+/* glibc would map each large block afresh, and give it back after every pass. */
 void os_expect_module(size_t size)
 {
     if (size < LARGE_MODULE)
         return;
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
-    mallopt(M_MMAP_MAX, 0);
-    size_t room = size * ROOM_PER_BYTE;
-    char *block = malloc(room);
-    if (block)
-        madvise(block + -(uintptr_t)block % HUGE_PAGE, room - HUGE_PAGE, MADV_HUGEPAGE);
-    free(block);
-    mallopt(M_MMAP_MAX, USUAL_MMAP_MAX);
+    free(grow_heap(size * ROOM_PER_BYTE));
 }
 #else
 void os_expect_many_modules(void)
 {
 }
 
-void os_prefault_heap(void)
+void *os_prepare_heap(void)
 {
+    return NULL;
 }
 
 void os_expect_module(size_t size)

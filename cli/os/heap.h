@@ -5,7 +5,7 @@
 
 /* These ready the C library's heap. They only ever save time. */
 void os_expect_many_modules(void); /* before the second thread starts */
-void os_prefault_heap(void);
+void *os_prepare_heap(void);       /* for many modules; free the result after the last */
 void os_expect_module(size_t size);
 
 #endif

@@ -33,6 +33,7 @@ struct worker {
 };
 
 struct pool {
+    void *heap_gap;
     const struct options *options;
     size_t jobs, ring_size;
     struct worker *workers;
@@ -146,7 +147,7 @@ static struct batch *claim(struct pool *pool)
     if (!pool->stopped && fill(pool, batch)) {
         batch->ticket = pool->next_ticket++;
         if (batch->ticket == 0 && walk_may_continue(pool->walk))
-            os_prefault_heap();
+            pool->heap_gap = os_prepare_heap();
         if (pool->started < pool->jobs && walk_may_continue(pool->walk))
             start_worker(pool);
     } else {
@@ -271,6 +272,7 @@ void pool_run(struct walk *walk, struct output *output, struct outcome *outcome)
         run_workers(&pool, outcome);
     console_clear(&pool.console);
     outcome->no_memory |= !pool.workers || !pool.ring || pool.no_memory || walk->failed;
+    free(pool.heap_gap);
     free(pool.workers);
     free(pool.ring);
 }

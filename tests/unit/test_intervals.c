@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "analysis/counts/transfer.h"
+#include "analysis/counts/interval.h"
 #include "support/number.h"
 
 enum { TRIALS = 3000 };
@@ -81,7 +81,7 @@ static void results_lie_in_their_intervals(void **state)
     for (unsigned op = 0; op < OP_LIMIT; op++) {
         for (unsigned bits = 16; bits <= 64; bits *= 2) {
             bool converts = op >= SpvOpConvertFToU && op <= SpvOpFConvert;
-            struct node node = computation(op, bits, converts ? 32 : bits);
+            struct node node = {.header = computation(op, bits, converts ? 32 : bits).header};
             for (enum order order = ORDER_UNSIGNED; order <= ORDER_FLOAT; order++)
                 checked += check_operation(&node, (struct number_type){order, bits}) > 0;
         }

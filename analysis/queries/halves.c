@@ -1,4 +1,9 @@
-#include "analysis/images/halves.h"
+/*
+ * Conversions to and from 16 bits, as a driver leaves them. It cancels some, though that changes
+ * the value, and then folds one into an image instruction only if nothing lies between the two.
+ * The rules are those of Mesa's nir_opt_algebraic and nir_opt_16bit_tex_image.
+ */
+#include "analysis/queries/queries.h"
 
 /* How many conversions in a row are looked through. */
 enum { MAX_CONVERSIONS = 16 };
@@ -28,7 +33,7 @@ static bool converts_integer(const struct node *node)
 
 static unsigned written_extension(const struct graph *graph, const struct node *node)
 {
-    if (node_comes_from(node, FROM_FORMULA))
+    if (node_is(node, NODE_COMPONENT, FROM_FORMULA))
         return graph_node(graph, node->component.source)->op == GLSL_OP(UnpackHalf2x16) ? FROM_HALF
                                                                                         : 0;
     if (node->kind != NODE_COMPUTE || node->bits != 32 || node->input_bits != 16)
@@ -76,15 +81,14 @@ static enum half_loss loss_of_integer(const struct graph *graph, const struct no
     return HALF_CANCELLED;
 }
 
-bool is_widened(const struct graph *graph, uint32_t index, unsigned extensions,
-                enum half_loss *loss)
+bool is_widened(const struct graph *graph, uint32_t index, unsigned ways, enum half_loss *loss)
 {
     const struct node *node = graph_node(graph, graph_plain(graph, index));
-    unsigned extension = written_extension(graph, node) & extensions;
+    unsigned extension = written_extension(graph, node) & ways;
     *loss = HALF_KEPT;
     if (!extension) {
         for (unsigned i = 1; node->kind == NODE_SELECT && i < 3; i++)
-            if (written_extension(graph, graph_node(graph, node->operand[i])) & extensions)
+            if (written_extension(graph, graph_node(graph, node->operand[i])) & ways)
                 *loss = HALF_CHOSEN_WIDE;
         return false;
     }
