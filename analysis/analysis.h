@@ -29,7 +29,6 @@ struct analysis_options {
 };
 
 struct analysis;
-struct source_text;
 
 struct analysis_result {
     struct analysis *analysis; /* NULL if nothing can be translated */
@@ -43,9 +42,9 @@ struct analysis_result {
 struct analysis_result analyse(struct arena *arena, struct arena *scratch, const void *bytes,
                                size_t size, const struct analysis_options *options);
 
-/* The text of a source file that the module holds. False past the last. */
-bool analysis_source(struct analysis *analysis, size_t index, struct arena *arena,
-                     struct source_text *source);
+/* The lines of a source file that the module holds, in `arena`. NULL past the last. */
+const char **analysis_source(struct analysis *analysis, size_t index, struct arena *arena,
+                             const char **name, uint32_t *count);
 
 /* To be called after an allocation has failed, since a source file may be half split. */
 void analysis_recover(struct analysis *analysis);

@@ -92,20 +92,20 @@ const char *sources_line(struct sources *sources, const struct module *module, u
     return line - 1 < source->lines.count ? source->text.at + source->lines.at[line - 1] : NULL;
 }
 
-bool sources_text(struct sources *sources, const struct module *module, size_t index,
-                  struct arena *arena, struct source_text *text)
+const char **sources_text(struct sources *sources, const struct module *module, size_t index,
+                          struct arena *arena, const char **name, uint32_t *count)
 {
     for (uint32_t id = 1; !sources->listed && id < module->id_count; id++)
         if (source_string(module, id) && module_note(module, id)->source)
             VECTOR_PUSH(module->arena, sources->files, id);
     sources->listed = true;
     if (index >= sources->files.count)
-        return false;
+        return NULL;
     uint32_t file = sources->files.at[index];
-    text->file = source_string(module, file);
-    text->line_count = find_file(sources, module, file)->lines.count;
-    text->lines = ARENA_ARRAY(arena, const char *, text->line_count);
-    for (uint32_t i = 0; i < text->line_count; i++)
-        text->lines[i] = sources_line(sources, module, file, i + 1);
-    return true;
+    *name = source_string(module, file);
+    *count = find_file(sources, module, file)->lines.count;
+    const char **lines = ARENA_ARRAY(arena, const char *, *count + 1);
+    for (uint32_t i = 0; i < *count; i++)
+        lines[i] = sources_line(sources, module, file, i + 1);
+    return lines;
 }

@@ -15,14 +15,8 @@ const char *source_string(const struct module *module, uint32_t file);
 const char *sources_line(struct sources *sources, const struct module *module, uint32_t file,
                          uint32_t line);
 
-struct source_text {
-    const char *file;
-    const char **lines;
-    uint32_t line_count;
-};
-
-/* The index-th file that has a name and a text; false past the last. Its list goes in `arena`. */
-bool sources_text(struct sources *sources, const struct module *module, size_t index,
-                  struct arena *arena, struct source_text *text);
+/* The lines of the index-th file that has a name and a text, in `arena`; NULL past the last. */
+const char **sources_text(struct sources *sources, const struct module *module, size_t index,
+                          struct arena *arena, const char **name, uint32_t *count);
 
 #endif

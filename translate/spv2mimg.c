@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "spirv/source.h"
 #include "translate/cost.h"
 #include "translate/instances.h"
 
@@ -209,11 +208,12 @@ const struct spv2mimg_source *spv2mimg_source_at(struct spv2mimg *translator, si
         return NULL;
     }
     arena_reset(&translator->scratch);
-    struct source_text text;
-    if (!analysis_source(translator->analysis, index, &translator->scratch, &text))
-        return NULL;
-    translator->source = (struct spv2mimg_source){text.file, text.lines, text.line_count};
-    return &translator->source;
+    const char *file = NULL;
+    uint32_t count = 0;
+    const char **lines =
+        analysis_source(translator->analysis, index, &translator->scratch, &file, &count);
+    translator->source = (struct spv2mimg_source){file, lines, count};
+    return lines ? &translator->source : NULL;
 }
 
 uint64_t spv2mimg_count_add(uint64_t a, uint64_t b)

@@ -64,10 +64,10 @@ uint32_t facts_calls(struct analysis *analysis, const struct facts *instance, st
     return MAX_CALLS - list.first;
 }
 
-bool analysis_source(struct analysis *analysis, size_t index, struct arena *arena,
-                     struct source_text *source)
+const char **analysis_source(struct analysis *analysis, size_t index, struct arena *arena,
+                             const char **name, uint32_t *count)
 {
-    return sources_text(&analysis->sources, &analysis->module, index, arena, source);
+    return sources_text(&analysis->sources, &analysis->module, index, arena, name, count);
 }
 
 void analysis_recover(struct analysis *analysis)
