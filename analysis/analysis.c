@@ -46,19 +46,18 @@ static bool run_passes(struct analysis *analysis, struct arena *scratch)
 }
 
 /* False if it runs out of budget. */
-static bool attempt(struct analysis *analysis, struct analysis_result *result,
-                    struct arena *scratch)
+static bool attempt(struct analysis *analysis, struct analysis_result *out, struct arena *scratch)
 {
     if (setjmp(analysis->budget.on_exhaustion))
         return false;
     if (!run_passes(analysis, scratch))
         return true;
-    result->analysis = analysis;
-    result->operation_count = analysis->module.sites.count;
-    result->site_count = analysis->graph.sites.count;
-    result->limited = analysis->is_limited;
+    out->analysis = analysis;
+    out->operation_count = analysis->module.sites.count;
+    out->site_count = analysis->graph.sites.count;
+    out->limited = analysis->is_limited;
     struct workgroup group = workgroup_of(analysis->chosen.graph);
-    memcpy(result->workgroup_size, group.size, sizeof group.size);
+    memcpy(out->workgroup_size, group.size, sizeof group.size);
     return true;
 }
 

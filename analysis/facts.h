@@ -122,8 +122,7 @@ static inline bool facts_are_compiled(const struct facts *facts)
  * same path come in a row. Texts and lists go in `arena`. An instance is shown `merged`, or as if
  * none were.
  */
-const uint32_t *facts_instances(const struct analysis *analysis, uint32_t operation,
-                                uint32_t *count);
+const uint32_t *facts_instances(const struct analysis *analysis, uint32_t index, uint32_t *count);
 void facts_of_site(struct facts *facts, struct analysis *analysis, uint32_t index, bool merged,
                    struct arena *arena);
 

@@ -230,6 +230,13 @@ const uint32_t *module_variable_type(const struct module *module, uint32_t varia
 /* The width of a scalar or of a vector's components: 1 for bool, and 0 if we cannot fold it. */
 unsigned type_bits(const struct module *module, uint32_t type);
 
+/* The id that an instruction gives a value, or 0. */
+static inline uint32_t module_result(const struct module *module, const uint32_t *inst)
+{
+    bool defines = inst_length(inst) > 2 && module_def(module, inst[2]) == inst;
+    return defines && module_flag(module, inst[2], ID_TYPED) ? inst[2] : 0;
+}
+
 /* Whether the instruction is debug information, which changes nothing. */
 static inline bool module_is_debug(const struct module *module, const uint32_t *inst)
 {

@@ -21,9 +21,19 @@ static inline int64_t number_signed(uint64_t value, unsigned bits)
     return (int64_t)((value ^ sign) - sign);
 }
 
-/* Floats have 16, 32 or 64 bits. A double holds each exactly; the way back rounds to even. */
+static inline bool number_is_float_width(unsigned bits)
+{
+    return bits == 16 || bits == 32 || bits == 64;
+}
+
+/* A double holds each float exactly; the way back rounds to even. */
 double number_to_double(uint64_t value, unsigned bits);
 uint64_t number_from_double(double real, unsigned bits);
+
+static inline uint64_t number_magnitude(uint64_t value, unsigned bits)
+{
+    return value & ~number_sign(bits);
+}
 
 static inline uint64_t number_fraction_mask(unsigned bits)
 {

@@ -3,7 +3,7 @@
 
 struct quad {
     struct analysis *analysis;
-    struct uniformity uniformity;
+    struct uniformity lanes;
     const bool *after_kill; /* by block: some pixels of a quad may have ended; NULL if none can */
 };
 
@@ -30,15 +30,15 @@ static const bool *find_doomed_blocks(const struct cfg *cfg, struct arena *scrat
 
 static const bool *find_blocks_after_kill(struct quad *quad)
 {
-    const struct cfg *cfg = &quad->uniformity.graph->cfg;
-    struct arena *scratch = quad->uniformity.scratch;
+    const struct cfg *cfg = &quad->lanes.graph->cfg;
+    struct arena *scratch = quad->lanes.scratch;
     const bool *doomed = find_doomed_blocks(cfg, scratch);
     index_vector open = {0};
     for (uint32_t e = 0; e < cfg->edges.count; e++) {
         const struct edge *edge = &cfg->edges.at[e];
         if (cfg_takes(cfg, e) && doomed[edge->to] && !doomed[edge->from] &&
-            (branch_is_divergent(&quad->uniformity, edge->from) ||
-             start_of_divergence(&quad->uniformity, edge->from) != NONE))
+            (branch_is_divergent(&quad->lanes, edge->from) ||
+             start_of_divergence(&quad->lanes, edge->from) != NONE))
             VECTOR_PUSH(scratch, open, edge->from);
     }
     bool *after = open.count ? ARENA_ZEROED(scratch, bool, cfg->blocks.count) : NULL;
@@ -60,12 +60,11 @@ static const bool *find_blocks_after_kill(struct quad *quad)
 static unsigned hazard_of(struct quad *quad, uint32_t value, uint32_t computed_in, uint32_t block)
 {
     bool is_after_kill = quad->after_kill && quad->after_kill[computed_in];
-    const struct cfg_block *facts = &quad->uniformity.graph->cfg.blocks.at[block];
+    const struct cfg_block *facts = &quad->lanes.graph->cfg.blocks.at[block];
     uint32_t start = computed_in && (facts->under_branch || facts->loop != NONE)
-                         ? start_of_divergence(&quad->uniformity, block)
+                         ? start_of_divergence(&quad->lanes, block)
                          : NONE;
-    if ((computed_in < start && !is_after_kill) ||
-        !value_is_divergent(&quad->uniformity, value, block))
+    if ((computed_in < start && !is_after_kill) || !value_is_divergent(&quad->lanes, value, block))
         return 0;
     return computed_in >= start ? ADVICE_DIVERGENT_DERIVATIVES : ADVICE_AFTER_KILL;
 }
@@ -83,7 +82,7 @@ static void follow_explicit_derivatives(struct quad *quad, unsigned hazard, uint
             hazard_of(quad, node->operand[0], event->detail, event->block) != hazard)
             continue;
         if (!marks)
-            marks = ARENA_ZEROED(quad->uniformity.scratch, bool, graph->nodes->all.count);
+            marks = ARENA_ZEROED(quad->lanes.scratch, bool, graph->nodes->all.count);
         marks[event->node] = true;
     }
     if (marks)

@@ -17,7 +17,7 @@ void find_merged_invariants(struct analysis *analysis, struct arena *scratch)
     (void)scratch;
     for (uint32_t first = 0, end = 0; analysis->graph.visits.count && first < count; first = end) {
         const struct site *site = &sites[copies[first]];
-        uint32_t last = NONE, repeats = 0, merged = 0;
+        uint32_t last = NONE, repeats = 0, same = 0;
         for (; end < count && sites[copies[end]].source == site->source &&
                sites[copies[end]].context.path == site->context.path;
              end++) {
@@ -26,12 +26,11 @@ void find_merged_invariants(struct analysis *analysis, struct arena *scratch)
                 continue;
             if (last != NONE && sites[last].context.iteration < sites[s].context.iteration) {
                 repeats++;
-                merged +=
-                    found[last].original == found[s].original && !found[s].merge_rests_on_spec;
+                same += found[last].original == found[s].original && !found[s].merge_rests_on_spec;
             }
             last = s;
         }
-        if (repeats && merged == repeats && reads_texels(site) &&
+        if (repeats && same == repeats && reads_texels(site) &&
             graph_visit(&analysis->graph, site->context.visit).unrolled)
             while (first < end)
                 found[copies[first++]].advice |= ADVICE_MERGED_INVARIANT;
@@ -67,8 +66,7 @@ void find_branches_in_loops(struct analysis *analysis, struct arena *scratch)
     const struct cfg_block *blocks = graph->cfg.blocks.at;
     /* By block: no divergent `if` inside a loop of the source dominates it, or some does. */
     enum { UNKNOWN, NONE_DOES, SOME_DOES };
-    uint8_t *known =
-        ARENA_ZEROED(scratch, uint8_t, graph->visits.count ? graph->cfg.blocks.count : 0);
+    uint8_t *known = ARENA_ZEROED(scratch, uint8_t, graph->cfg.blocks.count);
     for (uint32_t s = 0; graph->visits.count && s < graph->sites.count; s++) {
         const struct site *site = &graph->sites.at[s];
         if (!site->context.under_branch || !access_filters(&site->signature->access) ||

@@ -128,12 +128,11 @@ static void visit_inputs(struct finder *finder, const struct node *node, uint32_
     if (node->kind != NODE_PHI || node->block == header || !cfg_reaches(cfg, node->block))
         return;
     finder->fuel -= node->phi.count;
-    const struct cfg_block *above = &cfg->blocks.at[cfg->blocks.at[node->block].idom];
+    const struct cfg_block *idom = &cfg->blocks.at[cfg->blocks.at[node->block].idom];
     if (cfg_heads_loop(cfg, node->block)) /* another loop's tests set how far its counters get */
         visit_exits(finder, node->block);
     else /* the branch that chooses among a phi's inputs is like a select's condition */
-        search_add(&finder->search,
-                   cfg->edges.at[above->first_out + above->out_count - 1].condition);
+        search_add(&finder->search, cfg->edges.at[idom->first_out + idom->out_count - 1].condition);
 }
 
 static struct cause_list causes_of_loop(struct finder *finder, uint32_t header)

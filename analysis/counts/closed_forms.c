@@ -86,13 +86,12 @@ static struct interval difference_of(const struct counted_test *counted,
 
 /* `i != n` ends only if the counter cannot miss the bound. It may wrap around on its way. */
 static struct trip_range trips_to_equal(const struct counted_test *counted,
-                                        const struct progression *way, struct interval difference)
+                                        const struct progression *way, struct interval gap)
 {
-    if (way->step.low != 1 || way->step.high != 1 || difference.low < 0 || is_vague(difference) ||
+    if (way->step.low != 1 || way->step.high != 1 || gap.low < 0 || is_vague(gap) ||
         !is_loop_invariant(counted->question.ranges->search, counted->bound, counted->header))
         return TRIPS_UNKNOWN;
-    return (struct trip_range){steps_to_cover(difference.low, 1),
-                               steps_to_cover(difference.high, 1)};
+    return (struct trip_range){steps_to_cover(gap.low, 1), steps_to_cover(gap.high, 1)};
 }
 
 /*

@@ -26,11 +26,20 @@ uint64_t sum_remove(struct sum *sum, uint32_t node);
 
 /* ranges.c */
 
+enum { KNOWN_COUNTERS = 8 };
+enum edges { FORWARD_EDGES = 1, BACK_EDGES = 2, ALL_EDGES = 3 };
+
 struct ranges {
     const struct graph *graph;
     const struct loop_trips *loops; /* those that have been counted so far */
     struct search *search;
     int64_t fuel, simulation_fuel; /* for the whole graph */
+    uint32_t starved;              /* how often a question has run out of steps */
+    /* Inner loops ask for the same counters again and again. */
+    struct known_counter {
+        uint64_t key, trips; /* the first has its phi and its type */
+        struct interval start, range;
+    } known[KNOWN_COUNTERS];
 };
 
 /* A node that is taken to lie in a range. */
@@ -50,8 +59,6 @@ struct question {
     uint32_t counter; /* if set, it asks what a value adds to this one, on each way to it */
     int64_t reserve;  /* the fuel that it must leave */
 };
-
-enum edges { FORWARD_EDGES = 1, BACK_EDGES = 2, ALL_EDGES = 3 };
 
 /* An answer that would take too many steps is wider than it could be, but never wrong. */
 struct interval range_of(struct question question, uint32_t node);

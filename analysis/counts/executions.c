@@ -200,7 +200,7 @@ void count_executions(struct view *view, bool among_variants, struct arena *scra
     if (cfg->has_loops)
         view->loops = ARENA_ZEROED(graph->module->arena, struct loop_trips, cfg->blocks.count);
     struct counting counting = {view, cfg, .among_variants = among_variants};
-    counting.ranges = (struct ranges){graph, view->loops, &search, fuel, fuel};
+    counting.ranges = (struct ranges){graph, view->loops, &search, fuel, .simulation_fuel = fuel};
     counting.entered = ARENA_ARRAY(scratch, struct frequency, cfg->blocks.count);
     if (cfg->has_loops)
         count_trips(&counting);

@@ -1,5 +1,5 @@
 /*
- * Value ranges, found on demand by walking back from the node that is asked about. Nothing is kept
+ * Value ranges, found on demand by walking back from the node that is asked about. Little is kept
  * between questions, since the answer depends on the branches around the place of asking.
  */
 #include "analysis/counts/counts.h"
@@ -81,7 +81,7 @@ struct interval range_of_inputs(struct question question, uint32_t phi, enum edg
     FOR_EACH_INPUT(input, graph, node) {
         bool is_back = cfg_is_back_edge(&graph->cfg, phi_edge(node, input));
         struct guards guards = {.farther = question.guards};
-        if (--question.ranges->fuel < question.reserve)
+        if (--question.ranges->fuel < question.reserve && ++question.ranges->starved)
             return interval_whole(question.type);
         if (!(edges & (is_back ? BACK_EDGES : FORWARD_EDGES)))
             continue;
@@ -178,18 +178,15 @@ static struct interval after_iteration(struct question question, uint32_t phi,
 }
 
 /* Over all iterations. What is known holds only in the latest, so the others go without. */
-static struct interval range_of_counter(struct question question, uint32_t phi)
+static struct interval range_from(struct question question, uint32_t phi, uint64_t trips,
+                                  struct interval start)
 {
     struct number_type type = question.type;
-    uint64_t trips = question.ranges->loops[graph_node(question.ranges->graph, phi)->block].most;
-    struct interval start = range_of_inputs(question, phi, FORWARD_EDGES), step;
-    struct interval whole = interval_whole(type);
-    if (is_whole(start, type))
-        return start;
+    struct interval step, whole = interval_whole(type);
     question = (struct question){question.ranges, type, .reserve = question.reserve};
+    struct interval times = interval_of(0, (double)trips);
     if (trips < COUNT_SATURATED && type.order != ORDER_FLOAT && range_of_step(question, phi, &step))
-        return interval_add(start, interval_multiply(step, interval_of(0, (double)trips), type),
-                            type);
+        return interval_add(start, interval_multiply(step, times, type), type);
 
     /* Widening: an end that moves goes to the type's limit, and a test may bring it back. */
     start = interval_within(start, type);
@@ -199,6 +196,25 @@ static struct interval range_of_counter(struct question question, uint32_t phi)
     struct interval range =
         is_whole(wide, type) ? whole : after_iteration(question, phi, start, wide);
     return interval_contains(wide, range) ? range : whole;
+}
+
+static struct interval range_of_counter(struct question question, uint32_t phi)
+{
+    struct ranges *ranges = question.ranges;
+    struct known_counter *known = &ranges->known[(2 * phi + question.type.order) % KNOWN_COUNTERS];
+    uint64_t key = (uint64_t)phi << 32 | question.type.bits << 2 | question.type.order;
+    uint64_t trips = ranges->loops[graph_node(ranges->graph, phi)->block].most;
+    struct interval start = range_of_inputs(question, phi, FORWARD_EDGES);
+    if (is_whole(start, question.type))
+        return start;
+    if (known->key == key && known->trips == trips && interval_contains(known->start, start) &&
+        interval_contains(start, known->start))
+        return known->range;
+    uint32_t starved = ranges->starved;
+    struct interval range = range_from(question, phi, trips, start);
+    if (starved == ranges->starved)
+        *known = (struct known_counter){key, trips, start, range};
+    return range;
 }
 
 /* Nodes */
@@ -280,6 +296,7 @@ struct interval range_of(struct question question, uint32_t node)
     int64_t steps = --question.ranges->fuel - question.reserve;
     if (graph_is_constant(graph, node) && !question.counter)
         return interval_constant(graph_value(graph, node), question.type);
+    question.ranges->starved += steps < 0;
     if (steps < 0)
         return interval_whole(question.type);
     steps = (int64_t)count_min((uint64_t)(steps - steps / 4), STEPS_PER_QUESTION);

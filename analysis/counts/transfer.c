@@ -38,20 +38,15 @@ static struct interval magnitude(struct interval x)
 
 /* Integers */
 
-static struct interval shift_factor(struct interval count, unsigned bits)
+static struct interval scale(struct interval count, unsigned bits)
 {
     struct interval valid = interval_of(0, bits - 1);
     return apply(power_of_two, interval_contains(valid, count) ? count : valid);
 }
 
-static struct interval doubled(struct interval a, struct interval count, unsigned bits)
-{
-    return interval_product(a, shift_factor(count, bits));
-}
-
 static struct interval halved(struct interval a, struct interval count, unsigned bits)
 {
-    return apply(round_down, interval_quotient(a, shift_factor(count, bits)));
+    return apply(round_down, interval_quotient(a, scale(count, bits)));
 }
 
 static struct interval quotient(struct interval a, struct interval b, struct number_type type)

@@ -37,8 +37,7 @@ static void read_names(const struct gatherer *gatherer)
     facts->opcode = *opcode ? opcode : arena_format(gatherer->arena, "Op%u", inst_op(inst));
     facts->operands = image_operand_names(signature->mask, gatherer->arena);
     facts->shape = signature->has_shape ? image_shape_name(&signature->access) : NULL;
-    facts->id =
-        inst_length(inst) > 2 && module_def(gatherer->module, inst[2]) == inst ? inst[2] : 0;
+    facts->id = module_result(gatherer->module, inst);
     facts->location = locate(gatherer->analysis, source->word, source->function, source->place);
 }
 
@@ -71,15 +70,14 @@ static void read_counts(const struct gatherer *gatherer)
 static struct resource_list list_resources(const struct gatherer *gatherer, unsigned which)
 {
     const struct module *module = gatherer->module;
-    const struct descriptor *descriptor = &gatherer->found->descriptors[which],
+    const struct descriptor *traced = &gatherer->found->descriptors[which],
                             *image = gatherer->found->descriptors;
-    struct resource_use *uses =
-        ARENA_ARRAY(gatherer->arena, struct resource_use, descriptor->count);
+    struct resource_use *uses = ARENA_ARRAY(gatherer->arena, struct resource_use, traced->count);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < descriptor->count; i++) {
-        uint32_t id = descriptor->variables[i];
+    for (uint32_t i = 0; i < traced->count; i++) {
+        uint32_t id = traced->variables[i];
         if (which == SAMPLER_OPERAND &&
-            ((descriptor->count == 1 && image->count == 1 && id == *image->variables) ||
+            ((traced->count == 1 && image->count == 1 && id == *image->variables) ||
              inst_op(module_variable_type(module, id)) == SpvOpTypeSampledImage))
             continue;
         const struct note *note = module_note(module, id);
@@ -213,11 +211,10 @@ static void read_advice(const struct gatherer *gatherer)
         facts->access.operand[ROLE_COORDINATE].narrow = 0;
 }
 
-const uint32_t *facts_instances(const struct analysis *analysis, uint32_t operation,
-                                uint32_t *count)
+const uint32_t *facts_instances(const struct analysis *analysis, uint32_t index, uint32_t *count)
 {
-    *count = analysis->first_copy[operation + 1] - analysis->first_copy[operation];
-    return analysis->copies + analysis->first_copy[operation];
+    *count = analysis->first_copy[index + 1] - analysis->first_copy[index];
+    return analysis->copies + analysis->first_copy[index];
 }
 
 void facts_of_site(struct facts *facts, struct analysis *analysis, uint32_t index, bool merged,

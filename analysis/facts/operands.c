@@ -32,8 +32,7 @@ static void read_component(struct facts *facts, const struct graph *view, unsign
                            uint32_t node, uint32_t generic_node)
 {
     struct operand *operand = &facts->access.operand[role];
-    bool *specialized_width =
-        role == ROLE_VALUE ? &facts->specialized_d16 : &facts->specialized_a16;
+    bool *specialized = role == ROLE_VALUE ? &facts->specialized_d16 : &facts->specialized_a16;
     unsigned extensions = extensions_for(&facts->access, role);
     uint8_t bit = (uint8_t)(1U << i);
     uint64_t value = facts->values[role][i] = graph_value(view, node);
@@ -43,14 +42,13 @@ static void read_component(struct facts *facts, const struct graph *view, unsign
         if (is_narrow_constant(operand, value, extensions))
             operand->narrow |= bit;
         facts->specialized |= generic_node != node && picks_instruction(role, value);
-        *specialized_width |= generic_node != node && operand->bits > 16;
+        *specialized |= generic_node != node && operand->bits > 16;
     } else if (node == UNDEFINED_NODE) {
         operand->undefined |= bit;
         operand->narrow |= bit;
     } else if (is_widened(view, node, extensions, &loss)) {
         operand->widened |= bit;
-        *specialized_width |=
-            generic_node != node && !is_widened(view, generic_node, extensions, &loss);
+        *specialized |= generic_node != node && !is_widened(view, generic_node, extensions, &loss);
     } else if (loss) {
         operand->half_loss = (uint8_t)loss;
     }

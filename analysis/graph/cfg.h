@@ -148,11 +148,10 @@ uint32_t cfg_end_of_iteration(const struct cfg *cfg, uint32_t header);
 const struct edge *cfg_only_way_in(const struct cfg *cfg, uint32_t block);
 
 /* Control can be lost in a loop or at an end. Lanes that end early do not count as lasting. */
-enum traveller { ANY_CONTROL, LASTING_LANES };
+enum flow { ANY_CONTROL, LASTING_LANES };
 
 /* By block, whether all that runs its dominator comes to it. */
-const bool *cfg_find_reconvergence(const struct cfg *cfg, enum traveller who,
-                                   struct arena *scratch);
+const bool *cfg_find_reconvergence(const struct cfg *cfg, enum flow who, struct arena *scratch);
 
 /* Those that are reached, or that one dominates, in their order. */
 #define FOR_EACH_BLOCK(b, cfg) FOR_RANKS(b, cfg, 0, (cfg)->reached)

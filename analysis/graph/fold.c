@@ -152,11 +152,6 @@ static double square_root(double x, unsigned bits)
     return bits <= 32 || (is_exact(root, 16) && root * root == x) ? root : NAN;
 }
 
-static bool is_float_width(unsigned bits)
-{
-    return bits == 16 || bits == 32 || bits == 64;
-}
-
 bool fold(const struct node *node, const uint64_t in[3], uint64_t *result)
 {
     struct op_rules rules = op_rules[node->op];
@@ -164,7 +159,7 @@ bool fold(const struct node *node, const uint64_t in[3], uint64_t *result)
     uint64_t a = in[0], b = in[1], c = in[2];
     int64_t i = number_signed(a, width), j = number_signed(b, width), k = number_signed(c, width);
     double x = 0, y = 0, z = 0, real;
-    bool folds = rules.reads != ORDER_FLOAT || is_float_width(width);
+    bool folds = rules.reads != ORDER_FLOAT || number_is_float_width(width);
     if (rules.reads == ORDER_FLOAT) {
         x = number_to_double(a, width);
         y = number_to_double(b, width);
@@ -188,7 +183,7 @@ bool fold(const struct node *node, const uint64_t in[3], uint64_t *result)
         return folds && rules.holds_if;
     }
     *result = number_from_double(real, bits);
-    return folds && is_float_width(bits) && !isnan(real) && !isnan(y) && !isnan(z);
+    return folds && number_is_float_width(bits) && !isnan(real) && !isnan(y) && !isnan(z);
 }
 
 /* Float controls */

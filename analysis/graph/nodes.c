@@ -19,8 +19,7 @@ static inline uint32_t append(struct nodes *nodes, uint32_t header, uint32_t a, 
                               uint32_t c)
 {
     uint32_t index = nodes->all.count++;
-    nodes->all.at[index] =
-        (struct node){.header = header, .operand = {a, b, c}, .block = nodes->block};
+    nodes->all.at[index] = (struct node){{.header = header}, {{a, b, c}}, .block = nodes->block};
     return nodes->all.count == nodes->all.capacity ? make_room_after(nodes, index) : index;
 }
 
@@ -82,8 +81,8 @@ inline uint32_t node_over(struct nodes *nodes, union head what, uint32_t a, uint
     uint32_t later = a > b ? a : b, next = nodes->all.count;
     uint32_t index = intern(nodes, &all[later > c ? later : c].bucket, header, a, b, c);
     /* One that the walk last computed on another path is computed here too. */
-    if (index != next && nodes->walked &&
-        !nodes->walked->blocks.at[all[index].block].dominates_walk)
+    const struct cfg *walked = index == next ? NULL : nodes->walked;
+    if (walked && !walked->blocks.at[all[index].block].dominates_walk)
         all[index].block = nodes->block;
     return index;
 }

@@ -8,7 +8,7 @@
 #include "support/count.h"
 
 /* The rank that an edge reaches. `reaches` has, by rank, the last that a later subtree's do. */
-static uint32_t reach_of(const struct cfg *cfg, enum traveller who, const uint32_t *reaches,
+static uint32_t reach_of(const struct cfg *cfg, enum flow who, const uint32_t *reaches,
                          const struct edge *edge)
 {
     const struct cfg_block *to = &cfg->blocks.at[edge->to];
@@ -33,7 +33,7 @@ static void mend_exits(const struct cfg *cfg, bool *reconverges, struct arena *s
         }
 }
 
-const bool *cfg_find_reconvergence(const struct cfg *cfg, enum traveller who, struct arena *scratch)
+const bool *cfg_find_reconvergence(const struct cfg *cfg, enum flow who, struct arena *scratch)
 {
     bool *reconverges = ARENA_ZEROED(scratch, bool, cfg->blocks.count);
     uint32_t *reaches = ARENA_ARRAY(scratch, uint32_t, cfg->reached);

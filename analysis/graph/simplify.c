@@ -52,7 +52,7 @@ static unsigned specials_of(const struct node *node, unsigned bits)
     if (node->kind != NODE_CONSTANT || !node->special)
         return 0;
     return (value == 0) * ZERO | (value == 1) * ONE | (value == number_mask(bits)) * ALL_ONES |
-           !(value & ~number_sign(bits)) * FLOAT_ZERO | (value == float_one(bits)) * FLOAT_ONE;
+           !number_magnitude(value, bits) * FLOAT_ZERO | (value == float_one(bits)) * FLOAT_ONE;
 }
 
 uint32_t node_constant(struct nodes *nodes, uint64_t value)
@@ -60,7 +60,7 @@ uint32_t node_constant(struct nodes *nodes, uint64_t value)
     bool is_special = !(value & (value + 1));
     for (unsigned bits = 16; bits <= 64; bits *= 2)
         is_special |=
-            !(value & ~number_sign(bits)) | ((value & ~number_sign(bits)) == float_one(bits));
+            !number_magnitude(value, bits) | (number_magnitude(value, bits) == float_one(bits));
     return node_leaf(nodes, (union head){.kind = NODE_CONSTANT, .special = is_special},
                      (uint32_t)value, (uint32_t)(value >> 32), 0);
 }
@@ -174,7 +174,7 @@ OUT_OF_LINE static uint32_t float_product(struct nodes *nodes, unsigned bits, ui
         uint64_t value;
         uint32_t dividend = operand_of(nodes, factors[i], SpvOpFDiv);
         if (is_constant(nodes, factors[i], &value) &&
-            (value & ~number_sign(bits)) == float_one(bits)) {
+            number_magnitude(value, bits) == float_one(bits)) {
             product = factors[!i];
             negative ^= value != float_one(bits);
         } else if (dividend && is_constant(nodes, dividend, &value) && value == float_one(bits)) {
@@ -192,8 +192,8 @@ static uint32_t float_sum(struct nodes *nodes, unsigned bits, uint32_t a, uint32
 {
     if (a == b)
         return float_product(nodes, bits, a, node_constant(nodes, number_from_double(2, bits)));
-    uint32_t minus_a = operand_of(nodes, a, SpvOpFNegate),
-             minus_b = operand_of(nodes, b, SpvOpFNegate);
+    uint32_t minus_a = operand_of(nodes, a, SpvOpFNegate);
+    uint32_t minus_b = operand_of(nodes, b, SpvOpFNegate);
     if (minus_a > minus_b)
         return written(nodes, SpvOpFSub, bits, b, minus_a);
     return minus_b ? written(nodes, SpvOpFSub, bits, a, minus_b)

@@ -20,13 +20,12 @@ static struct merger start_view(struct analysis *analysis, const struct view *vi
     return (struct merger){analysis, view->graph, node_unknown(&analysis->nodes), texels};
 }
 
-static void equate_texels(struct merger *merger, const struct site *site,
-                          const struct site *original)
+static void equate_texels(struct merger *merger, const struct site *site, const struct site *first)
 {
     if (!merger->texels.result)
         rewriter_start(&merger->texels);
-    for (uint32_t i = 0; i < site->result_count && i < original->result_count; i++)
-        merger->texels.result[site->first_result + i] = original->first_result + i;
+    for (uint32_t i = 0; i < site->result_count && i < first->result_count; i++)
+        merger->texels.result[site->first_result + i] = first->first_result + i;
 }
 
 static uint32_t value_after_merges(struct merger *merger, uint32_t node)

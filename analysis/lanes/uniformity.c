@@ -118,15 +118,13 @@ static void depend_on_iteration(struct uniformity *lanes, uint32_t vertex, uint3
     depend(lanes, vertex, vertex_of(lanes, WHICH_EXIT, header));
 }
 
-/* On the branches that bring lanes from a dominator to the edge. */
-static void depend_on_way(struct uniformity *lanes, uint32_t vertex, uint32_t dominator,
-                          uint32_t edge)
+/* On the branches that bring lanes from a top to the edge. */
+static void depend_on_way(struct uniformity *lanes, uint32_t vertex, uint32_t top, uint32_t edge)
 {
     const struct cfg *cfg = &lanes->graph->cfg;
     uint32_t block = cfg->edges.at[edge].from;
     depend(lanes, vertex, vertex_of(lanes, WHICH_WAY_OUT, block));
-    for (; block != dominator && lanes->noted_by[block] != vertex;
-         block = cfg->blocks.at[block].idom) {
+    for (; block != top && lanes->noted_by[block] != vertex; block = cfg->blocks.at[block].idom) {
         lanes->noted_by[block] = vertex;
         if (!lanes->reconverges[block])
             depend(lanes, vertex, vertex_of(lanes, WHICH_WAY_IN, block));

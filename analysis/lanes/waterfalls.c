@@ -32,9 +32,9 @@ static bool is_decorated(struct finder *finder, uint32_t node)
 static bool is_in_heap(const struct module *module, const struct descriptor *descriptor)
 {
     bool found = descriptor->is_unlisted;
-    for (uint32_t i = 0; module->has_heaps && !found && i < descriptor->count; i++)
+    for (uint32_t i = 0; !found && i < descriptor->count; i++)
         found = module_heap_name(module, descriptor->variables[i]);
-    return module->has_heaps && found;
+    return found;
 }
 
 /* A node, and the nearest of those that it is computed from. */
@@ -101,15 +101,15 @@ static enum guard find_guard(struct finder *finder, uint32_t descriptor, uint32_
     return found;
 }
 
-static enum descriptor_lanes lanes_of(struct finder *finder, const struct site *site, uint32_t node,
-                                      const struct descriptor *descriptor)
+static enum descriptor_lanes lanes_of(struct finder *finder, const struct site *site,
+                                      unsigned which, const struct descriptor *descriptor)
 {
     const struct graph *graph = finder->graph;
-    const uint32_t *inst = site_inst(graph, site);
+    const uint32_t *inst = site_inst(graph, site), node = site_operands(graph, site)[which];
     if (!descriptor->is_indexed || !site_is_sound(site))
         return DESCRIPTOR_UNIFORM;
     bool runs = site_is_reached(graph, site);
-    if (runs && is_in_heap(graph->module, descriptor) &&
+    if (runs && graph->module->has_heaps && is_in_heap(graph->module, descriptor) &&
         value_is_divergent(&finder->may_differ, node, site->block))
         return DESCRIPTOR_LOOPED;
     /* For an atomic, the first operand is the texel pointer. */
@@ -134,9 +134,7 @@ void find_waterfalls(struct analysis *analysis, struct arena *scratch)
     finder.differs = (struct uniformity){graph, DIFFERS_IN_WAVE, .scratch = scratch};
     for (uint32_t s = 0; s < graph->sites.count; s++)
         for (unsigned i = 0; i < DESCRIPTOR_OPERANDS; i++) {
-            const struct site *site = &graph->sites.at[s];
             struct descriptor *descriptor = &analysis->sites[s].descriptors[i];
-            descriptor->lanes =
-                (uint8_t)lanes_of(&finder, site, site_operands(graph, site)[i], descriptor);
+            descriptor->lanes = (uint8_t)lanes_of(&finder, &graph->sites.at[s], i, descriptor);
         }
 }

@@ -44,7 +44,7 @@ typedef VECTOR(struct test) test_vector;
 static void add_test(const struct path_walk *walk, test_vector *tests, uint32_t edge,
                      struct goal goal, bool is_alternative)
 {
-    const struct graph *graph = walk->uniformity.graph;
+    const struct graph *graph = walk->lanes.graph;
     const struct cfg_block *block = &walk->cfg->blocks.at[walk->cfg->edges.at[edge].from];
     const struct node *node = graph_node(graph, goal.node);
     uint32_t a = goal.node, b = NO_NODE;
@@ -58,23 +58,22 @@ static void add_test(const struct path_walk *walk, test_vector *tests, uint32_t 
 }
 
 /* Adds the case in which the subject has these values, unless it is like an earlier one. */
-static void try_values(struct group *group, const struct graph *graph, uint64_t first,
-                       uint64_t second)
+static void try_values(struct group *group, const struct graph *graph, uint64_t a, uint64_t b)
 {
     uint64_t failing = 0;
     bool is_nan = false;
     for (uint32_t t = 0; t < group->count; t++) {
         const struct test *test = &group->tests[t];
         const struct node *node = graph_node(graph, test->goal.node);
-        uint64_t in[3] = {0}, result = first != 0;
+        uint64_t in[3] = {0}, result = a != 0;
         for (unsigned i = 0; i < 2 && is_comparison(node); i++)
-            in[i] = node->operand[i] == test->subject ? first & number_mask(node->input_bits)
-                    : node->operand[i] == test->other ? second & number_mask(node->input_bits)
+            in[i] = node->operand[i] == test->subject ? a & number_mask(node->input_bits)
+                    : node->operand[i] == test->other ? b & number_mask(node->input_bits)
                                                       : graph_value(graph, node->operand[i]);
         if (is_comparison(node) && !fold(node, in, &result))
             return;
         is_nan |= is_comparison(node) && op_rules[node->op].reads == ORDER_FLOAT &&
-                  isnan(number_to_double(first, node->input_bits));
+                  isnan(number_to_double(a, node->input_bits));
         failing |= (uint64_t)(result != test->goal.value) << t;
     }
     uint32_t c = 0;
@@ -104,7 +103,7 @@ static void find_cases_of(struct group *group, const struct graph *graph)
 
 static test_vector list_tests(const struct path_walk *walk)
 {
-    const struct graph *graph = walk->uniformity.graph;
+    const struct graph *graph = walk->lanes.graph;
     test_vector tests = {0};
     for (uint32_t e = 0; e < walk->cfg->edges.count; e++) {
         const struct edge *edge = &graph->cfg.edges.at[e];
@@ -174,7 +173,7 @@ void find_cases(struct path_walk *walk)
             stretch->case_count = 1;
         }
         group->failing = (uint64_t[MAX_CASES + 1]){0};
-        find_cases_of(group, walk->uniformity.graph);
+        find_cases_of(group, walk->lanes.graph);
         if (group->case_count && stretch->case_count * group->case_count <= MAX_CASES)
             add_to_stretch(stretch, group);
     }
@@ -203,7 +202,7 @@ static bool guards_loop(const struct graph *graph, const struct edge *way, uint3
 static void rule_out_bypass(struct path_walk *walk, uint32_t header, const struct node *test)
 {
     enum { MAX_STEPS = 8 };
-    const struct graph *graph = walk->uniformity.graph;
+    const struct graph *graph = walk->lanes.graph;
     unsigned side = graph_node(graph, test->operand[0])->kind != NODE_PHI;
     if (graph_node(graph, test->operand[side])->kind != NODE_PHI)
         return;
@@ -219,7 +218,7 @@ static void rule_out_bypass(struct path_walk *walk, uint32_t header, const struc
 
 void assume_loops_run(struct path_walk *walk)
 {
-    const struct graph *graph = walk->uniformity.graph;
+    const struct graph *graph = walk->lanes.graph;
     walk->runs_twice = true;
     for (uint32_t e = 0; walk->view->loops && e < walk->cfg->edges.count; e++) {
         const struct edge *edge = &graph->cfg.edges.at[e];

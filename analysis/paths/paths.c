@@ -29,13 +29,13 @@ static void weigh_sites(struct path_walk *walk, const struct analysis *analysis,
 /* A wave ends when all its lanes are demoted. A read counts if it is used, and not a repeat. */
 static void weigh_events(struct path_walk *walk)
 {
-    const struct graph *graph = walk->uniformity.graph;
+    const struct graph *graph = walk->lanes.graph;
     bool *demanded = NULL;
     uint32_t *read_in = NULL; /* by address */
     FOR_EACH_ITEM(const struct event *, event, graph->events) {
         walk->blocks[event->block].demotes |= event->kind == EVENT_DEMOTE;
         if (event->kind < EVENT_BUFFER_READ || !cfg_reaches(walk->cfg, event->block) ||
-            !value_is_divergent(&walk->uniformity, event->node, event->block))
+            !value_is_divergent(&walk->lanes, event->node, event->block))
             continue;
         if (!demanded) {
             demanded = ARENA_ZEROED(walk->scratch, bool, graph->nodes->all.count);
@@ -68,14 +68,12 @@ static struct path_walk start_walk(const struct analysis *analysis, const struct
                                    struct arena *scratch)
 {
     const struct cfg *cfg = &view->counted->cfg;
-    struct path_walk walk = {.view = view,
-                             .cfg = cfg,
-                             .uniformity = {values, MAY_DIFFER_IN_WAVE, .scratch = scratch},
-                             .scratch = scratch,
-                             .blocks = ARENA_ZEROED(scratch, struct path_block, cfg->blocks.count),
-                             .ruled_out = ARENA_ZEROED(scratch, uint32_t, cfg->edges.count),
-                             .fuel = FUEL_AT_LEAST + FUEL_PER_EDGE * (int64_t)cfg->edges.count +
-                                     FUEL_PER_NODE * (int64_t)values->nodes->all.count};
+    struct path_walk walk = {
+        view, cfg, {values, MAY_DIFFER_IN_WAVE, .scratch = scratch}, .scratch = scratch};
+    walk.blocks = ARENA_ZEROED(scratch, struct path_block, cfg->blocks.count);
+    walk.ruled_out = ARENA_ZEROED(scratch, uint32_t, cfg->edges.count);
+    walk.fuel = FUEL_AT_LEAST + FUEL_PER_EDGE * (int64_t)cfg->edges.count +
+                FUEL_PER_NODE * (int64_t)values->nodes->all.count;
     weigh_sites(&walk, analysis, weights, view == &analysis->variant);
     weigh_events(&walk);
     find_shortcuts(&walk);
@@ -146,11 +144,10 @@ static void list_early_outs(struct module_paths *paths, struct analysis *analysi
     }
     for (uint32_t b = 0; b < analysis->module.blocks.count; b++) {
         const struct block *source = &analysis->module.blocks.at[b];
-        if (found[b])
-            VECTOR_PUSH(walk->scratch, paths->early_outs,
-                        (struct early_out){
-                            locate(analysis, source->terminator, source->function, source->place),
-                            found[b] & DISCARDS});
+        if (!found[b])
+            continue;
+        struct location at = locate(analysis, source->terminator, source->function, source->place);
+        VECTOR_PUSH(walk->scratch, paths->early_outs, (struct early_out){at, found[b] & DISCARDS});
     }
 }
 

@@ -107,7 +107,7 @@ static uint32_t destination_of(const struct path_walk *walk, uint32_t index)
         if (walk->blocks[to].cost || walk->blocks[to].demotes ||
             (loop != NONE && walk->view->loops[loop].test == to))
             break;
-        index = edge_forced_by(walk->uniformity.graph, index);
+        index = edge_forced_by(walk->lanes.graph, index);
     }
     return to;
 }
@@ -134,7 +134,7 @@ static bool list_ways_of_block(struct root_walk *walker, uint32_t index)
         add_way(walker, index, block->shortcut ? block->shortcut : out, cost);
         return false;
     }
-    bool divergent = end >= ENDS_IN_BRANCH && branch_is_divergent(&walk->uniformity, index);
+    bool divergent = end >= ENDS_IN_BRANCH && branch_is_divergent(&walk->lanes, index);
     FOR_EACH_OUT_EDGE(e, walker->cfg, index) {
         uint32_t to = destination_of(walk, e);
         bool is_ruled_out = walk->ruled_out[e] & walker->case_bit;
@@ -149,7 +149,7 @@ static bool list_ways_of_loop(struct root_walk *walker, uint32_t header)
     const struct level_member *loop = member_of(walker, header);
     for (uint32_t i = loop->first_exit; i < loop->end_exit; i++)
         add_way(walker, header, walker->exits.at[i].to, walker->exits.at[i].cost);
-    return walker->ways.count > 1 && loop_is_divergent(&walker->walk->uniformity, header);
+    return walker->ways.count > 1 && loop_is_divergent(&walker->walk->lanes, header);
 }
 
 /* Waiting lanes */

@@ -17,8 +17,8 @@ struct path_block {
 
 struct path_walk {
     const struct view *view;
-    const struct cfg *cfg;        /* that it is counted in */
-    struct uniformity uniformity; /* its graph also tells the values of conditions */
+    const struct cfg *cfg;   /* that it is counted in */
+    struct uniformity lanes; /* its graph also tells the values of conditions */
     struct arena *scratch;
     struct path_block *blocks;
     uint32_t *ruled_out; /* by edge, a bit for each case in which it is not taken */

@@ -34,8 +34,7 @@ static bool converts_integer(const struct node *node)
 static unsigned written_extension(const struct graph *graph, const struct node *node)
 {
     if (node_is(node, NODE_COMPONENT, FROM_FORMULA))
-        return graph_node(graph, node->component.source)->op == GLSL_OP(UnpackHalf2x16) ? FROM_HALF
-                                                                                        : 0;
+        return graph_node(graph, node->operand[0])->op == GLSL_OP(UnpackHalf2x16) ? FROM_HALF : 0;
     if (node->kind != NODE_COMPUTE || node->bits != 32 || node->input_bits != 16)
         return 0;
     if (node->op == SpvOpFConvert)

@@ -186,13 +186,12 @@ static bool skips_any(const struct view *chosen, const struct view *generic)
 
 void make_views(struct analysis *analysis, struct arena *scratch)
 {
-    bool has_specs = analysis->module.has_specs;
-    analysis->generic = make_view(analysis, 0, NULL, scratch);
-    analysis->chosen =
-        has_specs ? make_view(analysis, KNOWS_SPECS, NULL, scratch) : analysis->generic;
+    analysis->chosen = analysis->generic = make_view(analysis, 0, NULL, scratch);
+    if (analysis->module.has_specs)
+        analysis->chosen = make_view(analysis, KNOWS_SPECS, NULL, scratch);
     analysis->variant = analysis->chosen;
     analysis->variant.demand = analysis->generic.demand;
     /* If the chosen values skip nothing, their view serves for the other variants too. */
-    if (has_specs && skips_any(&analysis->chosen, &analysis->generic))
+    if (analysis->module.has_specs && skips_any(&analysis->chosen, &analysis->generic))
         analysis->variant = make_view(analysis, KNOWS_SPECS, &analysis->generic, scratch);
 }

@@ -41,8 +41,9 @@ static void leave_loops(struct walker *walker, uint32_t source)
             continue;
         bool is_merge = loop->end == source && i == walker->loops.count;
         loop->must_roll |= !is_merge;
-        if (is_merge &&
-            (target_of(walker, source)->unrolled_before = loop->unrolls ? loop->header : 0))
+        if (is_merge)
+            target_of(walker, source)->unrolled_before = loop->unrolls ? loop->header : 0;
+        if (is_merge && loop->unrolls)
             move_live_outs(walker, source, WRITE_LIVE_OUTS);
     }
 }

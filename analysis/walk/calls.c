@@ -81,23 +81,23 @@ static struct context context_through(struct walker *walker, uint32_t call)
     return context;
 }
 
-static void pass_arguments(struct walker *walker, const uint32_t *words,
+static void pass_arguments(struct walker *walker, const uint32_t *call,
                            const struct outline *callee)
 {
     uint32_t at = 4;
     FOR_EACH_PARAMETER(parameter, callee) {
-        uint32_t id = words[at < inst_length(words) ? at : 3];
+        uint32_t id = call[at < inst_length(call) ? at : 3];
         struct layout type = layout(walker, parameter[1]);
         if (value_of(walker, id)->kind == VALUE_PLACE)
             walker->values[parameter[2]] = *value_of(walker, id);
         else
-            define(walker, parameter[2], type, take_components(walker, words, id, type.count));
+            define(walker, parameter[2], type, take_components(walker, call, id, type.count));
         at++;
     }
     spend(walker, at - 4);
-    if (at != inst_length(words))
-        module_fail(walker->module, PROBLEM_MALFORMED, words,
-                    "it passes %u arguments to a function that takes %u", inst_length(words) - 4,
+    if (at != inst_length(call))
+        module_fail(walker->module, PROBLEM_MALFORMED, call,
+                    "it passes %u arguments to a function that takes %u", inst_length(call) - 4,
                     at - 4);
 }
 

@@ -129,7 +129,7 @@ void build_globals(struct walker *walker)
 {
     const struct module *module = walker->module;
     FOR_EACH_INST(words, module->declarations, module->functions_begin)
-        if (grammar_of(inst_op(words))->family != FAMILY_TYPE && result_of(module, words) &&
+        if (grammar_of(inst_op(words))->family != FAMILY_TYPE && module_result(module, words) &&
             !build_plain(walker, inst_op(words) == SpvOpSpecConstantOp
                                      ? inner_operation(walker, words)
                                      : words))

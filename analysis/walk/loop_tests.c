@@ -17,9 +17,8 @@ static unsigned find_decided_parts(const struct walker *walker, uint32_t conditi
             *one = inst;
             found++;
         }
-        uint32_t end =
-            op == SpvOpPhi || (op >= SpvOpAny && op <= SpvOpSelect) ? inst_length(inst) : 0;
-        for (uint32_t word = 3; word < end && count < MAX_PARTS; word += op == SpvOpPhi ? 2 : 1)
+        unsigned step = op == SpvOpPhi ? 2 : op >= SpvOpAny && op <= SpvOpSelect;
+        for (uint32_t word = 3; step && word < inst_length(inst) && count < MAX_PARTS; word += step)
             parts[count++] = inst[word];
     }
     return found;
@@ -67,17 +66,17 @@ static bool has_fixed_bound(struct walker *walker, const struct open_loop *loop,
  * loop that is being unrolled. A loop that it empties is rolled, so that its body is still seen.
  */
 static const struct edge *note_specialized_exit(struct walker *walker, struct open_loop *loop,
-                                                struct edge *ways, uint32_t exit, unsigned weight)
+                                                struct edge *ways, uint32_t out, unsigned weight)
 {
     uint32_t *last = &target_of(walker, walker->frame->source)->last_condition;
     bool counts = loop->iteration && *last != ways->condition;
-    bool leaves = !node_value(node_at(walker->nodes, ways->condition)) != ways[exit].taken_if;
+    bool leaves = !node_value(node_at(walker->nodes, ways->condition)) != ways[out].taken_if;
     *last = ways->condition;
     walker->graph->visits.at[loop->visit].rests_on_spec |= counts;
     loop->decided_exits += counts || !loop->iteration ? weight : 0;
     loop->must_roll |= leaves && !loop->iteration;
-    ways[exit].shortens_loop = !leaves && loop->specializes_counters;
-    return leaves && loop->iteration ? &ways[!exit] : NULL;
+    ways[out].shortens_loop = !leaves && loop->specializes_counters;
+    return leaves && loop->iteration ? &ways[!out] : NULL;
 }
 
 const struct edge *note_loop_test(struct walker *walker, const uint32_t *branch, struct edge *ways)
@@ -87,19 +86,18 @@ const struct edge *note_loop_test(struct walker *walker, const uint32_t *branch,
     const struct cfg_block *source = &cfg->blocks.at[walker->frame->source];
     if (!loop || !loop->unrolls || source->loop != loop->header)
         return NULL;
-    uint32_t exit = 0;
-    while (exit < source->out_count &&
-           !cfg_leaves_loop(cfg, source->first_out + exit, source->loop))
-        exit++;
-    if (exit == source->out_count)
+    uint32_t out = 0;
+    while (out < source->out_count && !cfg_leaves_loop(cfg, source->first_out + out, source->loop))
+        out++;
+    if (out == source->out_count)
         return NULL;
     const uint32_t *counter = NULL;
     unsigned parts = find_decided_parts(walker, branch[1], &counter);
-    struct node condition = *node_at(walker->nodes, ways[exit].condition);
+    struct node condition = *node_at(walker->nodes, ways[out].condition);
     bool is_branch = source->end == ENDS_IN_BRANCH;
     const struct edge *cut = NULL;
     if (condition.kind == NODE_SPEC && is_branch) {
-        cut = note_specialized_exit(walker, loop, ways, exit, parts ? parts : 1);
+        cut = note_specialized_exit(walker, loop, ways, out, parts ? parts : 1);
     } else if (condition.kind == NODE_CONSTANT) { /* `while (true)` tells nothing */
         loop->decided_exits +=
             parts ? parts
@@ -108,11 +106,11 @@ const struct edge *note_loop_test(struct walker *walker, const uint32_t *branch,
         loop->decided_exits += parts;
         loop->is_doubtful |= !loop->decided_exits && !loop->iteration && !loop->is_beyond_doubt;
         if (is_branch)
-            ways[!exit].goes_on_unrolled = has_fixed_bound(walker, loop, ways->condition);
+            ways[!out].goes_on_unrolled = has_fixed_bound(walker, loop, ways->condition);
     }
-    bool leaves = node_has_value(&condition) && !node_value(&condition) != ways[exit].taken_if;
+    bool leaves = node_has_value(&condition) && !node_value(&condition) != ways[out].taken_if;
     if (!is_branch || !counter || leaves || !is_far_from_bound(walker, loop, counter))
         return cut;
     loop->must_roll = true;
-    return &ways[!exit];
+    return &ways[!out];
 }

@@ -138,8 +138,8 @@ static void attempt(struct walker *walker, struct open_loop *loop, bool unrolls)
     loop->must_roll = loop->is_doubtful = loop->is_sketched = false;
     loop->first_block = open_block(walker, loop->entry.from, loop->entry.edge);
     loop->visit = walker->graph->visits.count;
-    struct loop_visit visit = {loop->around.visit, loop->around.is_callers_loop,
-                               .unrolled = unrolls};
+    struct loop_visit visit = {loop->around.visit, .is_callers = loop->around.is_callers_loop};
+    visit.unrolled = unrolls;
     visit.too_large = !unrolls && target_of(walker, loop->header)->too_large;
     VECTOR_PUSH(walker->module->arena, walker->graph->visits, visit);
     if (!unrolls)

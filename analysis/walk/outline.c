@@ -134,8 +134,7 @@ static struct listed_block list_block(const struct numbering *numbering, const s
  * In reverse postorder, and then those that cannot be reached. The search goes to a merge block
  * first, which puts that after its construct, as the source has it.
  */
-static void number_blocks(const struct numbering *numbering, uint32_t *stack,
-                          struct target *targets)
+static void number_blocks(const struct numbering *numbering, uint32_t *stack, struct target *out)
 {
     const struct block *first = &numbering->module->blocks.at[numbering->function->first_block];
     uint32_t depth = 1, reached = 0;
@@ -156,7 +155,7 @@ static void number_blocks(const struct numbering *numbering, uint32_t *stack,
     for (uint32_t b = 0, next = reached; b < numbering->function->block_count; b++) {
         struct listed_block *block = &numbering->blocks[b];
         block->number = block->searched ? reached - 1 - block->number : next++;
-        targets[block->number].block = first + b;
+        out[block->number].block = first + b;
     }
 }
 

@@ -90,7 +90,7 @@ void move_live_outs(struct walker *walker, uint32_t merge, enum live_outs move)
         const struct block *block = target_of(walker, b)->block;
         budget_spend(walker->nodes->budget, (block->terminator - block->begin) / 4 + 1);
         FOR_EACH_INST(words, module->words + block->begin, module->words + block->terminator) {
-            uint32_t id = result_of(module, words);
+            uint32_t id = module_result(module, words);
             struct value *value = &walker->values[id];
             if (value->kind == VALUE_PLACE && move == READ_STALE)
                 value->kind = VALUE_STALE_PLACE;

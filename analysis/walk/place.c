@@ -3,14 +3,13 @@
 
 #include "analysis/walk/walker.h"
 
-static bool move_to(const struct walker *walker, struct place *place, uint32_t type,
-                    uint32_t offset)
+static bool move_to(const struct walker *walker, struct place *place, uint32_t type, uint32_t at)
 {
     uint32_t whole = place->count;
     place->type = type;
     place->count = layout(walker, type).count;
-    place->first = (uint16_t)(place->first + offset);
-    return place->count && offset + place->count <= whole;
+    place->first = (uint16_t)(place->first + at);
+    return place->count && at + place->count <= whole;
 }
 
 static uint32_t common_divisor(uint32_t a, uint32_t b)

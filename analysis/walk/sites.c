@@ -124,7 +124,7 @@ void build_site(struct walker *walker, const uint32_t *words, uint32_t source)
     if (is_atomic || !walker->decoded[source])
         walker->decoded[source] = decode(walker, words, pointer);
     const struct decoded_site *decoded = walker->decoded[source];
-    uint32_t id = result_of(walker->module, words);
+    uint32_t id = module_result(walker->module, words);
     struct layout type = layout(walker, id ? words[1] : 0);
     struct site site = {.signature = &decoded->signature,
                         .source = source,

@@ -1,8 +1,7 @@
 /* Giving ids their values and reading them, with the checks that a malformed module needs. */
 #include "analysis/walk/walker.h"
 
-const uint32_t *decorated(struct walker *walker, uint32_t id, struct layout type,
-                          const uint32_t *at)
+const uint32_t *decorate(struct walker *walker, uint32_t id, struct layout type, const uint32_t *at)
 {
     bool differs = module_flag(walker->module, id, ID_NONUNIFORM);
     if (!differs && !(type.bits && module_note(walker->module, id)->flags & NOTE_UNIFORM))
@@ -13,14 +12,6 @@ const uint32_t *decorated(struct walker *walker, uint32_t id, struct layout type
                      ? node_nonuniform(walker->nodes, at[i])
                      : node_opaque(walker->nodes, OP_SUBGROUP + SUBGROUP_AGREEMENT, true, at[i], 0);
     return out;
-}
-
-uint32_t result_of(const struct module *module, const uint32_t *words)
-{
-    return inst_length(words) > 2 && module_def(module, words[2]) == words &&
-                   module_flag(module, words[2], ID_TYPED)
-               ? words[2]
-               : 0;
 }
 
 void add_effects(struct walker *walker, const uint32_t *values, uint32_t count)
@@ -149,7 +140,7 @@ uint32_t *parts_of(struct walker *walker, union head what, uint32_t source, uint
 
 void define_parts(struct walker *walker, const uint32_t *words, uint32_t source)
 {
-    if (!result_of(walker->module, words))
+    if (!module_result(walker->module, words))
         return;
     struct layout type = layout(walker, words[1]);
     define(walker, words[2], type, parts_of(walker, (union head){0}, source, type.count));
@@ -165,7 +156,7 @@ static bool has_effects(uint32_t op)
 
 void build_opaque(struct walker *walker, const uint32_t *words)
 {
-    uint32_t op = inst_op(words), id = result_of(walker->module, words);
+    uint32_t op = inst_op(words), id = module_result(walker->module, words);
     bool sound = true, acts = has_effects(op), is_atomic = grammar_of(op)->family == FAMILY_ATOMIC;
     bool all_ids =
         op == SpvOpExtInst && module_link(walker->module, words[3], SpvOpExtInstImport) == SET_GLSL;

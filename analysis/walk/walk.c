@@ -81,8 +81,8 @@ static void walk_roots(struct walker *walker)
 {
     const struct module *module = walker->module;
     uint32_t initial_state = slots_keep(&walker->slots);
-    bool *called = walker->graph->called =
-        ARENA_ZEROED(module->arena, bool, module->functions.count);
+    bool *called = ARENA_ZEROED(module->arena, bool, module->functions.count);
+    walker->graph->called = called;
     for (uint32_t i = 0; i < module->functions.count && !walker->failed; i++) {
         struct outline *function = walker->callers_first[i];
         const struct function *source = function->source;

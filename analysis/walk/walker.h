@@ -222,10 +222,8 @@ static inline uint32_t *new_components(struct walker *walker, uint32_t count)
 }
 
 /* values.c. A builder that returns false has done nothing, and leaves it to build_opaque. */
-const uint32_t *decorated(struct walker *walker, uint32_t id, struct layout type,
-                          const uint32_t *at);
-/* The id that an instruction gives a value, or 0. */
-uint32_t result_of(const struct module *module, const uint32_t *words);
+const uint32_t *decorate(struct walker *walker, uint32_t id, struct layout type,
+                         const uint32_t *at);
 /* `count` components of an operand, whatever is wrong with it. */
 const uint32_t *take_components(struct walker *walker, const uint32_t *words, uint32_t id,
                                 uint32_t count);
@@ -250,7 +248,7 @@ void build_opaque(struct walker *walker, const uint32_t *words);
 static inline bool define(struct walker *walker, uint32_t id, struct layout type,
                           const uint32_t *at)
 {
-    at = walker->has_decorations ? decorated(walker, id, type, at) : at;
+    at = walker->has_decorations ? decorate(walker, id, type, at) : at;
     walker->values[id] = (struct value){{at}, type.count, type.bits, VALUE_NODES};
     return true;
 }
