@@ -214,8 +214,10 @@ class Room(sketch.TestCase):
         """The first source does not fit, and of the second only the module does not."""
         self.write("a.spvasm", sketch.text(Call()))
         self.write("b.frag", GLSL)
+        # A coverage build must not cut its own records short.
+        env = {"TMPDIR": str(self.folder), "GCOV_PREFIX": str(self.folder / "coverage")}
         done = self.spv2mimg(
-            "a.spvasm", "b.frag", "-X-w", status=2, env={"TMPDIR": str(self.folder)},
+            "a.spvasm", "b.frag", "-X-w", status=2, env=env,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (512, 512)))
         for name in ("a.spvasm", "b.frag"):
             self.assertIn(f"{name}: error: the temporary folder {self.folder} is full", done.stderr)
