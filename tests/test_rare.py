@@ -70,6 +70,11 @@ class Components(spvasm.TestCase):
             body = f"%all = {operation}\n%x = OpCompositeExtract %float %all 2\n{SHOW}"
             self.assertEqual(self.dmask(body, "%scope = OpConstant %int 3"), 0x4)
 
+    def test_a_partition_compares_whole_vectors(self):
+        self.assertEqual(0xf, self.dmask(f"""%mask = OpGroupNonUniformPartitionNV %i4 %texel
+            %low = OpCompositeExtract %int %mask 0
+            %x = OpConvertSToF %float %low\n{SHOW}""", "%i4 = OpTypeVector %int 4"))
+
     def test_an_index_into_a_swizzle_picks_only_its_components(self):
         self.assertEqual(0xa, self.dmask(f"""%index = OpVectorExtractDynamic %int %y_w %limit
             %x = OpVectorExtractDynamic %float %texel %index\n{SHOW}""", """
@@ -168,8 +173,70 @@ class Resources(spvasm.TestCase):
             self.assertEqual((names(operation), operation["waterfall"]),
                              (["albedo", "other"], waterfall))
 
+    def test_an_image_that_a_switch_picks(self):
+        operation = self.sample_of("""OpSwitch %limit %merge 1 %one 2 %two
+            %one = OpLabel\nOpBranch %merge\n%two = OpLabel\nOpBranch %merge
+            %merge = OpLabel
+            %chosen = OpPhi %sampled %texture %entry %second %one %texture %two""")
+        self.assertEqual(names(operation), ["albedo", "other"])
+
+
+class PastLoops(spvasm.TestCase):
+    """SPIR-V lets what a loop's header computes be used after the loop, with no phi."""
+
+    def loop(self, first, after, leave="%after", stop="%limit"):
+        return module(f"""%kept = OpVariable %to_v4 Function\n{TEXEL}OpStore %kept %texel
+            OpBranch %head
+            %head = OpLabel
+            %i = OpPhi %int %int_0 %entry %next %again\n{first}
+            %more = OpSLessThan %bool %i %int_1
+            OpLoopMerge %after %again None
+            OpBranchConditional %more %body %after
+            %body = OpLabel
+            %hit = OpIEqual %bool %i {stop}
+            OpBranchConditional %hit {leave} %again
+            %again = OpLabel
+            %next = OpIAdd %int %i %int_1
+            OpBranch %head
+            %after = OpLabel
+            OpBranch %end
+            %end = OpLabel\n{after}\n{SHOW}""", """%to_v4 = OpTypePointer Function %v4
+            %to_float = OpTypePointer Function %float""")
+
+    def test_a_value_is_that_of_the_iteration_that_left(self):
+        for leave in ("%after", "%end"):
+            binary = self.loop("%x = OpVectorExtractDynamic %float %texel %i", "", leave)
+            self.assertEqual(self.instruction(binary)["dmask"] & 0x3, 0x3, leave)
+        binary = self.loop("%x = OpVectorExtractDynamic %float %texel %i", "", stop="%int_4")
+        self.assertEqual(self.instruction(binary)["dmask"], 0x2)
+
+    def test_so_is_a_pointer(self):
+        parts = "%part = OpAccessChain %to_float %kept %i", "%x = OpLoad %float %part"
+        self.assertEqual(self.instruction(self.loop(*parts))["dmask"] & 0x3, 0x3)
+        self.assertEqual(self.instruction(self.loop(*parts, stop="%int_4"))["dmask"], 0x2)
+
 
 class Flow(spvasm.TestCase):
+    def test_a_block_that_nothing_leads_to(self):
+        operation, = self.operations(module(f"OpReturn\n%island = OpLabel {SAMPLE}"))
+        self.assertEqual((operation["use"], operation["executions"]), ("ruled-out", 0))
+
+    def test_a_function_whose_address_is_taken_may_run_any_number_of_times(self):
+        helper = f"""%helper = OpFunction %void None %procedure\n%start = OpLabel
+            %own = OpLoad %sampled %albedo\n%at = OpLoad %v4 %position_in
+            {SAMPLE.replace("%texture %uv", "%own %at")} OpReturn\nOpFunctionEnd"""
+        operation, = self.operations(module(
+            "%call = OpFunctionPointerCallINTEL %void %address",
+            """%to_code = OpTypePointer CodeSectionINTEL %procedure
+            %address = OpConstantFunctionPointerINTEL %to_code %helper""", helper))
+        self.assertEqual((operation["use"], operation["executions"]), ("used", None))
+
+    def test_a_merge_block_inside_its_own_loop_changes_no_count(self):
+        loop = sketch.LOOP.replace("@", "").format(bound="%int_4", body=SAMPLE)
+        for merge in ("%after", "%again", "%body", "%head", "%before"):
+            binary = module(loop.replace("OpLoopMerge %after", f"OpLoopMerge {merge}"))
+            self.assertEqual(self.operations(binary)[0]["executions"], 4, merge)
+
     def test_a_loop_with_two_entries_has_no_count(self):
         operation, = self.operations(module(f"""{NEAR} OpBranchConditional %near %a %b
             %a = OpLabel {SAMPLE} OpBranch %b
