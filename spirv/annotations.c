@@ -228,6 +228,7 @@ void read_annotation(struct module *module, const uint32_t *inst)
         break;
     case SpvOpExtInstImport:
         module->ids[inst[1]].link = classify_set(inst_string(inst, 2)) & 0xffffff;
+        module->has_other_sets |= module->ids[inst[1]].link != SET_GLSL;
         break;
     case SpvOpSource:
         module->is_glsl = inst[1] == SpvSourceLanguageGLSL || inst[1] == SpvSourceLanguageESSL;

@@ -28,7 +28,8 @@ enum family {
     FAMILY_OTHER,
 };
 
-enum region { IN_BLOCKS = 1, IN_DECLARATIONS = 2, IN_ANNOTATIONS = 4 };
+/* The last is for a module with no extended instructions but those of GLSL.std.450. */
+enum region { IN_BLOCKS = 1, IN_DECLARATIONS = 2, IN_ANNOTATIONS = 4, IN_GLSL_BLOCKS = 8 };
 
 struct grammar {
     uint16_t name;
@@ -72,6 +73,16 @@ static inline uint32_t inst_first_operand(const uint32_t *inst)
 {
     const struct grammar *grammar = grammar_of(inst_op(inst));
     return 1U + grammar->has_type + grammar->has_result;
+}
+
+/* The word up to which the operands are surely ids. Those after it may be. */
+static inline uint32_t inst_first_literal(const uint32_t *inst)
+{
+    const struct grammar *grammar = grammar_of(inst_op(inst));
+    if (grammar->family == FAMILY_UNKNOWN)
+        return 0;
+    return grammar->leading_ids == UINT8_MAX ? UINT32_MAX
+                                             : inst_first_operand(inst) + grammar->leading_ids;
 }
 
 #define FOR_EACH_INST(inst, begin, end)                                                            \

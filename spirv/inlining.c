@@ -76,3 +76,18 @@ const char *inlined_function(const struct module *module, uint32_t scope)
     return function_around(module,
                            operand_of(module, module->words + scope, DEBUG(Scope), SCOPE_SCOPE));
 }
+
+uint32_t first_call_on_line(const struct module *module, uint32_t index)
+{
+    enum { MOST_ON_LINE = 64 };
+    const struct call *call = &module->calls.at[index];
+    uint32_t first = index;
+    for (uint32_t back = 1; call->place.line && back <= index && back <= MOST_ON_LINE; back++) {
+        const struct call *other = call - back;
+        if (other->caller != call->caller || other->place.line != call->place.line ||
+            other->place.file != call->place.file)
+            break;
+        first = other->callee == call->callee ? index - back : first;
+    }
+    return first;
+}

@@ -122,7 +122,7 @@ struct module {
     bool has_buffer_blocks;  /* so that the Uniform storage class may be written */
     bool aliases_by_default; /* any two variables may be the same memory */
     bool gather_bias_lod, multiview;
-    bool has_specs, has_uniform, has_volatile, has_kill, has_demote, has_ray_stages;
+    bool has_other_sets, has_specs, has_uniform, has_volatile, has_kill, has_demote, has_ray_stages;
     bool is_glsl; /* so that a global without an initializer is undefined; HLSL's is zero */
     struct float_modes floats;
     /* Words of instructions. Those of the last two name constants, which are defined only later. */
@@ -219,6 +219,20 @@ static inline uint32_t module_variable_storage(const struct module *module, uint
     const uint32_t *inst = module_def(module, id);
     return inst_op(inst) == SpvOpVariable || inst_op(inst) == ExtOpUntypedVariableKHR ? inst[3]
                                                                                       : NONE;
+}
+
+/* Typed and untyped pointers both have it in word 2 of their type. */
+static inline uint32_t module_pointer_storage(const struct module *module, uint32_t pointer)
+{
+    const uint32_t *type = module_type(module, pointer);
+    return inst_length(type) > 2 ? type[2] : NONE;
+}
+
+/* How many words each case's value takes in an OpSwitch. */
+static inline uint32_t switch_literal_words(const struct module *module, const uint32_t *inst)
+{
+    const uint32_t *type = module_type(module, inst[1]);
+    return inst_op(type) == SpvOpTypeInt && type[2] > 32 ? 2 : 1;
 }
 
 /* "ResourceHeap" or "SamplerHeap" for a descriptor heap; otherwise NULL. */

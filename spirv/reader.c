@@ -364,7 +364,7 @@ static bool read_instruction(struct reader *reader, const uint32_t *inst)
  * Passes the instructions that need only their result noted. It has no branch on their kind, which
  * would cost more than all the rest: one without a result gives id 0 the word 0.
  */
-static inline const uint32_t *skim(struct reader *reader, const uint32_t *inst, enum region region)
+static inline const uint32_t *skim(struct reader *reader, const uint32_t *inst, unsigned regions)
 {
     const struct module *module = reader->module;
     const uint32_t *words = module->words, *end = module->end, *last = reader->last;
@@ -372,7 +372,7 @@ static inline const uint32_t *skim(struct reader *reader, const uint32_t *inst, 
     for (uint32_t id_count = module->id_count, length; inst < end; last = inst, inst += length) {
         struct grammar grammar = *grammar_of(inst_op(inst));
         length = inst_length(inst);
-        if (!(grammar.plain_in & region) || length < grammar.least_words || length > end - inst)
+        if (!(grammar.plain_in & regions) || length < grammar.least_words || length > end - inst)
             break;
         uint32_t mask = -(uint32_t)grammar.has_result, result = inst[1 + grammar.has_type] & mask;
         if (result + mask >= id_count + mask || ids[result].word)
@@ -441,7 +441,7 @@ bool module_read(struct module *module, struct arena *arena, const void *bytes, 
         return false;
     for (const uint32_t *inst = module->words + HEADER_WORDS;; inst += inst_length(inst)) {
         if (reader.in_block)
-            inst = skim(&reader, inst, IN_BLOCKS);
+            inst = skim(&reader, inst, IN_BLOCKS | (module->has_other_sets ? 0 : IN_GLSL_BLOCKS));
         else if (inst < module->functions_begin)
             inst = read_annotations(module, skim(&reader, inst, IN_DECLARATIONS));
         if (inst == module->end)

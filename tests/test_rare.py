@@ -345,6 +345,67 @@ class FromGlsl(spvasm.TestCase):
         self.assertEqual([operation["executions"] for operation in operations],
                          [*loops.values(), 3 + 5])
 
+    def test_a_bound_that_an_earlier_loop_computes(self):
+        loops = {"for (int i = 0; i < n; i++) m = clamp(m + int(k), 1, 8);": 8,
+                 "for (int i = 0; i < n; i++) m = uv.x > i ? 2 : 9;": 9,
+                 "for (int i = 0; i < 40; i++) m = min(m * 2, 20);": 20,
+                 "for (int i = 0; i < min(n, 3); i++) m *= 2;": 32,
+                 "for (int i = 0; i < n; i++) m *= 2;": None}
+        operations = self.translate("int m;" + "".join(
+            f"m = 4; {loop} for (int j = 0; j < m; j++) o += texture(t, o.xy);\n" for loop in loops))
+        self.assertEqual([operation["executions"] for operation in operations], [*loops.values()])
+
+    def test_a_counter_whose_first_step_is_its_smallest_is_unrolled(self):
+        loops = {"for (int i = 0; pow(float(i), 2.0) < 50.0; i++)": 8,
+                 "for (int i = 0; i < 256; i = 2 * i + 1)": 9,
+                 "for (int i = 0, j = 0; i < 140; i += int[](4, 4, 4, 32, 32, 64)[j++])": 6,
+                 "for (int i = 0; i < 40; i += i > 3 ? 9 : 1)": 8}
+        for loop, count in loops.items():
+            operation, = self.translate(f"{loop} o += textureLod(t, o.xy, i);")
+            self.assertEqual([(one["instructions"][0]["mnemonic"], one["executions"])
+                              for one in operation["instances"]],
+                             [("image_sample_lz", 1), ("image_sample_l", count - 1)], loop)
+
+    def test_a_deep_nest_of_loops_that_specialization_constants_end(self):
+        nest = "".join(f"for (int {i} = 0; {i} < int(F * 6); {i}++) " for i in "abcdeg")
+        operation, = self.translate(nest + "o += textureLod(t, o.xy, 0);")
+        self.assertEqual((operation["executions"], remarks(operation)), (3**6, []))
+
+    def test_a_specialization_constant_that_ends_a_loop_under_a_branch(self):
+        late, each = self.translate("""for (int i = 0; i < 6; i++) {
+            if (i >= 2) { if (!B) break; }
+            if (i == 4) o += texture(t, uv);
+            o += textureLod(t, o.xy, i); }""")
+        self.assertEqual((late["use"], each["executions"], each["variant_executions"]),
+                         ("specialized-out", 2, 6))
+
+    def test_a_long_delay_line_changes_only_what_it_writes(self):
+        shift = "".join(f"d[{i + 1}] = d[{i}];" for i in reversed(range(30)))
+        operation, = self.translate(f"""float lod = 0, d[31]; int c = 1;
+            for (int i = 0; i < 31; i++) d[i] = 0;
+            for (int i = 0; i < n; i++) {{ {shift} d[0] = textureLod(t, uv * i, lod)[c]; }}
+            o = vec4(d[30]);""")
+        instruction, = operation["instructions"]
+        self.assertEqual((instruction["mnemonic"], instruction["dmask"]), ("image_sample_lz", 0x2))
+
+    def test_equal_derivatives_on_different_ways_are_judged_apart(self):
+        for body, expected in [
+                ("if (n > 0) o = textureLod(t, uv, D); else if (uv.y < 0.5) o.x = D;", []),
+                ("if (uv.y < 0.5) o.x = D; o += textureLod(t, uv, D);", []),
+                ("if (uv.y < 0.5) o = textureLod(t, uv, D); o.x += D;", ["divergent-derivatives"]),
+                ("""if (n > 0) { vec2 x = dFdx(uv), y = dFdy(uv); if (uv.x > 0.5) discard;
+                    o = textureGrad(t, uv, x, y); } else o = vec4(dFdx(uv), dFdy(uv));""", [])]:
+            operation, = self.translate(body, "#define D dFdx(uv.x * 2)")
+            self.assertEqual(remarks(operation), expected, body)
+
+    def test_only_the_globals_of_a_call_that_is_not_inlined_are_lost(self):
+        calls = "".join(f"void f{i + 1}() {{ f{i}(); f{i}(); }}\n" for i in range(30))
+        kept, lost, _ = self.translate(
+            """f30(); for (int i = 0; i < kept; i++) o += texture(t, o.xy);
+            for (int i = 0; i < lost; i++) o += texture(t, o.xy);""",
+            f"int kept = 3, lost = 3; void f0() {{ lost++; o += texture(t, o.xy); }}\n{calls}")
+        self.assertEqual((kept["executions"], lost["executions"]), (3, None))
+
     def test_samples_that_only_look_alike(self):
         for body in ["vec4 u = unpackUnorm4x8(k); vec2 a = u.xy, b = u.zw;",
                      "vec2 a = unpackHalf2x16(k), b = a.yx;",

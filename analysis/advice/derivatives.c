@@ -127,7 +127,7 @@ static uint32_t start_of_own_derivatives(const struct graph *graph, const struct
                  !node_computes(node, role == ROLE_DDX ? SpvOpDPdxCoarse : SpvOpDPdyCoarse)) ||
                 node->operand[0] != site_operand(graph, site, ROLE_COORDINATE, i))
                 return NONE;
-            first = node->block < first ? node->block : first;
+            first = (uint32_t)count_min(first, graph_value(graph, node->operand[1]));
         }
     return first;
 }

@@ -6,7 +6,7 @@
 
 /* NOLINTBEGIN(misc-no-recursion): see range_of */
 
-enum { STEPS_PER_QUESTION = 2048 };
+enum { STEPS_PER_QUESTION = 2048, FOLLOWED_TRIPS = 32 };
 
 static bool same_kind(struct number_type a, struct number_type b)
 {
@@ -167,16 +167,6 @@ bool range_of_step(struct question question, uint32_t phi, struct interval *step
     return !is_whole(*step, question.type);
 }
 
-/* The start, and whatever follows from a value in `range`. */
-static struct interval after_iteration(struct question question, uint32_t phi,
-                                       struct interval start, struct interval range)
-{
-    question.given = &(struct given){phi, question.type, range};
-    question.given_count = 1;
-    struct interval next = range_of_inputs(question, phi, BACK_EDGES);
-    return interval_within(interval_hull(start, next, question.type), question.type);
-}
-
 /* Over all iterations. What is known holds only in the latest, so the others go without. */
 static struct interval range_from(struct question question, uint32_t phi, uint64_t trips,
                                   struct interval start)
@@ -188,14 +178,21 @@ static struct interval range_from(struct question question, uint32_t phi, uint64
     if (trips < COUNT_SATURATED && type.order != ORDER_FLOAT && range_of_step(question, phi, &step))
         return interval_add(start, interval_multiply(step, times, type), type);
 
-    /* Widening: an end that moves goes to the type's limit, and a test may bring it back. */
     start = interval_within(start, type);
-    struct interval wide = after_iteration(question, phi, start, start);
-    wide.low = wide.low < start.low ? whole.low : wide.low;
-    wide.high = wide.high > start.high ? whole.high : wide.high;
-    struct interval range =
-        is_whole(wide, type) ? whole : after_iteration(question, phi, start, wide);
-    return interval_contains(wide, range) ? range : whole;
+    struct given given = {phi, type, start};
+    question.given = &given;
+    question.given_count = 1;
+    for (uint64_t trip = 0; trip < trips; trip++) {
+        struct interval next = range_of_inputs(question, phi, BACK_EDGES), *range = &given.range;
+        next = interval_within(interval_hull(start, next, type), type);
+        if (interval_contains(*range, next))
+            return next;
+        /* Widening: an end that moves goes to the type's limit, and a test may bring it back. */
+        next.low = trips > FOLLOWED_TRIPS && next.low < range->low ? whole.low : next.low;
+        next.high = trips > FOLLOWED_TRIPS && next.high > range->high ? whole.high : next.high;
+        *range = interval_hull(*range, next, type);
+    }
+    return given.range;
 }
 
 static struct interval range_of_counter(struct question question, uint32_t phi)

@@ -3,7 +3,7 @@
 
 static const bool *find_unexpanded_values(const struct graph *graph, struct arena *scratch)
 {
-    bool has_outlined = false; /* then no global is followed */
+    bool has_outlined = false; /* then its globals are not followed */
     for (uint32_t r = 0; r < graph->roots.count; r++)
         has_outlined |= graph->roots.at[r].kind == ROOT_OUTLINED;
     bool *marks = ARENA_ARRAY(scratch, bool, graph->nodes->all.count);

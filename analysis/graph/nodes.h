@@ -42,6 +42,9 @@ void node_set_inputs(struct nodes *nodes, uint32_t phi, uint32_t edges, uint32_t
 
 /* It folds what it can. `what` comes from computation(). */
 uint32_t node_compute(struct nodes *nodes, union head what, uint32_t a, uint32_t b, uint32_t c);
+/* The same for each of a vector's components, and those of another or else a scalar. */
+void node_compute_pairs(struct nodes *nodes, union head what, const uint32_t *a, const uint32_t *b,
+                        bool is_scalar, uint32_t *out, size_t count);
 
 /* simplify.c. The first is the rest of node_compute. */
 uint32_t node_simplify(struct nodes *nodes, union head what, uint32_t a, uint32_t b, uint32_t c);

@@ -310,8 +310,8 @@ uint32_t node_select(struct nodes *nodes, uint32_t condition, uint32_t yes, uint
 
     const struct node *test = node_at(nodes, condition);
     uint32_t chosen = node_value(test) ? yes : no;
-    if (test->kind == NODE_CONSTANT || yes == no)
-        return chosen;
+    if (test->kind == NODE_CONSTANT || node_common(nodes, yes, no))
+        return test->kind == NODE_CONSTANT ? chosen : node_common(nodes, yes, no);
     bool is_specialized = test->kind == NODE_SPEC && node_has_value(node_at(nodes, yes)) &&
                           node_has_value(node_at(nodes, no));
     uint32_t node = node_over(nodes, (union head){.kind = NODE_SELECT}, condition, yes, no);

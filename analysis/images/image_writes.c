@@ -4,13 +4,11 @@
  */
 #include "analysis/passes.h"
 
-/* Marks an image that is written, before the pass has come to a write. */
-enum { WRITTEN_LATER = 1 };
+/* A write's time is FIRST plus the number of sites up to it, or one of the other two. */
+enum { NEVER, FIRST };
+#define ANY_TIME NONE
 
-/*
- * The times of the latest writes. A time is 0 if there is no write at all, NONE if one can come at
- * any point, and otherwise 1 plus the number of sites up to it.
- */
+/* The times of the latest writes. */
 struct writes {
     const struct analysis *analysis;
     const struct graph *graph;
@@ -43,10 +41,10 @@ static uint32_t time_in(const struct graph *graph, uint32_t block, uint32_t site
 {
     const struct cfg_block *facts = &graph->cfg.blocks.at[block];
     if (!cfg_reaches(&graph->cfg, block))
-        return 0;
+        return NEVER;
     return facts->loop == NONE && !facts->tangled && graph->roots.at[facts->root].kind == ROOT_ENTRY
-               ? sites_so_far + WRITTEN_LATER
-               : NONE;
+               ? sites_so_far + FIRST
+               : ANY_TIME;
 }
 
 static void note_write(struct writes *writes, uint32_t index, uint32_t sites_so_far)
@@ -63,7 +61,7 @@ static void note_write(struct writes *writes, uint32_t index, uint32_t sites_so_
         untraced |= may_alias(writes->graph->module, image.variables[i]);
     }
     raise_to(&writes->anywhere, time);
-    raise_to(&writes->untraced, untraced ? time : 0);
+    raise_to(&writes->untraced, untraced ? time : NEVER);
 }
 
 static uint32_t unchanged_since(const struct writes *writes, uint32_t site)
@@ -73,31 +71,33 @@ static uint32_t unchanged_since(const struct writes *writes, uint32_t site)
     struct descriptor image = writes->analysis->sites[site].descriptors[IMAGE_OPERAND];
     if (access->action != ACCESS_LOAD || !access->storage)
         return 0;
-    uint32_t time = access->coherent ? NONE : image.count ? writes->untraced : writes->anywhere;
+    uint32_t time = access->coherent ? ANY_TIME : image.count ? writes->untraced : writes->anywhere;
     for (uint32_t i = 0; i < image.count; i++)
-        raise_to(&time, module_flag(module, image.variables[i], ID_COHERENT) ? NONE
+        raise_to(&time, module_flag(module, image.variables[i], ID_COHERENT) ? ANY_TIME
                         : may_alias(module, image.variables[i])
                             ? writes->anywhere
                             : *time_of(writes->graph, image.variables[i]));
-    raise_to(&time, time ? writes->barrier : WRITTEN_LATER);
-    return time == NONE ? NONE : time - WRITTEN_LATER;
+    raise_to(&time, time == NEVER ? FIRST : writes->barrier);
+    return time == ANY_TIME ? NONE : time - FIRST;
 }
 
-/* The first round finds what is written at all, and what at any time. */
+/* What is written at all, and what at any time, is noted before the sites are taken in order. */
 void find_image_writes(struct analysis *analysis, struct arena *scratch)
 {
     const struct graph *graph = analysis->variant.graph;
-    struct writes writes = {analysis, graph, .anywhere = 0};
-    (void)scratch;
     const struct event *events = graph->events.at;
-    for (uint32_t in_order = 0; in_order < 2; in_order++)
-        for (uint32_t s = 0, e = 0; s <= graph->sites.count; s++) {
-            for (; e < graph->events.count && events[e].sites_before <= s; e++)
-                if (events[e].kind == EVENT_BARRIER)
-                    raise_to(&writes.barrier, time_in(graph, events[e].block, in_order * s));
-            if (s == graph->sites.count)
-                break;
-            note_write(&writes, s, in_order * (s + 1));
-            analysis->sites[s].unchanged_since = in_order ? unchanged_since(&writes, s) : 0;
-        }
+    struct writes writes = {analysis, graph, .anywhere = NEVER};
+    (void)scratch;
+    for (uint32_t s = 0; s < graph->sites.count; s++)
+        note_write(&writes, s, 0);
+    FOR_EACH_ITEM(const struct event *, event, graph->events)
+        if (event->kind == EVENT_BARRIER)
+            raise_to(&writes.barrier, time_in(graph, event->block, 0));
+    for (uint32_t s = 0, e = 0; s < graph->sites.count; s++) {
+        for (; e < graph->events.count && events[e].sites_before <= s; e++)
+            if (events[e].kind == EVENT_BARRIER)
+                raise_to(&writes.barrier, time_in(graph, events[e].block, s));
+        note_write(&writes, s, s + 1);
+        analysis->sites[s].unchanged_since = unchanged_since(&writes, s);
+    }
 }

@@ -20,6 +20,17 @@ static uint32_t component_of(const struct formula *formula, uint32_t operand, ui
 
 /* Component by component */
 
+/* A driver makes a product with those a shift, and takes that apart. */
+static bool are_powers_of_two(const struct graph *graph, const struct value *value)
+{
+    bool all = true;
+    for (uint32_t i = 0; i < value->count; i++) {
+        uint64_t number = graph_value(graph, value->at[i]);
+        all &= number && !(number & (number - 1));
+    }
+    return all;
+}
+
 /* Whether a driver applies no identity to this component. */
 OUT_OF_LINE static bool is_done_as_written(const struct walker *walker, const uint32_t *words,
                                            uint32_t op, const uint32_t *ids, uint32_t i)
@@ -35,12 +46,23 @@ OUT_OF_LINE static bool is_done_as_written(const struct walker *walker, const ui
         is_zero |= op == SpvOpFMul && own == ZERO_NODE;
         /* It keeps 16-bit components in pairs, so an identity needs the same constant in both. */
         is_uneven |= bits == 16 && (i ^ 1) < value->count && value->count > 1 &&
-                     graph_is_constant(walker->graph, own) && own != value->at[i ^ 1];
+                     graph_is_constant(walker->graph, own) && own != value->at[i ^ 1] &&
+                     !(op == SpvOpIMul && are_powers_of_two(walker->graph, value));
     }
     return ((assumes_finite || converts) && module_is_precise(module, words[2])) ||
            (assumes_finite &&
             (module->floats.preserved | (is_zero ? 0 : module->floats.flushed)) & bits) ||
            (is_uneven && ((op >= SpvOpIAdd && op <= SpvOpFMul) || op == GLSL_OP(Fma)));
+}
+
+/* It depends on which lanes run, so it takes the block that computes it as a second operand. */
+static uint32_t place_derivative(struct walker *walker, struct node plain)
+{
+    uint32_t value = plain.operand[0], block = node_constant(walker->nodes, plain.block);
+    uint32_t node = node_binary(walker->nodes, plain.op, plain.bits, value, block);
+    if (plain.block == walker->block)
+        add_event(walker, EVENT_DERIVATIVE, node, block_computing(walker, value));
+    return node;
 }
 
 /* On numbers. It is most of any shader. */
@@ -66,7 +88,7 @@ static inline bool compute_components(struct walker *walker, const uint32_t *wor
         out[i] = node_compute(walker->nodes, what, *x, *y, *z);
     }
     for (uint32_t i = 0; op >= SpvOpDPdx && op <= SpvOpFwidthCoarse && i < type.count; i++)
-        add_event(walker, EVENT_DERIVATIVE, out[i], block_computing(walker, a->at[i * a_step]));
+        out[i] = place_derivative(walker, *node_at(walker->nodes, out[i]));
     return define(walker, words[2], type, out);
 }
 

@@ -3,6 +3,7 @@
  * call is opaque, and the function is walked once as a root, for all such calls.
  */
 #include "analysis/walk/walker.h"
+#include "spirv/inlining.h"
 
 /* Up to the first label. Debug information may lie among them. */
 #define FOR_EACH_PARAMETER(words, function)                                                        \
@@ -42,22 +43,6 @@ void enter_root(struct walker *walker, struct outline *function, enum root_kind 
     *walker->frames = (struct frame){function, .activation = node_unknown(nodes),
                                      .context = {.path = NONE, .visit = NONE}};
     push_frame(walker, walker->frames);
-}
-
-/* Users cannot tell apart the calls that one line makes to one function. */
-static uint32_t first_call_on_line(const struct module *module, uint32_t index)
-{
-    enum { MOST_ON_LINE = 64 };
-    const struct call *call = &module->calls.at[index];
-    uint32_t first = index;
-    for (uint32_t back = 1; call->place.line && back <= index && back <= MOST_ON_LINE; back++) {
-        const struct call *other = call - back;
-        if (other->caller != call->caller || other->place.line != call->place.line ||
-            other->place.file != call->place.file)
-            break;
-        first = other->callee == call->callee ? index - back : first;
-    }
-    return first;
 }
 
 /* Where the callee's code is. */
@@ -112,7 +97,6 @@ static bool should_inline(const struct walker *walker, const struct outline *cal
            has_room(walker, callee->spent + callee->steps, callee->steps);
 }
 
-/* It may read and write any global, so those become memory. */
 OUT_OF_LINE static void outline_call(struct walker *walker, const uint32_t *words, uint32_t callee)
 {
     uint32_t inputs = depend_on_operands(walker, words, OP_OUTLINED_CALL);
@@ -120,8 +104,8 @@ OUT_OF_LINE static void outline_call(struct walker *walker, const uint32_t *word
     add_event(walker, EVENT_BARRIER, NO_NODE, 0);
     add_event(walker, EVENT_CALL, NO_NODE, callee);
     define_parts(walker, words, inputs);
-    walker->functions[callee].is_outlined = walker->graph->is_limited = true;
-    learn(walker, 0, ESCAPES);
+    walker->functions[callee].is_outlined = walker->functions[callee].runs_apart = true;
+    walker->graph->is_limited = true;
 }
 
 bool build_call(struct walker *walker, const uint32_t *words, uint32_t call)

@@ -25,65 +25,69 @@ static unsigned find_decided_parts(const struct walker *walker, uint32_t conditi
 }
 
 /*
- * Whether the comparison's counter, which starts at 0 or has made two equal steps, is too far from
- * its bound. This only spares the attempt: a rolled loop gets its count all the same.
+ * Whether steps like the first would take the comparison's counter to its bound too late. That
+ * spares the attempt, and steps_evenly checks it afterwards.
  */
-static bool is_far_from_bound(struct walker *walker, const struct open_loop *loop,
-                              const uint32_t *inst)
+static bool is_far_from_bound(struct walker *walker, struct open_loop *loop, const uint32_t *inst)
 {
     struct target *last = target_of(walker, walker->frame->source);
     double sides[2];
     for (unsigned i = 0; i < 2; i++) {
         const struct value *value = value_of(walker, inst[3 + i]);
-        uint64_t bits =
-            node_value(graph_node(walker->graph, value->count == 1 ? *value->at : ZERO_NODE));
+        uint64_t bits = node_value(node_at(walker->nodes, value->count ? *value->at : ZERO_NODE));
         sides[i] = op_rules[inst_op(inst)].reads == ORDER_FLOAT
                        ? number_to_double(bits, value->bits)
                        : (double)number_signed(bits, value->bits);
     }
     double gap = sides[1] - sides[0], step = last->last_gap - gap;
-    bool is_steady = loop->iteration && step != 0 &&
-                     (step == last->last_step || (loop->iteration == 1 && step == sides[0]));
-    last->last_step = loop->iteration ? step : 0;
     last->last_gap = gap;
-    return is_steady && loop->last_decided_exits == 1 && gap / step > (double)loop->most_trips + 1;
+    return loop->iteration == 1 && loop->last_decided_exits == 1 && !loop->memory->steps_unevenly &&
+           step != 0 && gap / step > (double)loop->most_trips + 1;
+}
+
+static const struct node *without_step(const struct graph *graph, uint32_t index)
+{
+    const struct node *node = graph_node(graph, index);
+    for (int i = 0; i < 2 && (node_computes(node, SpvOpIAdd) || node_computes(node, SpvOpFAdd));
+         i++)
+        if (node_has_value(graph_node(graph, node->operand[i])))
+            return graph_node(graph, node->operand[!i]);
+    return node;
+}
+
+bool steps_evenly(const struct walker *walker, const struct open_loop *loop)
+{
+    const struct graph *graph = walker->graph;
+    const struct value *a = value_of(walker, loop->far_test[3]),
+                       *b = value_of(walker, loop->far_test[4]);
+    bool is_first = a->count && b->count && node_has_value(graph_node(graph, *b->at));
+    if (!is_first && !(a->count && b->count && node_has_value(graph_node(graph, *a->at))))
+        return false;
+    const struct node *phi = without_step(graph, *(is_first ? a : b)->at);
+    return phi->kind == NODE_PHI && phi->block == loop->first_block && phi->phi.count == 2 &&
+           without_step(graph, *graph_inputs(graph, phi).at) == phi;
 }
 
 /* Whether it compares a new constant with the same value as in the last iteration. */
-static bool has_fixed_bound(struct walker *walker, const struct open_loop *loop, uint32_t condition)
+static bool has_fixed_bound(const struct graph *graph, uint32_t condition, uint32_t last)
 {
-    uint32_t *last = &target_of(walker, walker->frame->source)->last_condition;
-    const struct node *now = graph_node(walker->graph, condition),
-                      *before = graph_node(walker->graph, *last);
-    unsigned side = is_comparison(now) && graph_is_constant(walker->graph, now->operand[0]);
-    *last = condition;
-    return loop->iteration && is_comparison(now) && now != before &&
+    const struct node *now = graph_node(graph, condition), *before = graph_node(graph, last);
+    unsigned side = is_comparison(now) && graph_is_constant(graph, now->operand[0]);
+    return is_comparison(before) && is_comparison(now) && now != before &&
            now->operand[side] == before->operand[side];
 }
 
 /*
- * A specialization constant rules out no branch, since other variants count too. But it must end a
- * loop that is being unrolled. A loop that it empties is rolled, so that its body is still seen.
+ * A specialization constant rules out no branch, since other variants count too. But a test on one
+ * must end a loop that is being unrolled. If it leaves no iteration, the loop is rolled instead, so
+ * that its body is still seen.
  */
-static const struct edge *note_specialized_exit(struct walker *walker, struct open_loop *loop,
-                                                struct edge *ways, uint32_t out, unsigned weight)
-{
-    uint32_t *last = &target_of(walker, walker->frame->source)->last_condition;
-    bool counts = loop->iteration && *last != ways->condition;
-    bool leaves = !node_value(node_at(walker->nodes, ways->condition)) != ways[out].taken_if;
-    *last = ways->condition;
-    walker->graph->visits.at[loop->visit].rests_on_spec |= counts;
-    loop->decided_exits += counts || !loop->iteration ? weight : 0;
-    loop->must_roll |= leaves && !loop->iteration;
-    ways[out].shortens_loop = !leaves && loop->specializes_counters;
-    return leaves && loop->iteration ? &ways[!out] : NULL;
-}
-
 const struct edge *note_loop_test(struct walker *walker, const uint32_t *branch, struct edge *ways)
 {
     struct open_loop *loop = innermost_loop(walker);
     const struct cfg *cfg = walker->frame->function->cfg;
-    const struct cfg_block *source = &cfg->blocks.at[walker->frame->source];
+    uint32_t block = walker->frame->source;
+    const struct cfg_block *source = &cfg->blocks.at[block];
     if (!loop || !loop->unrolls || source->loop != loop->header)
         return NULL;
     uint32_t out = 0;
@@ -93,24 +97,32 @@ const struct edge *note_loop_test(struct walker *walker, const uint32_t *branch,
         return NULL;
     const uint32_t *counter = NULL;
     unsigned parts = find_decided_parts(walker, branch[1], &counter);
-    struct node condition = *node_at(walker->nodes, ways[out].condition);
-    bool is_branch = source->end == ENDS_IN_BRANCH;
-    const struct edge *cut = NULL;
-    if (condition.kind == NODE_SPEC && is_branch) {
-        cut = note_specialized_exit(walker, loop, ways, out, parts ? parts : 1);
-    } else if (condition.kind == NODE_CONSTANT) { /* `while (true)` tells nothing */
-        loop->decided_exits +=
-            parts ? parts
-                  : module_def(walker->module, branch[1]) >= walker->module->functions_begin;
+    uint32_t test = ways[out].condition, *kept = &target_of(walker, block)->last_condition;
+    uint32_t last = loop->iteration ? *kept : NO_NODE;
+    const struct node *node = node_at(walker->nodes, *kept = test);
+    bool leaves = node_has_value(node) && (node_value(node) != 0) == ways[out].taken_if;
+    struct edge *stay = source->end == ENDS_IN_BRANCH ? &ways[!out] : NULL;
+
+    if (node->kind == NODE_SPEC && stay && (source->on_every_path || block == loop->header)) {
+        struct loop_visit *visit = &walker->graph->visits.at[loop->visit];
+        visit->rests_on_spec |= last && last != test;
+        loop->decided_exits += last == test ? 0 : parts ? parts : 1;
+        loop->must_roll |= leaves && !loop->iteration;
+        ways[out].shortens_loop = !leaves && loop->memory->specializes_counters;
+        if (leaves || (visit->rests_on_spec && !loop->memory->specializes_counters))
+            return loop->iteration ? stay : NULL; /* the second is about to be attempted again */
+    } else if (node->kind == NODE_CONSTANT) {     /* `while (true)` tells nothing */
+        bool is_computed = module_def(walker->module, branch[1]) >= walker->module->functions_begin;
+        loop->decided_exits += parts ? parts : is_computed;
     } else {
         loop->decided_exits += parts;
         loop->is_doubtful |= !loop->decided_exits && !loop->iteration && !loop->is_beyond_doubt;
-        if (is_branch)
-            ways[!out].goes_on_unrolled = has_fixed_bound(walker, loop, ways->condition);
+        if (stay)
+            stay->goes_on_unrolled = has_fixed_bound(walker->graph, test, last);
     }
-    bool leaves = node_has_value(&condition) && !node_value(&condition) != ways[out].taken_if;
-    if (!is_branch || !counter || leaves || !is_far_from_bound(walker, loop, counter))
-        return cut;
+    if (!stay || !counter || leaves || !is_far_from_bound(walker, loop, counter))
+        return NULL;
     loop->must_roll = true;
-    return &ways[!out];
+    loop->far_test = counter;
+    return stay;
 }

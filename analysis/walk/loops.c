@@ -6,9 +6,10 @@
  */
 #include "analysis/walk/walker.h"
 
-enum { MAX_TRIPS = 32, IDLE_NODES = 32 };
-/* Past these many loops around it, or attempts, a loop gets a phi for every slot. */
-enum { MAX_DEPTH = 32, MAX_ROUNDS = 6 };
+/* These are Mesa's limits for unrolling. We heed the second only where copies tell little. */
+enum { MAX_TRIPS = 32, MAX_IDLE_NODES = 26 * MAX_TRIPS };
+/* After a few attempts, all that a loop writes gets a phi; past these limits, every slot does. */
+enum { FEW_ROUNDS = 4, MAX_ROUNDS = 16, MAX_DEPTH = 32 };
 /* When failed attempts have cost this many allowances, only small loops get theirs. */
 enum { MOST_WASTE = 2, SMALL_LOOP_STEPS = 1 << 14 };
 
@@ -17,17 +18,10 @@ struct change {
     uint32_t component;
 };
 
-/* What is known of a loop under one chain of calls. It spares the outer loops' next attempts. */
-struct loop_memory {
-    VECTOR(struct change) changes;
-    bool stays_rolled;
-};
-
-static struct loop_memory *memory_of(const struct walker *walker, const struct open_loop *loop)
-{
-    return &walker->memories.at[loop->memory];
-}
-
+/*
+ * Copies of `x; break;` in different iterations exclude each other, and so get one key. All that is
+ * in such a copy extends its key by its own calls and iterations.
+ */
 struct context context_of(struct walker *walker, uint32_t source)
 {
     const struct frame *frame = walker->frame;
@@ -73,12 +67,12 @@ static void start_iteration(struct walker *walker, struct open_loop *loop)
 /* Returns whether it is news. */
 static bool note_change(struct walker *walker, const struct open_loop *loop, struct change change)
 {
-    uint32_t *is_known =
-        key_value(walker->nodes, KEY_CHANGE, loop->memory, change.slot->id, change.component);
+    uint32_t *is_known = key_value(walker->nodes, KEY_CHANGE, loop->memory->number, change.slot->id,
+                                   change.component);
     if (*is_known)
         return false;
     *is_known = true;
-    VECTOR_PUSH(walker->scratch, memory_of(walker, loop)->changes, change);
+    VECTOR_PUSH(walker->scratch, loop->memory->changes, change);
     return true;
 }
 
@@ -99,7 +93,7 @@ static void assume_all_change(struct walker *walker, const struct open_loop *loo
  */
 static void start_changes(struct walker *walker, const struct open_loop *loop)
 {
-    FOR_EACH_ITEM(const struct change *, change, memory_of(walker, loop)->changes) {
+    FOR_EACH_ITEM(const struct change *, change, loop->memory->changes) {
         uint32_t *start = &slot_edit(&walker->slots, change->slot)[change->component];
         if (!loop->unrolls)
             *start = node_phi(walker->nodes);
@@ -116,7 +110,7 @@ static void start_rolled_loop(struct walker *walker, const struct open_loop *loo
     walker->rolled_loop = header->construct = walker->block;
     walker->graph->is_limited |= header->kept_rolled = target_of(walker, loop->header)->too_large;
     header->first_phi = walker->nodes->all.count;
-    header->phi_count = memory_of(walker, loop)->changes.count;
+    header->phi_count = loop->memory->changes.count;
 }
 
 static void attempt(struct walker *walker, struct open_loop *loop, bool unrolls)
@@ -144,7 +138,7 @@ static void attempt(struct walker *walker, struct open_loop *loop, bool unrolls)
     VECTOR_PUSH(walker->module->arena, walker->graph->visits, visit);
     if (!unrolls)
         start_rolled_loop(walker, loop);
-    if (!unrolls || loop->specializes_counters)
+    if (!unrolls || loop->memory->specializes_counters)
         start_changes(walker, loop);
     loop->start_state = slots_keep(&walker->slots);
     start_iteration(walker, loop);
@@ -166,13 +160,14 @@ void enter_loop(struct walker *walker, uint32_t header)
     }
     uint32_t *memory = key_value(walker->nodes, KEY_LOOP, walker->frame->activation, header, 0);
     if (!*memory) {
-        VECTOR_PUSH(walker->scratch, walker->memories, (struct loop_memory){0});
-        *memory = walker->memories.count;
+        VECTOR_PUSH(walker->scratch, walker->memories,
+                    ARENA_ZEROED(walker->scratch, struct loop_memory, 1));
+        walker->memories.at[walker->memories.count - 1]->number = *memory = walker->memories.count;
     }
     struct open_loop loop = {
         .header = header,
         .end = target->loop_end,
-        .memory = *memory - 1,
+        .memory = walker->memories.at[*memory - 1],
         .entry = {.from = walker->block,
                   .state = slots_keep(&walker->slots),
                   .edge = walker->is_dead ? NONE : jump_from(walker, walker->block),
@@ -188,7 +183,7 @@ void enter_loop(struct walker *walker, uint32_t header)
     attempt(walker, innermost_loop(walker),
             walker->expands && walker->module->sites.count && !stays_rolled && !is_sketch &&
                 !target->too_large && !walker->is_dead && !walker->frame->is_tangled &&
-                !memory_of(walker, &loop)->stays_rolled);
+                !loop.memory->stays_rolled);
 }
 
 static void close_loop(struct walker *walker, const struct open_loop *loop)
@@ -205,18 +200,20 @@ static void close_loop(struct walker *walker, const struct open_loop *loop)
 static bool learn_changes(struct walker *walker, const struct open_loop *loop, uint32_t ways)
 {
     struct slots *slots = &walker->slots;
-    const struct cfg_block *header = &walker->graph->cfg.blocks.at[loop->first_block];
     uint32_t width = walker->taken.count + 1;
     bool has_news = false;
     for (uint32_t i = 0; i < width; i++)
         slots_compare(slots, i ? walker->taken.at[i - 1].state : loop->start_state, i, width);
     for (uint32_t r = 0; r < slots->compared.count; r++) {
         const uint32_t *const *row = slots->rows.at + (size_t)r * width;
-        for (uint32_t i = 1; i <= ways; i++)
-            for (uint32_t c = 0; row[i] != row[0] && c < slots->compared.at[r]->count; c++)
-                has_news |= row[i][c] != row[0][c] &&
-                            row[0][c] - header->first_phi >= header->phi_count &&
-                            note_change(walker, loop, (struct change){slots->compared.at[r], c});
+        for (uint32_t c = 0; ways && c < slots->compared.at[r]->count; c++) {
+            bool changes = loop->rounds >= FEW_ROUNDS;
+            for (uint32_t i = 1; i <= ways; i++)
+                changes |= row[i][c] != row[0][c];
+            const struct node *start = node_at(walker->nodes, row[0][c]);
+            if (changes && !(start->kind == NODE_PHI && start->block == loop->first_block))
+                has_news |= note_change(walker, loop, (struct change){slots->compared.at[r], c});
+        }
     }
     return has_news;
 }
@@ -226,34 +223,44 @@ static void end_rolled_iteration(struct walker *walker, struct open_loop *loop)
 {
     VECTOR_PUSH(walker->scratch, walker->taken, loop->entry);
     if (learn_changes(walker, loop, walker->taken.count - 1)) {
-        loop->rounds++;
+        target_of(walker, loop->header)->too_large |= ++loop->rounds >= MAX_ROUNDS;
         attempt(walker, loop, false);
         return;
     }
     if (!loop->entry.is_dead) {
         uint32_t edges = link_arrivals(walker, loop->first_block);
         size_t width = walker->taken.count + 1;
-        FOR_EACH_ITEM(const struct change *, change, memory_of(walker, loop)->changes) {
+        FOR_EACH_ITEM(const struct change *, change, loop->memory->changes) {
             const uint32_t *const *row = &walker->slots.rows.at[change->slot->row * width];
             set_phi_inputs(walker, row[0][change->component], edges, row + 1, change->component);
         }
     }
-    close_loop(walker, loop);
+    if (loop->far_test && !steps_evenly(walker, loop)) {
+        loop->far_test = NULL;
+        loop->memory->steps_unevenly = true;
+        loop->memory->stays_rolled = false;
+        attempt(walker, loop, true);
+    } else {
+        close_loop(walker, loop);
+    }
 }
 
-/* Much arithmetic, with no image operation and no element that a counter picks, tells nothing. */
-static bool is_idle(const struct walker *walker, const struct open_loop *loop)
+/* With no image operation and no element that a counter picks, it is unrolled as a driver would. */
+static void limit_idle_loop(const struct walker *walker, struct open_loop *loop)
 {
-    bool is_idle = !loop->iteration && walker->computed_indices == loop->computed_indices &&
-                   walker->nodes->all.count - loop->first_node > IDLE_NODES;
+    bool is_idle = loop->most_trips != NONE && walker->computed_indices == loop->computed_indices;
     for (uint32_t b = loop->header; is_idle && b < loop->end; b++)
         is_idle = !target_of(walker, b)->leads_to_sites;
-    return is_idle;
+    uint32_t nodes = walker->nodes->all.count - loop->first_node;
+    if (is_idle && nodes * (uint64_t)loop->most_trips > MAX_IDLE_NODES)
+        loop->most_trips = MAX_IDLE_NODES / nodes;
 }
 
-static bool may_go_round_again(struct walker *walker, const struct open_loop *loop)
+static bool may_go_round_again(struct walker *walker, struct open_loop *loop)
 {
-    if (loop->must_roll || loop->holds_loop || is_idle(walker, loop) || !loop->decided_exits ||
+    if (!loop->iteration)
+        limit_idle_loop(walker, loop);
+    if (loop->must_roll || loop->holds_loop || !loop->decided_exits ||
         loop->iteration >= loop->most_trips)
         return false;
     uint64_t steps = walker->spent - loop->spent_before;
@@ -268,15 +275,16 @@ static void attempt_again(struct walker *walker, struct open_loop *loop, bool un
     if (loop->iteration)
         VECTOR_PUSH(walker->scratch, walker->taken, (struct arrival){.state = loop->second_state});
     learn_changes(walker, loop, walker->taken.count);
-    memory_of(walker, loop)->stays_rolled |= !unrolls;
+    loop->memory->stays_rolled |= !unrolls;
     attempt(walker, loop, unrolls);
 }
 
 static void end_unrolled_iteration(struct walker *walker, struct open_loop *loop)
 {
     bool repeats = walker->taken.count, goes_on = repeats && may_go_round_again(walker, loop);
-    if (walker->graph->visits.at[loop->visit].rests_on_spec && !loop->specializes_counters) {
-        loop->specializes_counters = true;
+    if (walker->graph->visits.at[loop->visit].rests_on_spec &&
+        !loop->memory->specializes_counters) {
+        loop->memory->specializes_counters = true;
         attempt_again(walker, loop, true);
     } else if (loop->is_sketched && !repeats) {
         loop->is_beyond_doubt = true;

@@ -112,12 +112,6 @@ bool build_untyped_chain(struct walker *walker, const uint32_t *words)
 
 /* Memory */
 
-static uint32_t storage_of(const struct module *module, uint32_t pointer)
-{
-    const uint32_t *type = module_type(module, pointer);
-    return inst_length(type) > 2 ? type[2] : NONE;
-}
-
 /* The variable that an address lies in, or 0. It `is_fixed` if all the indices are constants. */
 static uint32_t variable_at(const struct walker *walker, uint32_t address, bool *is_fixed)
 {
@@ -132,7 +126,7 @@ static uint32_t variable_at(const struct walker *walker, uint32_t address, bool 
 
 void note_buffer_access(struct walker *walker, enum event_kind kind, uint32_t pointer)
 {
-    uint32_t storage = storage_of(walker->module, pointer);
+    uint32_t storage = module_pointer_storage(walker->module, pointer);
     const struct value *address = value_of(walker, pointer);
     bool is_fixed = false;
     if (address->count == 1 &&
@@ -142,42 +136,12 @@ void note_buffer_access(struct walker *walker, enum event_kind kind, uint32_t po
         add_event(walker, kind, *address->at, 0);
 }
 
-/* A demote changes the one, and a ray stage may go on in another wave after each call. */
-static bool is_volatile_built_in(const struct module *module, uint32_t built_in)
-{
-    if (built_in == SpvBuiltInHelperInvocation)
-        return module->has_demote;
-    return module->has_ray_stages &&
-           (built_in == SpvBuiltInRayTmaxKHR || built_in == SpvBuiltInSubgroupSize ||
-            built_in == SpvBuiltInSubgroupLocalInvocationId ||
-            (built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask) ||
-            built_in == SpvBuiltInSMIDNV || built_in == SpvBuiltInWarpIDNV);
-}
-
 /* Whether a load through the pointer gives the same value each time. */
 static bool is_unchanging(const struct walker *walker, uint32_t address, uint32_t storage)
 {
-    const struct module *module = walker->module;
-    bool is_constant = storage == SpvStorageClassInput || storage == SpvStorageClassPushConstant ||
-                       storage == SpvStorageClassUniformConstant ||
-                       (storage == SpvStorageClassUniform && !module->has_buffer_blocks),
-         is_fixed;
-    if (is_constant && !module->has_volatile && !module->has_demote && !module->has_ray_stages)
-        return true;
-    uint32_t variable = variable_at(walker, address, &is_fixed);
-    const uint32_t *type = module_variable_type(module, variable);
-    const struct note *note = module_note(module, variable);
-    const struct note *block = module_note(module, inst_op(type) == SpvOpTypeStruct ? type[1] : 0);
-    unsigned flags = note->flags | block->flags;
-    /* On an image, Volatile speaks of the texels. */
-    if ((flags & NOTE_VOLATILE && inst_op(type) != SpvOpTypeImage) ||
-        (note->built_in && is_volatile_built_in(module, module->words[note->built_in])))
-        return false;
-    if (is_constant || inst_op(type) != SpvOpTypeStruct || flags & NOTE_ALIASED ||
-        (storage != SpvStorageClassUniform && storage != SpvStorageClassStorageBuffer))
-        return is_constant;
-    return (storage == SpvStorageClassUniform && !(flags & NOTE_BUFFER_BLOCK)) ||
-           flags & NOTE_READ_ONLY || block->read_only_members == inst_length(type) - 2;
+    bool is_fixed;
+    return storage_never_changes(walker->module, storage) ||
+           variable_never_changes(walker->module, variable_at(walker, address, &is_fixed), storage);
 }
 
 /* `access` is the instruction's memory operand. */
@@ -188,7 +152,7 @@ const uint32_t *load(struct walker *walker, uint32_t pointer, uint32_t access, u
         return place_read(walker, value->place, value->place->slot->at);
     if (value->count != 1)
         return NULL;
-    uint32_t storage = storage_of(walker->module, pointer);
+    uint32_t storage = module_pointer_storage(walker->module, pointer);
     union head what = {.op = storage == SpvStorageClassUniformConstant ? FROM_HANDLE : FROM_MEMORY,
                        .pinned = access & SpvMemoryAccessVolatileMask ||
                                  !is_unchanging(walker, *value->at, storage)};

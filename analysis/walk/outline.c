@@ -35,10 +35,10 @@ static void weigh_function(const struct walker *walker, struct outline *function
     const struct module *module = walker->module;
     const struct function *source = function->source;
     function->leads_to_branches = source->block_count > 1;
-    if (source->block_count)
-        function->steps +=
-            module->blocks.at[source->first_block + source->block_count - 1].terminator -
-            source->begin;
+    uint32_t end = source->first_block + source->block_count;
+    function->length =
+        source->block_count ? module->blocks.at[end - 1].terminator - source->begin : 0;
+    function->steps += function->length;
     for (uint32_t c = source->first_call; c < source->first_call + source->call_count; c++) {
         const struct outline *callee = &walker->functions[module->calls.at[c].callee];
         function->leads_to_sites |= callee->leads_to_sites;
@@ -86,12 +86,6 @@ enum block_end block_end_of(const uint32_t *terminator)
     bool ends = op == SpvOpKill || op == SpvOpTerminateInvocation || op == SpvOpUnreachable ||
                 op == ExtOpAbortKHR;
     return ends ? ENDS_INVOCATION : ENDS_IN_RETURN;
-}
-
-uint32_t switch_literal_words(const struct module *module, const uint32_t *inst)
-{
-    const uint32_t *type = module_type(module, inst[1]);
-    return inst_op(type) == SpvOpTypeInt && type[2] > 32 ? 2 : 1;
 }
 
 /* A function whose blocks are being numbered. */

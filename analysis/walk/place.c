@@ -83,7 +83,7 @@ static bool may_equal(const struct graph *graph, uint32_t index, uint64_t value)
         index = node->select.if_false;
         node = graph_node(graph, index);
     }
-    return index != UNDEFINED_NODE;
+    return node->kind == NODE_CONSTANT ? node_value(node) == value : index != UNDEFINED_NODE;
 }
 
 /* The condition under which the place starts that far from its first; NO_NODE if it never does. */

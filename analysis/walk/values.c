@@ -108,21 +108,11 @@ uint32_t depend_on(struct walker *walker, uint32_t op, const struct value *value
     return more;
 }
 
-/* The word up to which the operands are surely ids. Those after it may be. */
-static uint32_t first_literal(const uint32_t *words)
-{
-    const struct grammar *grammar = grammar_of(inst_op(words));
-    if (grammar->family == FAMILY_UNKNOWN)
-        return 0;
-    return grammar->leading_ids == UINT8_MAX ? NONE
-                                             : inst_first_operand(words) + grammar->leading_ids;
-}
-
 uint32_t depend_on_operands(struct walker *walker, const uint32_t *words, uint32_t op)
 {
     uint32_t all = NO_NODE, first = inst_first_operand(words);
     for (uint32_t i = first + (inst_op(words) == SpvOpFunctionCall); i < inst_length(words); i++)
-        if (i != first_literal(words)) {
+        if (i != inst_first_literal(words)) {
             let_escape(walker, words[i]);
             all = depend_on(walker, SpvOpNop, value_of(walker, words[i]), all);
         }
@@ -146,22 +136,15 @@ void define_parts(struct walker *walker, const uint32_t *words, uint32_t source)
     define(walker, words[2], type, parts_of(walker, (union head){0}, source, type.count));
 }
 
-/* The grammar files the last of these under memory, though they follow from the pointers alone. */
-static bool has_effects(uint32_t op)
-{
-    return grammar_of(op)->family != FAMILY_PURE && op != SpvOpImageSparseTexelsResident &&
-           op != SpvOpImageTexelPointer && op != ExtOpUntypedImageTexelPointerEXT &&
-           op != SpvOpArrayLength && !(op >= SpvOpPtrEqual && op <= SpvOpPtrDiff);
-}
-
 void build_opaque(struct walker *walker, const uint32_t *words)
 {
     uint32_t op = inst_op(words), id = module_result(walker->module, words);
-    bool sound = true, acts = has_effects(op), is_atomic = grammar_of(op)->family == FAMILY_ATOMIC;
+    bool sound = true, acts = op_has_effects(op),
+         is_atomic = grammar_of(op)->family == FAMILY_ATOMIC;
     bool all_ids =
         op == SpvOpExtInst && module_link(walker->module, words[3], SpvOpExtInstImport) == SET_GLSL;
     for (uint32_t i = inst_first_operand(words); i < inst_length(words); i++)
-        if (i < first_literal(words) || (all_ids && i > first_literal(words)))
+        if (i < inst_first_literal(words) || (all_ids && i > inst_first_literal(words)))
             sound &= check_operand(walker, words, words[i]);
     sound &= !id || check_operand(walker, words, words[1]);
     uint32_t inputs = depend_on_operands(walker, words,

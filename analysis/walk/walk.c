@@ -77,6 +77,15 @@ static void walk_root(struct walker *walker, struct outline *function, enum root
     walk(walker);
 }
 
+/* It shares no slots with its callers, so any global that it may name becomes memory. */
+static void release_globals(struct walker *walker, const struct outline *function)
+{
+    for (const uint32_t *word = function->inst; word < function->inst + function->length; word++)
+        if (value_of(walker, *word)->kind == VALUE_PLACE &&
+            !value_of(walker, *word)->place->slot->in_scope)
+            learn(walker, value_of(walker, *word)->place->slot->id, ESCAPES);
+}
+
 static void walk_roots(struct walker *walker)
 {
     const struct module *module = walker->module;
@@ -87,8 +96,12 @@ static void walk_roots(struct walker *walker)
         struct outline *function = walker->callers_first[i];
         const struct function *source = function->source;
         bool is_called = called[function - walker->functions] |= function->root != ROOT_NONE;
-        for (uint32_t c = source->first_call; c < source->first_call + source->call_count; c++)
+        for (uint32_t c = source->first_call; c < source->first_call + source->call_count; c++) {
             called[module->calls.at[c].callee] |= is_called;
+            walker->functions[module->calls.at[c].callee].runs_apart |= function->runs_apart;
+        }
+        if (function->runs_apart)
+            release_globals(walker, function);
         if (function->root && source->block_count)
             walk_root(walker, function, function->root, initial_state);
         if (function->is_outlined)

@@ -11,6 +11,7 @@
 
 #include "analysis/passes.h"
 #include "analysis/walk/slots.h"
+#include "spirv/effects.h"
 
 /* Walking costs a step for each word, and this many more for an image operation. */
 enum { SITE_STEPS = 64 };
@@ -36,12 +37,12 @@ struct value {
 /* A source block, or the end of a function. */
 struct target {
     const struct block *block;
-    uint32_t loop_end;          /* if an edge leads back to it, the block after its loop; else 0 */
-    uint32_t arrivals;          /* a list, which ends at item 0 */
-    uint32_t unrolled_before;   /* the header of the unrolled loop that they come from, or 0 */
-    uint32_t last_input;        /* where its phis had the last arrival's input */
-    uint32_t last_condition;    /* of its branch */
-    double last_gap, last_step; /* between the sides of that, and since the time before */
+    uint32_t loop_end;        /* if an edge leads back to it, the block after its loop; else 0 */
+    uint32_t arrivals;        /* a list, which ends at item 0 */
+    uint32_t unrolled_before; /* the header of the unrolled loop that they come from, or 0 */
+    uint32_t last_input;      /* where its phis had the last arrival's input */
+    uint32_t last_condition;  /* of its branch, in the last iteration */
+    double last_gap;          /* between the sides of that comparison */
     bool leads_to_sites, dominates_site; /* by itself or its calls; or a block that it dominates */
     bool is_open;                        /* it heads a loop that is being walked */
     bool too_large;                      /* to unroll that loop */
@@ -60,6 +61,7 @@ struct arrival {
 struct outline {
     const struct function *source;
     const uint32_t *inst; /* its OpFunction */
+    uint32_t length;      /* in words, up to its last terminator */
     enum root_kind root;
     unsigned stages; /* the traits of those that start in it */
     uint32_t caller_count;
@@ -67,7 +69,8 @@ struct outline {
     uint64_t large_calls;  /* of functions that are too large, among all that */
     bool too_large;        /* to be inlined in all of its callers */
     bool leads_to_sites, leads_to_branches;
-    bool is_active, was_walked, is_outlined;
+    bool is_active, was_walked;
+    bool is_outlined, runs_apart; /* the second if it is, or a caller does */
 
     /* From its first visit. Source blocks are numbered so that a loop's come in a row. */
     const struct cfg *cfg;
@@ -90,20 +93,29 @@ struct frame {
     uint32_t next_call, next_site;
 };
 
+/* What is known of a loop under one chain of calls. It spares the outer loops' next attempts. */
+struct loop_memory {
+    uint32_t number; /* for keys */
+    VECTOR(struct change) changes;
+    bool stays_rolled;
+    bool specializes_counters; /* a specialization constant ends it */
+    bool steps_unevenly;       /* so its first step does not tell when it ends */
+};
+
 /* A source loop that is being walked. */
 struct open_loop {
     uint32_t header, end;
-    uint32_t memory; /* see loops.c */
+    struct loop_memory *memory;
     struct context around;
     struct arrival entry;
     uint32_t outer_rolled_loop, arrivals_before;
     uint64_t spent_before;
 
     /* What earlier attempts have shown. */
-    bool specializes_counters; /* a specialization constant ends it */
-    bool holds_loop;           /* one with DontUnroll */
-    bool is_beyond_doubt;      /* it ends in time, though its first test is open */
-    unsigned rounds;           /* rolled attempts that lacked a phi */
+    bool holds_loop;          /* one with DontUnroll */
+    bool is_beyond_doubt;     /* it ends in time, though its first test is open */
+    const uint32_t *far_test; /* a comparison that seemed to end it too late */
+    unsigned rounds;          /* rolled attempts that lacked a phi */
 
     /* The current attempt. */
     bool unrolls, must_roll;
@@ -154,7 +166,7 @@ struct walker {
     const struct cfg *one_block;  /* shared by the functions without a branch */
     struct frame *frames, *frame; /* a stack, and its top */
     VECTOR(struct open_loop) loops;
-    VECTOR(struct loop_memory) memories;
+    VECTOR(struct loop_memory *) memories;
 
     uint32_t computed_indices; /* so far, into variables and vectors */
     bool expands;              /* it may inline and unroll */
@@ -295,8 +307,6 @@ void run_instructions(struct walker *walker);
 bool outline_calls(struct walker *walker);
 bool outline_blocks(struct walker *walker, struct outline *function);
 enum block_end block_end_of(const uint32_t *terminator);
-/* How many words each case's value takes in an OpSwitch. */
-uint32_t switch_literal_words(const struct module *module, const uint32_t *inst);
 
 /* joins.c */
 uint32_t open_block(struct walker *walker, uint32_t dominator, uint32_t way_in);
@@ -337,6 +347,8 @@ void end_iteration(struct walker *walker);
 /* loop_tests.c */
 /* Tells the innermost loop of a branch, with its ways. Returns one that it rules out, or NULL. */
 const struct edge *note_loop_test(struct walker *walker, const uint32_t *branch, struct edge *ways);
+/* Whether the far test of a rolled loop compares a constant with a counter of equal steps. */
+bool steps_evenly(const struct walker *walker, const struct open_loop *loop);
 
 /* calls.c */
 /* Returns whether the walk has gone into the callee. */

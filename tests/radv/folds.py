@@ -47,6 +47,9 @@ layout(location = 0) in vec4 c;
 layout(location = 1) flat in ivec4 p;
 layout(constant_id = 0) const int SIZE = 2;
 layout(push_constant) uniform Constants { vec4 k; int n; };
+#define FOR(count) for (int i = 0; i < count; i++)
+#define STIR(a) a = sin(a) * a + cos(a * 3) * a.yzwx; a = sin(a) * a + cos(a * 3) * a.yzwx
+vec2 noise(vec2 a) { vec4 b = vec4(a, a * 3); FOR(8) { STIR(b); } return b.xy; }
 vec2 warp(vec2 a) { if (k.x > 0.0) a = sin(a) * cos(a) + pow(a, k.yz) / sqrt(a.yx); return a; }
 #define HELPER (c.xy + float(gl_HelperInvocation))
 #define half_texel() f16vec4(texture(t, c.xy))
@@ -174,6 +177,14 @@ RULES = halves.RULES | {
         imageStore(any_buffer, p.x, vec4(c.x, 0, c.y, 0));
         imageStore(any_buffer, p.x, c.xyxx);
         o = imageLoad(r32f, p.xy);""",
+    "loops without an image operation": """
+        o = vec4(texture(t, noise(c.xy)).x, texture(t, noise(c.xy)).y, 0, 0);
+        vec4 a = c, x = texture(t, c.xy); FOR(2) { a.x += i == 0 ? x.x : x.y; STIR(a); } o = a;
+        vec4 a = c, x = texture(t, c.xy); FOR(2) { a.x += x.x; x = x.yzwx; STIR(a); } o = a;""",
+    "choices between constants": """
+        float lods[3] = float[](0, 0, 0); o = textureLod(t, c.xy, lods[n]);
+        float lod; if (n > 0) lod = 0; o = textureLod(t, c.xy, lod);
+        FOR(int[](1, 2, 3, 4)[SIZE]) o += textureLod(t, c.xy, i);""",
     "merging": """
         o.x = texture(t, c.xy).x; o.y = texture(t, c.xy).w;
         o = texture(t, c.xy) + texture(t2, c.xy);
