@@ -119,6 +119,8 @@ static struct trip_range trips_until_part(struct ranges *ranges, uint32_t header
         struct counted_test counted = {question, test, header, phi, tested, node->operand[!side]};
         struct trip_range trips = TRIPS_UNKNOWN;
         is_additive = find_additive_trips(&counted, &trips);
+        /* The steps to a constant bound may follow from the counter, and then they can be run. */
+        is_additive &= trips.most > MAX_SIMULATED_TRIPS || !graph_is_constant(graph, counted.bound);
         is_vague = ++counting_sides == 1 && !is_additive && has_vague_bound(&counted);
         all = intersect(all, trips);
     }

@@ -25,7 +25,7 @@ static unsigned find_decided_parts(const struct walker *walker, uint32_t conditi
 }
 
 /*
- * Whether steps like the first would take the comparison's counter to its bound too late. That
+ * Whether steps like the last would take the comparison's counter to its bound too late. That
  * spares the attempt, and steps_evenly checks it afterwards.
  */
 static bool is_far_from_bound(struct walker *walker, struct open_loop *loop, const uint32_t *inst)
@@ -41,7 +41,7 @@ static bool is_far_from_bound(struct walker *walker, struct open_loop *loop, con
     }
     double gap = sides[1] - sides[0], step = last->last_gap - gap;
     last->last_gap = gap;
-    return loop->iteration == 1 && loop->last_decided_exits == 1 && !loop->memory->steps_unevenly &&
+    return loop->iteration && loop->last_decided_exits == 1 && !loop->memory->steps_unevenly &&
            step != 0 && gap / step > (double)loop->most_trips + 1;
 }
 

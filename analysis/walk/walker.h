@@ -99,7 +99,7 @@ struct loop_memory {
     VECTOR(struct change) changes;
     bool stays_rolled;
     bool specializes_counters; /* a specialization constant ends it */
-    bool steps_unevenly;       /* so its first step does not tell when it ends */
+    bool steps_unevenly;       /* so one step does not tell when it ends */
 };
 
 /* A source loop that is being walked. */
