@@ -30,17 +30,20 @@ bool is_surely(struct question question, uint32_t node, bool value)
     return interval_is_point(outcome) && outcome.low == value;
 }
 
-/* The other side of a guard is found without that guard, or the nearer ones. */
-static struct interval apply_guard(struct question question, unsigned which, uint32_t index,
-                                   struct interval range)
+/*
+ * Constants move out of sums, so a guard on `n + 1` must bound `n` to bound `n + 2`. Its other side
+ * is found without that guard, or the nearer ones.
+ */
+static struct interval apply_guard(struct question question, unsigned which, unsigned side,
+                                   uint32_t node, struct interval range)
 {
     const struct graph *graph = question.ranges->graph;
     struct goal guard = question.guards->at[which];
-    struct loop_test test = {graph_node(graph, guard.node), .goal = guard.value};
-    if (!is_comparison(test.node) || !same_kind(operand_type(test.node), question.type))
-        return range;
-    test.side = graph_plain(graph, test.node->operand[0]) != index;
-    if (test.side && graph_plain(graph, test.node->operand[1]) != index)
+    struct loop_test test = {graph_node(graph, guard.node), side, guard.value};
+    uint32_t tested = graph_plain(graph, test.node->operand[side]);
+    uint64_t added = 0;
+    if (!is_comparison(test.node) || !same_kind(operand_type(test.node), question.type) ||
+        (tested != node && node_split_sum(graph->nodes, tested, &added) != node))
         return range;
     struct guards rest = {.farther = question.guards->farther};
     while (++which < question.guards->count)
@@ -48,8 +51,11 @@ static struct interval apply_guard(struct question question, unsigned which, uin
     question.guards = &rest;
     if (test.node->op != SpvOpIEqual && test.node->op != SpvOpINotEqual)
         question.type = operand_type(test.node);
-    return interval_restrict(range, test_relations(test),
-                             range_of(question, test.node->operand[!test.side]), question.type);
+    struct interval shift = interval_constant(added, question.type);
+    range = added ? interval_add(range, shift, question.type) : range;
+    range = interval_restrict(range, test_relations(test),
+                              range_of(question, test.node->operand[!side]), question.type);
+    return added ? interval_add(range, interval_negate(shift), question.type) : range;
 }
 
 /* Choices between values */
@@ -306,9 +312,10 @@ struct interval range_of(struct question question, uint32_t node)
          question.guards = question.guards->farther)
         for (unsigned i = question.guards->count; i-- > 0; seen++) {
             const struct node *test = graph_node(graph, question.guards->at[i].node);
-            if (test->operand[0] == node || test->operand[1] == node ||
-                graph->module->has_nonuniform)
-                range = apply_guard(question, i, node, range);
+            for (unsigned side = 0; side < 2 && test->kind == NODE_COMPUTE; side++)
+                if (test->operand[side] == node ||
+                    graph_node(graph, test->operand[side])->operand[0] == node)
+                    range = apply_guard(question, i, side, node, range);
         }
     return range;
 }
