@@ -171,7 +171,8 @@ static uint64_t most_by_cases(struct counted_test counted, const struct linear_c
         start.count != 1)
         return COUNT_UNKNOWN;
     struct interval range = range_in_type(question, start.terms[0].node);
-    if (range.low != interval_whole(question.type).low || interval_is_point(range))
+    struct interval whole = interval_whole(question.type);
+    if (range.low != whole.low || range.high == whole.high || interval_is_point(range))
         return COUNT_UNKNOWN;
     struct given given = {start.terms[0].node, question.type, interval_of(range.low, range.low)};
     counted.question.given = &given;

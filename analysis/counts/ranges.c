@@ -311,7 +311,8 @@ struct interval range_of(struct question question, uint32_t node)
     for (unsigned seen = 0; question.guards && seen < MAX_GUARDS;
          question.guards = question.guards->farther)
         for (unsigned i = question.guards->count; i-- > 0; seen++) {
-            const struct node *test = graph_node(graph, question.guards->at[i].node);
+            uint32_t guard = question.guards->at[i].node; /* a node's inputs are older than it */
+            const struct node *test = graph_node(graph, guard > node ? guard : NO_NODE);
             for (unsigned side = 0; side < 2 && test->kind == NODE_COMPUTE; side++)
                 if (test->operand[side] == node ||
                     graph_node(graph, test->operand[side])->operand[0] == node)
