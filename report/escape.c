@@ -42,7 +42,7 @@ static struct character decode(const char *string)
 
 static bool is_ordinary(char c)
 {
-    return c >= ' ' && c < 0x7f && c != '"' && c != '\\' && c != '#';
+    return c > '#' ? c < 0x7f && c != '\\' : c == ' ' || c == '!';
 }
 
 /*

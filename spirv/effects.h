@@ -6,6 +6,14 @@
 
 bool op_has_effects(uint32_t op);
 
+/* These both end a block and do something. An unknown instruction may. */
+static inline bool terminator_acts(uint32_t op)
+{
+    return op > SpvOpUnreachable ? op == ExtOpAbortKHR || op == SpvOpEmitMeshTasksEXT ||
+                                       grammar_of(op)->family == FAMILY_UNKNOWN
+                                 : op < SpvOpBranch;
+}
+
 static inline bool storage_is_read_only(const struct module *module, uint32_t storage)
 {
     return storage == SpvStorageClassInput || storage == SpvStorageClassPushConstant ||

@@ -26,7 +26,7 @@ uint64_t sum_remove(struct sum *sum, uint32_t node);
 
 /* ranges.c */
 
-enum { KNOWN_COUNTERS = 8 };
+enum { KNOWN_COUNTERS = 31 };
 enum edges { FORWARD_EDGES = 1, BACK_EDGES = 2, ALL_EDGES = 3 };
 
 struct ranges {
@@ -38,6 +38,7 @@ struct ranges {
     /* Inner loops ask for the same counters again and again. */
     struct known_counter {
         uint64_t key, trips; /* the first has its phi and its type */
+        int64_t steps;       /* more than these might give a narrower range */
         struct interval start, range;
     } known[KNOWN_COUNTERS];
 };

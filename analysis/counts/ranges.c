@@ -210,13 +210,14 @@ static struct interval range_of_counter(struct question question, uint32_t phi)
     struct interval start = range_of_inputs(question, phi, FORWARD_EDGES);
     if (is_whole(start, question.type))
         return start;
-    if (known->key == key && known->trips == trips && interval_contains(known->start, start) &&
-        interval_contains(start, known->start))
+    int64_t steps = ranges->fuel - question.reserve;
+    if (known->key == key && known->trips == trips && steps <= known->steps &&
+        interval_contains(known->start, start) && interval_contains(start, known->start))
         return known->range;
     uint32_t starved = ranges->starved;
     struct interval range = range_from(question, phi, trips, start);
-    if (starved == ranges->starved)
-        *known = (struct known_counter){key, trips, start, range};
+    steps = starved == ranges->starved ? INT64_MAX : 2 * steps;
+    *known = (struct known_counter){key, trips, steps, start, range};
     return range;
 }
 

@@ -167,11 +167,8 @@ void run_instructions(struct walker *walker)
     struct frame *frame = walker->frame;
     const uint32_t *terminator =
         walker->module->words + target_of(walker, frame->source)->block->terminator;
-    /* These both end the block and do something. An unknown instruction may. */
-    bool acts = grammar_of(inst_op(terminator))->family == FAMILY_UNKNOWN ||
-                inst_op(terminator) == ExtOpAbortKHR ||
-                inst_op(terminator) == SpvOpEmitMeshTasksEXT;
-    FOR_EACH_INST(words, frame->next, terminator + acts) {
+    const uint32_t *end = terminator + terminator_acts(inst_op(terminator));
+    FOR_EACH_INST(words, frame->next, end) {
         if (build_plain(walker, words))
             continue;
         frame->next = words + inst_length(words);

@@ -42,7 +42,7 @@ static bool is_far_from_bound(struct walker *walker, struct open_loop *loop, con
     double gap = sides[1] - sides[0], step = last->last_gap - gap;
     last->last_gap = gap;
     return loop->iteration && loop->last_decided_exits == 1 && !loop->memory->steps_unevenly &&
-           step != 0 && gap / step > (double)loop->most_trips + 1;
+           step != 0 && loop->iteration + gap / step > loop->most_trips + 0.5;
 }
 
 static const struct node *without_step(const struct graph *graph, uint32_t index)

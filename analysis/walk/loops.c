@@ -252,8 +252,9 @@ static void limit_idle_loop(const struct walker *walker, struct open_loop *loop)
     for (uint32_t b = loop->header; is_idle && b < loop->end; b++)
         is_idle = !target_of(walker, b)->leads_to_sites;
     uint32_t nodes = walker->nodes->all.count - loop->first_node;
-    if (is_idle && nodes * (uint64_t)loop->most_trips > MAX_IDLE_NODES)
-        loop->most_trips = MAX_IDLE_NODES / nodes;
+    bool holds_loop = !walker->graph->visits.at[walker->graph->visits.count - 1].unrolled;
+    if (is_idle && (holds_loop || nodes * (uint64_t)loop->most_trips > MAX_IDLE_NODES))
+        loop->most_trips = holds_loop ? 0 : MAX_IDLE_NODES / nodes;
 }
 
 static bool may_go_round_again(struct walker *walker, struct open_loop *loop)
