@@ -6,10 +6,11 @@
 #include "support/number.h"
 #include "support/reals.h"
 
-#define INTEGER(op, reads, traits, value, range) [op] = {GIVES_INTEGER | (traits), ORDER_##reads},
-#define FLOAT(op, reads, traits, value, range) [op] = {GIVES_FLOAT | (traits), ORDER_##reads},
+#define INTEGER(op, reads, traits, value, range)                                                   \
+    [op] = {GIVES_INTEGER | (traits), ORDER_##reads, 0, 0},
+#define FLOAT(op, reads, traits, value, range) [op] = {GIVES_FLOAT | (traits), ORDER_##reads, 0, 0},
 #define SAME(op, other) [op] = {.same_as = (other)},
-#define COMPARES(op, reads, relations) [op] = {0, ORDER_##reads, relations},
+#define COMPARES(op, reads, relations) [op] = {0, ORDER_##reads, relations, 0},
 #define ORDERS(prefix, reads, also)                                                                \
     COMPARES(prefix##LessThan, reads, (also) | IF_LESS)                                            \
     COMPARES(prefix##LessThanEqual, reads, (also) | IF_LESS | IF_EQUAL)                            \

@@ -60,7 +60,7 @@ uint32_t node_constant(struct nodes *nodes, uint64_t value)
     bool is_special = !(value & (value + 1));
     for (unsigned bits = 16; bits <= 64; bits *= 2)
         is_special |=
-            !number_magnitude(value, bits) | (number_magnitude(value, bits) == float_one(bits));
+            !number_magnitude(value, bits) || number_magnitude(value, bits) == float_one(bits);
     return node_leaf(nodes, (union head){.kind = NODE_CONSTANT, .special = is_special},
                      (uint32_t)value, (uint32_t)(value >> 32), 0);
 }
@@ -274,7 +274,8 @@ uint32_t node_simplify(struct nodes *nodes, union head what, uint32_t a, uint32_
     union head any = {.header = all[a].header | all[b].header | all[c].header};
     uint64_t result;
     bool folds =
-        node_has_value(&all[a]) & (node_has_value(&all[b]) | !b) & (node_has_value(&all[c]) | !c) &&
+        node_has_value(&all[a]) && (!b || node_has_value(&all[b])) &&
+        (!c || node_has_value(&all[c])) &&
         fold_in_modes(&nodes->module->floats, &(struct node){.header = what.header},
                       (uint64_t[]){node_value(&all[a]), node_value(&all[b]), node_value(&all[c])},
                       &result);
