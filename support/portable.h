@@ -11,14 +11,19 @@
 #define PRINTF_LIKE(format_at, first)
 #endif
 
-/* Keeps the rare path of a hot function out of it, so that the rest saves no registers. The
- * second is for the body of a hot loop that has another caller too. */
+/*
+ * The first keeps the rare path of a hot function out of it, so that the rest saves no registers.
+ * The second is for the body of a hot loop that has another caller too, and the third for a hot
+ * function whose callees are public.
+ */
 #if defined(__GNUC__)
 #define OUT_OF_LINE __attribute__((noinline))
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
+#define INLINES_ALL __attribute__((flatten))
 #else
 #define OUT_OF_LINE
 #define ALWAYS_INLINE inline
+#define INLINES_ALL
 #endif
 
 #endif

@@ -352,7 +352,8 @@ class FromGlsl(spvasm.TestCase):
                  "for (int i = 0; i < min(n, 3); i++) m *= 2;": 32,
                  "for (int i = 0; i < n; i++) m *= 2;": None}
         operations = self.translate("int m;" + "".join(
-            f"m = 4; {loop} for (int j = 0; j < m; j++) o += texture(t, o.xy);\n" for loop in loops))
+            f"m = 4; {loop} for (int j = 0; j < m; j++) o += texture(t, o.xy);\n"
+            for loop in loops))
         self.assertEqual([operation["executions"] for operation in operations], [*loops.values()])
 
     def test_a_counter_whose_first_step_is_its_smallest_is_unrolled(self):

@@ -74,8 +74,7 @@ uint32_t node_leaf(struct nodes *nodes, union head what, uint32_t a, uint32_t b,
 
 #define INHERITED ((union head){.from_texel = true, .from_spec = true}.header)
 
-ALWAYS_INLINE uint32_t node_over(struct nodes *nodes, union head what, uint32_t a, uint32_t b,
-                                 uint32_t c)
+uint32_t node_over(struct nodes *nodes, union head what, uint32_t a, uint32_t b, uint32_t c)
 {
     struct node *all = nodes->all.at;
     uint32_t header = what.header | ((all[a].header | all[b].header | all[c].header) & INHERITED);
@@ -89,8 +88,8 @@ ALWAYS_INLINE uint32_t node_over(struct nodes *nodes, union head what, uint32_t 
 }
 
 /* No rule applies to most arithmetic on floats. One test finds that, since a branch costs more. */
-ALWAYS_INLINE uint32_t node_compute(struct nodes *nodes, union head what, uint32_t a, uint32_t b,
-                                    uint32_t c)
+INLINES_ALL uint32_t node_compute(struct nodes *nodes, union head what, uint32_t a, uint32_t b,
+                                  uint32_t c)
 {
     const struct node *all = nodes->all.at;
     unsigned traits = op_rules[what.op].traits;
@@ -103,8 +102,8 @@ ALWAYS_INLINE uint32_t node_compute(struct nodes *nodes, union head what, uint32
     return node_over(nodes, what, a ^ swap, b ^ swap, c);
 }
 
-void node_compute_pairs(struct nodes *nodes, union head what, const uint32_t *a, const uint32_t *b,
-                        bool is_scalar, uint32_t *out, size_t count)
+INLINES_ALL void node_compute_pairs(struct nodes *nodes, union head what, const uint32_t *a,
+                                    const uint32_t *b, bool is_scalar, uint32_t *out, size_t count)
 {
     for (size_t i = 0; i < count; i++, b += !is_scalar)
         out[i] = node_compute(nodes, what, a[i], *b, NO_NODE);

@@ -20,7 +20,10 @@ static void run(struct job *job, enum command command, const char *file, size_t 
     if (command >= DECODE) {
         start_lines(&lines, -1);
         lines.at_eof = true;
-        lines.unread = (struct slice){file, file + size};
+        /* At the buffer's end, where the sanitizer sees a read past it. */
+        CHECK(size <= sizeof lines.buffer);
+        char *end = lines.buffer + sizeof lines.buffer;
+        lines.unread = (struct slice){memcpy(end - size, file, size), end};
         (command == DECODE ? decode_lines : encode_lines)(job, &lines);
         return;
     }
