@@ -4,7 +4,7 @@
 # make fuzz        runs each fuzzer for FUZZ_SECONDS; ONLY=words runs tests/fuzz/fuzz_words.c alone
 # make coverage    shows the lines of the libraries that no test runs, and fails under 95%
 # make bench       prints the figures of measurements.md. CORPUS lists folders of modules,
-#                  SAMPLES is one of small ones, RELEASE is another spv2mimg to compare with, and
+#                  SAMPLES is one of small ones, RELEASE is a spv2mimg in place of 1.1.0's, and
 #                  ONLY is any of: corpus samples large files scaling sources mimg archive since
 
 FUZZ_SECONDS ?= 600

@@ -15,6 +15,7 @@ from .measure import Failure
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 FOLDERS, FILES_PER_FOLDER = 100, 1000
+LAST_RELEASE = "67a1764"  # 1.1.0
 
 
 def test_module(name: str) -> ModuleType:
@@ -33,6 +34,20 @@ def modules_in(folder: Path) -> list[Path]:
 @dataclass
 class Inputs:
     folder: Path
+
+    def release(self) -> Path | None:
+        """The last release's program, built from git's history; None without that."""
+        tree = self.folder / LAST_RELEASE
+        if not (tree / "build/spv2mimg").exists():
+            archive = subprocess.run(["git", "archive", LAST_RELEASE], cwd=ROOT, check=False,
+                                     capture_output=True, timeout=600)
+            if archive.returncode:
+                return None
+            tree.mkdir(exist_ok=True)
+            subprocess.run(["tar", "-x"], cwd=tree, input=archive.stdout, check=True, timeout=600)
+            subprocess.run(["make", "-s", "build/spv2mimg"], cwd=tree, check=True, timeout=600,
+                           env={"PATH": os.environ["PATH"]})
+        return tree / "build/spv2mimg"
 
     def own_shaders(self) -> Path:
         shaders, folder = test_module("shaders"), self.folder / "shaders"
