@@ -50,7 +50,7 @@ class Editor:
         while True:
             self.keys = itertools.count(1)
             block = self.block(3) + self.block(1)
-            if outlines.cost_of(block).tally.total() <= MOST_INSTRUCTIONS:
+            if outlines.cost_of(block).tally.total() <= MOST_INSTRUCTIONS and is_independent(block):
                 return block
 
     def edited(self, outline, edit):
@@ -83,6 +83,12 @@ def blocks(block):
     for node in block:
         for side in ("body", "otherwise"):
             yield from blocks(getattr(node, side)) if hasattr(node, side) else ()
+
+
+def is_independent(outline):
+    """Whether each branch tests a bit of its own, as the expected paths assume."""
+    bits = [node.bit() for block in blocks(outline) for node in block if isinstance(node, Branch)]
+    return len(set(bits)) == len(bits)
 
 
 def is_worse(old, new):

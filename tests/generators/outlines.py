@@ -186,8 +186,11 @@ class Branch(Node):
         return (f"if {self.condition()} {{\n{writer.block(self.body, counters)}\nreturn;\n}}\n"
                 + writer.block(self.otherwise, counters))
 
+    def bit(self):
+        return self.key % 31
+
     def condition(self):
-        return f"(({'lane' if self.divergent else 'params.flags'} >> {self.key % 31} & 1) != 0)"
+        return f"(({'lane' if self.divergent else 'params.flags'} >> {self.bit()} & 1) != 0)"
 
 
 def cost_of(block, values=(0,)):
