@@ -60,7 +60,7 @@ struct resource_use {
     struct runs runs, variant_runs;
 };
 
-/* Sorted by set, binding and id. */
+/* Sorted by set, binding and id, so UNTRACED comes first. */
 struct resource_list {
     struct resource_use *at;
     uint32_t count;
@@ -73,6 +73,7 @@ struct cause_list {
 };
 
 #define NO_OPERATION UINT32_MAX
+#define UNTRACED 0U /* the id of a resource that cannot be traced to a variable */
 
 struct facts {
     const char *opcode, *operands, *shape;

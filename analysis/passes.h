@@ -54,10 +54,10 @@ enum descriptor_lanes {
 
 /* Where an image or a sampler comes from. */
 struct descriptor {
-    const uint32_t *variables; /* none if it cannot be traced */
+    const uint32_t *variables; /* some may be UNTRACED */
     uint32_t count;
     bool is_indexed;  /* an index or a choice at run time picks it */
-    bool is_unlisted; /* it has none, lest the output grow with the square of the module */
+    bool is_unlisted; /* it is untraced, lest the output grow with the module's square */
     uint8_t lanes;    /* enum descriptor_lanes */
 };
 

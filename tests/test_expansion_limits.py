@@ -92,6 +92,25 @@ def test_each_texture_arrives_at_the_end_of_the_calls(tmp_path):
     assert len({resource["id"] for resource in operation["resources"]}) == 60
 
 
+@pytest.mark.parametrize("level", ["-O1", "-O2"])
+def test_resources_that_only_some_callers_show_are_not_listed(level, tmp_path):
+    """The first calls are inlined. Their shares alone would be too low."""
+    source = tmp_path / "partly.frag"
+    source.write_text("""#version 450
+        uniform texture2D first, second; uniform sampler near, far; out vec4 o;
+        void blur(texture2D map, sampler how) {
+            for (int i = 0; i < 30; i++) for (int j = 0; j < 30; j++)
+                o += textureLod(sampler2D(map, how), o.xy, 0.0); }
+        void main() { o = vec4(0);""" + "blur(first, near); blur(second, far);" * 30 + "}")
+    [operation] = operations(shaders.module(source), level)
+    assert (operation["executions"], is_limited(operation)) == (60 * 900, True)
+    assert (operation["resources"], operation["samplers"]) == ([], [])
+    if level == "-O2":
+        assert {tuple(resource["name"] for resource in instance["resources"])
+                for instance in operation["instances"]} == {("first",), ("second",), ()}
+        assert "sampler near" in support.run(support.SPV2MIMG, source).stdout
+
+
 @pytest.mark.once
 def test_a_nest_of_loops_past_the_budget_is_never_too_narrow(tmp_path):
     [operation] = operations(saved(tmp_path, large_modules.loop_nest(3000, "%varying")), "-O2")

@@ -44,6 +44,12 @@ enum spv2mimg_status status_of_problem(enum problem_kind kind)
     return statuses[kind];
 }
 
+/* Part of a list would pass for all of it, with shares that are too low. */
+static struct resource_list complete_or_empty(struct resource_list list)
+{
+    return list.count && list.at[0].id == UNTRACED ? (struct resource_list){0} : list;
+}
+
 static const struct spv2mimg_resource *const *list_resources(struct arena *arena,
                                                              struct resource_list resources)
 {
@@ -77,6 +83,8 @@ static void describe_facts(const struct facts *facts, struct arena *arena,
     bool merged = facts->merged_into != NO_OPERATION;
     struct runs runs = facts->use == SITE_SPECIALIZED_OUT ? facts->variant_runs : facts->runs;
     struct cause_list causes = runs.most == COUNT_UNKNOWN ? facts->causes : (struct cause_list){0};
+    struct resource_list images = complete_or_empty(facts->images),
+                         samplers = complete_or_empty(facts->samplers);
     *operation = (struct spv2mimg_operation){
         .opcode = facts->opcode,
         .operands = facts->operands,
@@ -102,10 +110,10 @@ static void describe_facts(const struct facts *facts, struct arena *arena,
         .function_loop_depth = facts->function_loop_depth,
         .unknown_loops = facts->unknown_loops,
         .under_branch = facts->under_branch,
-        .resources = list_resources(arena, facts->images),
-        .resource_count = facts->images.count,
-        .samplers = facts->samplers.count ? list_resources(arena, facts->samplers) : NULL,
-        .sampler_count = facts->samplers.count,
+        .resources = list_resources(arena, images),
+        .resource_count = images.count,
+        .samplers = samplers.count ? list_resources(arena, samplers) : NULL,
+        .sampler_count = samplers.count,
         .function_id = facts->location.function_id,
         .instances = operation->instances,
         .instance_count = operation->instance_count,

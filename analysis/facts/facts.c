@@ -76,7 +76,7 @@ static struct resource_list list_resources(const struct gatherer *gatherer, unsi
     uint32_t count = 0;
     for (uint32_t i = 0; i < traced->count; i++) {
         uint32_t id = traced->variables[i];
-        if (which == SAMPLER_OPERAND &&
+        if (which == SAMPLER_OPERAND && id != UNTRACED &&
             ((traced->count == 1 && image->count == 1 && id == *image->variables) ||
              inst_op(module_variable_type(module, id)) == SpvOpTypeSampledImage))
             continue;

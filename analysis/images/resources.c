@@ -11,10 +11,9 @@ static bool step_back(struct search *search, const struct node *node, index_vect
     if (node->kind == NODE_VARIABLE) {
         /* A local or private one stands for a handle that we have lost track of. */
         uint32_t storage = module_variable_storage(graph->module, node->variable.id);
-        if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate)
-            return true;
-        VECTOR_PUSH(search->scratch, *variables, node->variable.id);
-        return false;
+        bool is_lost = storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
+        VECTOR_PUSH(search->scratch, *variables, is_lost ? UNTRACED : node->variable.id);
+        return is_lost;
     }
     if (node->kind >= NODE_COMPONENT && node->kind <= NODE_ACCESS_CHAIN) {
         search_add(search, node->operand[0]);
@@ -24,6 +23,8 @@ static bool step_back(struct search *search, const struct node *node, index_vect
     }
     if (node->kind == NODE_PHI)
         search_add_inputs(search, node);
+    else if (node->kind != NODE_SELECT && node != graph_node(graph, UNDEFINED_NODE))
+        VECTOR_PUSH(search->scratch, *variables, UNTRACED);
     for (unsigned i = 1; node->kind == NODE_SELECT && i < 3; i++)
         search_add(search, node->operand[i]);
     return true;
@@ -33,7 +34,7 @@ void trace_resources(struct analysis *analysis, struct arena *scratch)
 {
     const struct graph *graph = analysis->variant.graph;
     struct search search = {graph, .scratch = scratch};
-    index_vector variables = {0};
+    index_vector variables = {0}, untraced = {(uint32_t[]){UNTRACED}, 1, 1};
     int64_t fuel = STEPS_AT_LEAST + STEPS_PER_WORD * (graph->module->end - graph->module->words);
     for (uint32_t n = 0; n < graph->sites.count * DESCRIPTOR_OPERANDS; n++) {
         uint32_t s = n / DESCRIPTOR_OPERANDS, which = n % DESCRIPTOR_OPERANDS, at = 0;
@@ -48,8 +49,9 @@ void trace_resources(struct analysis *analysis, struct arena *scratch)
             descriptor->is_indexed |= step_back(&search, node, &variables);
         }
         descriptor->is_indexed |= descriptor->is_unlisted = at < search.found.count;
-        descriptor->count = descriptor->is_unlisted ? 0 : variables.count;
+        index_vector ids = descriptor->is_unlisted ? untraced : variables;
+        descriptor->count = ids.count;
         descriptor->variables =
-            arena_copy(graph->module->arena, variables.at, descriptor->count * sizeof(uint32_t));
+            arena_copy(graph->module->arena, ids.at, ids.count * sizeof *ids.at);
     }
 }

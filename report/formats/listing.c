@@ -171,9 +171,9 @@ static void write_instance_heading(const struct lister *l, size_t index)
         text_put(out, ": ");
         describe_count(out, l->report, instance);
     }
-    if (instance->resource_count < op->resource_count)
+    if (instance->resource_count != op->resource_count)
         write_resources(out, "  ", instance->resources, instance->resource_count);
-    if (instance->sampler_count < op->sampler_count)
+    if (instance->sampler_count != op->sampler_count)
         write_resources(out, "  sampler ", instance->samplers, instance->sampler_count);
     write_waterfall(out, several && instance->waterfall && !instance->merged);
 }

@@ -2,6 +2,7 @@
 
 import array
 import collections
+import functools
 import itertools
 import math
 import os
@@ -11,6 +12,7 @@ import struct
 import zlib
 
 import shaders
+import spvasm
 import support
 
 from .interpreter import Interpreter, decode, round_to_half, text
@@ -84,6 +86,13 @@ class Batch:
             for resource in operation["resources"]:
                 self.by_image[resource["name"]].append((operation, resource))
 
+    @functools.cached_property
+    def partly_unread(self):
+        """The operations with a call or iteration whose result is unread. Only -O2 shows those."""
+        (module,) = support.translate("-O2", self.path)
+        return {operation["word"] for operation in module["operations"]
+                if may_run_unread(operation)}
+
     def trace(self, index, inputs, deliver=lambda access, texel: texel, steps=STEPS):
         """The outputs of one program, and its accesses. deliver() can alter each texel.
 
@@ -118,7 +127,7 @@ class Batch:
         for sample in set(samples):
             operation = self.operations[sample.id]
             (instruction,) = operation["instructions"]
-            if not (may_run_unread(operation) or address_fits(instruction, sample)):
+            if not (address_fits(instruction, sample) or sample.id in self.partly_unread):
                 yield f"{place(operation)} is {instruction['text']}, but it ran as {sample}"
 
     def broken_counts(self, samples):
@@ -131,9 +140,11 @@ class Batch:
                 yield f"{place(operation)} ran {count} times, not {operation['executions']}"
         reads = collections.Counter((sample.id, variable(sample)) for sample in samples)
         for (id, image), count in reads.items():
-            if all(resource["name"] != image or too_low(resource, count)
-                   for resource in self.operations[id]["resources"]):
-                yield f"{place(self.operations[id])} read {image} {count} times"
+            operation = self.operations[id]
+            if not is_untraced(operation) and all(
+                    resource["name"] != image or too_low(resource, count)
+                    for resource in operation["resources"]):
+                yield f"{place(operation)} read {image} {count} times"
 
     def blame(self, index, problem):
         return f"{problem}, in {self.path.name}:\n{self.programs[index]}"
@@ -153,6 +164,11 @@ def variable(access):
 
 def place(operation):
     return f"{operation['opcode']} on line {operation['line']}"
+
+
+def is_untraced(operation):
+    """Past the limits, it may list no resources."""
+    return not operation["resources"] and "analysis-limited" in spvasm.remarks(operation)
 
 
 def may_run_unread(operation):
