@@ -111,6 +111,27 @@ def test_resources_that_only_some_callers_show_are_not_listed(level, tmp_path):
         assert "sampler near" in support.run(support.SPV2MIMG, source).stdout
 
 
+def after_many_blurs(folder, bound, lines=1):
+    """A helper that is called too often to inline, and then a loop up to the global `taps`."""
+    source = folder / "global.frag"
+    source.write_text(f"""#version 450
+        uniform sampler2D map; out vec4 o; int taps = 30;
+        void blur() {{
+            for (int i = 0; i < {bound}; i++) for (int j = 0; j < 30; j++)
+                o += texture(map, o.xy);
+        """ + "o *= 2.0;\n" * lines + "}\nvoid main() { o = vec4(0);" + "blur();" * 60
+                      + "for (int i = 0; i < taps; i++) o += texture(map, o.zw); }")
+    return [(one["executions"], is_limited(one)) for one in operations(source, "-O2")]
+
+
+def test_a_line_with_the_number_of_a_global_does_not_name_it(tmp_path):
+    assert [count for count, _ in after_many_blurs(tmp_path, 30, lines=200)] == [30, 60 * 900]
+
+
+def test_a_count_that_is_lost_with_a_global_says_why(tmp_path):
+    assert after_many_blurs(tmp_path, "taps") == [(None, True), (None, True)]
+
+
 @pytest.mark.once
 def test_a_nest_of_loops_past_the_budget_is_never_too_narrow(tmp_path):
     [operation] = operations(saved(tmp_path, large_modules.loop_nest(3000, "%varying")), "-O2")

@@ -3,15 +3,12 @@
 
 static const bool *find_unexpanded_values(const struct graph *graph, struct arena *scratch)
 {
-    bool has_outlined = false; /* then its globals are not followed */
-    for (uint32_t r = 0; r < graph->roots.count; r++)
-        has_outlined |= graph->roots.at[r].kind == ROOT_OUTLINED;
     bool *marks = ARENA_ARRAY(scratch, bool, graph->nodes->all.count);
     for (uint32_t n = 0; n < graph->nodes->all.count; n++) {
         const struct node *node = graph_node(graph, n);
         marks[n] =
             node_is(node, NODE_OPAQUE, OP_OUTLINED_CALL) ||
-            (node->kind == NODE_VARIABLE && has_outlined &&
+            (node->kind == NODE_VARIABLE && graph->has_outlined &&
              module_variable_storage(graph->module, node->variable.id) == SpvStorageClassPrivate) ||
             (node->kind == NODE_PHI && graph->cfg.blocks.at[node->block].kept_rolled);
     }

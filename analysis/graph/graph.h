@@ -134,10 +134,11 @@ struct graph {
     VECTOR(struct root) roots;
     VECTOR(struct call_path) paths;
     VECTOR(struct loop_visit) visits;
-    bool *called;    /* by function: a chain of calls leads to it from outside */
-    unsigned stages; /* of all the roots */
-    bool is_coarse;  /* there was no room to follow variables */
-    bool is_limited; /* some function is outlined, or some loop kept rolled */
+    bool *called;      /* by function: a chain of calls leads to it from outside */
+    unsigned stages;   /* of all the roots */
+    bool is_coarse;    /* there was no room to follow variables */
+    bool has_outlined; /* in this walk or an earlier one: the function's globals stay memory */
+    bool is_limited;   /* it has, or some loop is kept rolled */
 };
 
 void graph_lay_out_types(struct graph *graph);

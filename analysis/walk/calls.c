@@ -105,7 +105,7 @@ OUT_OF_LINE static void outline_call(struct walker *walker, const uint32_t *word
     add_event(walker, EVENT_CALL, NO_NODE, callee);
     define_parts(walker, words, inputs);
     walker->functions[callee].is_outlined = walker->functions[callee].runs_apart = true;
-    walker->graph->is_limited = true;
+    walker->graph->is_limited = walker->graph->has_outlined = true;
 }
 
 bool build_call(struct walker *walker, const uint32_t *words, uint32_t call)

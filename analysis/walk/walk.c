@@ -80,10 +80,11 @@ static void walk_root(struct walker *walker, struct outline *function, enum root
 /* It shares no slots with its callers, so any global that it may name becomes memory. */
 static void release_globals(struct walker *walker, const struct outline *function)
 {
-    for (const uint32_t *word = function->inst; word < function->inst + function->length; word++)
-        if (value_of(walker, *word)->kind == VALUE_PLACE &&
-            !value_of(walker, *word)->place->slot->in_scope)
-            learn(walker, value_of(walker, *word)->place->slot->id, ESCAPES);
+    FOR_EACH_INST(inst, function->inst, function->inst + function->length)
+        for (uint32_t i = 1; i < inst_length(inst) && !module_is_debug(walker->module, inst); i++)
+            if (value_of(walker, inst[i])->kind == VALUE_PLACE &&
+                !value_of(walker, inst[i])->place->slot->in_scope)
+                learn(walker, value_of(walker, inst[i])->place->slot->id, ESCAPES);
 }
 
 static void walk_roots(struct walker *walker)
@@ -182,12 +183,13 @@ bool graph_build(struct analysis *analysis, struct arena *scratch)
     struct module *module = &analysis->module;
     struct graph *graph = &analysis->graph;
     graph_lay_out_types(graph);
-    const struct graph empty = *graph;
+    struct graph empty = *graph;
     uint8_t *lessons = ARENA_ZEROED(scratch, uint8_t, module->id_count + 1);
     /* Nothing is known of the globals when a library is called. */
     lessons[0] = module->entry_points.count ? 0 : ESCAPES;
     struct walker walker;
     do {
+        empty.is_limited = empty.has_outlined = graph->has_outlined;
         *graph = empty;
         walker = (struct walker){
             graph, module, graph->nodes, scratch, analysis->options, .lessons = lessons};
