@@ -111,6 +111,22 @@ def test_resources_that_only_some_callers_show_are_not_listed(level, tmp_path):
         assert "sampler near" in support.run(support.SPV2MIMG, source).stdout
 
 
+def test_loads_do_not_merge_across_a_write_to_an_untraced_image(tmp_path):
+    source = tmp_path / "untraced.frag"
+    source.write_text("""#version 450
+        #extension GL_EXT_shader_image_load_formatted : require
+        uniform image2D first, last; flat in ivec2 at; out vec4 o;
+        void fill(image2D image) {
+            for (int i = 0; i < 30; i++) for (int j = 0; j < 30; j++)
+                imageStore(image, ivec2(i, j), o); }
+        void main() { o = imageLoad(last, at);
+        """ + "fill(first);" * 60 + "fill(last);\no += imageLoad(last, at); }")
+    before, after, store = operations(source, "-O2")
+    assert store["resources"] == []
+    assert [choices(load["instances"][0]) for load in (before, after)] == [
+        [("image_load", 0xf)]] * 2
+
+
 def after_many_blurs(folder, bound, lines=1):
     """A helper that is called too often to inline, and then a loop up to the global `taps`."""
     source = folder / "global.frag"

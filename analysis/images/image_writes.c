@@ -23,7 +23,8 @@ static void raise_to(uint32_t *time, uint32_t later)
 
 static bool may_alias(const struct module *module, uint32_t variable)
 {
-    return module->aliases_by_default || module_note(module, variable)->flags & NOTE_ALIASED;
+    return variable == UNTRACED || module->aliases_by_default ||
+           module_note(module, variable)->flags & NOTE_ALIASED;
 }
 
 /* Variables with one set and binding are one image. */
