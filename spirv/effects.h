@@ -6,6 +6,12 @@
 
 bool op_has_effects(uint32_t op);
 
+/* A discard that is no demote. */
+static inline bool op_kills(uint32_t op)
+{
+    return op == SpvOpKill || op == SpvOpTerminateInvocation;
+}
+
 /* These both end a block and do something. An unknown instruction may. */
 static inline bool terminator_acts(uint32_t op)
 {

@@ -174,7 +174,7 @@ static void count_roots(struct counting *counting, struct arena *scratch)
 {
     const struct graph *graph = counting->view->counted;
     const struct event *events = graph->events.at;
-    uint32_t outlined = graph->is_limited ? graph->module->functions.count : 0;
+    uint32_t outlined = graph->has_outlined ? graph->module->functions.count : 0;
     struct frequency *called = ARENA_ZEROED(scratch, struct frequency, outlined);
     for (uint32_t r = 0, e = 0; r < graph->roots.count; r++) {
         const struct root *root = &graph->roots.at[r];

@@ -225,6 +225,6 @@ bool fold_in_modes(const struct float_modes *modes, const struct node *node, con
         return false;
     if (!(modes->flushed & node->bits && rounds && number_is_denormal(*result, node->bits)))
         return true;
-    *result &= ~number_mask(node->bits - 1U);
+    *result &= number_sign(node->bits);
     return !modes->differ;
 }

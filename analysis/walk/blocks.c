@@ -146,7 +146,6 @@ void end_source_block(struct walker *walker, const uint32_t *terminator)
     struct frame *frame = walker->frame;
     const struct cfg *cfg = frame->function->cfg;
     const struct cfg_block *source = &cfg->blocks.at[frame->source];
-    uint32_t op = inst_op(terminator);
     frame->next = NULL;
     current_block(walker)->source = frame->function->source->first_block + source->source;
     if (source->end == ENDS_IN_JUMP)
@@ -156,7 +155,7 @@ void end_source_block(struct walker *walker, const uint32_t *terminator)
     else if (block_end_of(terminator) == ENDS_IN_RETURN)
         build_return(walker, terminator);
     else
-        current_block(walker)->kills = op == SpvOpKill || op == SpvOpTerminateInvocation;
+        current_block(walker)->kills = op_kills(inst_op(terminator));
 }
 
 /* Entering one */

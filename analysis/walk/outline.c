@@ -83,8 +83,7 @@ enum block_end block_end_of(const uint32_t *terminator)
     uint32_t op = inst_op(terminator);
     if (op >= SpvOpBranch && op <= SpvOpSwitch)
         return ENDS_IN_JUMP + (op - SpvOpBranch);
-    bool ends = op == SpvOpKill || op == SpvOpTerminateInvocation || op == SpvOpUnreachable ||
-                op == ExtOpAbortKHR;
+    bool ends = op_kills(op) || op == SpvOpUnreachable || op == ExtOpAbortKHR;
     return ends ? ENDS_INVOCATION : ENDS_IN_RETURN;
 }
 
