@@ -47,5 +47,5 @@ def test_we_fold_what_radv_folds(rule):
         if differing and not folds.known_difference(main):
             problems += [main, f"  on {' '.join(differing)}: {differences(differing[-1])[main]}"]
         elif folds.known_difference(main) and not differing:
-            problems += [main, "  no longer differs: remove its comment"]
+            problems += [main, "  agrees with RADV: remove its comment"]
     assert len(problems) == 0, "\n".join(["", *problems])

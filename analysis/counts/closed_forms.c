@@ -146,7 +146,7 @@ static struct trip_range linear_trips(const struct counted_test *counted,
     struct progression way =
         progression_of(counted, interval_add(interval_multiply(start, factor, type), rest, type),
                        interval_within(interval_multiply(step, factor, signed_type), signed_type));
-    /* Doubles no longer tell neighbours apart at the ends of a 64-bit type. */
+    /* Doubles cannot tell neighbours apart at the ends of a 64-bit type. */
     if (way.step.low < 0 || (counter->rest.count && interval_contains(way.start, way.type)) ||
         way.bound.high >= (double)COUNT_SATURATED)
         return TRIPS_UNKNOWN;
